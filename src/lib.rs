@@ -1,0 +1,5 @@
+//! Hornbeam: a small, very fast Prolog that learns.
+
+#![forbid(unsafe_code)]
+
+mod term;

@@ -1,0 +1,199 @@
+//! Atoms: names interned once for the whole process, and never freed.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
+
+use rustc_hash::FxBuildHasher;
+use string_interner::{StringInterner, Symbol, backend::StringBackend, symbol::SymbolU32};
+
+use super::{Error, Result};
+
+/// Owned text that needs no allocation when it is short.
+pub type Text = compact_str::CompactString;
+
+/// The atom table may take this many bytes, counting [`BYTES_PER_ENTRY`] beside each name.
+const TABLE_LIMIT: usize = 1 << 30;
+const BYTES_PER_ENTRY: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Atom(pub(super) u32);
+
+struct Table {
+    names: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
+    bytes: usize,
+}
+
+impl Table {
+    fn name(&self, atom: Atom) -> &str {
+        SymbolU32::try_from_usize(atom.0 as usize)
+            .and_then(|symbol| self.names.resolve(symbol))
+            .expect("every atom comes from the table")
+    }
+}
+
+static TABLE: LazyLock<RwLock<Table>> = LazyLock::new(|| {
+    let ascii = (0..ASCII_ATOMS as u8).map(|code| char::from(code).to_string());
+    let names = ascii.chain(WELL_KNOWN.iter().map(|name| name.to_string())).collect();
+    RwLock::new(Table { names, bytes: 0 })
+});
+
+fn table() -> RwLockReadGuard<'static, Table> {
+    TABLE.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The one-character ASCII atoms come first, each numbered by its code.
+const ASCII_ATOMS: u32 = 128;
+
+impl Atom {
+    /// Interns a name of our own. A user's text goes through [`Atom::try_new`].
+    pub fn new(name: &str) -> Atom {
+        Atom::intern(name, usize::MAX).expect("no limit was set")
+    }
+
+    /// Interns a user's text, unless the table is full.
+    pub fn try_new(name: &str) -> Result<Atom> {
+        Atom::intern(name, TABLE_LIMIT).ok_or_else(|| Error::resource("atoms"))
+    }
+
+    fn intern(name: &str, limit: usize) -> Option<Atom> {
+        if let [code] = name.as_bytes() {
+            return Some(Atom(u32::from(*code)));
+        }
+        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+        let cost = name.len() + BYTES_PER_ENTRY;
+        let known = table.names.len();
+        let symbol = if table.bytes + cost > limit {
+            table.names.get(name)?
+        } else {
+            table.names.get_or_intern(name)
+        };
+        if table.names.len() > known {
+            table.bytes += cost;
+        }
+        Some(Atom(symbol.to_usize() as u32))
+    }
+
+    pub fn from_char(character: char) -> Atom {
+        Atom::new(character.encode_utf8(&mut [0; 4]))
+    }
+
+    /// The character of a one-character atom.
+    pub fn as_char(self) -> Option<char> {
+        if self.0 < ASCII_ATOMS {
+            return char::from_u32(self.0);
+        }
+        self.with_text(|name| name.parse().ok())
+    }
+
+    pub fn text(self) -> Text {
+        self.with_text(|name| Text::new(name))
+    }
+
+    /// Lends the name without a copy. `read` holds the table's lock, so it must not use atoms.
+    pub fn with_text<T>(self, read: impl FnOnce(&str) -> T) -> T {
+        read(table().name(self))
+    }
+
+    /// How many atoms exist.
+    pub fn count() -> usize {
+        table().names.len()
+    }
+}
+
+/// Alphabetical order, by character code.
+impl Ord for Atom {
+    fn cmp(&self, other: &Atom) -> Ordering {
+        if self == other {
+            return Ordering::Equal;
+        }
+        let table = table();
+        table.name(*self).cmp(table.name(*other))
+    }
+}
+
+impl PartialOrd for Atom {
+    fn partial_cmp(&self, other: &Atom) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<&str> for Atom {
+    fn from(name: &str) -> Atom {
+        Atom::new(name)
+    }
+}
+
+impl PartialEq<&str> for Atom {
+    fn eq(&self, other: &&str) -> bool {
+        self.with_text(|name| name == *other)
+    }
+}
+
+impl fmt::Display for Atom {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(&self.text())
+    }
+}
+
+impl fmt::Debug for Atom {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(&self.text(), out)
+    }
+}
+
+/// Declares atoms as constants, which can stand in patterns.
+macro_rules! well_known {
+    ($($constant:ident = $name:literal,)*) => {
+        const WELL_KNOWN: &[&str] = &[$($name),*];
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($constant),* }
+
+        impl Atom {
+            $(pub const $constant: Atom = Atom(ASCII_ATOMS + Position::$constant as u32);)*
+        }
+    };
+}
+
+impl Atom {
+    pub const BAR: Atom = Atom(b'|' as u32);
+    pub const CARET: Atom = Atom(b'^' as u32);
+    pub const COLON: Atom = Atom(b':' as u32);
+    pub const COMMA: Atom = Atom(b',' as u32);
+    pub const CUT: Atom = Atom(b'!' as u32);
+    pub const DOT: Atom = Atom(b'.' as u32);
+    pub const EQUALS: Atom = Atom(b'=' as u32);
+    pub const GREATER: Atom = Atom(b'>' as u32);
+    pub const LESS: Atom = Atom(b'<' as u32);
+    pub const MINUS: Atom = Atom(b'-' as u32);
+    pub const PLUS: Atom = Atom(b'+' as u32);
+    pub const SEMICOLON: Atom = Atom(b';' as u32);
+    pub const SLASH: Atom = Atom(b'/' as u32);
+    pub const STAR: Atom = Atom(b'*' as u32);
+}
+
+// Names of two characters or more.
+well_known! {
+    NIL = "[]",
+    CURLY = "{}",
+    NECK = ":-",
+    QUERY = "?-",
+    GRAMMAR_ARROW = "-->",
+    ARROW = "->",
+    SOFT_ARROW = "*->",
+    NOT_PROVABLE = "\\+",
+    IDENTICAL = "==",
+    AT_MOST = "=<",
+    AT_LEAST = ">=",
+    TRUE = "true",
+    FALSE = "false",
+    FAIL = "fail",
+    CALL = "call",
+    ERROR = "error",
+    END_OF_FILE = "end_of_file",
+    NUMBERED_VAR = "$VAR",
+    DIF = "dif",
+    FREEZE = "freeze",
+    WHEN = "when",
+}

@@ -1,0 +1,128 @@
+//! Floats, big integers and strings on the heap.
+//!
+//! A box is laid out as a structure whose arguments are integers of seven bytes each. So
+//! unification, copying and collection need no case for raw data.
+
+use std::hash::BuildHasher;
+
+use dashu_int::IBig;
+use rustc_hash::FxBuildHasher;
+
+use super::{Atom, Cell, Functor, Heap, Number, Tag, Term};
+
+const BYTES_PER_CELL: usize = 7;
+const PAYLOAD_BITS: u32 = 8 * BYTES_PER_CELL as u32;
+
+// The header's name holds the kind, and below it one byte: a float's top byte, or else the
+// number of padding bytes in the last cell.
+const FLOAT: u32 = 0;
+const BIG: u32 = 1;
+const STRING: u32 = 2;
+
+const fn header(kind: u32, byte: u8, cells: usize) -> Cell {
+    Cell::header(Functor::new(Atom(kind << 8 | byte as u32), cells))
+}
+
+impl Cell {
+    /// The two cells of a float's box.
+    #[inline(always)]
+    pub fn float_box(value: f64) -> [Cell; 2] {
+        let bits = value.to_bits();
+        let payload = bits & ((1 << PAYLOAD_BITS) - 1);
+        [header(FLOAT, (bits >> PAYLOAD_BITS) as u8, 1), Cell::int(payload as i64)]
+    }
+
+    /// The value of a dereferenced cell, if it is a float in `cells`.
+    #[inline(always)]
+    pub fn as_float(self, cells: &[Cell]) -> Option<f64> {
+        if !self.is(Tag::Boxed) {
+            return None;
+        }
+        let name = cells[self.address()].functor().name.0;
+        (name >> 8 == FLOAT).then(|| {
+            let payload = cells[self.address() + 1].int_value() as u64;
+            f64::from_bits(u64::from(name) << PAYLOAD_BITS | payload)
+        })
+    }
+
+    /// What clause indexes know a dereferenced term by. Terms that unify have the same key,
+    /// unless one is a variable, which has none.
+    #[inline(always)]
+    pub fn key(self, cells: &[Cell]) -> Option<Cell> {
+        match self.tag() {
+            Tag::Var | Tag::Watched => None,
+            Tag::Struct => Some(cells[self.address()]),
+            Tag::List => Some(Cell::header(Functor::LIST)),
+            Tag::Boxed => {
+                let hash = FxBuildHasher.hash_one(self.box_cells(cells));
+                Some(Cell::pointer(Tag::Boxed, hash as usize))
+            }
+            Tag::Atom | Tag::Int | Tag::Header => Some(self),
+        }
+    }
+
+    /// The header and payload of a box.
+    pub(super) fn box_cells(self, cells: &[Cell]) -> &[Cell] {
+        let start = self.address();
+        &cells[start..=start + cells[start].functor().arity]
+    }
+}
+
+impl Heap {
+    pub fn float(&mut self, value: f64) -> Cell {
+        Cell::pointer(Tag::Boxed, self.extend(&Cell::float_box(value)))
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: i64) -> Cell {
+        Cell::try_int(value)
+            .unwrap_or_else(|| self.box_bytes(BIG, &IBig::from(value).to_le_bytes()))
+    }
+
+    pub fn number(&mut self, number: &Number) -> Cell {
+        match number {
+            Number::Int(value) => self.integer(*value),
+            Number::Big(value) => self.box_bytes(BIG, &value.to_le_bytes()),
+            Number::Float(value) => self.float(*value),
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        self.box_bytes(STRING, text.as_bytes())
+    }
+
+    /// Whether a dereferenced cell is a string.
+    pub fn is_string(&self, cell: Cell) -> bool {
+        cell.is(Tag::Boxed) && self.cells[cell.address()].functor().name.0 >> 8 == STRING
+    }
+
+    fn box_bytes(&mut self, kind: u32, bytes: &[u8]) -> Cell {
+        let cells = bytes.len().div_ceil(BYTES_PER_CELL);
+        let padding = cells * BYTES_PER_CELL - bytes.len();
+        let start = self.allocate(1 + cells);
+        self.cells[start] = header(kind, padding as u8, cells);
+        for (cell, chunk) in self.cells[start + 1..].iter_mut().zip(bytes.chunks(BYTES_PER_CELL)) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            *cell = Cell::int(i64::from_le_bytes(word));
+        }
+        Cell::pointer(Tag::Boxed, start)
+    }
+
+    pub(super) fn unbox(&self, cell: Cell) -> Term<'_> {
+        if let Some(value) = cell.as_float(&self.cells) {
+            return Term::Number(Number::Float(value));
+        }
+        let cells = cell.box_cells(&self.cells);
+        let name = cells[0].functor().name.0;
+        let mut bytes = Vec::with_capacity(cells.len() * BYTES_PER_CELL);
+        for word in &cells[1..] {
+            bytes.extend_from_slice(&word.int_value().to_le_bytes()[..BYTES_PER_CELL]);
+        }
+        bytes.truncate(bytes.len() - usize::from(name as u8));
+        match name >> 8 {
+            BIG => Term::Number(IBig::from_le_bytes(&bytes).into()),
+            _ => Term::String(String::from_utf8(bytes).expect("a string was boxed from text")),
+        }
+    }
+}

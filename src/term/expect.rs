@@ -1,0 +1,104 @@
+//! Taking arguments of an expected type, with the ISO error when they are not.
+
+use super::{Atom, Cell, Error, Functor, Heap, Number, Result, Term};
+
+impl Heap {
+    /// The dereferenced term, unless it is unbound.
+    #[inline]
+    pub fn expect_bound(&self, cell: Cell) -> Result<Cell> {
+        Some(self.deref(cell)).filter(|cell| !cell.is_var()).ok_or_else(Error::instantiation)
+    }
+
+    /// The error for a term that is not of the `expected` type, perhaps because it is unbound.
+    #[cold]
+    pub fn mismatch(&self, expected: &'static str, cell: Cell) -> Error {
+        if self.is_var(cell) { Error::instantiation() } else { Error::type_error(expected, cell) }
+    }
+
+    pub fn expect_atom(&self, cell: Cell) -> Result<Atom> {
+        self.deref(cell).as_atom().ok_or_else(|| self.mismatch("atom", cell))
+    }
+
+    pub fn expect_bool(&self, cell: Cell) -> Result<bool> {
+        match self.deref(cell).as_atom() {
+            Some(Atom::TRUE) => Ok(true),
+            Some(Atom::FALSE) => Ok(false),
+            _ => Err(self.mismatch("bool", cell)),
+        }
+    }
+
+    /// An integer. One beyond 64 bits gives the nearest that fits.
+    #[inline]
+    pub fn expect_int(&self, cell: Cell) -> Result<i64> {
+        match self.view(cell) {
+            Term::Number(Number::Int(value)) => Ok(value),
+            Term::Number(big @ Number::Big(_)) => Ok(big.to_f64() as i64),
+            _ => Err(self.mismatch("integer", cell)),
+        }
+    }
+
+    /// An integer that is not negative.
+    pub fn expect_count(&self, cell: Cell) -> Result<usize> {
+        usize::try_from(self.expect_int(cell)?)
+            .map_err(|_| Error::domain("not_less_than_zero", cell))
+    }
+
+    pub fn expect_number(&self, cell: Cell) -> Result<Number> {
+        self.as_number(cell).ok_or_else(|| self.mismatch("number", cell))
+    }
+
+    /// The functor of an atom or a compound term.
+    #[inline]
+    pub fn expect_callable(&self, cell: Cell) -> Result<Functor> {
+        self.functor(cell).ok_or_else(|| self.mismatch("callable", cell))
+    }
+
+    /// The dereferenced elements of a proper list.
+    pub fn expect_list(&self, list: Cell) -> Result<Vec<Cell>> {
+        match self.skip_list(list) {
+            (length, Cell::NIL) => {
+                let mut items = Vec::with_capacity(length);
+                items.extend(self.elements(list));
+                Ok(items)
+            }
+            (_, end) if end.is_var() => Err(Error::instantiation()),
+            _ => Err(Error::type_error("list", list)),
+        }
+    }
+
+    /// Checks an output argument that must be able to become a list.
+    pub fn expect_partial_list(&self, list: Cell) -> Result<()> {
+        let (_, end) = self.skip_list(list);
+        if end == Cell::NIL || end.is_var() { Ok(()) } else { Err(Error::type_error("list", list)) }
+    }
+
+    /// `Name/Arity`, or `Name//Arity` for a grammar rule, with or without a module.
+    pub fn expect_indicator(&self, cell: Cell) -> Result<Functor> {
+        let cell = self.unqualified(cell);
+        let (name, arity, hidden) = match self.view(cell) {
+            Term::Compound(Atom::SLASH, &[name, arity]) => (self.unqualified(name), arity, 0),
+            Term::Compound(slashes, &[name, arity]) if slashes == "//" => {
+                (self.unqualified(name), arity, 2)
+            }
+            _ => return Err(self.mismatch("predicate_indicator", cell)),
+        };
+        self.expect_bound(arity)?;
+        let name = self.expect_atom(name)?;
+        match self.expect_count(arity)? + hidden {
+            arity @ ..=Functor::MAX_ARITY => Ok(Functor::new(name, arity)),
+            _ => Err(Error::representation("max_arity")),
+        }
+    }
+
+    /// The dereferenced term without any `Module:` before it. There is only one namespace.
+    #[inline]
+    pub fn unqualified(&self, mut cell: Cell) -> Cell {
+        for _ in 0..self.top {
+            match self.match_compound(cell, Atom::COLON) {
+                Some([module, inner]) if self.deref(module).as_atom().is_some() => cell = inner,
+                _ => break,
+            }
+        }
+        self.deref(cell)
+    }
+}

@@ -1,0 +1,24 @@
+//! Terms: cells, atoms, numbers, the heap, off-heap records, order and copying.
+//!
+//! Nothing here recurses over a user's term. Unification, comparison and copying accept cyclic
+//! terms; whatever else must reach a term's end calls [`Heap::require_acyclic`] first.
+
+mod atom;
+mod boxed;
+mod cell;
+mod error;
+mod expect;
+mod heap;
+mod number;
+mod order;
+mod record;
+mod trail;
+mod walk;
+
+pub use atom::{Atom, Text};
+pub use cell::{Cell, Functor, Tag};
+pub use error::{Error, ErrorKind, Result};
+pub use heap::{Heap, Term};
+pub use number::Number;
+pub use record::{Record, RecordList};
+pub use trail::{Trail, Undo, deref};

@@ -1,0 +1,196 @@
+//! Binding, unification, and undoing them.
+//!
+//! These take the heap's cells as a slice, so that the instruction loop can keep it in registers.
+
+use super::walk::Revisits;
+use super::{Cell, Heap, Tag};
+
+/// Follows bindings to a non-variable or an unbound variable.
+#[inline(always)]
+pub fn deref(cells: &[Cell], mut cell: Cell) -> Cell {
+    while cell.is_var() {
+        let next = cells[cell.address()];
+        if next == cell {
+            break;
+        }
+        cell = next;
+    }
+    cell
+}
+
+/// What a heap cell held before it was changed.
+#[derive(Clone, Copy)]
+pub struct Undo {
+    pub address: usize,
+    pub old: Cell,
+}
+
+#[derive(Clone, Default)]
+pub struct Trail {
+    pub entries: Vec<Undo>,
+    /// Cells below this address are older than the newest choicepoint: changes to them are trailed.
+    pub boundary: usize,
+    /// The watched variables that were bound since their goals last ran.
+    pub woken: Vec<Cell>,
+    /// Pairs of argument runs that unification has yet to do: two addresses and a length.
+    pending: Vec<(usize, usize, usize)>,
+}
+
+impl Trail {
+    /// Binds an unbound variable.
+    #[inline(always)]
+    pub fn bind(&mut self, cells: &mut [Cell], var: Cell, value: Cell) {
+        let address = var.address();
+        cells[address] = value;
+        if var.is(Tag::Watched) {
+            self.wake(var);
+        } else if address < self.boundary {
+            self.entries.push(Undo { address, old: var });
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wake(&mut self, var: Cell) {
+        self.entries.push(Undo { address: var.address(), old: var });
+        self.woken.push(var);
+    }
+
+    /// Undoes the changes made since the trail had `length` entries.
+    #[inline(always)]
+    pub fn undo_to(&mut self, cells: &mut [Cell], length: usize) {
+        while self.entries.len() > length {
+            let Some(Undo { address, old }) = self.entries.pop() else { break };
+            cells[address] = old;
+        }
+        self.woken.clear();
+    }
+
+    /// Unifies two terms. After a failure some bindings may remain, for backtracking to undo.
+    #[inline(always)]
+    pub fn unify(&mut self, cells: &mut [Cell], a: Cell, b: Cell) -> bool {
+        let (a, b) = (deref(cells, a), deref(cells, b));
+        self.unify_simple(cells, a, b).unwrap_or_else(|| self.unify_structures(cells, a, b))
+    }
+
+    /// Unifies dereferenced terms, unless that means looking inside both.
+    #[inline(always)]
+    fn unify_simple(&mut self, cells: &mut [Cell], a: Cell, b: Cell) -> Option<bool> {
+        if a == b {
+            Some(true)
+        } else if a.is_var() {
+            if b.is_var() && outlives(a, b) {
+                self.bind(cells, b, a);
+            } else {
+                self.bind(cells, a, b);
+            }
+            Some(true)
+        } else if b.is_var() {
+            self.bind(cells, b, a);
+            Some(true)
+        } else if a.is_pointer() && a.tag() == b.tag() {
+            None
+        } else {
+            Some(false)
+        }
+    }
+
+    #[inline(never)]
+    fn unify_structures(&mut self, cells: &mut [Cell], a: Cell, b: Cell) -> bool {
+        let Some((mut left, mut right, mut count)) = argument_runs(cells, a, b) else {
+            return false;
+        };
+        let mut revisits = Revisits::new(cells.len());
+        self.pending.clear();
+        loop {
+            while count > 0 {
+                let (a, b) = (deref(cells, cells[left]), deref(cells, cells[right]));
+                (left, right, count) = (left + 1, right + 1, count - 1);
+                match self.unify_simple(cells, a, b) {
+                    Some(true) => {}
+                    Some(false) => return false,
+                    None if revisits.seen(a, b) => {}
+                    None => {
+                        let Some(inner) = argument_runs(cells, a, b) else { return false };
+                        if count > 0 {
+                            self.pending.push((left, right, count));
+                        }
+                        (left, right, count) = inner;
+                    }
+                }
+            }
+            let Some(next) = self.pending.pop() else { return true };
+            (left, right, count) = next;
+        }
+    }
+}
+
+/// Of two variables, the watched one stays unbound, or else the older.
+#[inline(always)]
+fn outlives(a: Cell, b: Cell) -> bool {
+    if a.tag() == b.tag() { a.address() < b.address() } else { a.is(Tag::Watched) }
+}
+
+/// Where the arguments of two pointers with one tag start, and their number, if the functors agree.
+#[inline(always)]
+fn argument_runs(cells: &[Cell], a: Cell, b: Cell) -> Option<(usize, usize, usize)> {
+    let (left, right) = (a.address(), b.address());
+    if a.is(Tag::List) {
+        return Some((left, right, 2));
+    }
+    (cells[left] == cells[right]).then(|| (left + 1, right + 1, cells[left].functor().arity))
+}
+
+impl Heap {
+    /// Unifies two terms. After a failure some bindings may remain, for backtracking to undo.
+    #[inline]
+    pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
+        self.trail.unify(&mut self.cells, a, b)
+    }
+
+    /// Unifies two terms, and fails where that would make a new cycle.
+    pub fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
+        let was_cyclic = self.is_cyclic(a) || self.is_cyclic(b);
+        self.unify(a, b) && (was_cyclic || !self.is_cyclic(a))
+    }
+
+    /// Runs `attempt` and undoes its bindings. The terms that it built stay.
+    pub fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Heap) -> T) -> T {
+        let boundary = std::mem::replace(&mut self.trail.boundary, usize::MAX);
+        let woken = std::mem::take(&mut self.trail.woken);
+        let length = self.trail.entries.len();
+        let result = attempt(self);
+        self.trail.undo_to(&mut self.cells, length);
+        (self.trail.boundary, self.trail.woken) = (boundary, woken);
+        result
+    }
+
+    pub fn can_unify(&mut self, a: Cell, b: Cell) -> bool {
+        self.tentatively(|heap| heap.unify(a, b))
+    }
+
+    /// Overwrites a cell until backtracking restores it.
+    pub fn assign(&mut self, address: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.cells[address], value);
+        if address < self.trail.boundary {
+            self.trail.entries.push(Undo { address, old });
+        }
+    }
+
+    /// The list of goals that wait for a variable to be bound, newest first.
+    pub fn waiting_goals(&self, var: Cell) -> Cell {
+        if var.is(Tag::Watched) { self.cells[var.address() + 1] } else { Cell::NIL }
+    }
+
+    /// Makes `goal` wait for the unbound, dereferenced variable `var`.
+    pub fn suspend(&mut self, var: Cell, goal: Cell) {
+        let goals = self.cons(goal, self.waiting_goals(var));
+        if var.is(Tag::Watched) {
+            self.assign(var.address() + 1, goals);
+        } else {
+            let watched = Cell::pointer(Tag::Watched, self.top);
+            self.extend(&[watched, goals]);
+            self.assign(var.address(), watched);
+        }
+    }
+}
