@@ -1,0 +1,6 @@
+//! The learning algorithms, and what they share.
+
+pub mod covering;
+pub mod evaluation;
+pub mod layout;
+pub mod options;
