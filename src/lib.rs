@@ -3,4 +3,5 @@
 #![forbid(unsafe_code)]
 
 mod learn;
+mod syntax;
 mod term;

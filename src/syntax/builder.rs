@@ -139,7 +139,8 @@ impl Builder<'_> {
         let mut term = self.operand(&mut at)?;
         while let Some(&item) = self.stacks.items.get(at) {
             let roles = self.roles(item);
-            let is_infix = roles.infix.is_some() && (roles.postfix.is_none() || self.starts_operand(at + 1));
+            let is_infix =
+                roles.infix.is_some() && (roles.postfix.is_none() || self.starts_operand(at + 1));
             let Some(operator) = (if is_infix { roles.infix } else { roles.postfix }) else {
                 return Err(Fault::OperatorExpected(self.stacks.items[at - 1].token, item.token));
             };
@@ -217,9 +218,12 @@ impl Builder<'_> {
     fn starts_operand(&self, at: usize) -> bool {
         let Some(&item) = self.stacks.items.get(at) else { return false };
         let roles = self.roles(item);
-        let ends_term = || self.stacks.items.get(at + 1).is_none_or(|&next| self.is_punctuation(next));
+        let ends_term =
+            || self.stacks.items.get(at + 1).is_none_or(|&next| self.is_punctuation(next));
         !self.is_punctuation(item)
-            && (!roles.follows_operand() || roles.prefix.is_some() || roles.postfix.is_none() && ends_term())
+            && (!roles.follows_operand()
+                || roles.prefix.is_some()
+                || roles.postfix.is_none() && ends_term())
     }
 
     fn roles(&self, item: Item) -> Roles {

@@ -11,11 +11,13 @@ use crate::term::Atom;
 pub(super) fn bad_lexeme(lexeme: Lexeme, text: &str, start: usize) -> SyntaxError {
     let first = text.chars().next().unwrap_or_default();
     match lexeme {
-        Lexeme::UnclosedQuote => {
-            SyntaxError::new("end_of_file_in_quoted", "this quote is never closed", start..start + 1)
-                .label("opened here")
-                .help(format!("add the closing {first}; one inside the text is written \\{first}"))
-        }
+        Lexeme::UnclosedQuote => SyntaxError::new(
+            "end_of_file_in_quoted",
+            "this quote is never closed",
+            start..start + 1,
+        )
+        .label("opened here")
+        .help(format!("add the closing {first}; one inside the text is written \\{first}")),
         Lexeme::UnclosedComment => {
             let message = "this comment is never closed";
             SyntaxError::new("end_of_file_in_block_comment", message, start..start + 2)
@@ -58,7 +60,8 @@ pub(super) fn illegal_character(c: char, start: usize) -> SyntaxError {
 }
 
 pub(super) fn lone_full_stop(span: Range<usize>) -> SyntaxError {
-    SyntaxError::new("end_of_clause", "a full stop with no clause before it", span).help("delete it")
+    SyntaxError::new("end_of_clause", "a full stop with no clause before it", span)
+        .help("delete it")
 }
 
 /// A clause of at least one token.
@@ -91,7 +94,9 @@ impl Clause<'_> {
                     Some(Kind::Open) if self.tokens[at].kind == Kind::Close => {
                         error.help("a name with no arguments takes no brackets")
                     }
-                    Some(Kind::Comma) => error.help("add the missing term, or delete the extra comma"),
+                    Some(Kind::Comma) => {
+                        error.help("add the missing term, or delete the extra comma")
+                    }
                     Some(Kind::Word | Kind::Close | Kind::CloseList) => {
                         error.help("a list has one term after its `|`, as in `[A, B | Rest]`")
                     }
@@ -145,23 +150,28 @@ impl Clause<'_> {
                 .help(format!("write `{first}(`"));
         }
         if after.kind == Kind::Open && before.value.is_var() {
-            return error(format!("the variable `{first}` cannot take arguments"), left)
-                .help(format!("start the name with a small letter, or write `call({first}, ...)`"));
+            return error(format!("the variable `{first}` cannot take arguments"), left).help(
+                format!("start the name with a small letter, or write `call({first}, ...)`"),
+            );
         }
         if before.name().is_some_and(|name| self.operators.roles(name).infix.is_some()) {
             let value = before.span.start..after.span.end;
-            let help = format!("if it is one value, put it in quotes: '{}'", &self.text[value.clone()]);
+            let help =
+                format!("if it is one value, put it in quotes: '{}'", &self.text[value.clone()]);
             let message = format!("`{first}` has nothing on its left");
             return SyntaxError::new("operator_expected", message, value).help(help);
         }
         if self.text[gap.clone()].contains('\n') {
-            let starts_clause = self.text[gap].ends_with('\n') && self.outermost().any(|at| at == right);
+            let starts_clause =
+                self.text[gap].ends_with('\n') && self.outermost().any(|at| at == right);
             if starts_clause {
                 return self.missing_full_stop(right - 1, "operator_expected");
             }
             return error("a comma is missing at the end of this line".into(), right - 1)
                 .label("add `,` after this")
-                .help("goals and arguments are parted by commas, and a clause ends with a full stop");
+                .help(
+                    "goals and arguments are parted by commas, and a clause ends with a full stop",
+                );
         }
         let mend = match second {
             "<=" => "write `=<`".into(),
@@ -181,21 +191,27 @@ impl Clause<'_> {
         [left, right].into_iter().find_map(|at| {
             let token = &self.tokens[at];
             let gap = &self.text[self.tokens[at.checked_sub(1)?].span.end..token.span.start];
-            let above = gap.trim_end_matches([' ', '\t']).strip_suffix('\n')?.rsplit('\n').next()?;
+            let above =
+                gap.trim_end_matches([' ', '\t']).strip_suffix('\n')?.rsplit('\n').next()?;
             let line = self.text[token.span.start..].lines().next()?.trim_end();
             let is_prose = token.kind == Kind::Word && !line.contains(['(', '=', '!']);
             (above.contains('%') && is_prose).then(|| {
                 let span = token.span.start..token.span.start + line.len();
-                SyntaxError::new("operator_expected", "a comment has wrapped onto the next line", span)
-                    .label("this looks like the rest of the comment above")
-                    .help("start this line with `%`")
+                SyntaxError::new(
+                    "operator_expected",
+                    "a comment has wrapped onto the next line",
+                    span,
+                )
+                .label("this looks like the rest of the comment above")
+                .help("start this line with `%`")
             })
         })
     }
 
     fn priority_clash(&self, at: usize) -> SyntaxError {
         let name = self.excerpt(at);
-        let error = self.error("operator_clash", format!("operator priority clash at `{name}`"), at);
+        let error =
+            self.error("operator_clash", format!("operator priority clash at `{name}`"), at);
         if self.tokens[at].name() == Some(Atom::NECK) {
             return error.help("a clause has one `:-`: does the one before end with a full stop?");
         }

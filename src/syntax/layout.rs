@@ -21,7 +21,12 @@ enum Task {
 
 /// The text of a clause, with its full stop and a newline. Variables that `names` leaves out
 /// become `A`, `B` and so on, or `_` if they occur once.
-pub fn portray_clause(heap: &Heap, syntax: &Syntax, clause: Cell, names: &[(Cell, Text)]) -> Result<String> {
+pub fn portray_clause(
+    heap: &Heap,
+    syntax: &Syntax,
+    clause: Cell,
+    names: &[(Cell, Text)],
+) -> Result<String> {
     heap.require_acyclic(clause)?;
     let variable_names = name_variables(heap, clause, names);
     let options = WriteOptions { spacing: true, variable_names, ..WriteOptions::quoted() };
@@ -57,7 +62,8 @@ fn name_variables(heap: &Heap, clause: Cell, given: &[(Cell, Text)]) -> Vec<(Cel
         let [number] = heap.match_compound(term, Atom::NUMBERED_VAR)?;
         usize::try_from(heap.deref(number).as_int()?).ok().map(numbered_name)
     });
-    let taken: FxHashSet<Text> = given.iter().map(|(_, name)| name.clone()).chain(numbered).collect();
+    let taken: FxHashSet<Text> =
+        given.iter().map(|(_, name)| name.clone()).chain(numbered).collect();
     let mut fresh = (0..).map(numbered_name).filter(|name| !taken.contains(name));
     let invented = heap.variables(clause).into_iter().filter_map(|variable| {
         let name = if *occurrences.get(&variable)? == 1 { "_".into() } else { fresh.next()? };
@@ -100,7 +106,12 @@ fn write_body(heap: &Heap, writer: &mut Writer, body: Cell, column: usize) -> Re
                     then(vec![Goal(first, column), Text(","), Line(column), Goal(rest, column)]);
                 }
                 Term::Compound(Atom::NOT_PROVABLE, &[inner]) if is_conjunction(inner) => {
-                    then(vec![Text("\\+ ( "), Goal(inner, column + 5), Line(column + 3), Text(")")]);
+                    then(vec![
+                        Text("\\+ ( "),
+                        Goal(inner, column + 5),
+                        Line(column + 3),
+                        Text(")"),
+                    ]);
                 }
                 Term::Compound(Atom::NOT_PROVABLE, &[inner]) => {
                     then(vec![Text("\\+ "), Goal(inner, column + 3)]);

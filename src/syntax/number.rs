@@ -66,7 +66,8 @@ fn radix_prefix(text: &str, iso: bool) -> Option<(u32, usize)> {
         [_, _, b'\'', ..] if !iso => (text[..2].parse().ok()?, 3),
         _ => return None,
     };
-    let is_valid = (2..=36).contains(&radix) && text[start..].starts_with(|c: char| c.is_digit(radix));
+    let is_valid =
+        (2..=36).contains(&radix) && text[start..].starts_with(|c: char| c.is_digit(radix));
     is_valid.then_some((radix, start))
 }
 
@@ -80,7 +81,9 @@ pub(super) fn value(numeral: &str, iso: bool) -> Option<Number> {
     }
     let digits: Text = numeral.chars().filter(|&c| c != '_').collect();
     match radix_prefix(&digits, iso) {
-        Some((radix, start)) => IBig::from_str_radix(&digits[start..], radix).ok().map(Number::from),
+        Some((radix, start)) => {
+            IBig::from_str_radix(&digits[start..], radix).ok().map(Number::from)
+        }
         None if digits.ends_with("Inf") => Some(Number::Float(f64::INFINITY)),
         None if digits.ends_with("NaN") => Some(Number::Float(f64::NAN)),
         None if digits.contains(['.', 'e', 'E']) => {
@@ -110,7 +113,8 @@ pub fn parse_number(text: &str, iso: bool) -> Option<Number> {
             (Lexeme::Name, "-" | "+") if sign.is_none() => sign = Some(lexer.span()),
             (Lexeme::Number, numeral) if lexer.remainder().is_empty() => {
                 let number = value(numeral, iso)?;
-                return match sign.map(|sign| (&text[sign.clone()], sign.end == lexer.span().start)) {
+                return match sign.map(|sign| (&text[sign.clone()], sign.end == lexer.span().start))
+                {
                     None | Some(("+", true)) => Some(number),
                     Some(("-", touches)) if touches || iso => Some(negated(number)),
                     _ => None,
@@ -145,5 +149,5 @@ fn write_float(text: &mut Text, value: f64) -> std::fmt::Result {
     let scientific = format!("{value:e}");
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let fraction = if mantissa.contains('.') { "" } else { ".0" };
-    write!(text, "{mantissa}{fraction}e{:+03}", exponent.parse().unwrap_or(0))
+    write!(text, "{mantissa}{fraction}e{:+}", exponent.parse().unwrap_or(0))
 }

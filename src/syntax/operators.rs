@@ -119,9 +119,9 @@ const EXTENSIONS: &[(u16, Specifier, &str)] = &[
     (1050, Xfy, "*->"),
     (800, Xfx, ":="),
     (700, Xfx, "=@= \\=@= as"),
-    (500, Yfx, "xor"),
-    (400, Yfx, "rdiv"),
-    (200, Xfy, ":"),
+    (600, Xfy, ":"),
+    (400, Yfx, "rdiv xor"),
+    (1, Fx, "$"),
 ];
 
 const READ_ONLY: [(u16, &str); 2] = [(900, "not"), (500, "#")];

@@ -45,7 +45,8 @@ pub(super) fn escape(text: &str, iso: bool) -> (Escape, usize) {
         character.map_or(Escape::NoSuchCharacter, Escape::Char)
     };
     let numeric = |start: usize, radix| {
-        let end = text[start..].find(|c: char| !c.is_digit(radix)).map_or(text.len(), |n| start + n);
+        let end =
+            text[start..].find(|c: char| !c.is_digit(radix)).map_or(text.len(), |n| start + n);
         let is_closed = text[end..].starts_with('\\');
         if end == start || iso && !is_closed {
             return (Escape::Unknown, 0);

@@ -57,7 +57,11 @@ impl<'text> Reader<'text> {
     }
 
     /// The next clause, or `None` at the end. After an error, reading goes on with the next.
-    pub fn read(&mut self, heap: &mut Heap, syntax: &Syntax) -> Option<Result<ReadTerm, SyntaxError>> {
+    pub fn read(
+        &mut self,
+        heap: &mut Heap,
+        syntax: &Syntax,
+    ) -> Option<Result<ReadTerm, SyntaxError>> {
         let start = self.offset;
         let mode = Mode { iso: heap.iso, one_line_quotes: false };
         self.scan(start, mode, heap, syntax);
@@ -138,6 +142,8 @@ pub fn parse_term(heap: &mut Heap, syntax: &Syntax, text: &str) -> Result<ReadTe
     let rest = reader.offset()..text.len();
     match reader.read(heap, syntax) {
         None => Ok(term),
-        Some(_) => Err(SyntaxError::new("end_of_clause_expected", "text follows the full stop", rest)),
+        Some(_) => {
+            Err(SyntaxError::new("end_of_clause_expected", "text follows the full stop", rest))
+        }
     }
 }

@@ -105,7 +105,8 @@ impl Tokens {
     ) -> Result<(), SyntaxError> {
         let start = span.start;
         let atom = |name: &str| {
-            let full = |_| SyntaxError::new("too_many_atoms", "the atom table is full", start..start);
+            let full =
+                |_| SyntaxError::new("too_many_atoms", "the atom table is full", start..start);
             Atom::try_new(name).map(Cell::atom).map_err(full)
         };
         let mut is_name = lexeme == Lexeme::Name;
@@ -190,9 +191,10 @@ impl Tokens {
 
     /// A name that touches a `(` is a functor, unless it is an infix operator, as in `X=(a,b)`.
     fn mark_functor(&mut self, open: usize, syntax: &Syntax) {
-        let is_functor = self.list.last().is_some_and(|last| {
-            last.kind == Kind::Word && last.is_name && last.span.end == open
-        });
+        let is_functor = self
+            .list
+            .last()
+            .is_some_and(|last| last.kind == Kind::Word && last.is_name && last.span.end == open);
         if is_functor && !self.last_follows_operand(syntax) {
             let last = self.list.len() - 1;
             self.list[last].kind = Kind::Functor;

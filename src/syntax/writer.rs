@@ -38,7 +38,12 @@ impl WriteOptions {
 }
 
 /// The text of `term`. Where a cyclic term comes back to itself, it has `...`.
-pub fn write_term(heap: &Heap, syntax: &Syntax, term: Cell, options: &WriteOptions) -> Result<String> {
+pub fn write_term(
+    heap: &Heap,
+    syntax: &Syntax,
+    term: Cell,
+    options: &WriteOptions,
+) -> Result<String> {
     let mut writer = Writer::new(heap, syntax, options, term);
     writer.write(term, options.priority.unwrap_or(1200))?;
     Ok(writer.out)
@@ -47,7 +52,11 @@ pub fn write_term(heap: &Heap, syntax: &Syntax, term: Cell, options: &WriteOptio
 /// The name that `'$VAR'(number)` is written as.
 pub(super) fn numbered_name(number: usize) -> Text {
     let letter = char::from(b'A' + (number % 26) as u8);
-    if number < 26 { format_compact!("{letter}") } else { format_compact!("{letter}{}", number / 26) }
+    if number < 26 {
+        format_compact!("{letter}")
+    } else {
+        format_compact!("{letter}{}", number / 26)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -152,7 +161,9 @@ impl<'a> Writer<'a> {
                 }
                 self.atom(name);
             }
-            Term::Compound(name, args) if self.enter(term) => self.compound(term, name, args, place),
+            Term::Compound(name, args) if self.enter(term) => {
+                self.compound(term, name, args, place)
+            }
             Term::Compound(..) => self.token(self.names.get(&term).unwrap_or(&"...")),
         }
     }
@@ -169,7 +180,8 @@ impl<'a> Writer<'a> {
 
     fn compound(&mut self, term: Cell, name: Atom, args: &[Cell], place: Place) {
         let depth = place.depth + 1;
-        let operand = |term, priority| Task::Term(term, Place { priority, is_operand: true, depth });
+        let operand =
+            |term, priority| Task::Term(term, Place { priority, is_operand: true, depth });
         let is_canonical = self.options.ignore_ops && self.heap.iso;
         match (name, args, self.operator(term)) {
             (Atom::DOT, &[head, tail], _) if !is_canonical => {
@@ -178,7 +190,8 @@ impl<'a> Writer<'a> {
             }
             (Atom::CURLY, &[inner], _) if !is_canonical => {
                 self.open('{', '}');
-                self.tasks.push(Task::Term(inner, Place { priority: 1200, is_operand: false, depth }));
+                self.tasks
+                    .push(Task::Term(inner, Place { priority: 1200, is_operand: false, depth }));
             }
             (Atom::NUMBERED_VAR, &[number], _)
                 if self.options.numbervars && self.heap.deref(number).as_int() >= Some(0) =>
@@ -201,11 +214,18 @@ impl<'a> Writer<'a> {
                     }
                     Fixity::Prefix => {
                         self.atom(name);
-                        self.last = if name == Atom::MINUS { Last::Sign } else { Last::PrefixOperator };
+                        self.last =
+                            if name == Atom::MINUS { Last::Sign } else { Last::PrefixOperator };
                         // Under `iso`, `- 1` is a number.
-                        if name == Atom::MINUS && self.heap.iso && self.needs_brackets_after_minus(args[0]) {
+                        if name == Atom::MINUS
+                            && self.heap.iso
+                            && self.needs_brackets_after_minus(args[0])
+                        {
                             self.open('(', ')');
-                            self.tasks.push(Task::Term(args[0], Place { priority: 1200, is_operand: false, depth }));
+                            self.tasks.push(Task::Term(
+                                args[0],
+                                Place { priority: 1200, is_operand: false, depth },
+                            ));
                         } else {
                             self.tasks.push(operand(args[0], operator.right()));
                         }
@@ -240,7 +260,9 @@ impl<'a> Writer<'a> {
         match self.heap.view(operand) {
             Term::Number(Number::Float(value)) => value.is_sign_positive(),
             Term::Number(number) => number.to_f64() >= 0.0,
-            _ => self.operator(operand).is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix),
+            _ => self
+                .operator(operand)
+                .is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix),
         }
     }
 
