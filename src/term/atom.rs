@@ -95,6 +95,15 @@ impl Atom {
         read(table().name(self))
     }
 
+    /// A stable sort that takes the table's lock once. `name` must not use the table.
+    pub fn sort_by_name<T>(items: &mut [T], name: impl Fn(&T) -> Atom) {
+        let table = table();
+        items.sort_by(|a, b| match (name(a), name(b)) {
+            (a, b) if a == b => Ordering::Equal,
+            (a, b) => table.name(a).cmp(table.name(b)),
+        });
+    }
+
     /// How many atoms exist.
     pub fn count() -> usize {
         table().names.len()

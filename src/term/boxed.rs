@@ -45,6 +45,12 @@ impl Cell {
         })
     }
 
+    /// Whether a dereferenced cell is a float or a big integer in `cells`.
+    #[inline(always)]
+    pub fn is_boxed_number(self, cells: &[Cell]) -> bool {
+        self.is(Tag::Boxed) && cells[self.address()].functor().name.0 >> 8 != STRING
+    }
+
     /// What clause indexes know a dereferenced term by. Terms that unify have the same key,
     /// unless one is a variable, which has none.
     #[inline(always)]

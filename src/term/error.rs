@@ -98,6 +98,16 @@ impl Error {
         &self.0.kind
     }
 
+    pub fn is_catchable(&self) -> bool {
+        !matches!(
+            self.kind(),
+            ErrorKind::Halt(_)
+                | ErrorKind::Interrupt
+                | ErrorKind::OutOfInferences
+                | ErrorKind::NeedsDriver
+        )
+    }
+
     /// The term that `catch/3` sees, if it sees any. An ISO error is
     /// `error(Formal, context(Name/Arity, Message))`, with variables for what is not known.
     pub fn to_term(&self, heap: &mut Heap, raised_by: Option<Functor>) -> Option<Cell> {

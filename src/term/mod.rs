@@ -3,6 +3,7 @@
 //! Nothing here recurses over a user's term. Unification, comparison and copying accept cyclic
 //! terms; whatever else must reach a term's end calls [`Heap::require_acyclic`] first.
 
+mod arith;
 mod atom;
 mod boxed;
 mod cell;
@@ -15,6 +16,7 @@ mod record;
 mod trail;
 mod walk;
 
+pub use arith::{Function, seed_random};
 pub use atom::{Atom, Text};
 pub use cell::{Cell, Functor, Tag};
 pub use error::{Error, ErrorKind, Result};

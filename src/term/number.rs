@@ -23,6 +23,15 @@ impl Number {
         matches!(self, Number::Float(_))
     }
 
+    /// The value, if it is an integer.
+    pub fn to_big(&self) -> Option<IBig> {
+        match self {
+            Number::Int(value) => Some(IBig::from(*value)),
+            Number::Big(value) => Some(value.clone()),
+            Number::Float(_) => None,
+        }
+    }
+
     /// The nearest float, which is infinite for a huge integer.
     pub fn to_f64(&self) -> f64 {
         match self {

@@ -169,6 +169,17 @@ impl Heap {
         self.tentatively(|heap| heap.unify(a, b))
     }
 
+    /// Whether `specific` is an instance of `general`. Binds nothing.
+    pub fn subsumes(&mut self, general: Cell, specific: Cell) -> bool {
+        let variables = self.variables(specific);
+        self.tentatively(|heap| {
+            let before = heap.list(&variables);
+            heap.unify(general, specific)
+                && variables.iter().all(|&variable| heap.is_var(variable))
+                && heap.variables(before).len() == variables.len()
+        })
+    }
+
     /// Overwrites a cell until backtracking restores it.
     pub fn assign(&mut self, address: usize, value: Cell) {
         let old = std::mem::replace(&mut self.cells[address], value);

@@ -1,0 +1,273 @@
+//! The instruction set.
+//!
+//! It is the WAM's, with three changes. Every variable lives on the heap, so a frame only holds
+//! copies of registers across calls. The `Unify` instructions after a `Get` or a `Put` are its
+//! operands, run by a read loop or a write loop, so there is no mode flag. And `Try` pushes no
+//! choicepoint: that waits until `Neck`, after the head and the guard have succeeded.
+
+use std::cmp::Ordering;
+
+use crate::term::{Cell, Function};
+
+pub type Reg = u8;
+pub type Address = u32;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct PredicateId(pub u32);
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Instr {
+    // Unifying a register with a term.
+    /// Unifies with an atom or a small integer.
+    GetConstant { reg: Reg, constant: Cell },
+    /// Unifies two registers.
+    GetValue { reg: Reg, other: Reg },
+    /// Unifies with a structure, whose operands follow.
+    GetStructure { reg: Reg, header: Cell },
+    /// `GetStructure` whose operands are all `UnifyVariable`: the usual way to take one apart.
+    GetStructureVariables { reg: Reg, args: [Reg; 6], header: Cell },
+    /// Unifies with a list cell, whose two operands follow.
+    GetList { reg: Reg },
+    /// `GetList`, `UnifyVariable`, `UnifyVariable`: the usual way to take a list apart.
+    GetListVariables { reg: Reg, head: Reg, tail: Reg },
+    /// `GetList`, `UnifyValue`, `UnifyVariable`: the usual way to extend an output list.
+    GetListValue { reg: Reg, head: Reg, tail: Reg },
+    /// `GetList`, `UnifyConstant`, `UnifyVariable`: a grammar's terminal.
+    GetListConstant { reg: Reg, tail: Reg, head: Cell },
+
+    // Loading a register with a term.
+    /// A new variable.
+    PutVariable { reg: Reg },
+    /// An atom or a small integer.
+    PutConstant { reg: Reg, constant: Cell },
+    /// A new structure, whose operands follow.
+    PutStructure { reg: Reg, header: Cell },
+    /// A new list cell, whose two operands follow.
+    PutList { reg: Reg },
+    /// `PutList`, `UnifyValue`, `UnifyValue`.
+    PutListValues { reg: Reg, head: Reg, tail: Reg },
+    /// A copy of a ground term that the code keeps as a record.
+    PutRecord { reg: Reg, record: u32 },
+
+    // The operands of a structure or a list cell.
+    /// Reads the argument into a register, or writes a new variable.
+    UnifyVariable(Reg),
+    /// Unifies the argument with a register, or writes the register.
+    UnifyValue(Reg),
+    /// Unifies the argument with a constant, or writes it.
+    UnifyConstant(Cell),
+
+    // Registers and frames. Each pair is a destination and a source.
+    /// Copies registers, in order.
+    Move(Pairs),
+    /// Pushes a frame, and saves registers in its slots.
+    Allocate { slots: u8, saves: Pairs },
+    /// Saves registers in slots of the frame.
+    Save(Pairs),
+    /// Loads registers from slots of the frame.
+    Load(Pairs),
+    /// Pops the frame, which restores the continuation.
+    Deallocate,
+
+    // Calls.
+    /// Calls a predicate. `live` marks the slots still needed, for the garbage collector.
+    Call { predicate: PredicateId, live: u64 },
+    /// Calls a predicate as the last goal.
+    Execute { predicate: PredicateId },
+    /// `Deallocate`, `Execute`.
+    Depart { predicate: PredicateId },
+    /// Returns to the continuation.
+    Proceed,
+    /// Runs a pure built-in on these registers, leaving the others as they are.
+    Builtin { predicate: PredicateId, arity: u8, args: [Reg; Instr::MAX_BUILTIN_ARGS] },
+    /// Goes on elsewhere in the clause.
+    Jump { target: Address },
+
+    // Choice.
+    /// Jumps by the constant or functor in a register, through a table of the code's.
+    Switch { reg: Reg, table: u32 },
+    /// Enters `first`, and notes that a failure before `Neck` or `Commit` goes on at `otherwise`.
+    Try { first: Address, otherwise: Address },
+    /// Turns the note of `Try` into a choicepoint, which saves `arity` registers.
+    Neck { arity: u8 },
+    /// Forgets the note of `Try`: a cut that never needed a choicepoint.
+    Commit,
+    /// Pushes a choicepoint for another branch of this clause. A `Live` precedes that branch.
+    Branch { otherwise: Address },
+    /// Never run: marks the slots that the branch after it needs.
+    Live(u64),
+    /// Loads the number of choicepoints, for a later cut.
+    GetLevel { reg: Reg },
+    /// Removes the choicepoints above the level in a register.
+    Cut { level: Reg },
+    /// Disables the choicepoint at that level, and keeps the newer ones.
+    SoftCut { level: Reg },
+    /// Backtracks.
+    Fail,
+
+    // Arithmetic. An operand may be any expression; small integers and floats stay in the loop.
+    /// `reg = a + b`.
+    Add { reg: Reg, a: Reg, b: Reg },
+    /// `reg = a - b`.
+    Subtract { reg: Reg, a: Reg, b: Reg },
+    /// `reg = a + b` for a constant `b`.
+    AddConstant { reg: Reg, a: Reg, b: Cell },
+    /// Any other function. One of a single argument has it in both `a` and `b`.
+    Apply { function: Function, reg: Reg, a: Reg, b: Reg },
+    /// `Apply` for a constant `b`.
+    ApplyConstant { function: Function, reg: Reg, a: Reg, b: Cell },
+
+    // Tests, which bind nothing. They jump to `otherwise` when they do not hold.
+    /// Compares the values of two expressions.
+    Compare { a: Reg, b: Reg, accept: Orders, otherwise: Address },
+    /// `Compare` for a constant `b`.
+    CompareConstant { a: Reg, accept: Orders, otherwise: Address, b: Cell },
+    /// Compares two terms in the standard order.
+    CompareTerms { a: Reg, b: Reg, accept: Orders, otherwise: Address },
+    /// Tests that a register is, or is not, a constant.
+    IsConstant { reg: Reg, expected: bool, otherwise: Address, constant: Cell },
+    /// Tests the type of a register.
+    IsType { reg: Reg, test: Test, otherwise: Address },
+
+    // These leave the instruction loop.
+    /// Runs a predicate that has no code: a native one, or one run from its records.
+    Enter { predicate: PredicateId },
+    /// Runs a clause too large to compile from its record, which is `record` of the code's.
+    Interpret { record: u32, arity: u8, is_rule: bool },
+    /// Asks a nondeterministic native predicate for its next answer.
+    Redo,
+    /// Backtracking has reached the choicepoint of `setup_call_cleanup/3`.
+    Cleanup,
+    /// The query has an answer.
+    Solved,
+    /// The query has no more answers.
+    Exhausted,
+}
+
+const _: () = assert!(size_of::<Instr>() == 16);
+
+impl Instr {
+    pub const MAX_BUILTIN_ARGS: usize = 6;
+    /// The register that takes values nobody reads.
+    pub const SCRATCH: Reg = Reg::MAX;
+
+    /// The addresses that this instruction may jump to.
+    pub(super) fn targets(&mut self) -> [Option<&mut Address>; 2] {
+        match self {
+            Instr::Try { first, otherwise } => [Some(first), Some(otherwise)],
+            Instr::Jump { target: otherwise }
+            | Instr::Branch { otherwise }
+            | Instr::Compare { otherwise, .. }
+            | Instr::CompareConstant { otherwise, .. }
+            | Instr::CompareTerms { otherwise, .. }
+            | Instr::IsConstant { otherwise, .. }
+            | Instr::IsType { otherwise, .. } => [Some(otherwise), None],
+            _ => [None, None],
+        }
+    }
+}
+
+/// A few copies, done by one instruction.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub struct Pairs {
+    count: u8,
+    pairs: [(u8, u8); 6],
+}
+
+impl Pairs {
+    pub(super) fn one(to: u8, from: u8) -> Pairs {
+        Pairs { count: 1, pairs: [(to, from); 6] }
+    }
+
+    /// Adds the pairs of `more`, if they all fit.
+    pub(super) fn absorb(&mut self, more: Pairs) -> bool {
+        let fits = usize::from(self.count + more.count) <= self.pairs.len();
+        if fits {
+            more.for_each(|to, from| {
+                self.pairs[usize::from(self.count)] = (to, from);
+                self.count += 1;
+            });
+        }
+        fits
+    }
+
+    /// The fixed bound lets the loop unroll.
+    #[inline(always)]
+    pub fn for_each(&self, mut copy: impl FnMut(u8, u8)) {
+        for (index, &(to, from)) in self.pairs.iter().enumerate() {
+            if index as u8 >= self.count {
+                break;
+            }
+            copy(to, from);
+        }
+    }
+}
+
+/// The outcomes of a comparison that make a test hold.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Orders(u8);
+
+impl Orders {
+    pub const LESS: Orders = Orders(0b0001);
+    pub const EQUAL: Orders = Orders(0b0010);
+    pub const GREATER: Orders = Orders(0b0100);
+    pub const AT_MOST: Orders = Orders(0b0011);
+    pub const AT_LEAST: Orders = Orders(0b0110);
+    /// The fourth bit is for NaN, which is unordered.
+    pub const UNEQUAL: Orders = Orders(0b1101);
+
+    /// The name of the arithmetic comparison that accepts these.
+    pub fn arithmetic_name(self) -> &'static str {
+        match self {
+            Orders::LESS => "<",
+            Orders::EQUAL => "=:=",
+            Orders::GREATER => ">",
+            Orders::AT_MOST => "=<",
+            Orders::AT_LEAST => ">=",
+            _ => "=\\=",
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, order: Option<Ordering>) -> bool {
+        self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 != 0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Test {
+    Var,
+    Nonvar,
+    Atom,
+    Number,
+    Integer,
+    Float,
+    Atomic,
+    Compound,
+    Callable,
+}
+
+impl Test {
+    /// Whether the dereferenced `term` passes.
+    #[inline(always)]
+    pub fn holds(self, term: Cell, cells: &[Cell]) -> bool {
+        let is_number = || term.as_int().is_some() || term.is_boxed_number(cells);
+        match self {
+            Test::Var => term.is_var(),
+            Test::Nonvar => !term.is_var(),
+            Test::Atom => term.as_atom().is_some(),
+            Test::Number => is_number(),
+            Test::Integer => is_number() && term.as_float(cells).is_none(),
+            Test::Float => term.as_float(cells).is_some(),
+            Test::Atomic => !term.is_var() && !term.is_compound(),
+            Test::Compound => term.is_compound(),
+            Test::Callable => term.is_compound() || term.as_atom().is_some(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Pairs {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.pairs[..usize::from(self.count)].fmt(out)
+    }
+}

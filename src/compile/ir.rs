@@ -1,0 +1,88 @@
+//! What the passes hand to each other.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Instr, PredicateId, Reg};
+use crate::term::Cell;
+
+/// The clause is beyond the compiler's limits, and will run from its record.
+pub struct TooLarge;
+
+/// How deeply control constructs, and terms with variables, may nest. This bounds the recursion
+/// of every pass.
+pub const MAX_DEPTH: usize = 200;
+
+/// A virtual register. Each is assigned once on any path through the clause.
+pub type Virtual = usize;
+pub type Label = u32;
+pub type LiveSet = FixedBitSet;
+
+/// A clause over virtual registers. The first `arity` of them hold its arguments.
+pub struct Clause {
+    pub arity: usize,
+    pub virtuals: usize,
+    pub body: Block,
+}
+
+pub type Block = Vec<Node>;
+
+pub struct Node {
+    pub op: Op,
+    /// The virtual registers that are needed before it, and afterwards.
+    pub needs: LiveSet,
+    pub live: LiveSet,
+}
+
+pub enum Op {
+    Step(Step),
+    Move { to: Virtual, from: Virtual },
+    Call { predicate: PredicateId, args: Vec<Argument>, is_last: bool },
+    Proceed,
+    Fail,
+    Fork(Box<Fork>),
+}
+
+/// One instruction, which `emit` makes once it knows the real registers of `uses` and `result`.
+pub struct Step {
+    pub uses: Vec<Virtual>,
+    pub result: Option<Virtual>,
+    /// Whether it can go when its result is not needed.
+    pub removable: bool,
+    pub emit: Box<dyn Fn(&[Reg], Reg) -> Option<Instr>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Argument {
+    Virtual(Virtual),
+    Constant(Cell),
+}
+
+/// Runs `condition` and `first`, and on failure `second`.
+pub struct Fork {
+    pub kind: ForkKind,
+    pub condition: Block,
+    pub first: Block,
+    pub second: Block,
+    /// The label of `second`.
+    pub otherwise: Label,
+    /// The virtual registers that both branches assign, for the code after them.
+    pub merged: Vec<Virtual>,
+    /// The virtual registers that `second` needs.
+    pub live_in_second: LiveSet,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ForkKind {
+    /// The condition is made of tests, which jump to the second branch themselves.
+    Tests,
+    /// The condition binds but does not call, so `Try` and `Commit` are enough.
+    Guard,
+    /// It takes a choicepoint.
+    Choice,
+}
+
+#[derive(Clone, Copy)]
+pub enum Line {
+    Label(Label),
+    Instr(Instr),
+}

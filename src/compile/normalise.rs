@@ -1,0 +1,238 @@
+//! The first pass: a body term becomes a tree of goals, each sorted by how it will be compiled.
+
+use super::ir::{MAX_DEPTH, TooLarge};
+use super::{Instr, Linker, MAX_REGISTER_ARGS, Orders, PredicateId, Test, prepare_body};
+use crate::term::{Atom, Cell, Functor, Heap};
+
+const MAX_GOALS: usize = 2000;
+
+pub enum Goal {
+    Call(PredicateId, Vec<Cell>),
+    Builtin(PredicateId, Vec<Cell>),
+    Unify(Cell, Cell),
+    Is(Cell, Cell),
+    Compare(Orders, Cell, Cell),
+    CompareTerms(Orders, Cell, Cell),
+    IsType(Test, Cell),
+    /// Unifies with the number of choicepoints.
+    GetLevel(Cell),
+    /// Cuts back to such a number.
+    CutTo(Cell),
+    Cut,
+    Fail,
+    /// Goals whose cuts are local to them.
+    Opaque(Vec<Goal>),
+    Or(Vec<Goal>, Vec<Goal>),
+    If {
+        condition: Vec<Goal>,
+        then: Vec<Goal>,
+        otherwise: Vec<Goal>,
+        is_soft: bool,
+    },
+}
+
+impl Goal {
+    pub fn is_test(&self) -> bool {
+        matches!(self, Goal::Compare(..) | Goal::CompareTerms(..) | Goal::IsType(..))
+    }
+
+    /// Whether it runs without calls and without choicepoints.
+    pub fn is_inline(&self) -> bool {
+        self.is_test() || matches!(self, Goal::Builtin(..) | Goal::Unify(..) | Goal::Is(..))
+    }
+}
+
+pub fn normalise(
+    heap: &mut Heap,
+    body: Cell,
+    linker: &mut dyn Linker,
+) -> Result<Vec<Goal>, TooLarge> {
+    let mut normaliser = Normaliser { heap, linker, goals: 0, depth: 0 };
+    let mut goals = Vec::from_iter(normaliser.wake());
+    goals.extend(normaliser.body(body)?);
+    Ok(goals)
+}
+
+/// Whether compiled code may hold the library's meaning of this unprotected predicate in line.
+pub fn is_inlined(functor: Functor) -> bool {
+    matches!((functor.name.text().as_str(), functor.arity), ("not" | "ignore", 1) | ("forall", 2))
+}
+
+struct Normaliser<'a> {
+    heap: &'a mut Heap,
+    linker: &'a mut dyn Linker,
+    goals: usize,
+    depth: usize,
+}
+
+impl Normaliser<'_> {
+    fn body(&mut self, body: Cell) -> Result<Vec<Goal>, TooLarge> {
+        let terms = self.heap.conjuncts(body);
+        self.goals += terms.len();
+        self.depth += 1;
+        if self.goals > MAX_GOALS || self.depth > MAX_DEPTH {
+            return Err(TooLarge);
+        }
+        let mut goals = Vec::new();
+        for term in terms.into_iter().filter(|&term| term != Cell::TRUE) {
+            let goal = self.goal(term)?;
+            let binds = goal.is_inline() && !goal.is_test();
+            goals.push(goal);
+            goals.extend(if binds { self.wake() } else { None });
+        }
+        self.depth -= 1;
+        Ok(goals)
+    }
+
+    /// The call that runs the goals that a binding has woken.
+    fn wake(&mut self) -> Option<Goal> {
+        self.linker.has_coroutines().then(|| self.helper("$wake", &[]))
+    }
+
+    fn helper(&mut self, name: &str, args: &[Cell]) -> Goal {
+        Goal::Call(self.linker.helper(name, args.len()), args.to_vec())
+    }
+
+    fn goal(&mut self, term: Cell) -> Result<Goal, TooLarge> {
+        let Some(functor) = self.heap.functor(term) else {
+            return Ok(self.helper("call", &[term]));
+        };
+        let args = self.heap.args(term).to_vec();
+        let name = functor.name.text();
+        if self.linker.is_standard(functor) {
+            if let Some(goal) = inline_goal(&name, &args) {
+                return Ok(goal);
+            }
+            if let Some(goal) = self.control(&name, &args)? {
+                return Ok(goal);
+            }
+        }
+        Ok(match self.linker.pure_builtin(functor) {
+            Some(builtin) if args.len() <= Instr::MAX_BUILTIN_ARGS => Goal::Builtin(builtin, args),
+            _ if args.len() > MAX_REGISTER_ARGS => {
+                Goal::Call(self.linker.predicate(functor), vec![term])
+            }
+            _ => Goal::Call(self.linker.predicate(functor), args),
+        })
+    }
+
+    /// Control constructs, and the meta-calls that are cheaper in line.
+    fn control(&mut self, name: &str, args: &[Cell]) -> Result<Option<Goal>, TooLarge> {
+        let branch =
+            |condition, then, otherwise| Goal::If { condition, then, otherwise, is_soft: false };
+        let negation = |goals| branch(goals, vec![Goal::Fail], vec![]);
+        Ok(Some(match (name, args) {
+            (";", &[first, second]) => {
+                let otherwise = self.body(second)?;
+                match self.heap.functor(first) {
+                    Some(Functor { name: Atom::ARROW | Atom::SOFT_ARROW, arity: 2 }) => {
+                        self.conditional(first, otherwise)?
+                    }
+                    _ => Goal::Or(self.body(first)?, otherwise),
+                }
+            }
+            ("->" | "*->", _) if args.len() == 2 => {
+                let term = self.heap.compound(name, args);
+                self.conditional(term, vec![Goal::Fail])?
+            }
+            ("\\+" | "not", &[goal]) => negation(self.argument(goal)?),
+            ("\\=", &[a, b]) => {
+                negation([Goal::Unify(a, b)].into_iter().chain(self.wake()).collect())
+            }
+            ("$level", &[level]) if self.linker.is_library() => Goal::GetLevel(level),
+            ("$cut", &[level]) if self.linker.is_library() => Goal::CutTo(level),
+            // With its position known, `arg/3` has one answer and needs no call.
+            ("arg", &[position, ..]) if args.len() == 3 && !self.linker.has_coroutines() => {
+                let known = vec![Goal::Builtin(self.linker.helper("$arg", 3), args.to_vec())];
+                if !self.heap.is_var(position) {
+                    return Ok(known.into_iter().next());
+                }
+                branch(
+                    vec![Goal::IsType(Test::Nonvar, position)],
+                    known,
+                    vec![self.helper("arg", args)],
+                )
+            }
+            ("once", &[goal]) => branch(self.argument(goal)?, vec![], vec![Goal::Fail]),
+            ("ignore", &[goal]) => branch(self.argument(goal)?, vec![], vec![]),
+            ("forall", &[each, goal]) => {
+                negation(vec![Goal::Opaque(self.argument(each)?), negation(self.argument(goal)?)])
+            }
+            ("findall", &[template, goal, list]) => {
+                let collect = vec![
+                    Goal::Opaque(self.argument(goal)?),
+                    self.helper("$bag_add", &[template]),
+                    Goal::Fail,
+                ];
+                let close = vec![self.helper("$bag_close", &[list, Cell::NIL])];
+                Goal::Opaque(vec![self.helper("$bag_open", &[list]), Goal::Or(collect, close)])
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn conditional(&mut self, term: Cell, otherwise: Vec<Goal>) -> Result<Goal, TooLarge> {
+        let is_soft = self.heap.match_compound::<2>(term, Atom::SOFT_ARROW).is_some();
+        let (condition, then) = (self.heap.args(term)[0], self.heap.args(term)[1]);
+        Ok(Goal::If {
+            condition: self.body(condition)?,
+            then: self.body(then)?,
+            otherwise,
+            is_soft,
+        })
+    }
+
+    /// The goal argument of a meta-call. It is left to `call/1` if a variable in it may yet become
+    /// a cut or an error, or if it is an error already.
+    fn argument(&mut self, goal: Cell) -> Result<Vec<Goal>, TooLarge> {
+        match prepare_body(self.heap, goal) {
+            Ok(body) if body == self.heap.deref(goal) => self.body(body),
+            _ => Ok(vec![self.helper("call", &[goal])]),
+        }
+    }
+}
+
+/// The goals that have instructions of their own.
+fn inline_goal(name: &str, args: &[Cell]) -> Option<Goal> {
+    Some(match (name, args) {
+        ("!", []) => Goal::Cut,
+        ("fail" | "false", []) => Goal::Fail,
+        (_, &[term]) => Goal::IsType(type_test(name)?, term),
+        ("=", &[a, b]) => Goal::Unify(a, b),
+        ("is", &[result, expression]) => Goal::Is(result, expression),
+        ("==", &[a, b]) => Goal::CompareTerms(Orders::EQUAL, a, b),
+        ("\\==", &[a, b]) => Goal::CompareTerms(Orders::UNEQUAL, a, b),
+        ("=:=", &[a, b]) => Goal::Compare(Orders::EQUAL, a, b),
+        ("=\\=", &[a, b]) => Goal::Compare(Orders::UNEQUAL, a, b),
+        (_, &[a, b]) => match name.strip_prefix('@') {
+            Some(name) => Goal::CompareTerms(inequality(name)?, a, b),
+            None => Goal::Compare(inequality(name)?, a, b),
+        },
+        _ => return None,
+    })
+}
+
+fn inequality(name: &str) -> Option<Orders> {
+    Some(match name {
+        "<" => Orders::LESS,
+        ">" => Orders::GREATER,
+        "=<" => Orders::AT_MOST,
+        ">=" => Orders::AT_LEAST,
+        _ => return None,
+    })
+}
+
+fn type_test(name: &str) -> Option<Test> {
+    Some(match name {
+        "var" => Test::Var,
+        "nonvar" => Test::Nonvar,
+        "atom" => Test::Atom,
+        "number" => Test::Number,
+        "integer" => Test::Integer,
+        "float" => Test::Float,
+        "atomic" => Test::Atomic,
+        "compound" => Test::Compound,
+        "callable" => Test::Callable,
+        _ => return None,
+    })
+}
