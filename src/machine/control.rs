@@ -1,0 +1,140 @@
+//! The native predicates that work on the machine's own stacks.
+
+use super::choice::Progress;
+use super::{Effect, Machine};
+use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_body};
+use crate::program::{Control, Owner, Program};
+use crate::term::{Cell, Error, Functor, RecordList, Result};
+
+impl Machine {
+    #[inline]
+    pub(super) fn control(
+        &mut self,
+        program: &Program,
+        id: PredicateId,
+        control: Control,
+        progress: Option<Progress>,
+    ) -> Result<bool> {
+        let functor = program[id].functor;
+        match control {
+            Control::Call => return self.call(program, self.x[0], functor.arity - 1),
+            Control::Qualified => {
+                self.heap.expect_atom(self.x[0])?;
+                return self.call(program, self.x[1], 0);
+            }
+            Control::Construct => {
+                let body = self.heap.compound(functor.name, &self.x[..functor.arity]);
+                return self.call(program, body, 0);
+            }
+            Control::Clause | Control::Retract => {
+                return self.inspect_clauses(program, id, control, progress);
+            }
+            Control::Wake if !self.heap.trail.woken.is_empty() => {
+                let woken = std::mem::take(&mut self.heap.trail.woken);
+                self.x[0] = self.heap.list_of(woken, |heap, var| heap.waiting_goals(var));
+                self.jump_into(program, program.helper("run_woken", 1));
+                return Ok(true);
+            }
+            Control::Wake => {}
+            Control::Catch => self.push_choice(Code::CATCH, 2),
+            Control::Cleanup => {
+                self.push_choice(Code::CLEANUP, 2);
+                self.choices.add_cleanup();
+            }
+            Control::Exit => self.exit_choice(),
+            Control::BagOpen => {
+                self.heap.expect_partial_list(self.x[0])?;
+                self.bags.push((RecordList::default(), self.choices.level()));
+            }
+            Control::BagAdd => {
+                let Some((bag, _)) = self.bags.last_mut() else { return Ok(false) };
+                bag.push(&self.heap, self.x[0]);
+                self.heap.reserve(bag.size())?;
+            }
+            Control::BagClose => {
+                let Some((bag, _)) = self.bags.pop() else { return Ok(false) };
+                let list = bag.load(&mut self.heap, self.x[1]);
+                self.p = self.cp;
+                return Ok(self.heap.unify(self.x[0], list));
+            }
+        }
+        self.p = self.cp;
+        Ok(true)
+    }
+
+    /// Calls `goal` with `extra` more arguments, which are in the registers after the first.
+    #[inline]
+    fn call(&mut self, program: &Program, goal: Cell, extra: usize) -> Result<bool> {
+        let goal = self.heap.unqualified(goal);
+        let Functor { name, arity } = self.heap.expect_callable(goal)?;
+        let functor = Functor::new(name, arity + extra);
+        let Some(id) = program.find(Owner::User, functor).or_else(|| program.lookup(functor))
+        else {
+            self.request_and_retry(Effect::Declare(functor));
+            return Ok(true);
+        };
+        if is_control(functor) || functor.arity > MAX_REGISTER_ARGS {
+            self.x[0] = if extra == 0 {
+                goal
+            } else {
+                self.heap.compound(name, &[self.heap.args(goal), &self.x[1..=extra]].concat())
+            };
+            if is_control(functor) {
+                let body = prepare_body(&mut self.heap, self.x[0])?;
+                self.run_body(program, body, self.choices.level());
+                return Ok(true);
+            }
+        } else {
+            self.x.copy_within(1..=extra, arity);
+            self.x
+                .iter_mut()
+                .zip(self.heap.args(goal))
+                .for_each(|(register, &arg)| *register = arg);
+        }
+        self.jump_into(program, id);
+        // Without this, a cyclic `call(call(...))` would never reach a safepoint.
+        if self.limits.count_call() {
+            self.safepoint(program, program[id].registers())?;
+        }
+        Ok(true)
+    }
+
+    /// Makes a built-in's call go on as `goal`, in place of returning.
+    pub fn continue_with(&mut self, program: &Program, goal: Cell) {
+        self.x[0] = goal;
+        self.p = program[program.helpers().call].stub;
+    }
+
+    /// Pops the choicepoint of `'$catch'` or `'$cleanup'` if it is the newest, as its goal exits.
+    fn exit_choice(&mut self) {
+        let state = self.heap.deref(self.x[0]);
+        let newest = self
+            .choices
+            .stack
+            .last()
+            .filter(|choice| matches!(choice.alternative, Code::CATCH | Code::CLEANUP));
+        let Some(&choice) =
+            newest.filter(|choice| self.heap.deref(self.choices.args(choice)[1]) == state)
+        else {
+            return;
+        };
+        if choice.alternative == Code::CLEANUP {
+            self.choices.drop_cleanup();
+        }
+        self.choices.cut(self.choices.level() - 1, &mut self.heap.trail);
+        self.heap.unify(state, "exit".into());
+    }
+
+    /// Overwrites an argument of a compound term so that backtracking does not restore it.
+    pub fn assign_for_good(&mut self, address: usize, value: Cell) -> Result<()> {
+        let value = self.heap.copy(value);
+        if value.is_pointer() {
+            // The copy must outlive every choicepoint.
+            let top = u32::try_from(self.heap.top).map_err(|_| Error::resource("memory"))?;
+            self.choices.stack.iter_mut().for_each(|choice| choice.heap_top = top);
+            self.choices.set_boundary(&mut self.heap.trail);
+        }
+        self.heap.cells[address] = value;
+        Ok(())
+    }
+}

@@ -1,0 +1,250 @@
+//! Running a machine: the loop around the instruction loop, which does what that one leaves.
+
+use super::choice::{Progress, Redo};
+use super::execute::Exit;
+use super::{Effect, Machine, Stop};
+use crate::compile::{Address, Code, Instr, Orders, PredicateId, Reg};
+use crate::program::{Definition, Native, Owner, Program, Retry};
+use crate::term::{Cell, Function, Functor, Number, Result};
+
+/// Frames grow by this many cells at a time.
+const FRAME_GROWTH: usize = 1 << 12;
+
+impl Machine {
+    /// Runs until there is an answer, a failure, an uncaught exception or an effect to perform.
+    pub fn run(&mut self, program: &Program) -> Stop {
+        loop {
+            if let Some(stop) = self.stopped.take() {
+                return stop;
+            }
+            match self.execute(program) {
+                Exit::Slow => self.slow_instruction(program),
+                Exit::Full => self.make_room(program),
+                Exit::Safepoint(id) => {
+                    self.jump_into(program, id);
+                    if let Err(error) = self.safepoint(program, program[id].registers()) {
+                        self.throw(error, None);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Grows the heap and the frames, and goes back to the instruction that lacked room.
+    #[cold]
+    fn make_room(&mut self, program: &Program) {
+        self.p -= 1;
+        if matches!(program.code.instrs[self.p as usize], Instr::Allocate { .. }) {
+            self.frames.resize(self.frames.len() + FRAME_GROWTH, Cell::NIL);
+        } else {
+            self.heap.grow(0);
+        }
+        if let Err(error) = self.check_hard_limit() {
+            self.throw(error, None);
+        }
+    }
+
+    #[inline]
+    fn slow_instruction(&mut self, program: &Program) {
+        let x = |reg: Reg| self.x[usize::from(reg)];
+        match program.code.instrs[self.p as usize - 1] {
+            Instr::Enter { predicate } => self.enter(program, program.resolve(predicate), None),
+            Instr::Builtin { predicate, arity, args } => {
+                let Definition::Native(Native::Pure(builtin)) = program[predicate].definition
+                else {
+                    return;
+                };
+                let args = args.map(x);
+                let result = builtin(&mut self.heap, &args[..usize::from(arity)]);
+                self.conclude(result, Some(program[predicate].functor));
+            }
+            Instr::Redo => self.redo(program),
+            Instr::PutRecord { reg, record } => {
+                self.x[usize::from(reg)] =
+                    program.code.records[record as usize].load(&mut self.heap);
+                self.watch_heap();
+            }
+            Instr::Interpret { record, arity, is_rule } => {
+                self.interpret(
+                    program,
+                    &program.code.records[record as usize],
+                    usize::from(arity),
+                    is_rule,
+                );
+            }
+            Instr::Add { reg, a, b } => self.compute(Function::ADD, reg, [x(a), x(b)]),
+            Instr::Subtract { reg, a, b } => self.compute(Function::SUBTRACT, reg, [x(a), x(b)]),
+            Instr::AddConstant { reg, a, b } => self.compute(Function::ADD, reg, [x(a), b]),
+            Instr::Apply { function, reg, a, b } => self.compute(function, reg, [x(a), x(b)]),
+            Instr::ApplyConstant { function, reg, a, b } => self.compute(function, reg, [x(a), b]),
+            Instr::Compare { a, b, accept, otherwise } => {
+                self.compare([x(a), x(b)], accept, otherwise)
+            }
+            Instr::CompareConstant { a, accept, otherwise, b } => {
+                self.compare([x(a), b], accept, otherwise)
+            }
+            Instr::CompareTerms { a, b, accept, otherwise } => {
+                if !accept.holds(Some(self.heap.compare(x(a), x(b)))) {
+                    self.p = otherwise;
+                }
+            }
+            Instr::SoftCut { level } => {
+                let level = x(level).address();
+                if level + 1 == self.choices.level() {
+                    self.choices.cut(level, &mut self.heap.trail);
+                } else {
+                    self.choices.stack[level].alternative = Code::FAIL;
+                }
+            }
+            // The cut is tried again after each cleanup goal that is in its way.
+            Instr::Cut { .. } => {
+                self.p -= 1;
+                self.stopped = Some(Stop::Effect(Effect::Cleanup(self.cut_newest_cleanup())));
+            }
+            Instr::Cleanup => self.resume_cleanup("fail".into()),
+            Instr::Solved => self.stopped = Some(Stop::Solved),
+            Instr::Exhausted => {
+                self.push_choice(Code::BARRIER, 0);
+                self.stopped = Some(Stop::Failed);
+            }
+            other => unreachable!("{other:?} never leaves the instruction loop"),
+        }
+    }
+
+    fn compute(&mut self, function: Function, reg: Reg, [a, b]: [Cell; 2]) {
+        let heap = &mut self.heap;
+        let result = heap.evaluate(a).and_then(|a| {
+            let b = if function.arity() == 2 { heap.evaluate(b)? } else { Number::Int(0) };
+            function.apply(heap, &[a, b])
+        });
+        match result {
+            Ok(value) => {
+                self.x[usize::from(reg)] = self.heap.number(&value);
+                self.watch_heap();
+            }
+            Err(error) => self.throw(error, Some(Functor::named("is", 2))),
+        }
+    }
+
+    fn compare(&mut self, [a, b]: [Cell; 2], accept: Orders, otherwise: Address) {
+        match self.heap.evaluate(a).and_then(|a| Ok(a.compare(&self.heap.evaluate(b)?))) {
+            Ok(order) if accept.holds(order) => {}
+            Ok(_) => self.p = otherwise,
+            Err(error) => self.throw(error, Some(Functor::named(accept.arithmetic_name(), 2))),
+        }
+    }
+
+    /// Goes to a predicate whose arguments are in the registers.
+    #[inline]
+    pub(super) fn jump_into(&mut self, program: &Program, id: PredicateId) {
+        let first =
+            if program[id].functor.arity == 0 { Cell::NIL } else { self.heap.deref(self.x[0]) };
+        self.p = program.entries[id.0 as usize].target(first);
+    }
+
+    /// Runs a predicate that has no code, from the start or from where it had got to.
+    #[inline]
+    fn enter(&mut self, program: &Program, id: PredicateId, progress: Option<Progress>) {
+        let predicate = &program[id];
+        let arity = predicate.functor.arity;
+        let result = match (&predicate.definition, progress) {
+            (_, None) if predicate.code.is_some() => return self.jump_into(program, id),
+            (Definition::Native(Native::Pure(builtin)), _) => {
+                self.p = self.cp;
+                builtin(&mut self.heap, &self.x[..arity])
+            }
+            (Definition::Native(Native::Search(builtin)), progress) => {
+                let mut retry = Retry::new(if let Some(Progress::Search(state)) = progress {
+                    Some(state)
+                } else {
+                    None
+                });
+                self.push_choice(Code::REDO, arity);
+                self.p = self.cp;
+                let result = builtin(&mut self.heap, &self.x[..arity], &mut retry);
+                match retry.next_state() {
+                    Some(state) => self.choices.set_redo(id, Progress::Search(state)),
+                    None => self.choices.cut(self.choices.level() - 1, &mut self.heap.trail),
+                }
+                result
+            }
+            (&Definition::Native(Native::Control(control)), progress) => {
+                self.control(program, id, control, progress)
+            }
+            (&Definition::Native(Native::Effect(number)), _) => {
+                self.p = self.cp;
+                return self.request(Effect::Builtin(id, number));
+            }
+            (_, Some(Progress::Clauses(_, cursor))) => {
+                Ok(self.call_clauses(program, id, Some(cursor)))
+            }
+            (_, Some(Progress::Row(rows, row))) => Ok(self.call_rows(id, arity, rows, row)),
+            (Definition::Rows(rows), _) => Ok(self.call_rows(id, arity, rows.clone(), 0)),
+            (Definition::Clauses, _)
+                if predicate.owner == Owner::User && (self.is_worker || !predicate.is_hot()) =>
+            {
+                Ok(self.call_clauses(program, id, None))
+            }
+            (Definition::Clauses | Definition::Autoload(_), _) => {
+                return self.request_and_retry(Effect::Prepare(id));
+            }
+            (Definition::Undefined, _) => return self.request(Effect::Unknown(id)),
+        };
+        self.conclude(result, Some(predicate.functor));
+        self.wake_on_return(program);
+    }
+
+    fn redo(&mut self, program: &Program) {
+        let Redo { predicate, progress, .. } = self.choices.take_redo();
+        // A loop that only fails back into a built-in makes no calls, and must still be stoppable.
+        if self.limits.count_call()
+            && let Err(error) = self.safepoint(program, program[predicate].registers())
+        {
+            return self.throw(error, None);
+        }
+        self.enter(program, predicate, Some(progress));
+    }
+
+    /// Goes on from `p` after a built-in's success, or fails, or throws.
+    #[inline]
+    pub(super) fn conclude(&mut self, result: Result<bool>, builtin: Option<Functor>) {
+        match result {
+            Ok(true) => self.watch_heap(),
+            Ok(false) => self.p = Code::FAIL,
+            Err(error) => self.throw(error, builtin),
+        }
+    }
+
+    /// If a predicate is about to return with goals woken, makes it return through `'$wake'`.
+    #[inline]
+    pub(super) fn wake_on_return(&mut self, program: &Program) {
+        if !self.heap.trail.woken.is_empty() && self.p == self.cp {
+            self.p = program[program.helper("$wake", 0)].stub;
+        }
+    }
+
+    pub(super) fn request(&mut self, effect: Effect) {
+        self.stopped = Some(Stop::Effect(effect));
+    }
+
+    /// Asks for an effect, after which the current `Enter` instruction runs again.
+    pub(super) fn request_and_retry(&mut self, effect: Effect) {
+        self.p -= 1;
+        self.request(effect);
+    }
+
+    /// Pushes a choicepoint that saves the first `arity` registers.
+    #[inline]
+    pub(super) fn push_choice(&mut self, alternative: Address, arity: usize) {
+        self.heap.trail.boundary = self.heap.top;
+        let marks = (self.heap.top, self.heap.trail.entries.len());
+        self.choices.push(alternative, (self.e, self.cp), marks, &self.x[..arity]);
+    }
+
+    /// Pops the newest choicepoint and returns to its state, but not to its alternative.
+    pub(super) fn pop_choice(&mut self) {
+        let choice = self.choices.pop(&mut self.heap.trail, &mut self.heap.cells, &mut self.x);
+        (self.heap.top, self.e, self.cp) =
+            (choice.heap_top as usize, choice.frame as usize, choice.continuation);
+    }
+}

@@ -1,0 +1,333 @@
+//! The instruction loop. It does what is common and quick, and leaves the rest to `dispatch`.
+
+use std::slice;
+
+use super::choice::Guard;
+use super::operands::Registers;
+use super::{Machine, link};
+use crate::compile::{Address, Code, Instr, PredicateId};
+use crate::program::Program;
+use crate::term::{Cell, Function, Tag};
+
+/// Why the loop has ended.
+pub enum Exit {
+    /// The instruction before `p` is not one that the loop can do, or not with these operands.
+    Slow,
+    /// The instruction before `p` needs more room on the heap or for frames.
+    Full,
+    /// It is time for a safepoint, before this predicate is entered.
+    Safepoint(PredicateId),
+}
+
+/// The program counter.
+struct Counter<'a> {
+    code: &'a [Instr],
+    rest: slice::Iter<'a, Instr>,
+}
+
+impl<'a> Counter<'a> {
+    #[inline(always)]
+    fn fetch(&mut self) -> &'a Instr {
+        self.rest.next().expect("code ends in a jump")
+    }
+
+    /// Takes the next `count` instructions as operands.
+    #[inline(always)]
+    fn operands(&mut self, count: usize) -> &'a [Instr] {
+        let (operands, rest) = self.rest.as_slice().split_at(count);
+        self.rest = rest.iter();
+        operands
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, target: Address) {
+        self.rest = self.code[target as usize..].iter();
+    }
+
+    #[inline(always)]
+    fn address(&self) -> Address {
+        (self.code.len() - self.rest.len()) as Address
+    }
+}
+
+impl Machine {
+    /// Runs instructions from `p`. The hot registers are locals whose address never escapes.
+    #[inline(never)]
+    pub(super) fn execute(&mut self, program: &Program) -> Exit {
+        let Machine { heap, limits, x, cp, e, frames, choices, .. } = self;
+        let mut m = Registers { x, cells: &mut heap.cells, top: heap.top, trail: &mut heap.trail };
+        let code = program.code.instrs.as_slice();
+        let mut p = Counter { code, rest: code[self.p as usize..].iter() };
+
+        let exit = 'run: loop {
+            // Each of these ends an instruction in one of the ways it can end.
+            macro_rules! need_room {
+                ($cells:expr) => {
+                    if !m.has_room($cells) {
+                        break 'run Exit::Full;
+                    }
+                };
+            }
+            macro_rules! or_slow {
+                ($quick:expr) => {
+                    match $quick {
+                        Some(value) => value,
+                        None => break 'run Exit::Slow,
+                    }
+                };
+            }
+            macro_rules! enter {
+                ($predicate:expr) => {{
+                    if limits.count_call() {
+                        break 'run Exit::Safepoint($predicate);
+                    }
+                    m.x[0] = m.read(0);
+                    p.jump(program.entries[$predicate.0 as usize].target(m.x[0]));
+                    true
+                }};
+            }
+            macro_rules! jump_unless {
+                ($holds:expr, $otherwise:expr) => {{
+                    if $holds {
+                        continue;
+                    }
+                    p.jump($otherwise);
+                    $otherwise != Code::FAIL
+                }};
+            }
+
+            let succeeded = match *p.fetch() {
+                Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant),
+                Instr::GetValue { reg, other } => m.unify(m.get(reg), m.get(other)),
+                Instr::GetStructure { reg, header } => {
+                    need_room!(1 + header.functor().arity);
+                    m.get_structure(reg, header, p.operands(header.functor().arity))
+                }
+                Instr::GetStructureVariables { reg, ref args, header } => {
+                    need_room!(1 + args.len());
+                    m.get_structure_variables(reg, header, args)
+                }
+                Instr::GetList { reg } => {
+                    need_room!(2);
+                    m.get_list(reg, p.operands(2))
+                }
+                Instr::GetListVariables { reg, head, tail } => {
+                    let list = m.read(reg);
+                    if list.is(Tag::List) {
+                        let [first, rest] = m.pair(list);
+                        m.set(head, first);
+                        m.set(tail, rest);
+                        continue;
+                    }
+                    need_room!(2);
+                    m.set(head, Cell::var(m.top));
+                    m.bind_to_list(list, Cell::var(m.top), tail)
+                }
+                Instr::GetListValue { reg, head, tail } => {
+                    let (list, value) = (m.read(reg), m.get(head));
+                    if list.is(Tag::List) {
+                        let [first, rest] = m.pair(list);
+                        m.set(tail, rest);
+                        m.unify(first, value)
+                    } else {
+                        need_room!(2);
+                        m.bind_to_list(list, value, tail)
+                    }
+                }
+                Instr::GetListConstant { reg, tail, head } => {
+                    let list = m.read(reg);
+                    if list.is(Tag::List) {
+                        let [first, rest] = m.pair(list);
+                        m.set(tail, rest);
+                        m.unify_constant(first, head)
+                    } else {
+                        need_room!(2);
+                        m.bind_to_list(list, head, tail)
+                    }
+                }
+
+                Instr::PutVariable { reg } => {
+                    need_room!(1);
+                    let address = m.push([Cell::var(m.top)]);
+                    m.set(reg, Cell::var(address))
+                }
+                Instr::PutConstant { reg, constant } => m.set(reg, constant),
+                Instr::PutStructure { reg, header } => {
+                    need_room!(1 + header.functor().arity);
+                    let address = m.push([header]);
+                    m.write_operands(p.operands(header.functor().arity));
+                    m.set(reg, Cell::pointer(Tag::Struct, address))
+                }
+                Instr::PutList { reg } => {
+                    need_room!(2);
+                    let address = m.top;
+                    m.write_operands(p.operands(2));
+                    m.set(reg, Cell::pointer(Tag::List, address))
+                }
+                Instr::PutListValues { reg, head, tail } => {
+                    need_room!(2);
+                    let address = m.push([m.get(head), m.get(tail)]);
+                    m.set(reg, Cell::pointer(Tag::List, address))
+                }
+
+                Instr::Move(ref pairs) => {
+                    pairs.for_each(|to, from| _ = m.set(to, m.get(from)));
+                    true
+                }
+                Instr::Allocate { slots, ref saves } => {
+                    let frame = choices.frame_floor().max(*e) + 1 + usize::from(slots);
+                    let Some(link) = frames.get_mut(frame) else { break 'run Exit::Full };
+                    *link = link::pack(*e, *cp);
+                    *e = frame;
+                    saves.for_each(|slot, reg| frames[frame - 1 - usize::from(slot)] = m.get(reg));
+                    true
+                }
+                Instr::Save(ref pairs) => {
+                    let frame = *e;
+                    pairs.for_each(|slot, reg| frames[frame - 1 - usize::from(slot)] = m.get(reg));
+                    true
+                }
+                Instr::Load(ref pairs) => {
+                    let frame = *e;
+                    pairs.for_each(|reg, slot| {
+                        _ = m.set(reg, frames[frame - 1 - usize::from(slot)])
+                    });
+                    true
+                }
+                Instr::Deallocate => {
+                    (*e, *cp) = link::unpack(frames[*e]);
+                    true
+                }
+
+                Instr::Call { predicate, .. } => {
+                    *cp = p.address();
+                    enter!(predicate)
+                }
+                Instr::Execute { predicate } => enter!(predicate),
+                Instr::Depart { predicate } => {
+                    (*e, *cp) = link::unpack(frames[*e]);
+                    enter!(predicate)
+                }
+                Instr::Proceed => {
+                    p.jump(*cp);
+                    true
+                }
+                Instr::Jump { target } => {
+                    p.jump(target);
+                    true
+                }
+
+                Instr::Switch { reg, table } => {
+                    p.jump(program.code.switches[table as usize].target(m.read(reg).key(m.cells)));
+                    true
+                }
+                Instr::Try { first, otherwise } => {
+                    let outer_boundary = std::mem::replace(&mut m.trail.boundary, m.top);
+                    choices.guard = Guard {
+                        alternative: otherwise,
+                        trail_length: m.trail.entries.len(),
+                        outer_boundary,
+                    };
+                    p.jump(first);
+                    true
+                }
+                Instr::Neck { arity } => {
+                    choices.neck((*e, *cp), m.trail, &m.x[..usize::from(arity)]);
+                    true
+                }
+                Instr::Commit => {
+                    choices.guard.alternative = Code::FAIL;
+                    m.trail.boundary = choices.guard.outer_boundary;
+                    true
+                }
+                Instr::Branch { otherwise } => {
+                    m.trail.boundary = m.top;
+                    choices.push(otherwise, (*e, otherwise), (m.top, m.trail.entries.len()), &[]);
+                    true
+                }
+                Instr::GetLevel { reg } => m.set(reg, Cell::count(choices.level())),
+                Instr::Cut { level } => {
+                    let level = m.read(level).address();
+                    or_slow!((level >= choices.cleanup_level).then_some(()));
+                    choices.cut(level, m.trail);
+                    true
+                }
+                Instr::Fail => false,
+
+                Instr::Add { reg, a, b } => {
+                    let sum = or_slow!(m.compute(Function::ADD, m.read(a), m.read(b)));
+                    m.set(reg, sum)
+                }
+                Instr::Subtract { reg, a, b } => {
+                    let difference = or_slow!(m.compute(Function::SUBTRACT, m.read(a), m.read(b)));
+                    m.set(reg, difference)
+                }
+                Instr::AddConstant { reg, a, b } => {
+                    let sum = or_slow!(m.compute(Function::ADD, m.read(a), b));
+                    m.set(reg, sum)
+                }
+                Instr::Apply { function, reg, a, b } => {
+                    let result = or_slow!(m.compute(function, m.read(a), m.read(b)));
+                    m.set(reg, result)
+                }
+                Instr::ApplyConstant { function, reg, a, b } => {
+                    let result = or_slow!(m.compute(function, m.read(a), b));
+                    m.set(reg, result)
+                }
+
+                Instr::Compare { a, b, accept, otherwise } => {
+                    jump_unless!(
+                        accept.holds(Some(or_slow!(m.compare(m.read(a), m.read(b))))),
+                        otherwise
+                    )
+                }
+                Instr::CompareConstant { a, accept, otherwise, b } => {
+                    jump_unless!(accept.holds(Some(or_slow!(m.compare(m.read(a), b)))), otherwise)
+                }
+                Instr::CompareTerms { a, b, accept, otherwise } => {
+                    jump_unless!(
+                        or_slow!(m.compare_simple_terms(m.read(a), m.read(b), accept)),
+                        otherwise
+                    )
+                }
+                Instr::IsConstant { reg, expected, otherwise, constant } => {
+                    jump_unless!((m.read(reg) == constant) == expected, otherwise)
+                }
+                Instr::IsType { reg, test, otherwise } => {
+                    jump_unless!(test.holds(m.read(reg), m.cells), otherwise)
+                }
+
+                Instr::PutRecord { .. }
+                | Instr::Builtin { .. }
+                | Instr::SoftCut { .. }
+                | Instr::Enter { .. }
+                | Instr::Interpret { .. }
+                | Instr::Redo
+                | Instr::Cleanup
+                | Instr::Solved
+                | Instr::Exhausted
+                | Instr::Live(_)
+                | Instr::UnifyVariable(_)
+                | Instr::UnifyValue(_)
+                | Instr::UnifyConstant(_) => break 'run Exit::Slow,
+            };
+            if succeeded {
+                continue;
+            }
+
+            // Backtrack: cheaply to a pending `Try`, or else to the newest choicepoint.
+            if choices.guard.alternative != Code::FAIL {
+                m.trail.undo_to(m.cells, choices.guard.trail_length);
+                m.top = std::mem::replace(&mut m.trail.boundary, choices.guard.outer_boundary);
+                p.jump(std::mem::replace(&mut choices.guard.alternative, Code::FAIL));
+            } else {
+                let choice = choices.pop(m.trail, m.cells, m.x);
+                (m.top, *e, *cp) =
+                    (choice.heap_top as usize, choice.frame as usize, choice.continuation);
+                p.jump(choice.alternative);
+            }
+        };
+        (self.heap.top, self.p) = (m.top, p.address());
+        exit
+    }
+}

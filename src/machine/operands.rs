@@ -1,0 +1,230 @@
+//! What instructions do to registers and the heap. All of it is inlined into the loop.
+
+use std::cmp::Ordering;
+
+use crate::compile::{Instr, Orders, Reg};
+use crate::term::{Cell, Function, Tag, Trail, deref};
+
+/// The largest integer up to which every one is also a float.
+const EXACT_IN_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+pub struct Registers<'a> {
+    pub x: &'a mut [Cell; 256],
+    pub cells: &'a mut [Cell],
+    pub top: usize,
+    pub trail: &'a mut Trail,
+}
+
+impl Registers<'_> {
+    #[inline(always)]
+    pub fn get(&self, reg: Reg) -> Cell {
+        self.x[usize::from(reg)]
+    }
+
+    /// The dereferenced term in a register.
+    #[inline(always)]
+    pub fn read(&self, reg: Reg) -> Cell {
+        deref(self.cells, self.get(reg))
+    }
+
+    /// Sets a register, and succeeds.
+    #[inline(always)]
+    pub fn set(&mut self, reg: Reg, value: Cell) -> bool {
+        self.x[usize::from(reg)] = value;
+        true
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self, cells: usize) -> bool {
+        self.top + cells <= self.cells.len()
+    }
+
+    /// Adds cells to the heap, and gives the address of the first.
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, cells: [Cell; N]) -> usize {
+        let start = self.top;
+        self.top += N;
+        self.cells[start..self.top].copy_from_slice(&cells);
+        start
+    }
+
+    /// The head and tail of a list cell.
+    #[inline(always)]
+    pub fn pair(&self, list: Cell) -> [Cell; 2] {
+        let tail = self.cells[list.address() + 1];
+        [self.cells[list.address()], tail]
+    }
+
+    #[inline(always)]
+    pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
+        self.trail.unify(self.cells, a, b)
+    }
+
+    #[inline(always)]
+    pub fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
+        let term = deref(self.cells, term);
+        if term.is_var() {
+            self.trail.bind(self.cells, term, constant);
+            return true;
+        }
+        term == constant
+    }
+
+    /// Binds `term`, if it is a variable, to the next term to be built on the heap.
+    #[inline(always)]
+    fn bind_to_next(&mut self, term: Cell, tag: Tag) -> bool {
+        if term.is_var() {
+            self.trail.bind(self.cells, term, Cell::pointer(tag, self.top));
+        }
+        term.is_var()
+    }
+
+    /// Binds `term`, if it is a variable, to `[head|Tail]`, with the new `Tail` in a register.
+    #[inline(always)]
+    pub fn bind_to_list(&mut self, term: Cell, head: Cell, tail: Reg) -> bool {
+        if !term.is_var() {
+            return false;
+        }
+        let rest = Cell::var(self.top + 1);
+        let list = Cell::pointer(Tag::List, self.push([head, rest]));
+        self.trail.bind(self.cells, term, list);
+        self.set(tail, rest)
+    }
+
+    #[inline(always)]
+    pub fn get_list(&mut self, reg: Reg, operands: &[Instr]) -> bool {
+        let term = self.read(reg);
+        if term.is(Tag::List) {
+            return self.read_operands(term.address(), operands);
+        }
+        self.bind_to_next(term, Tag::List) && self.write_operands(operands)
+    }
+
+    #[inline(always)]
+    pub fn get_structure(&mut self, reg: Reg, header: Cell, operands: &[Instr]) -> bool {
+        let term = self.read(reg);
+        if term.is(Tag::Struct) {
+            return self.cells[term.address()] == header
+                && self.read_operands(term.address() + 1, operands);
+        }
+        if !self.bind_to_next(term, Tag::Struct) {
+            return false;
+        }
+        self.push([header]);
+        self.write_operands(operands)
+    }
+
+    #[inline(always)]
+    pub fn get_structure_variables(&mut self, reg: Reg, header: Cell, args: &[Reg; 6]) -> bool {
+        let term = self.read(reg);
+        let arity = header.functor().arity;
+        if term.is(Tag::Struct) {
+            if self.cells[term.address()] != header {
+                return false;
+            }
+            for (index, &arg) in args.iter().enumerate() {
+                self.set(arg, self.cells[term.address() + 1 + index]);
+                if index + 1 == arity {
+                    break;
+                }
+            }
+            return true;
+        }
+        if !self.bind_to_next(term, Tag::Struct) {
+            return false;
+        }
+        self.push([header]);
+        for &arg in args.iter().take(arity) {
+            self.set(arg, Cell::var(self.top));
+            self.push([Cell::var(self.top)]);
+        }
+        true
+    }
+
+    /// Read mode: matches the operands with the arguments from `start` on.
+    #[inline(always)]
+    fn read_operands(&mut self, start: usize, operands: &[Instr]) -> bool {
+        for (address, operand) in (start..).zip(operands) {
+            let arg = self.cells[address];
+            let matches = match *operand {
+                Instr::UnifyVariable(reg) => self.set(reg, arg),
+                Instr::UnifyValue(reg) => self.unify(arg, self.get(reg)),
+                Instr::UnifyConstant(constant) => self.unify_constant(arg, constant),
+                _ => false,
+            };
+            if !matches {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Write mode: builds the operands on the heap, and succeeds.
+    #[inline(always)]
+    pub fn write_operands(&mut self, operands: &[Instr]) -> bool {
+        for operand in operands {
+            self.cells[self.top] = match *operand {
+                Instr::UnifyValue(reg) => self.get(reg),
+                Instr::UnifyVariable(reg) => {
+                    self.set(reg, Cell::var(self.top));
+                    Cell::var(self.top)
+                }
+                Instr::UnifyConstant(constant) => constant,
+                _ => Cell::NIL,
+            };
+            self.top += 1;
+        }
+        true
+    }
+
+    /// Applies a function to dereferenced small integers or floats, if that is quick.
+    #[inline(always)]
+    pub fn compute(&mut self, function: Function, a: Cell, b: Cell) -> Option<Cell> {
+        if a.is(Tag::Int) && b.is(Tag::Int) {
+            return match function {
+                Function::ADD => a.int_add(b),
+                Function::SUBTRACT => a.int_subtract(b),
+                Function::MULTIPLY => a.int_multiply(b),
+                _ => function.on_ints(a.int_value(), b.int_value()).and_then(Cell::try_int),
+            };
+        }
+        let result = compute_floats(self.cells, function, a, b).filter(|_| self.has_room(2))?;
+        Some(Cell::pointer(Tag::Boxed, self.push(Cell::float_box(result))))
+    }
+
+    /// Compares dereferenced small integers or floats, if that is quick.
+    #[inline(always)]
+    pub fn compare(&self, a: Cell, b: Cell) -> Option<Ordering> {
+        if a.is(Tag::Int) && b.is(Tag::Int) {
+            return Some((a.bits() as i64).cmp(&(b.bits() as i64)));
+        }
+        compare_floats(self.cells, a, b)
+    }
+
+    /// Tests the order of dereferenced terms, if that needs no look inside them.
+    #[inline(always)]
+    pub fn compare_simple_terms(&self, a: Cell, b: Cell, accept: Orders) -> Option<bool> {
+        if a == b || (a.is(Tag::Int) && b.is(Tag::Int)) {
+            return Some(accept.holds(Some(a.int_value().cmp(&b.int_value()))));
+        }
+        let are_different = a.tag() != b.tag() || !(a.is_compound() || a.is(Tag::Boxed));
+        let holds = accept.holds(Some(Ordering::Less));
+        (are_different && holds == accept.holds(Some(Ordering::Greater))).then_some(holds)
+    }
+}
+
+#[inline(always)]
+fn to_float(cells: &[Cell], number: Cell) -> Option<f64> {
+    let exact = number.as_int().filter(|value| value.unsigned_abs() <= EXACT_IN_FLOAT);
+    exact.map(|value| value as f64).or_else(|| number.as_float(cells))
+}
+
+#[inline(never)]
+fn compute_floats(cells: &[Cell], function: Function, a: Cell, b: Cell) -> Option<f64> {
+    function.on_floats(to_float(cells, a)?, to_float(cells, b)?)
+}
+
+#[inline(never)]
+fn compare_floats(cells: &[Cell], a: Cell, b: Cell) -> Option<Ordering> {
+    to_float(cells, a)?.partial_cmp(&to_float(cells, b)?)
+}

@@ -1,0 +1,148 @@
+//! Queries: running a goal from Rust, also from inside a built-in.
+//!
+//! A query starts with a barrier, which stops cut, failure and exceptions. The heap below it does
+//! not move, so the caller's cells stay valid, and closing the query undoes all that it did there.
+
+use super::{Effect, Machine, Stop};
+use crate::compile::{Address, Code};
+use crate::program::Program;
+use crate::term::{Cell, Error, Heap, Result};
+
+/// How deeply queries may nest, since each is a recursion in Rust.
+const MAX_NESTING: usize = 100;
+
+/// What runs a machine, and performs its effects.
+pub trait Driver {
+    fn parts(&mut self) -> (&mut Machine, &Program);
+
+    /// Says whether the goal that asked for the effect succeeds.
+    fn perform(&mut self, effect: Effect) -> Result<bool>;
+}
+
+/// An open query. It must be closed, and before any query that was open when it began.
+#[must_use]
+pub struct Query {
+    barrier: usize,
+    bags: usize,
+    outer_p: Address,
+    outer_deadlines: (u64, u64),
+    has_run: bool,
+}
+
+impl Query {
+    /// Gets ready to prove `goal`, in at most `limit` inferences over all its answers.
+    pub fn open(
+        driver: &mut (impl Driver + ?Sized),
+        goal: Cell,
+        limit: Option<u64>,
+    ) -> Result<Query> {
+        let (machine, program) = driver.parts();
+        if machine.open_queries == MAX_NESTING {
+            return Err(Error::resource("nesting")
+                .because(format!("built-ins call goals more than {MAX_NESTING} deep")));
+        }
+        machine.open_queries += 1;
+        let limits = &mut machine.limits;
+        let outer_deadlines = (limits.soft_deadline, limits.hard_deadline);
+        if let Some(limit) = limit {
+            (limits.soft_deadline, limits.hard_deadline) =
+                (u64::MAX, limits.inferences().saturating_add(limit));
+            limits.hasten();
+        }
+        let query = Query {
+            barrier: machine.choices.level(),
+            bags: machine.bags.len(),
+            outer_p: machine.p,
+            outer_deadlines,
+            has_run: false,
+        };
+        machine.push_choice(Code::BARRIER, 0);
+        machine.cp = Code::SOLVED;
+        machine.continue_with(program, goal);
+        Ok(query)
+    }
+
+    /// Finds the next answer, and says whether there is one. An error has no cells on the heap.
+    pub fn next(&mut self, driver: &mut (impl Driver + ?Sized)) -> Result<bool> {
+        if std::mem::replace(&mut self.has_run, true) {
+            driver.parts().0.p = Code::FAIL;
+        }
+        loop {
+            let (machine, program) = driver.parts();
+            let effect = match machine.run(program) {
+                Stop::Solved => return Ok(true),
+                Stop::Failed => return Ok(false),
+                Stop::Threw(error) => return Err(error),
+                Stop::Effect(effect) => effect,
+            };
+            // These two come in the middle of an instruction, and may run goals.
+            let registers = matches!(effect, Effect::Cleanup(_) | Effect::Prepare(_))
+                .then(|| Box::new(machine.x));
+            let result = driver.perform(effect);
+            let (machine, program) = driver.parts();
+            registers.inspect(|registers| machine.x = **registers);
+            let raised_by =
+                if let Effect::Builtin(id, _) = effect { Some(program[id].functor) } else { None };
+            machine.conclude(result, raised_by);
+            if raised_by.is_some() {
+                machine.wake_on_return(program);
+            }
+        }
+    }
+
+    /// Whether there may be more answers.
+    pub fn has_alternatives(&self, machine: &Machine) -> bool {
+        machine.choices.level() > self.barrier + 1
+    }
+
+    /// Runs the cleanup goals that are pending, and restores the machine to what it was.
+    pub fn close(self, driver: &mut (impl Driver + ?Sized)) {
+        (driver.parts().0.limits.soft_deadline, driver.parts().0.limits.hard_deadline) =
+            self.outer_deadlines;
+        while driver.parts().0.choices.cleanup_level > self.barrier {
+            let goal = driver.parts().0.cut_newest_cleanup();
+            // The query is over, so nothing is left to receive the cleanup's failure or error.
+            let _ = driver.perform(Effect::Cleanup(goal));
+        }
+        let machine = driver.parts().0;
+        machine.choices.cut(self.barrier + 1, &mut machine.heap.trail);
+        machine.pop_choice();
+        machine.bags.truncate(self.bags);
+        machine.p = self.outer_p;
+        machine.open_queries -= 1;
+        machine.limits.hasten();
+    }
+}
+
+/// Calls `on_answer` with each answer of `goal`, for as long as it returns `true`. Says whether
+/// there was any answer. Reaching the limit is the error `OutOfInferences`.
+pub fn solve(
+    driver: &mut (impl Driver + ?Sized),
+    goal: Cell,
+    limit: Option<u64>,
+    mut on_answer: impl FnMut(&mut Heap) -> Result<bool>,
+) -> Result<bool> {
+    let mut query = Query::open(driver, goal, limit)?;
+    let mut has_answer = false;
+    let outcome = (|| {
+        while query.next(driver)? {
+            has_answer = true;
+            let heap = &mut driver.parts().0.heap;
+            if !on_answer(heap).map_err(|error| error.detached(heap, None))? {
+                break;
+            }
+        }
+        Ok(())
+    })();
+    query.close(driver);
+    outcome.map(|()| has_answer)
+}
+
+impl Machine {
+    /// Frees erased clauses that no goal of this machine can still see.
+    #[inline]
+    pub fn reclaim_clauses(&self, program: &mut Program) {
+        let (count, cursors) = self.choices.cursors();
+        program.reclaim(count, cursors);
+    }
+}

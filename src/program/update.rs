@@ -1,0 +1,204 @@
+//! Changing the program: adding and erasing clauses, and who may.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{ClauseKey, Definition, End, Native, Origin, Owner, Program, Rows};
+use crate::compile::{PredicateId, prepare_body};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
+
+/// Reclaiming waits for at least this many erased clauses.
+const RECLAIMED_TOGETHER: usize = 16;
+
+/// A clause that has been checked and recorded, and is ready to be added.
+pub struct NewClause {
+    pub functor: Functor,
+    record: Record,
+    is_rule: bool,
+}
+
+impl NewClause {
+    pub fn new(heap: &mut Heap, clause: Cell) -> Result<NewClause> {
+        let clause = heap.unqualified(clause);
+        let [head, body] = heap.head_and_body(clause);
+        let head = heap.unqualified(head);
+        let functor = heap.expect_callable(head)?;
+        let is_rule = heap.deref(body) != Cell::TRUE;
+        let record = if is_rule {
+            let mut roots = heap.args(head).to_vec();
+            roots.push(prepare_body(heap, body)?);
+            Record::of_all(heap, &roots)
+        } else {
+            Record::of_all(heap, heap.args(head))
+        };
+        // Only the record of a cyclic or shared term can outgrow the heap.
+        if record.cells().len() > heap.top {
+            heap.require_acyclic(clause)?;
+        }
+        Ok(NewClause { functor, record, is_rule })
+    }
+}
+
+impl Program {
+    pub fn define_native(&mut self, functor: Functor, native: Native) -> PredicateId {
+        let id = self.declare(Owner::Library, functor);
+        self[id].definition = Definition::Native(native);
+        id
+    }
+
+    pub fn is_protected(&self, functor: Functor) -> bool {
+        self.find(Owner::Library, functor).is_some_and(|id| self[id].is_protected)
+    }
+
+    /// The user's predicate `functor`, defined from now on and in the form of clauses.
+    pub fn own(&mut self, heap: &mut Heap, functor: Functor) -> Result<PredicateId> {
+        let id = self.declare(Owner::User, functor);
+        if !self[id].is_defined() && self.is_protected(functor) {
+            return Err(Error::permission("modify", "static_procedure", heap.indicator(functor)));
+        }
+        self.make_clausal(id);
+        Ok(id)
+    }
+
+    /// The user's dynamic predicate `functor`, which is made one if it was undefined.
+    #[inline]
+    pub fn own_dynamic(&mut self, heap: &mut Heap, functor: Functor) -> Result<PredicateId> {
+        let id = self.declare(Owner::User, functor);
+        match (&self[id].definition, self[id].is_dynamic) {
+            (Definition::Clauses, true) => {}
+            (Definition::Clauses, false) => {
+                return Err(Error::permission(
+                    "modify",
+                    "static_procedure",
+                    heap.indicator(functor),
+                ));
+            }
+            _ => {
+                self.own(heap, functor)?;
+                self[id].is_dynamic = true;
+            }
+        }
+        Ok(id)
+    }
+
+    /// Gives a predicate that is undefined, or that is a view of rows, clauses of its own.
+    pub fn make_clausal(&mut self, id: PredicateId) {
+        if matches!(self[id].definition, Definition::Clauses) {
+            return;
+        }
+        if let Definition::Rows(rows) = self.redefine(id, Definition::Clauses) {
+            let heap = &mut Heap::default();
+            for row in 0..rows.len() {
+                heap.top = 0;
+                let fact = rows.build(row, heap);
+                self[id].clauses.add(
+                    Record::of_all(heap, heap.args(fact)),
+                    false,
+                    Origin::Asserted,
+                    End::Back,
+                );
+            }
+        }
+    }
+
+    /// Makes the user's `functor` answer from `rows`, in place of any clauses.
+    pub fn define_rows(&mut self, functor: Functor, rows: Arc<dyn Rows>) {
+        let id = self.declare(Owner::User, functor);
+        self.erase_where(id, |_| true);
+        self.redefine(id, Definition::Rows(rows));
+        self[id].is_dynamic = true;
+    }
+
+    pub fn rows(&self, functor: Functor) -> Option<Arc<dyn Rows>> {
+        match &self.user_predicate(functor)?.definition {
+            Definition::Rows(rows) => Some(rows.clone()),
+            _ => None,
+        }
+    }
+
+    /// Makes a predicate undefined again, which uncovers the library's of the same name.
+    pub fn abolish(&mut self, id: PredicateId) {
+        self.erase_where(id, |_| true);
+        self.redefine(id, Definition::Undefined);
+        let predicate = &mut self[id];
+        (predicate.is_dynamic, predicate.is_discontiguous) = (false, false);
+        (predicate.is_multifile, predicate.is_learned_only) = (false, false);
+    }
+
+    /// Adds a clause to a predicate that `own` or `make_clausal` has returned.
+    pub fn add(
+        &mut self,
+        id: PredicateId,
+        clause: NewClause,
+        origin: Origin,
+        end: End,
+    ) -> ClauseKey {
+        if clause.is_rule && self[id].owner == Owner::User {
+            self.look_for_coroutines(&clause.record);
+        }
+        self.changed(id);
+        self[id].clauses.add(clause.record, clause.is_rule, origin, end)
+    }
+
+    /// Adds a clause as `assertz/1` and `asserta/1` do.
+    pub fn assert(
+        &mut self,
+        heap: &mut Heap,
+        clause: Cell,
+        end: End,
+    ) -> Result<(PredicateId, ClauseKey)> {
+        let clause = NewClause::new(heap, clause)?;
+        let id = self.own_dynamic(heap, clause.functor)?;
+        Ok((id, self.add(id, clause, Origin::Asserted, end)))
+    }
+
+    /// Erases a clause, and says whether it was there.
+    pub fn erase(&mut self, id: PredicateId, key: ClauseKey) -> bool {
+        let was_there = self[id].clauses.erase(key);
+        if was_there {
+            self.graveyard.push((id, key));
+            self.changed(id);
+        }
+        was_there
+    }
+
+    /// Erases the clauses of a predicate that came from certain places.
+    pub fn erase_where(&mut self, id: PredicateId, is_doomed: impl Fn(Origin) -> bool) {
+        let doomed = self[id].clauses.iter().filter(|(_, clause)| is_doomed(clause.origin));
+        for key in doomed.map(|(key, _)| key).collect::<Vec<_>>() {
+            self.erase(id, key);
+        }
+    }
+
+    /// Frees the erased clauses that no open cursor sees, once there are enough to repay a look
+    /// at every cursor. `cursors` gives their predicates and generations.
+    #[inline]
+    pub fn reclaim(
+        &mut self,
+        cursor_count: usize,
+        cursors: impl Iterator<Item = (PredicateId, u64)>,
+    ) {
+        if self.graveyard.len() < RECLAIMED_TOGETHER + 2 * self.survivors + cursor_count / 2 {
+            return;
+        }
+        let mut generations: FxHashMap<PredicateId, Vec<u64>> = FxHashMap::default();
+        for (id, generation) in cursors {
+            generations.entry(id).or_default().push(generation);
+        }
+        generations.values_mut().for_each(|generations| generations.sort_unstable());
+        self.graveyard.retain(|&(id, key)| {
+            let generations = generations.get(&id).map_or(&[][..], Vec::as_slice);
+            !self.predicates[id.0 as usize].clauses.reclaim(key, generations)
+        });
+        self.survivors = self.graveyard.len();
+    }
+
+    /// Code must be compiled with checks for woken goals before any goal can be suspended.
+    fn look_for_coroutines(&mut self, record: &Record) {
+        let suspends = |name| record.cells().contains(&Cell::header(Functor::new(name, 2)));
+        if !self.has_coroutines && [Atom::DIF, Atom::FREEZE, Atom::WHEN].into_iter().any(suspends) {
+            self.enable_coroutines();
+        }
+    }
+}
