@@ -1,7 +1,32 @@
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let out = std::env::var("OUT_DIR")?;
+//! Generates the parser from `grammar/`, and embeds the library in `prelude/`.
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = env::var("OUT_DIR")?;
     lalrpop::Configuration::new()
         .emit_rerun_directives(true)
         .set_out_dir(out)
-        .process_dir("grammar")
+        .process_dir("grammar")?;
+    list_prelude()
+}
+
+/// Writes the names and texts of the library's files as a Rust expression.
+fn list_prelude() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=prelude");
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("prelude"))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "pl") {
+            entries.push(format!(
+                "({:?}, include_str!({path:?}))",
+                path.file_stem().unwrap_or_default()
+            ));
+        }
+    }
+    entries.sort();
+    let list = format!("&[{}]", entries.join(", "));
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("prelude.rs"), list)?)
 }

@@ -2,5 +2,6 @@
 
 pub mod covering;
 pub mod evaluation;
+pub mod host;
 pub mod layout;
 pub mod options;

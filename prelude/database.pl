@@ -1,0 +1,29 @@
+% The database predicates that are made of others.
+
+%! retractall(+Head) [ISO]
+%  Removes every clause whose head unifies with Head. An unknown predicate becomes dynamic.
+%  ?- assertz(p(1)), assertz(p(2)), retractall(p(_)), \+ p(_).
+%  true.
+retractall(Head) :-
+    '$prepare_retractall'(Head),
+    ( retract((Head :- _)), fail ; true ).
+
+%! clause(?Head, ?Body, ?Reference)
+%  As clause/2, with the reference of the clause. Head may be unbound if Reference is given.
+clause(Head, Body, Reference) :-
+    (   var(Reference)
+    ->  '$clause'(Head, Body, Reference)
+    ;   '$referenced_clause'(Reference, Head, Body)
+    ).
+
+%! abolish(+Name, +Arity)
+%  The same as abolish(Name/Arity).
+abolish(Name, Arity) :- abolish(Name/Arity).
+
+%! current_predicate(?Name, ?Head)
+%  Head is the most general goal of a predicate of the user's that is called Name.
+current_predicate(Name, Qualified) :-
+    ( nonvar(Qualified), Qualified = _:Head -> true ; Head = Qualified ),
+    ( nonvar(Head) -> functor(Head, Name, Arity) ; true ),
+    current_predicate(Name/Arity),
+    functor(Head, Name, Arity).

@@ -1,0 +1,151 @@
+//! Prolog flags.
+
+use super::{Builtin, Session};
+use crate::syntax::DoubleQuotes;
+use crate::term::{Atom, Cell, Error, Functor, Record, Result};
+
+/// Choicepoints keep heap addresses in 32 bits.
+pub const MEMORY_LIMITS: std::ops::RangeInclusive<usize> = 1 << 20..=16 << 30;
+
+const QUOTES: [(&str, DoubleQuotes); 4] = [
+    ("codes", DoubleQuotes::Codes),
+    ("chars", DoubleQuotes::Chars),
+    ("atom", DoubleQuotes::Atom),
+    ("string", DoubleQuotes::String),
+];
+const UNKNOWN: [(&str, Unknown); 3] =
+    [("error", Unknown::Error), ("warning", Unknown::Warning), ("fail", Unknown::Fail)];
+const TRUTH: [(&str, bool); 4] = [("true", true), ("false", false), ("on", true), ("off", false)];
+/// ISO spells some truth values so.
+const ON_OFF: [(&str, bool); 2] = [("on", true), ("off", false)];
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect("set_prolog_flag(+Flag, +Value)", "Sets a flag: iso, double_quotes, unknown, char_conversion, debug, memory_limit (in bytes) or collect_always. Other names are stored, unless the flag iso is on.", set_flag).iso(),
+    Builtin::effect("current_prolog_flag(?Flag, ?Value)", "Flag has Value. Besides those that can be set there are argv, bounded, dialect, integer_rounding_function, max_arity, max_integer, min_integer and version.\n?- current_prolog_flag(bounded, B).\nB = false.", current_flag).iso(),
+];
+
+/// What calling an undefined predicate does.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum Unknown {
+    #[default]
+    Error,
+    Warning,
+    Fail,
+}
+
+/// The flags that have no home in the heap, the syntax or the machine.
+#[derive(Default)]
+pub struct Flags {
+    pub unknown: Unknown,
+    pub argv: Vec<String>,
+    /// Whether informational messages are left out.
+    pub is_quiet: bool,
+    /// Whether messages go to a terminal, so that progress may be shown.
+    pub has_terminal: bool,
+    pub has_colour: bool,
+    debug: bool,
+    /// Flags that mean nothing here, as programs for other Prologs set them.
+    others: Vec<(Atom, Record)>,
+}
+
+fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> Cell {
+    choices.iter().find(|choice| choice.1 == value).map_or(Cell::NIL, |choice| choice.0.into())
+}
+
+impl Session {
+    fn all_flags(&mut self) -> Vec<(Atom, Cell)> {
+        let (heap, flags) = (&mut self.machine.heap, &self.flags);
+        let version = [
+            env!("CARGO_PKG_VERSION_MAJOR"),
+            env!("CARGO_PKG_VERSION_MINOR"),
+            env!("CARGO_PKG_VERSION_PATCH"),
+        ];
+        let known = [
+            ("argv", heap.list_of(&flags.argv, |_, arg| arg.as_str().into())),
+            ("bounded", false.into()),
+            ("char_conversion", name_of(&ON_OFF, self.syntax.char_conversion)),
+            ("collect_always", self.machine.limits.collect_always.into()),
+            ("debug", name_of(&ON_OFF, flags.debug)),
+            ("dialect", "hornbeam".into()),
+            ("double_quotes", name_of(&QUOTES, self.syntax.double_quotes)),
+            ("integer_rounding_function", "toward_zero".into()),
+            ("iso", heap.iso.into()),
+            ("max_arity", Cell::count(Functor::MAX_ARITY)),
+            ("max_integer", heap.integer(i64::MAX)),
+            ("memory_limit", Cell::count(heap.memory_limit)),
+            ("min_integer", heap.integer(i64::MIN)),
+            ("unknown", name_of(&UNKNOWN, flags.unknown)),
+            (
+                "version",
+                Cell::int(
+                    version.iter().fold(0, |number, part| 100 * number + part.parse().unwrap_or(0)),
+                ),
+            ),
+        ];
+        let others = flags.others.iter().map(|(name, value)| (*name, value.load(heap)));
+        known.into_iter().map(|(name, value)| (name.into(), value)).chain(others).collect()
+    }
+}
+
+fn current_flag(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let flags = session.all_flags();
+    let heap = session.heap();
+    if !heap.is_var(args[0]) {
+        let name = heap.expect_atom(args[0])?;
+        if heap.iso && flags.iter().all(|flag| flag.0 != name) {
+            return Err(Error::domain("prolog_flag", args[0]));
+        }
+    }
+    let answers: Vec<Cell> =
+        flags.into_iter().map(|(name, value)| heap.cons(name.into(), value)).collect();
+    let wanted = heap.cons(args[0], args[1]);
+    session.unify_any(wanted, &answers)
+}
+
+fn set_flag(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let is_known =
+        |session: &mut Session, name| session.all_flags().iter().any(|flag| flag.0 == name);
+    let heap = session.heap();
+    let (value, name) = (heap.expect_bound(args[1])?, heap.expect_atom(args[0])?);
+    let culprit = heap.compound(Atom::PLUS, args);
+    let bad_value = || Error::domain("flag_value", culprit);
+    fn choose<T: Copy>(choices: &[(&str, T)], value: Cell) -> Option<T> {
+        choices.iter().find(|choice| value == choice.0.into()).map(|choice| choice.1)
+    }
+    let truth = choose(&TRUTH, value).ok_or_else(bad_value);
+    match name.text().as_str() {
+        "iso" => {
+            heap.iso = truth?;
+            session.syntax.set_iso(session.machine.heap.iso);
+        }
+        "memory_limit" | "stack_limit" => {
+            heap.memory_limit = heap
+                .expect_count(value)
+                .ok()
+                .filter(|bytes| MEMORY_LIMITS.contains(bytes))
+                .ok_or_else(bad_value)?;
+        }
+        "double_quotes" => {
+            session.syntax.double_quotes = choose(&QUOTES, value).ok_or_else(bad_value)?
+        }
+        "unknown" => session.flags.unknown = choose(&UNKNOWN, value).ok_or_else(bad_value)?,
+        "char_conversion" => session.syntax.char_conversion = truth?,
+        "debug" => session.flags.debug = truth?,
+        "collect_always" => session.machine.limits.collect_always = truth?,
+        "occurs_check" if truth.as_ref().ok() != Some(&false) => {
+            return Err(bad_value()
+                .because("there is no automatic occurs check: use unify_with_occurs_check/2"));
+        }
+        _ => {
+            let (value, is_strict) = (Record::new(heap, value), heap.iso);
+            session.flags.others.retain(|other| other.0 != name);
+            if is_known(session, name) {
+                return Err(Error::permission("modify", "flag", args[0]));
+            } else if is_strict {
+                return Err(Error::domain("prolog_flag", args[0]));
+            }
+            session.flags.others.push((name, value));
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,181 @@
+//! Looking at the database: which predicates there are, their properties and their clauses.
+
+use super::{Builtin, Session};
+use crate::compile::PredicateId;
+use crate::program::{Definition, Origin, Owner};
+use crate::syntax::portray_clause;
+use crate::term::{Atom, Cell, Error, Functor, Result, Term};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect("current_predicate(?Indicator)", "Name/Arity is a predicate of the user's.\n?- assertz(p(1)), current_predicate(p/N).\nN = 1.", current_predicate).iso(),
+    Builtin::effect("predicate_property(?Head, ?Property)", "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, discontiguous, multifile, number_of_clauses(N) or file(F). The library counts as built in.\n?- predicate_property(atom(_), built_in).\ntrue.", predicate_property),
+    Builtin::effect("listing", "Prints the clauses of all the user's predicates.", |session, _| {
+        session.user_predicates().into_iter().try_for_each(|id| session.list(id)).map(|()| true)
+    }),
+    Builtin::effect("listing(+What)", "Prints the clauses of Name, Name/Arity or a list of them, with the variable names of the source. Learned clauses are marked.", listing),
+];
+
+impl Session {
+    fn user_predicates(&self) -> Vec<PredicateId> {
+        let own = self.program.predicates(Owner::User);
+        own.filter(|(_, predicate)| !predicate.is_internal()).map(|(id, _)| id).collect()
+    }
+
+    /// The predicates that `Name` or `Name/Arity` stands for: the user's, or else the library's.
+    pub fn named_predicates(&mut self, what: Cell) -> Result<Vec<PredicateId>> {
+        let heap = &self.machine.heap;
+        let (name, arity) = match heap.deref(what).as_atom() {
+            Some(name) => (name, None),
+            None => {
+                heap.expect_indicator(what).map(|functor| (functor.name, Some(functor.arity)))?
+            }
+        };
+        let is_meant = |functor: Functor| {
+            functor.name == name && arity.is_none_or(|arity| arity == functor.arity)
+        };
+        let of = |owner| -> Vec<_> {
+            let named = self
+                .program
+                .predicates(owner)
+                .filter(|(_, predicate)| is_meant(predicate.functor) && !predicate.is_private);
+            named.map(|(id, _)| id).collect()
+        };
+        let ids = Some(of(Owner::User))
+            .filter(|own| !own.is_empty())
+            .unwrap_or_else(|| of(Owner::Library));
+        for &id in &ids {
+            if matches!(self.program[id].definition, Definition::Autoload(_)) {
+                self.prepare(id)?;
+            }
+        }
+        Ok(ids)
+    }
+
+    fn list(&mut self, id: PredicateId) -> Result<()> {
+        let indicator = self.machine.heap.indicator(self.program[id].functor);
+        let (indicator, predicate) = (self.show(indicator), &self.program[id]);
+        let (heap, streams) = (&mut self.machine.heap, &mut self.streams);
+        if matches!(predicate.definition, Definition::Native(_)) {
+            return streams.print(&format!("% {indicator} is built in.\n\n"));
+        }
+        if predicate.is_dynamic {
+            streams.print(&format!(":- dynamic {indicator}.\n\n"))?;
+        }
+        let top = heap.top;
+        if let Definition::Rows(rows) = &predicate.definition {
+            for row in 0..rows.len() {
+                let fact = rows.build(row, heap);
+                streams.print(&portray_clause(heap, &self.syntax, fact, &[])?)?;
+                heap.top = top;
+            }
+        }
+        let mut were_learned = false;
+        for (key, clause) in predicate.clauses.iter() {
+            let is_learned = clause.origin == Origin::Learned;
+            if std::mem::replace(&mut were_learned, is_learned) != is_learned {
+                streams.print(if is_learned { "% Learned:\n" } else { "% Not learned:\n" })?;
+            }
+            let term = clause.load(heap, predicate.functor);
+            let names = predicate.clauses.variable_names.get(&key).into_iter().flatten().cloned();
+            let names: Vec<_> = heap
+                .variables(term)
+                .into_iter()
+                .zip(names)
+                .filter(|(_, name)| !name.is_empty())
+                .collect();
+            streams.print(&portray_clause(heap, &self.syntax, term, &names)?)?;
+            heap.top = top;
+        }
+        streams.print("\n")
+    }
+
+    fn properties(&mut self, id: PredicateId) -> Vec<Cell> {
+        let (heap, predicate) = (&mut self.machine.heap, &self.program[id]);
+        let is_library = predicate.owner == Owner::Library;
+        let flags = [
+            ("defined", true),
+            ("visible", true),
+            ("built_in", is_library),
+            ("system", is_library),
+            ("dynamic", predicate.is_dynamic),
+            ("static", !predicate.is_dynamic),
+            ("discontiguous", predicate.is_discontiguous),
+            ("multifile", predicate.is_multifile),
+        ];
+        let mut properties: Vec<Cell> =
+            flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()).collect();
+        if !is_library {
+            let rows = self.program.rows(predicate.functor).map_or(0, |rows| rows.len());
+            properties.push(
+                heap.compound("number_of_clauses", &[Cell::count(predicate.clauses.len() + rows)]),
+            );
+        }
+        if let Some(Origin::File { file, .. }) =
+            predicate.clauses.iter().next().map(|(_, clause)| clause.origin)
+        {
+            properties.push(
+                heap.compound(
+                    "file",
+                    &[self.sources.files[usize::from(file)].name.as_str().into()],
+                ),
+            );
+        }
+        properties
+    }
+}
+
+fn current_predicate(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let heap = &session.machine.heap;
+    let wanted = heap.unqualified(args[0]);
+    let [name, arity] = match heap.view(wanted) {
+        Term::Var(var) => [var, var],
+        Term::Compound(Atom::SLASH, &[name, arity]) => [heap.unqualified(name), heap.deref(arity)],
+        _ => return Err(Error::type_error("predicate_indicator", wanted)),
+    };
+    if !(name.is_var() || name.as_atom().is_some())
+        || !(arity.is_var() || heap.expect_count(arity).is_ok())
+    {
+        return Err(Error::type_error("predicate_indicator", wanted));
+    }
+    if !name.is_var() && !arity.is_var() {
+        return Ok(heap
+            .expect_indicator(wanted)
+            .is_ok_and(|functor| session.program.user_predicate(functor).is_some()));
+    }
+    let ids = session.user_predicates();
+    let heap = &mut session.machine.heap;
+    let wanted = if wanted.is_var() { wanted } else { heap.compound(Atom::SLASH, &[name, arity]) };
+    let indicators: Vec<Cell> =
+        ids.into_iter().map(|id| heap.indicator(session.program[id].functor)).collect();
+    session.unify_any(wanted, &indicators)
+}
+
+fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let head = session.heap().unqualified(args[0]);
+    let ids = match session.heap().functor(head) {
+        Some(functor) => Vec::from_iter(session.program.lookup(functor)),
+        None if head.is_var() => session.user_predicates(),
+        None => return Ok(false),
+    };
+    let mut answers = Vec::new();
+    for id in ids {
+        let skeleton = session.machine.heap.skeleton(session.program[id].functor);
+        for property in session.properties(id) {
+            answers.push(session.heap().cons(skeleton, property));
+        }
+    }
+    let wanted = session.heap().cons(head, args[1]);
+    session.unify_any(wanted, &answers)
+}
+
+fn listing(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let what = session.heap().unqualified(args[0]);
+    for what in session.heap().expect_list(what).unwrap_or_else(|_| vec![what]) {
+        let ids = session.named_predicates(what)?;
+        if ids.is_empty() {
+            session.warn(&format!("there is no predicate {} to list", session.show(what)));
+        }
+        ids.into_iter().try_for_each(|id| session.list(id))?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,58 @@
+//! The files that have been consulted, and those being consulted now.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::term::Record;
+
+pub struct SourceFile {
+    /// As messages show it.
+    pub name: String,
+    /// Canonical. Text that came from no file has none.
+    pub path: Option<PathBuf>,
+    pub modified: Option<SystemTime>,
+    /// The file that it is a part of, by `include/1`.
+    pub included_by: Option<u16>,
+}
+
+/// A file whose clauses are being read.
+pub struct Loading {
+    pub file: u16,
+    /// The goals of `initialization/1`, to run when it has been read.
+    pub initializations: Vec<Record>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    /// By the number in a clause's origin.
+    pub files: Vec<SourceFile>,
+    /// Innermost last.
+    pub loading: Vec<Loading>,
+    /// How many errors loading has reported.
+    pub errors: usize,
+    /// The goal of `initialization(Goal, main)`.
+    pub main: Option<Record>,
+    /// The warnings that `style_check/1` has turned off.
+    pub allows_singletons: bool,
+    pub allows_discontiguous: bool,
+}
+
+impl Sources {
+    /// Where a path given by the program points: beside the file being loaded, if it is there.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        let beside = self.folder().map(|folder| folder.join(path));
+        beside.filter(|beside| beside.exists()).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Whether two files are parts of one text, and so may share a predicate.
+    pub fn are_one_text(&self, a: u16, b: u16) -> bool {
+        let whole = |file: u16| self.files[usize::from(file)].included_by.unwrap_or(file);
+        whole(a) == whole(b)
+    }
+
+    /// The folder of the file being loaded.
+    pub fn folder(&self) -> Option<&Path> {
+        let file = &self.files[usize::from(self.loading.last()?.file)];
+        file.path.as_ref().and(Path::new(&file.name).parent())
+    }
+}

@@ -1,0 +1,90 @@
+//! The command line's arguments.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use crate::builtins::MEMORY_LIMITS;
+
+const EXAMPLES: &str = "\
+Examples:
+  hornbeam family.pl                     load a program and ask questions
+  hornbeam family.pl -g main -t halt     run main/0 and leave
+  hornbeam iris.csv -g \"learn(c45, M), show(M)\" -t halt
+                                         learn a decision tree from a table
+  hornbeam trains.b -g induce -t halt    learn clauses from Aleph's files
+
+Exit status: 0 if all went well, 1 if a goal failed or a file had errors, 2 if a goal raised an
+error, a file is missing or the command line is wrong, and N after halt(N).";
+
+/// A small, very fast Prolog that learns
+#[derive(Parser)]
+#[command(name = "hornbeam", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Programs (.pl), tables (.csv, .tsv, .arff) and relational problems (.b, or a folder)
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Run GOAL after loading; may be repeated
+    #[arg(short = 'g', value_name = "GOAL", allow_hyphen_values = true)]
+    pub goals: Vec<String>,
+    /// Run GOAL in place of the top level; `-t halt` ends the run
+    #[arg(short = 't', value_name = "GOAL")]
+    pub toplevel: Option<String>,
+    /// No banner and no informational messages
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// With piped queries, print every answer
+    #[arg(long)]
+    pub all: bool,
+    /// The most that the heap, the stacks and findall/3 may take, such as 256M or 4G
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = memory_size)]
+    pub memory_limit: usize,
+    /// The program's own arguments, in the flag argv
+    #[arg(last = true, value_name = "ARG")]
+    rest: Vec<String>,
+}
+
+impl Arguments {
+    pub fn from_command_line() -> Arguments {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        // What follows a script belongs to the script.
+        let mut own = words.iter().enumerate().skip(1).take_while(|(_, word)| *word != "--");
+        if let Some((script, _)) = own.find(|(_, word)| is_script(word))
+            && words.get(script + 1).is_some_and(|next| next != "--")
+        {
+            words.insert(script + 1, "--".into());
+        }
+        Arguments::parse_from(words)
+    }
+
+    pub fn argv(&self) -> Vec<String> {
+        self.rest.clone()
+    }
+}
+
+fn is_script(path: &OsString) -> bool {
+    let mut start = [0; 2];
+    // Reading from a pipe would take the bytes away from the loader.
+    std::path::Path::new(path).is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"#!"
+}
+
+fn memory_size(text: &str) -> Result<usize, String> {
+    let (digits, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.trim().to_lowercase().trim_end_matches('b').trim_end_matches('i') {
+        "" => Some(0),
+        "k" => Some(10),
+        "m" => Some(20),
+        "g" => Some(30),
+        _ => None,
+    };
+    let bytes = shift.and_then(|shift| digits.parse::<usize>().ok()?.checked_mul(1 << shift));
+    bytes
+        .filter(|bytes| MEMORY_LIMITS.contains(bytes))
+        .ok_or_else(|| "give a size from 1M to 16G, such as 256M".into())
+}

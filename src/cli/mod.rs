@@ -1,0 +1,120 @@
+//! The command line: arguments, goals and exit statuses.
+
+mod arguments;
+mod console;
+mod toplevel;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+
+use crate::builtins::Session;
+use crate::engine::{Diagnostic, Engine};
+use crate::syntax::parse_term;
+use crate::term::{Cell, Error, ErrorKind};
+use arguments::Arguments;
+
+const FAILED: i32 = 1;
+const RAISED: i32 = 2;
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// The run is over, with this exit status.
+struct Exit(i32);
+
+/// Runs the `hornbeam` program on the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    let mut session = Engine::new().session;
+    session.flags.is_quiet = arguments.quiet;
+    session.flags.has_terminal = std::io::stderr().is_terminal();
+    session.flags.has_colour = ::console::colors_enabled_stderr();
+    session.flags.argv = arguments.argv();
+    session.machine.heap.memory_limit = arguments.memory_limit;
+
+    let interrupt = session.machine.limits.interrupt.clone();
+    // Without a handler Ctrl-C ends the process, which is all that is left to do if this fails.
+    let _ = ctrlc::set_handler(move || {
+        // A second Ctrl-C gets out of a wait or a computation that reaches no safepoint.
+        if interrupt.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED);
+        }
+    });
+
+    let Exit(status) =
+        run(&mut session, &arguments).err().unwrap_or_else(|| Exit(pending_status(&session)));
+    session.streams.flush();
+    // Freeing a large program clause by clause would only delay the exit.
+    drop(std::mem::take(&mut session.streams));
+    std::mem::forget(session);
+    ExitCode::from(status as u8)
+}
+
+fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Exit> {
+    for file in &arguments.files {
+        if let Err(error) = session.find_source(file) {
+            return Err(exit_for(session, &error));
+        }
+    }
+    for file in &arguments.files {
+        if let Err(error) = session.load(file) {
+            if !error.is_catchable() || session.is_closed_output(&error) {
+                return Err(exit_for(session, &error));
+            }
+            let diagnostic = session.describe(&error);
+            session.report_loading(&diagnostic);
+        }
+    }
+    for goal in &arguments.goals {
+        run_text(session, "-g", goal)?;
+    }
+    if let Some(main) = session.sources.main.take() {
+        let goal = main.load(session.heap());
+        return run_goal(session, goal);
+    }
+    match &arguments.toplevel {
+        Some(goal) => run_text(session, "-t", goal),
+        None => toplevel::run(session, arguments.all),
+    }
+}
+
+fn run_text(session: &mut Session, option: &str, text: &str) -> Result<(), Exit> {
+    match parse_term(&mut session.machine.heap, &session.syntax, text) {
+        Ok(read) => run_goal(session, read.term),
+        Err(error) => {
+            session.report(&Diagnostic::syntax(error, option, text));
+            Err(Exit(RAISED))
+        }
+    }
+}
+
+fn run_goal(session: &mut Session, goal: Cell) -> Result<(), Exit> {
+    match session.once(goal) {
+        Ok(true) => Ok(()),
+        Ok(false) => {
+            session.report(&Diagnostic::error(format!("the goal failed: {}", session.show(goal))));
+            Err(Exit(FAILED))
+        }
+        Err(error) => Err(exit_for(session, &error)),
+    }
+}
+
+/// Reports an error that ends the run.
+fn exit_for(session: &mut Session, error: &Error) -> Exit {
+    if let ErrorKind::Halt(status) = error.kind() {
+        return Exit(status.unwrap_or_else(|| pending_status(session)));
+    }
+    if !session.is_closed_output(error) {
+        let diagnostic = session.describe(error);
+        session.report(&diagnostic);
+    }
+    Exit(if session.machine.limits.interrupt.load(Ordering::Relaxed) {
+        INTERRUPTED
+    } else {
+        RAISED
+    })
+}
+
+fn pending_status(session: &Session) -> i32 {
+    if session.sources.errors > 0 { FAILED } else { 0 }
+}

@@ -1,0 +1,80 @@
+//! An answer as the top level prints it.
+
+use crate::builtins::{Session, residual_goals};
+use crate::syntax::{Variable, WriteOptions, write_term};
+use crate::term::{Cell, Result, Text};
+
+/// The priority of an operand of `=`.
+const VALUE_PRIORITY: u16 = 699;
+const GOAL_PRIORITY: u16 = 999;
+
+/// The bindings of the query's variables, then the goals that still wait on them.
+pub fn answer_text(session: &mut Session, variables: &[Variable]) -> Result<String> {
+    let heap = &mut session.machine.heap;
+    let all = heap.list_of(variables, |_, variable| variable.cell);
+    let waiting = residual_goals(heap, all);
+    let shown: Vec<&Variable> =
+        variables.iter().filter(|variable| !variable.name.starts_with('_')).collect();
+    let printed = heap.list_with_tail(
+        shown.iter().map(|variable| variable.cell).chain(waiting.iter().copied()),
+        Cell::NIL,
+    );
+
+    // An unbound variable goes by the last of the query's names for it.
+    let mut names: Vec<(Cell, Text)> = Vec::new();
+    let hidden = variables.iter().filter(|variable| variable.name.starts_with('_'));
+    for variable in shown.iter().rev().copied().chain(hidden) {
+        let value = heap.deref(variable.cell);
+        if value.is_var() && names.iter().all(|name| name.0 != value) {
+            names.push((value, variable.name.clone()));
+        }
+    }
+    let mut occurrences = rustc_hash::FxHashMap::<Cell, usize>::default();
+    heap.subterms(printed)
+        .filter(|cell| cell.is_var())
+        .for_each(|var| *occurrences.entry(var).or_default() += 1);
+    names.iter().for_each(|name| _ = occurrences.remove(&name.0));
+    let mut fresh = (0..)
+        .map(fresh_name)
+        .filter(|name| variables.iter().all(|variable| variable.name != *name));
+    for var in heap.variables(printed) {
+        match occurrences.get(&var) {
+            Some(1) => names.push((var, "_".into())),
+            Some(_) => names.extend(fresh.next().map(|name| (var, name))),
+            None => {}
+        }
+    }
+
+    let mut options = WriteOptions {
+        spacing: true,
+        priority: Some(VALUE_PRIORITY),
+        variable_names: names,
+        ..WriteOptions::quoted()
+    };
+    let mut lines = Vec::new();
+    for (index, variable) in shown.iter().enumerate() {
+        let value = heap.deref(variable.cell);
+        if !value.is_var() {
+            lines.push(format!(
+                "{} = {}",
+                variable.name,
+                write_term(heap, &session.syntax, value, &options)?
+            ));
+        } else if let Some(alias) =
+            shown[index + 1..].iter().find(|other| heap.deref(other.cell) == value)
+        {
+            lines.push(format!("{} = {}", variable.name, alias.name));
+        }
+    }
+    options.priority = Some(GOAL_PRIORITY);
+    for goal in waiting {
+        lines.push(write_term(heap, &session.syntax, goal, &options)?);
+    }
+    Ok(if lines.is_empty() { "true".into() } else { lines.join(",\n") })
+}
+
+/// `_A` to `_Z`, then `_A1` and so on.
+fn fresh_name(number: usize) -> Text {
+    let letter = char::from(b'A' + (number % 26) as u8);
+    if number < 26 { format!("_{letter}") } else { format!("_{letter}{}", number / 26) }.into()
+}

@@ -1,0 +1,147 @@
+//! What a learner may ask of the system that runs it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish};
+
+use crate::compile::PredicateId;
+use crate::machine::{Driver, solve};
+use crate::program::{End, NewClause, Origin, Program};
+use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
+use crate::term::{Cell, Error, ErrorKind, Functor, Heap, RecordList, Result};
+
+/// Work that ends sooner than this shows no progress.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub trait Host: Driver {
+    fn parts_mut(&mut self) -> (&mut Heap, &mut Program, &Syntax);
+
+    /// Autoloads or compiles a predicate.
+    fn prepare(&mut self, id: PredicateId) -> Result<()>;
+
+    /// Writes to the program's output.
+    fn print(&mut self, text: &str) -> Result<()>;
+
+    /// An informational message, which `-q` silences.
+    fn note(&mut self, text: &str);
+
+    fn warn(&mut self, text: &str);
+
+    fn monitor(&mut self) -> Monitor;
+
+    fn heap(&mut self) -> &mut Heap {
+        self.parts_mut().0
+    }
+
+    fn program(&mut self) -> &mut Program {
+        self.parts_mut().1
+    }
+
+    /// A term as `writeq/1` writes it.
+    fn text(&mut self, term: Cell) -> String {
+        let (heap, _, syntax) = self.parts_mut();
+        write_term(heap, syntax, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into())
+    }
+
+    /// A clause as `portray_clause/1` writes it.
+    fn clause_text(&mut self, clause: Cell) -> String {
+        let (heap, _, syntax) = self.parts_mut();
+        portray_clause(heap, syntax, clause, &[]).unwrap_or_else(|_| "...\n".into())
+    }
+
+    fn is_defined(&mut self, functor: Functor) -> bool {
+        self.program().lookup(functor).is_some()
+    }
+
+    /// Calls `visit` while each answer's bindings hold, for as long as it returns `true`.
+    fn for_each_answer(
+        &mut self,
+        goal: Cell,
+        visit: &mut dyn FnMut(&mut Heap) -> Result<bool>,
+    ) -> Result<()> {
+        solve(self, goal, None, visit).map(drop)
+    }
+
+    /// A copy of `template` for each answer of `goal`.
+    fn answers(&mut self, template: Cell, goal: Cell) -> Result<Vec<Cell>> {
+        let mut found = RecordList::default();
+        solve(self, goal, None, |heap| {
+            found.push(heap, template);
+            heap.reserve(found.size()).map(|()| true)
+        })?;
+        let list = found.load(self.heap(), Cell::NIL);
+        self.heap().expect_list(list)
+    }
+
+    /// Adds a clause as `assertz/1` does.
+    fn assert(&mut self, clause: Cell) -> Result<()> {
+        let (heap, program, _) = self.parts_mut();
+        program.assert(heap, clause, End::Back).map(drop)
+    }
+
+    /// Defines `target`, with `clauses` in place of those learned for it before. After an error
+    /// nothing has changed.
+    fn replace_learned(&mut self, target: Functor, clauses: &[Cell]) -> Result<()> {
+        let (heap, program, _) = self.parts_mut();
+        let mut checked = Vec::new();
+        for &clause in clauses {
+            checked.push(NewClause::new(heap, clause)?);
+            if checked.last().is_some_and(|clause| clause.functor != target) {
+                return Err(Error::domain("clause_of_target", clause)
+                    .because(format!("it is no clause of {target}")));
+            }
+        }
+        let was_undefined = program.user_predicate(target).is_none();
+        let shadows = was_undefined && program.lookup(target).is_some();
+        let id = program.own(heap, target)?;
+        program[id].is_dynamic |= was_undefined;
+        program[id].is_learned_only |= was_undefined;
+        program.erase_where(id, |origin| origin == Origin::Learned);
+        for clause in checked {
+            program.add(id, clause, Origin::Learned, End::Back);
+        }
+        if shadows {
+            self.note(&format!(
+                "The learned {target} hides the library's, until forget({target})."
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// A learner's view of the user, from any thread: Ctrl-C comes in, and progress goes out.
+#[derive(Clone)]
+pub struct Monitor {
+    interrupt: Arc<AtomicBool>,
+    /// When the work began, if there is a terminal to show progress on.
+    start: Option<Instant>,
+    spinner: Arc<OnceLock<ProgressBar>>,
+}
+
+impl Monitor {
+    pub fn new(interrupt: Arc<AtomicBool>, shows_progress: bool) -> Monitor {
+        Monitor { interrupt, start: shows_progress.then(Instant::now), spinner: Arc::default() }
+    }
+
+    /// An error if the user has pressed Ctrl-C.
+    pub fn check(&self) -> Result<()> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            Err(ErrorKind::Interrupt.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says what is being done. The line is cleared when the last clone of the monitor goes.
+    pub fn progress(&self, text: &str) {
+        if self.start.is_some_and(|start| start.elapsed() > PATIENCE) {
+            let spinner = self
+                .spinner
+                .get_or_init(|| ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
+            spinner.set_message(text.to_owned());
+            spinner.tick();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `hornbeam` program.
+
+fn main() -> std::process::ExitCode {
+    hornbeam::main()
+}

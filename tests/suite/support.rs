@@ -1,0 +1,109 @@
+//! Running the program as a user would.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+pub struct Run {
+    pub stdout: String,
+    pub stderr: String,
+    /// `None` if a signal ended the run.
+    pub status: Option<i32>,
+}
+
+/// An empty folder to put files in and run the program in.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        Scratch(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Scratch {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn run(&self, args: &[&str], input: &str) -> Run {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_hornbeam"))
+            .args(args)
+            .current_dir(self.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+        // The program may end without reading all of its input.
+        std::thread::spawn(move || stdin.write_all(input.as_bytes()).ok());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+            status: output.status.code(),
+        }
+    }
+}
+
+/// A file of the repository.
+pub fn repository_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+pub fn example(name: &str) -> String {
+    std::fs::read_to_string(repository_file("examples").join(name)).unwrap()
+}
+
+/// Consults `program`, and pipes `queries` to the top level.
+pub fn session(program: &str, queries: &str) -> Run {
+    Scratch::new().with("program.pl", program).run(&["program.pl"], queries)
+}
+
+/// Checks all the answers of each query, in one session. Queries have no full stop. An expected
+/// answer is what the top level prints, on one line and without the last full stop.
+#[track_caller]
+pub fn check_answers(program: &str, cases: &[(&str, &str)]) {
+    const SEPARATOR: &str = "-----\ntrue.\n";
+    let queries: String =
+        cases.iter().map(|(query, _)| format!("{query} .\nwrite('-----').\n")).collect();
+    let run = Scratch::new().with("program.pl", program).run(&["--all", "program.pl"], &queries);
+    let answers: Vec<&str> = run.stdout.split(SEPARATOR).collect();
+    let mut faults = String::new();
+    for (index, (query, expected)) in cases.iter().enumerate() {
+        let answer = answers.get(index).unwrap_or(&"").trim_end_matches(".\n").replace('\n', " ");
+        if answer != *expected {
+            faults += &format!("?- {query}.\n  expected: {expected}\n     found: {answer}\n");
+        }
+    }
+    assert!(faults.is_empty() && run.status == Some(0), "{faults}{:?}\n{}", run.status, run.stderr);
+}
+
+/// Checks that each goal succeeds, in one session. What the goals print is ignored.
+#[track_caller]
+pub fn check_goals(program: &str, goals: &[&str]) -> Run {
+    let queries = goals
+        .iter()
+        .enumerate()
+        .map(|(index, goal)| format!("\\+ \\+ ({goal}), format('~Npassed {index}~n'), fail.\n"));
+    let run = session(program, &queries.collect::<String>());
+    let failed: Vec<_> = (0..goals.len())
+        .filter(|index| !run.stdout.contains(&format!("passed {index}\n")))
+        .map(|index| goals[index])
+        .collect();
+    assert!(
+        failed.is_empty() && run.status == Some(0),
+        "failed: {failed:#?}\n{:?}\n{}",
+        run.status,
+        run.stderr
+    );
+    run
+}
