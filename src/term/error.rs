@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Evaluation(&'static str),
     Resource(&'static str),
     Syntax(Atom),
+    /// An action, and the stream on which it went wrong.
+    Io(&'static str, Cell),
     /// Any other first argument of `error/2`.
     Formal(Cell),
     /// A term that was thrown.
@@ -132,6 +134,7 @@ impl Error {
             ErrorKind::Evaluation(fault) => heap.compound("evaluation_error", &[fault.into()]),
             ErrorKind::Resource(resource) => heap.compound("resource_error", &[resource.into()]),
             ErrorKind::Syntax(fault) => heap.compound("syntax_error", &[fault.into()]),
+            ErrorKind::Io(action, stream) => heap.compound("io_error", &[action.into(), stream]),
             ErrorKind::Formal(formal) => formal,
             ErrorKind::Ball(ref ball) => return Some(ball.load(heap)),
             ErrorKind::Halt(_)

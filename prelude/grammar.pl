@@ -1,0 +1,90 @@
+% Grammar rules.
+
+%! dcg_translate_rule(+Rule, -Clause)
+%  Clause is the grammar rule with two more arguments: the input, and what is left of it.
+dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
+    (   nonvar(Left), Left = (Nonterminal, Pushback)
+    ->  nonterminal(Nonterminal, Start, End, Head),
+        grammar_body(Body, Start, Middle, Parse),
+        terminals(Pushback, End, Middle, Restore),
+        Goal = (Parse, Restore)
+    ;   nonterminal(Left, Start, End, Head),
+        grammar_body(Body, Start, End, Translated),
+        leading_terminals_in_head(Body, Translated, Goal)
+    ).
+
+% In the head they can be indexed on.
+leading_terminals_in_head(Body, Translated, Goal) :-
+    (   is_list(Body) -> Translated = (Input = Input), Goal = true
+    ;   nonvar(Body), Body = (First, _), is_list(First) -> Translated = (Input = Input, Goal)
+    ;   Goal = Translated
+    ).
+
+grammar_body(Body, Start, End, phrase(Body, Start, End)) :- var(Body), !.
+grammar_body((A, B), Start, End, (GoalA, GoalB)) :- !,
+    grammar_body(A, Start, Middle, GoalA),
+    grammar_body(B, Middle, End, GoalB).
+grammar_body((A ; B), Start, End, (GoalA ; GoalB)) :- !,
+    grammar_body(A, Start, End, GoalA),
+    grammar_body(B, Start, End, GoalB).
+grammar_body('|'(A, B), Start, End, Goal) :- !,
+    grammar_body((A ; B), Start, End, Goal).
+grammar_body((A -> B), Start, End, (GoalA -> GoalB)) :- !,
+    grammar_body((A, B), Start, End, (GoalA, GoalB)).
+grammar_body((A *-> B), Start, End, (GoalA *-> GoalB)) :- !,
+    grammar_body((A, B), Start, End, (GoalA, GoalB)).
+grammar_body(\+ A, Start, End, (\+ Goal, End = Start)) :- !,
+    grammar_body(A, Start, _, Goal).
+grammar_body(_:A, Start, End, Goal) :- !,
+    grammar_body(A, Start, End, Goal).
+grammar_body({}, Start, End, Start = End) :- !.
+grammar_body({Goal}, Start, End, (Goal, End = Start)) :- !.
+grammar_body(!, Start, End, (!, End = Start)) :- !.
+grammar_body(Body, Start, End, Goal) :-
+    (   ( Body = [] ; Body = [_|_] ; string(Body) )
+    ->  terminals(Body, Start, End, Goal)
+    ;   nonterminal(Body, Start, End, Goal)
+    ).
+
+terminals(Terminals, Start, End, Start = Input) :-
+    ( string(Terminals) -> string_codes(Terminals, List) ; List = Terminals ),
+    must_be(list, List),
+    append(List, End, Input).
+
+nonterminal(Nonterminal, Start, End, Goal) :-
+    must_be(callable, Nonterminal),
+    (   Nonterminal = _:Plain
+    ->  nonterminal(Plain, Start, End, Goal)
+    ;   Nonterminal =.. Parts,
+        append(Parts, [Start, End], Longer),
+        Goal =.. Longer
+    ).
+
+%! phrase(:Body, ?List)
+%! phrase(:Body, ?List, ?Rest)
+%  The grammar body covers all of List, or the part before Rest.
+%  ?- phrase(([a], [b]), [a, b, c], Rest).
+%  Rest = [c].
+phrase(Body, List) :- phrase(Body, List, []).
+
+phrase(Body, List, Rest) :-
+    ( callable(Body) -> true ; string(Body) -> true ; must_be(callable, Body) ),
+    starts_as_list(List),
+    starts_as_list(Rest),
+    grammar_body(Body, List, Rest, Goal),
+    call(Goal).
+
+starts_as_list(List) :-
+    ( var(List) -> true ; List = [_|_] -> true ; List = [] -> true ; type_error(list, List) ).
+
+%! expand_term(+Term, -Expanded)
+%  Expanded is what consulting makes of Term, by term_expansion/2 and the grammar translation.
+expand_term(Term, Expanded) :-
+    (   nonvar(Term), current_predicate(term_expansion/2), call(term_expansion, Term, Rewritten)
+    ->  true
+    ;   Rewritten = Term
+    ),
+    (   nonvar(Rewritten), Rewritten = (_ --> _)
+    ->  dcg_translate_rule(Rewritten, Expanded)
+    ;   Expanded = Rewritten
+    ).
