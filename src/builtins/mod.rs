@@ -9,6 +9,7 @@ mod flags;
 mod globals;
 mod host;
 mod inspect;
+mod io;
 mod library;
 mod lists;
 mod session;
@@ -17,6 +18,7 @@ mod sources;
 pub mod stream;
 mod system;
 mod terms;
+mod text;
 
 pub use builtin::{Builtin, template_functor};
 pub use coroutines::residual_goals;
@@ -36,4 +38,15 @@ const FAMILIES: &[&[Builtin]] = &[
     coroutines::BUILTINS,
     flags::BUILTINS,
     system::BUILTINS,
+    text::convert::BUILTINS,
+    text::parts::BUILTINS,
+    text::join::BUILTINS,
+    text::classes::BUILTINS,
+    io::files::BUILTINS,
+    io::properties::BUILTINS,
+    io::characters::BUILTINS,
+    io::read::BUILTINS,
+    io::write::BUILTINS,
+    io::operators::BUILTINS,
+    io::format::BUILTINS,
 ];

@@ -5,6 +5,7 @@ mod describe;
 mod diagnostic;
 mod directives;
 mod load;
+mod messages;
 
 pub(crate) use answer::answer_text;
 pub(crate) use diagnostic::Diagnostic;
@@ -19,7 +20,7 @@ pub struct Engine {
 impl Engine {
     /// An engine with an empty program, on the process's standard streams.
     pub fn new() -> Engine {
-        let mut session = Session::new(&[directives::BUILTINS]);
+        let mut session = Session::new(&[directives::BUILTINS, messages::BUILTINS]);
         session.machine.limits.collect_always =
             std::env::var_os("HORNBEAM_COLLECT_ALWAYS").is_some();
         Engine { session }

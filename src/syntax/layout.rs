@@ -50,7 +50,8 @@ pub fn portray_clause(
     Ok(writer.out)
 }
 
-fn name_variables(heap: &Heap, clause: Cell, given: &[(Cell, Text)]) -> Vec<(Cell, Text)> {
+/// The `given` names, and new ones for the other variables.
+pub fn name_variables(heap: &Heap, clause: Cell, given: &[(Cell, Text)]) -> Vec<(Cell, Text)> {
     let mut occurrences = FxHashMap::<Cell, usize>::default();
     for variable in heap.subterms(clause).filter(|cell| cell.is_var()) {
         *occurrences.entry(variable).or_default() += 1;

@@ -21,10 +21,10 @@ lalrpop_util::lalrpop_mod!(brackets);
 use rustc_hash::FxHashMap;
 
 pub use error::SyntaxError;
-pub use layout::portray_clause;
+pub use layout::{name_variables, portray_clause};
 pub use lexer::{EndFinder, clause_end, is_symbol_char};
 pub use number::{format_number, parse_number};
-pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use operators::{Fixity, Operators, Specifier};
 pub use reader::{ReadTerm, Reader, Variable, parse_term};
 pub use writer::{WriteOptions, write_term};
 

@@ -202,6 +202,24 @@ impl Streams {
         self.open.remove(&id)
     }
 
+    /// Sends the current output to memory. Gives the streams for `end_capture`.
+    pub fn start_capture(&mut self) -> [StreamId; 2] {
+        let memory = self.add(Channel::Output(Output::in_memory()).into());
+        [memory, std::mem::replace(&mut self.current_output, memory)]
+    }
+
+    pub fn end_capture(&mut self, [memory, outer]: [StreamId; 2]) -> String {
+        self.current_output = if self.open.contains_key(&outer) { outer } else { USER_OUTPUT };
+        match self.remove(memory).map(|stream| stream.channel) {
+            Some(Channel::Output(output)) => output.captured,
+            _ => String::new(),
+        }
+    }
+
+    pub fn mark_past_end(&mut self, id: StreamId) {
+        self.input_as_it_is(id).is_past_end = true;
+    }
+
     pub fn with_alias(&self, name: Atom) -> Option<StreamId> {
         self.aliases.iter().find(|alias| alias.0 == name).map(|alias| alias.1)
     }

@@ -1,0 +1,105 @@
+//! The parts of a text, found by backtracking.
+
+use std::ops::Range;
+
+use super::{Form, known_count};
+use crate::builtins::Builtin;
+use crate::program::Retry;
+use crate::term::{Cell, Error, Heap, Result};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::search("atom_concat(?Front, ?Back, ?Atom)", "Atom is Front followed by Back. Given only Atom, gives every way to split it.\n?- atom_concat(horn, beam, A).\nA = hornbeam.", |heap, args, retry| concat(heap, args, retry, Form::Atom)).iso(),
+    Builtin::search("string_concat(?Front, ?Back, ?String)", "As atom_concat/3, but makes strings.", |heap, args, retry| concat(heap, args, retry, Form::String)),
+    Builtin::search("sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)", "Part is in Atom, with Before characters before it and After after it.\n?- sub_atom(hornbeam, 0, 4, _, Part).\nPart = horn.", |heap, args, retry| sub_text(heap, args, retry, Form::Atom)).iso(),
+    Builtin::search("sub_string(+Text, ?Before, ?Length, ?After, ?Part)", "As sub_atom/5, but makes strings.", |heap, args, retry| sub_text(heap, args, retry, Form::String)),
+];
+
+fn concat(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Result<bool> {
+    if heap.is_var(args[2]) && (heap.is_var(args[0]) || heap.is_var(args[1])) {
+        return Err(Error::instantiation());
+    }
+    let (front, back) = (form.known(heap, args[0])?, form.known(heap, args[1])?);
+    match (front, back, form.known(heap, args[2])?) {
+        (Some(front), Some(back), Some(whole)) => Ok(front + &back == whole),
+        (Some(front), Some(back), None) => form.unify(heap, args[2], &(front + &back)),
+        (Some(front), None, Some(whole)) => {
+            whole.strip_prefix(&*front).map_or(Ok(false), |back| form.unify(heap, args[1], back))
+        }
+        (None, Some(back), Some(whole)) => {
+            whole.strip_suffix(&*back).map_or(Ok(false), |front| form.unify(heap, args[0], front))
+        }
+        (.., whole) => {
+            let whole = whole.unwrap_or_default();
+            let (front, back) = whole.split_at(retry.state().map_or(0, |[at, _]| at as usize));
+            if let Some(next) = back.chars().next() {
+                retry.again([(front.len() + next.len_utf8()) as u64, 0]);
+            }
+            Ok(form.unify(heap, args[0], front)? && form.unify(heap, args[1], back)?)
+        }
+    }
+}
+
+/// Text that is addressed by character.
+struct Characters<'text> {
+    text: &'text str,
+    /// Where each character starts, and the end. ASCII needs none.
+    offsets: Option<Vec<usize>>,
+}
+
+impl<'text> Characters<'text> {
+    fn new(text: &'text str) -> Self {
+        let offsets = || text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
+        Characters { text, offsets: (!text.is_ascii()).then(offsets) }
+    }
+
+    fn count(&self) -> usize {
+        self.offsets.as_ref().map_or(self.text.len(), |offsets| offsets.len() - 1)
+    }
+
+    fn slice(&self, range: Range<usize>) -> &'text str {
+        match &self.offsets {
+            Some(offsets) => &self.text[offsets[range.start]..offsets[range.end]],
+            None => &self.text[range],
+        }
+    }
+}
+
+fn sub_text(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Result<bool> {
+    let (text, part) = (form.expect(heap, args[0])?, form.known(heap, args[4])?);
+    let (before, length, after) =
+        (known_count(heap, args[1])?, known_count(heap, args[2])?, known_count(heap, args[3])?);
+    let length = part.as_ref().map(|part| part.chars().count()).or(length);
+    let whole = Characters::new(&text);
+    let size = whole.count();
+    let Some(slack) = [before, length, after]
+        .iter()
+        .flatten()
+        .try_fold(size, |left, &used| left.checked_sub(used))
+    else {
+        return Ok(false);
+    };
+    let (first, last) = match (before, length, after) {
+        (Some(before), ..) => (before, before),
+        (None, Some(_), Some(_)) => (slack, slack),
+        _ => (0, slack),
+    };
+    // The first match that is not before a start and a length.
+    let find = |(from, shortest): (usize, usize)| {
+        (from..=last).find_map(|start| {
+            let least = if start == from { shortest } else { 0 };
+            let count = length.or(after.map(|after| size - start - after)).unwrap_or(least);
+            let fits = count >= least && start + count <= size;
+            let matches =
+                || part.as_ref().is_none_or(|part| whole.slice(start..start + count) == part);
+            (fits && matches()).then_some((start, count))
+        })
+    };
+    let from = retry.state().map_or((first, 0), |[start, count]| (start as usize, count as usize));
+    let Some((start, count)) = find(from) else { return Ok(false) };
+    if let Some((start, count)) = find((start, count + 1)) {
+        retry.again([start as u64, count as u64]);
+    }
+    let measures = [start, count, size - start - count];
+    Ok(args[1..4].iter().zip(measures).all(|(&arg, measure)| heap.unify(arg, Cell::count(measure)))
+        && (part.is_some() || form.unify(heap, args[4], whole.slice(start..start + count))?))
+}
