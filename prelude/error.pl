@@ -1,8 +1,8 @@
 % Checking arguments and raising the standard errors.
 
 %! must_be(+Type, @Term)
-%  Raises an error unless Term is of Type. The types are any, atom, atomic, between(Low, High),
-%  boolean, callable, char, chars, code, codes, compound, float, ground, integer, list, list(Type),
+%  Raises an error unless Term is of Type. The types are acyclic, any, atom, atomic,
+%  between(Low, High), boolean, callable, char, chars, code, codes, compound, float, ground, integer, list, list(Type),
 %  list_or_partial_list, negative_integer, nonneg, nonvar, number, oneof(List), pair,
 %  positive_integer, string, text and var.
 must_be(Type, Term) :- ( is_of_type(Type, Term) -> true ; wrong_type(Type, Term) ).
@@ -11,11 +11,9 @@ wrong_type(var, Term) :- !, throw(error(uninstantiation_error(Term), _)).
 wrong_type(Type, Term) :- ( var(Term) ; Type = ground ), !, instantiation_error(Term).
 wrong_type(list(Type), List) :- !, must_be(list, List), forall(member(X, List), must_be(Type, X)).
 wrong_type(list, Term) :- is_of_type(list_or_partial_list, Term), !, instantiation_error(Term).
-wrong_type(oneof(List), Term) :- !, domain_error(oneof(List), Term).
 wrong_type(between(Low, High), Term) :- !,
     ( integer(Low), integer(High) -> must_be(integer, Term) ; must_be(number, Term) ),
     domain_error(between(Low, High), Term).
-wrong_type(boolean, Term) :- !, type_error(bool, Term).
 wrong_type(Type, Term) :- type_error(Type, Term).
 
 %! is_of_type(+Type, @Term)
@@ -24,6 +22,7 @@ is_of_type(Type, _) :- var(Type), !, instantiation_error(Type).
 is_of_type(Type, Term) :- type_test(Type, Term, Outcome), !, Outcome == true.
 is_of_type(Type, _) :- existence_error(type, Type).
 
+type_test(acyclic, X, Is) :- ( acyclic_term(X) -> Is = true ; true ).
 type_test(any, _, true).
 type_test(atom, X, Is) :- ( atom(X) -> Is = true ; true ).
 type_test(atomic, X, Is) :- ( atomic(X) -> Is = true ; true ).
@@ -45,7 +44,7 @@ type_test(list, X, Is) :- ( is_list(X) -> Is = true ; true ).
 type_test(list(Type), X, Is) :-
     ( is_list(X), forall(member(Element, X), is_of_type(Type, Element)) -> Is = true ; true ).
 type_test(list_or_partial_list, X, Is) :-
-    ( catch('$partial_list'(X), error(_, _), fail) -> Is = true ; true ).
+    ( \+ \+ catch('$has_length'(X), error(_, _), fail) -> Is = true ; true ).
 type_test(negative_integer, X, Is) :- ( integer(X), X < 0 -> Is = true ; true ).
 type_test(nonneg, X, Is) :- ( integer(X), X >= 0 -> Is = true ; true ).
 type_test(nonvar, X, Is) :- ( nonvar(X) -> Is = true ; true ).
@@ -57,6 +56,8 @@ type_test(string, X, Is) :- ( string(X) -> Is = true ; true ).
 type_test(text, X, Is) :-
     ( member(Type, [atom, string, chars, codes]), is_of_type(Type, X) -> Is = true ; true ).
 type_test(var, X, Is) :- ( var(X) -> Is = true ; true ).
+
+'$has_length'(List) :- length(List, _).
 
 %! instantiation_error(@Term)
 %  Raises the error for a term that is not bound enough.

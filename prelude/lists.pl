@@ -78,7 +78,7 @@ nth(Index, Base, List, Element) :-
     ).
 
 offset(Index, Base, Skip) :-
-    ( integer(Index), Index >= 0 -> true ; must_be(nonneg, Index) ),
+    ( integer(Index) -> true ; type_error(integer, Index) ),
     Skip is Index - Base,
     Skip >= 0.
 

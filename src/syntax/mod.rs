@@ -13,6 +13,8 @@ mod number;
 mod operators;
 mod quoted;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod token;
 mod writer;
 

@@ -11,7 +11,7 @@ use super::diagnose::{self, Clause};
 use super::lexer::{Mode, lexer_at};
 use super::token::{Tokens, converted};
 use super::{Syntax, SyntaxError};
-use crate::term::{Atom, Cell, Heap, Text};
+use crate::term::{Atom, Cell, Heap, Term, Text};
 
 #[derive(Debug)]
 pub struct ReadTerm {
@@ -78,14 +78,14 @@ impl<'text> Reader<'text> {
         Some(result)
     }
 
-    /// If `term`, the last one read, is no clause because of a slip that still parses, the slip.
-    pub fn slip(&self, heap: &Heap, syntax: &Syntax, term: Cell) -> Option<SyntaxError> {
-        let is_suspect = match heap.functor(term)?.name {
-            Atom::COMMA | Atom::SEMICOLON => true,
-            Atom::COLON => heap.args(term).first().is_some_and(|module| module.is_compound()),
+    /// Refuses the term just read if a slip that still parses has made it no clause.
+    pub fn as_clause(&self, heap: &Heap, syntax: &Syntax, read: ReadTerm) -> Result<ReadTerm, SyntaxError> {
+        let is_suspect = match heap.view(read.term) {
+            Term::Compound(Atom::COMMA | Atom::SEMICOLON, [_, _]) => true,
+            Term::Compound(Atom::COLON, [module, _]) => module.is_compound(),
             _ => false,
         };
-        is_suspect.then(|| self.clause(syntax).not_a_clause())?
+        is_suspect.then(|| self.clause(syntax).not_a_clause()).flatten().map_or(Ok(read), Err)
     }
 
     fn scan(&mut self, start: usize, mode: Mode, heap: &mut Heap, syntax: &Syntax) {

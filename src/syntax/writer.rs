@@ -7,7 +7,7 @@ use super::lexer::{is_alphanumeric, is_symbol_char};
 use super::operators::{Operator, Origin, Roles};
 use super::quoted::enquote;
 use super::{Fixity, Syntax, format_number};
-use crate::term::{Atom, Cell, Error, Heap, Number, Result, Tag, Term, Text};
+use crate::term::{Atom, Cell, Error, Heap, Result, Tag, Term, Text};
 
 pub(super) const ARGUMENT_PRIORITY: u16 = 999;
 
@@ -179,6 +179,11 @@ impl<'a> Writer<'a> {
     }
 
     fn compound(&mut self, term: Cell, name: Atom, args: &[Cell], place: Place) {
+        if let (Atom::NUMBERED_VAR, &[label], true) = (name, args, self.options.numbervars)
+            && let Some(variable) = self.numbered_variable(label)
+        {
+            return self.token(&variable);
+        }
         let depth = place.depth + 1;
         let operand =
             |term, priority| Task::Term(term, Place { priority, is_operand: true, depth });
@@ -188,15 +193,10 @@ impl<'a> Writer<'a> {
                 self.open('[', ']');
                 self.tasks.extend([Task::Tail(tail, depth), argument(head, depth)]);
             }
-            (Atom::CURLY, &[inner], _) if !is_canonical => {
+            (Atom::CURLY, &[inner], _) if !self.options.ignore_ops => {
                 self.open('{', '}');
                 self.tasks
                     .push(Task::Term(inner, Place { priority: 1200, is_operand: false, depth }));
-            }
-            (Atom::NUMBERED_VAR, &[number], _)
-                if self.options.numbervars && self.heap.deref(number).as_int() >= Some(0) =>
-            {
-                self.token(&numbered_name(self.heap.deref(number).int_value() as usize));
             }
             (_, _, Some(operator)) => {
                 if operator.priority > place.priority {
@@ -219,7 +219,7 @@ impl<'a> Writer<'a> {
                         // Under `iso`, `- 1` is a number.
                         if name == Atom::MINUS
                             && self.heap.iso
-                            && self.needs_brackets_after_minus(args[0])
+                            && self.starts_with_numeral(args[0])
                         {
                             self.open('(', ')');
                             self.tasks.push(Task::Term(
@@ -256,13 +256,23 @@ impl<'a> Writer<'a> {
         outer.left().min(outer.priority - u16::from(is_open))
     }
 
-    fn needs_brackets_after_minus(&self, operand: Cell) -> bool {
-        match self.heap.view(operand) {
-            Term::Number(Number::Float(value)) => value.is_sign_positive(),
-            Term::Number(number) => number.to_f64() >= 0.0,
-            _ => self
-                .operator(operand)
-                .is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix),
+    /// Whether the text of `term` starts with a digit.
+    fn starts_with_numeral(&self, term: Cell) -> bool {
+        let left_operand = |&term: &Cell| {
+            let fixity = self.operator(term)?.specifier.fixity();
+            (fixity != Fixity::Prefix).then(|| self.heap.args(term)[0])
+        };
+        let first = std::iter::successors(Some(term), left_operand).take(self.heap.top + 1).last();
+        let number = first.and_then(|first| self.heap.as_number(first));
+        number.is_some_and(|number| number.to_f64().is_sign_positive())
+    }
+
+    /// The variable that `'$VAR'(label)` stands for.
+    fn numbered_variable(&self, label: Cell) -> Option<Text> {
+        let label = self.heap.deref(label);
+        match label.as_atom().map(Atom::text) {
+            Some(name) => (!self.heap.iso && name.starts_with(|c: char| c.is_uppercase() || c == '_') && name.chars().all(is_alphanumeric)).then_some(name),
+            None => label.as_int()?.try_into().ok().map(numbered_name),
         }
     }
 
@@ -353,7 +363,7 @@ impl<'a> Writer<'a> {
         let Some(previous) = self.out.chars().next_back() else { return };
         let joins = match next {
             '(' => last != Last::Other,
-            '{' => last != Last::Other && is_alphanumeric(previous),
+            '{' => last != Last::Other && !self.heap.iso,
             '\'' => previous == '\'' || previous.is_ascii_digit(),
             '"' => previous == '"',
             '0'..='9' if last == Last::Sign => true,

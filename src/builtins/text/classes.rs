@@ -9,7 +9,7 @@ use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::search(
         "char_type(?Char, ?Type)",
-        "Char is of Type: alnum, alpha, ascii, cntrl, csym, csymf, digit, digit(Weight), end_of_line, graph, lower, lower(Upper), newline, paren, period, print, prolog_symbol, punct, quote, space, to_lower(Lower), to_upper(Upper), upper, upper(Lower), white or xdigit(Weight).\n?- char_type('7', digit(W)).\nW = 7.",
+        "Char is of Type: alnum, alpha, ascii, cntrl, csym, csymf, digit, digit(Weight), end_of_line, graph, lower, lower(Upper), newline, paren, period, print, prolog_symbol, punct, quote, space, to_lower(Original), to_upper(Original), upper, upper(Lower), white or xdigit(Weight).\n?- char_type('7', digit(W)).\nW = 7.",
         |heap, args, retry| classify(heap, args, retry, |c| Atom::from_char(c).into()),
     ),
     Builtin::search(
@@ -24,9 +24,15 @@ enum Class {
     Test(fn(char) -> bool),
     Weight(u32),
     Related(fn(char) -> Option<char>),
+/// How the character is made from the detail, and the detail from the character.
+Case(fn(char) -> char, fn(char) -> char),
 }
 
-use Class::{Related, Test, Weight};
+use Class::{Case, Related, Test, Weight};
+
+fn lower(c: char) -> char { c.to_lowercase().next().unwrap_or(c) }
+
+fn upper(c: char) -> char { c.to_uppercase().next().unwrap_or(c) }
 
 const CLASSES: &[(&str, Class)] = &[
     ("alnum", Test(char::is_alphanumeric)),
@@ -51,10 +57,9 @@ const CLASSES: &[(&str, Class)] = &[
     ("paren", Test(|c| "()[]{}".contains(c))),
     ("digit", Weight(10)),
     ("xdigit", Weight(16)),
-    ("lower", Related(|c| c.to_uppercase().next().filter(|_| c.is_lowercase()))),
-    ("upper", Related(|c| c.to_lowercase().next().filter(|_| c.is_uppercase()))),
-    ("to_lower", Related(|c| c.to_lowercase().next())),
-    ("to_upper", Related(|c| c.to_uppercase().next())),
+    ("lower", Related(|c| c.is_lowercase().then(|| upper(c)))),
+    ("upper", Related(|c| c.is_uppercase().then(|| lower(c)))),
+    ("to_lower", Case(lower, upper)), ("to_upper", Case(upper, lower)),
 ];
 
 /// A character in any form, or `None` for a variable.
@@ -96,7 +101,11 @@ fn classify(
     };
     let wanted = heap.args(args[1]).first().copied().filter(|&detail| !heap.is_var(detail));
     let wanted = match (wanted, CLASSES[classes.start].1) {
-        (Some(detail), Related(_)) => known_char(heap, detail)?.map(form),
+        (Some(detail), Case(change, _)) => {
+ let changed = known_char(heap, detail)?.map(change);
+ return Ok(changed.is_some_and(|c| known.map_or_else(|| heap.unify(args[0], form(c)), |known| known == c)));
+}
+(Some(detail), Related(_)) => known_char(heap, detail)?.map(form),
         (detail, _) => detail.map(|detail| heap.deref(detail)),
     };
     let start = retry.state().unwrap_or([known.unwrap_or('\0') as u64, 0]);
@@ -109,7 +118,8 @@ fn classify(
             let detail = match CLASSES[index].1 {
                 Test(test) => test(c).then_some(None)?,
                 Weight(radix) => Some(Cell::int(c.to_digit(radix)?.into())),
-                Related(related) => Some(form(related(c)?)),
+                Case(_, change) => Some(form(change(c))),
+Related(related) => Some(form(related(c)?)),
             };
             (wanted.is_none() || wanted == detail).then_some((c, index, detail))
         });

@@ -41,8 +41,11 @@ fn to_stream(
 ) -> Result<bool> {
     let port = session.port(stream, Direction::Output, Content::Text)?;
     let column = session.streams.output(port.id).position.column;
-    let text = render(session, format, arguments, column)?;
-    session.write_to(stream, &text)
+    let mut out = Columns::new(column);
+let outcome = render(session, format, arguments, &mut out);
+// What came before an error is still written.
+session.write_to(stream, &out.text)?;
+outcome.map(|()| true)
 }
 
 fn to_output(session: &mut Session, args: &[Cell]) -> Result<bool> {
@@ -50,30 +53,31 @@ fn to_output(session: &mut Session, args: &[Cell]) -> Result<bool> {
     if !heap.deref(args[0]).is_compound() || as_stream(heap, args[0]).is_some() {
         return to_stream(session, Some(args[0]), args[1], args[2]);
     }
-    let text = render(session, args[1], args[2], 0)?;
-    unify_sink(session.heap(), args[0], &text)
+    let mut out = Columns::new(0);
+render(session, args[1], args[2], &mut out)?;
+unify_sink(session.heap(), args[0], &out.text)
 }
 
-fn render(session: &mut Session, format: Cell, arguments: Cell, column: usize) -> Result<String> {
+fn render(session: &mut Session, format: Cell, arguments: Cell, out: &mut Columns) -> Result<()> {
     let heap = session.heap();
     let format = Form::String.expect(heap, format)?;
     let arguments = heap.expect_list(arguments).unwrap_or_else(|_| vec![arguments]).into_iter();
     let mut formatter =
-        Formatter { session, format: format.chars(), arguments, out: Columns::new(column) };
+        Formatter { session, format: format.chars(), arguments, out };
     while let Some(c) = formatter.format.next() {
         if c == '~' { formatter.directive()? } else { formatter.out.text.push(c) }
     }
     if formatter.arguments.next().is_some() {
         return Err(formatter.error("too many arguments"));
     }
-    Ok(formatter.out.text)
+    Ok(())
 }
 
 struct Formatter<'a> {
     session: &'a mut Session,
     format: Chars<'a>,
     arguments: std::vec::IntoIter<Cell>,
-    out: Columns,
+    out: &'a mut Columns,
 }
 
 impl Formatter<'_> {
@@ -168,7 +172,7 @@ impl Formatter<'_> {
     }
 
     fn argument(&mut self) -> Result<Cell> {
-        self.arguments.next().ok_or_else(|| self.error("too few arguments"))
+        self.arguments.next().ok_or_else(|| self.error("not enough arguments"))
     }
 
     fn error(&mut self, message: &str) -> Error {

@@ -1,0 +1,111 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::term::{Cell, Heap};
+
+/// Chosen to meet each other awkwardly. The first is the list constructor.
+const NAMES: &[&str] = &[
+    ".", "a", "A b", "", "[]", "{}", ",", "|", ";", "!", "-", "+", "*", "^", "=", "\\+", ":-", "mod",
+    "dynamic", "not", "#", "/*", "it's", "\\", "\n", "é", "pre", "post", "$",
+];
+
+/// Builds the term that `choices` spell.
+fn build(heap: &mut Heap, variable: Cell, choices: &mut impl Iterator<Item = (u8, usize)>) -> Cell {
+    let (kind, index) = choices.next().unwrap_or((0, 1));
+    match kind {
+        0 | 1 => NAMES[index].into(),
+        2 => Cell::int(index as i64 % 3 - 1),
+        3 => heap.float((index as f64 - 9.0) * 10f64.powi(index as i32 * 2 - 20)),
+        4 => variable,
+        _ => {
+            let arity = if kind < 8 { 1 } else { 2 };
+            let args: Vec<Cell> = (0..arity).map(|_| build(heap, variable, choices)).collect();
+            heap.compound(NAMES[index], &args)
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 20_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn quoted_text_reads_back(choices in prop::collection::vec((0..12u8, 0..NAMES.len()), 1..12), iso: bool) {
+        let (mut heap, mut syntax) = (Heap { iso, ..Heap::default() }, Syntax::default());
+        syntax.set_iso(iso);
+        syntax.operators.declare(500, Specifier::Fy, "pre".into());
+        syntax.operators.declare(200, Specifier::Yf, "post".into());
+        let variable = heap.new_var();
+        let term = build(&mut heap, variable, &mut choices.into_iter());
+        let text = write_term(&heap, &syntax, term, &WriteOptions::quoted()).unwrap();
+        let read = parse_term(&mut heap, &syntax, &format!("{text} ."));
+        prop_assert!(read.as_ref().is_ok_and(|read| heap.is_variant(term, read.term)), "{text}: {read:?}");
+    }
+
+    #[test]
+    fn any_text_is_read_or_refused(
+        bytes in prop::collection::vec(
+            prop_oneof![any::<u8>(), prop::sample::select(&b"()[]{},|.. \n'\"\\0x-:%/*aX"[..])],
+            0..30,
+        ),
+        iso: bool,
+    ) {
+        let (text, syntax) = (String::from_utf8_lossy(&bytes), Syntax::default());
+        let (mut heap, mut reader) = (Heap { iso, ..Heap::default() }, Reader::new(&text));
+        let mut offset = 0;
+        while let Some(read) = reader.read(&mut heap, &syntax) {
+            let span = read.map_or_else(|error| error.span, |read| read.span);
+            prop_assert!(text.get(span).is_some() && reader.offset() > offset);
+            offset = reader.offset();
+        }
+    }
+}
+
+/// Each error in `text`, with what it points at and its mend, and each clause that is still read.
+fn diagnoses(text: &str) -> String {
+    let (mut heap, syntax, mut reader) = (Heap::default(), Syntax::default(), Reader::new(text));
+    let mut report = format!("{text:?}\n");
+    while let Some(read) = reader.read(&mut heap, &syntax) {
+        report += &match read.and_then(|read| reader.as_clause(&heap, &syntax, read)) {
+            Ok(read) => format!("  read {}\n", &text[read.span]),
+            Err(SyntaxError { message, span, help, .. }) => {
+                format!("  at {:?}: {message}\n  help: {}\n", &text[span], help.unwrap_or_default())
+            }
+        };
+    }
+    report
+}
+
+#[test]
+fn errors_name_the_cause_and_the_mend() {
+    let mistakes = [
+        "p(X) :q(X), r(X).",
+        "p(X) :not ( q(X)), !.",
+        "p(X) :- % the first\ncase of two.\nok.",
+        "p(X) :- q(X), % no other\nexample\nX \\== a.",
+        "p([a, …]).",
+        "p(‘a’).",
+        "p(X) :- X is 3 – 1.",
+        "p(a)\np(b).",
+        "p :- q\n    r.",
+        "p :- q.\n    r, s.",
+        "p (a).",
+        "p([a, b).\nok.",
+        "p(a.\nok.",
+        "p('a).\nok.\nq('b').",
+        "p. /* note",
+        "p :- a = b = c.",
+        "p(wait = >60).",
+        "p(>60).",
+        "p(X) :- X <= 1.",
+        "p(caf\u{fffd}). % \u{fffd}\nok.",
+        "p(\0).",
+        "p(a)",
+    ];
+    insta::assert_snapshot!(mistakes.map(diagnoses).concat());
+}
