@@ -85,7 +85,9 @@ fn branches(heap: &Heap, goal: Cell) -> Option<(Cell, Cell, u16, &'static str)> 
 
 /// Whether this calls a built-in with a goal that is itself worth laying out.
 fn has_compound_goal(heap: &Heap, name: Atom, args: &[Cell]) -> bool {
-    let is_control = |&arg: &Cell| heap.match_compound::<2>(arg, Atom::COMMA).is_some() || branches(heap, arg).is_some();
+    let is_control = |&arg: &Cell| {
+        heap.match_compound::<2>(arg, Atom::COMMA).is_some() || branches(heap, arg).is_some()
+    };
     let goals = match (name.text().as_str(), args.len()) {
         ("findall" | "bagof" | "setof" | "aggregate_all", 3) => &args[1..2],
         ("forall", 2) | ("catch", 3) | ("once" | "ignore" | "not", 1) => args,
@@ -132,16 +134,23 @@ fn write_body(heap: &Heap, writer: &mut Writer, body: Cell, column: usize) -> Re
                     then(vec![Text("(   "), Branches(goal, column, 1200), Line(column), Text(")")]);
                 }
                 Term::Compound(name, args) if has_compound_goal(heap, name, args) => {
- let opening = format!("{name}(");
- writer.out += &opening;
- let column = column + opening.len();
- let arguments = args.iter().flat_map(|&arg| match is_conjunction(arg) {
-   true => vec![Text(","), Line(column), Text("( "), Goal(arg, column + 2), Line(column), Text(")")],
-   false => vec![Text(","), Line(column), Goal(arg, column)],
- });
- then(arguments.skip(2).chain([Text(")")]).collect());
-}
-_ if writer.out.ends_with("\\+ ") => writer.write(goal, 900)?,
+                    let opening = format!("{name}(");
+                    writer.out += &opening;
+                    let column = column + opening.len();
+                    let arguments = args.iter().flat_map(|&arg| match is_conjunction(arg) {
+                        true => vec![
+                            Text(","),
+                            Line(column),
+                            Text("( "),
+                            Goal(arg, column + 2),
+                            Line(column),
+                            Text(")"),
+                        ],
+                        false => vec![Text(","), Line(column), Goal(arg, column)],
+                    });
+                    then(arguments.skip(2).chain([Text(")")]).collect());
+                }
+                _ if writer.out.ends_with("\\+ ") => writer.write(goal, 900)?,
                 _ => writer.write(goal, ARGUMENT_PRIORITY)?,
             },
         }

@@ -124,8 +124,10 @@ fn block_comment(lexer: &mut Lexer) -> Lexeme {
         None => (Lexeme::UnclosedComment, lexer.source().len()),
     };
     // The pattern may have run past the comment's end, as in `/**/+`.
-    *lexer = lexer_at(lexer.source(), start, lexer.extras);
-    lexer.bump(end - start);
+    match end.checked_sub(lexer.span().end) {
+        Some(more) => lexer.bump(more),
+        None => *lexer = lexer_at(lexer.source(), end, lexer.extras),
+    }
     lexeme
 }
 

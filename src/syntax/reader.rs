@@ -79,7 +79,12 @@ impl<'text> Reader<'text> {
     }
 
     /// Refuses the term just read if a slip that still parses has made it no clause.
-    pub fn as_clause(&self, heap: &Heap, syntax: &Syntax, read: ReadTerm) -> Result<ReadTerm, SyntaxError> {
+    pub fn as_clause(
+        &self,
+        heap: &Heap,
+        syntax: &Syntax,
+        read: ReadTerm,
+    ) -> Result<ReadTerm, SyntaxError> {
         let is_suspect = match heap.view(read.term) {
             Term::Compound(Atom::COMMA | Atom::SEMICOLON, [_, _]) => true,
             Term::Compound(Atom::COLON, [module, _]) => module.is_compound(),

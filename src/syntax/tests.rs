@@ -6,8 +6,8 @@ use crate::term::{Cell, Heap};
 
 /// Chosen to meet each other awkwardly. The first is the list constructor.
 const NAMES: &[&str] = &[
-    ".", "a", "A b", "", "[]", "{}", ",", "|", ";", "!", "-", "+", "*", "^", "=", "\\+", ":-", "mod",
-    "dynamic", "not", "#", "/*", "it's", "\\", "\n", "é", "pre", "post", "$",
+    ".", "a", "A b", "", "[]", "{}", ",", "|", ";", "!", "-", "+", "*", "^", "=", "\\+", ":-",
+    "mod", "dynamic", "not", "#", "/*", "it's", "\\", "\n", "é", "pre", "post", "$",
 ];
 
 /// Builds the term that `choices` spell.

@@ -156,7 +156,7 @@ impl<'a> Writer<'a> {
             Term::String(text) if self.options.quoted => self.quotation(&text, '"'),
             Term::String(text) => self.token(&text),
             Term::Atom(name) => {
-                if place.is_operand && self.roles(name).iter().next().is_some() {
+                if place.is_operand && self.needs_brackets(name) {
                     self.open('(', ')');
                 }
                 self.atom(name);
@@ -217,9 +217,7 @@ impl<'a> Writer<'a> {
                         self.last =
                             if name == Atom::MINUS { Last::Sign } else { Last::PrefixOperator };
                         // Under `iso`, `- 1` is a number.
-                        if name == Atom::MINUS
-                            && self.heap.iso
-                            && self.starts_with_numeral(args[0])
+                        if name == Atom::MINUS && self.heap.iso && self.starts_with_numeral(args[0])
                         {
                             self.open('(', ')');
                             self.tasks.push(Task::Term(
@@ -271,9 +269,31 @@ impl<'a> Writer<'a> {
     fn numbered_variable(&self, label: Cell) -> Option<Text> {
         let label = self.heap.deref(label);
         match label.as_atom().map(Atom::text) {
-            Some(name) => (!self.heap.iso && name.starts_with(|c: char| c.is_uppercase() || c == '_') && name.chars().all(is_alphanumeric)).then_some(name),
+            Some(name) => (!self.heap.iso
+                && name.starts_with(|c: char| c.is_uppercase() || c == '_')
+                && name.chars().all(is_alphanumeric))
+            .then_some(name),
             None => label.as_int()?.try_into().ok().map(numbered_name),
         }
+    }
+
+    /// Whether an atom that is the next operand could be taken for an operator.
+    fn needs_brackets(&self, name: Atom) -> bool {
+        let roles = |name| self.syntax.operators.roles(name);
+        let is_plain = |term| match self.heap.view(term) {
+            Term::Atom(name) => roles(name).iter().next().is_none(),
+            term => !matches!(term, Term::Compound(..)),
+        };
+        // One that is only read as an operator is safe unless an operand seems to follow it.
+        self.roles(name).iter().next().is_some()
+            || roles(name).prefix.is_some()
+                && match self.tasks[..] {
+                    [.., Task::Infix(Atom::COMMA)] => false,
+                    [.., Task::Term(right, _), Task::Infix(next)] => {
+                        roles(next).prefix.is_some() || !is_plain(right)
+                    }
+                    _ => false,
+                }
     }
 
     fn roles(&self, name: Atom) -> Roles {

@@ -24,22 +24,36 @@ fn check_table(iso: bool, table: &str) {
 }
 
 #[test]
-fn iso_syntax() { check_table(true, include_str!("dialect/iso_syntax.txt")); }
+fn iso_syntax() {
+    check_table(true, include_str!("dialect/iso_syntax.txt"));
+}
 
 #[test]
-fn iso_core() { check_table(true, include_str!("dialect/iso_core.txt")); }
+fn iso_core() {
+    check_table(true, include_str!("dialect/iso_core.txt"));
+}
 
 #[test]
-fn iso_text() { check_table(true, include_str!("dialect/iso_text.txt")); }
+fn iso_text() {
+    check_table(true, include_str!("dialect/iso_text.txt"));
+}
 
 #[test]
-fn iso_streams() { check_table(true, include_str!("dialect/iso_streams.txt")); }
+fn iso_streams() {
+    check_table(true, include_str!("dialect/iso_streams.txt"));
+}
 
 #[test]
-fn default_syntax() { check_table(false, include_str!("dialect/default_syntax.txt")); }
+fn default_syntax() {
+    check_table(false, include_str!("dialect/default_syntax.txt"));
+}
 
 #[test]
-fn default_text() { check_table(false, include_str!("dialect/default_text.txt")); }
+fn default_text() {
+    check_table(false, include_str!("dialect/default_text.txt"));
+}
 
 #[test]
-fn default_library() { check_table(false, include_str!("dialect/default_library.txt")); }
+fn default_library() {
+    check_table(false, include_str!("dialect/default_library.txt"));
+}

@@ -1,4 +1,6 @@
 //! Tests of the `hornbeam` program, as one binary so that they link once.
 
+mod dialect;
 mod engine;
 mod support;
+mod survival;

@@ -23,24 +23,30 @@ const PROGRAM: &str = "
 
 #[test]
 fn runaway_goals_raise_resource_errors() {
-    check_goals(PROGRAM, &[
-        "set_prolog_flag(memory_limit, 16000000)",
-        "exhausts(recurse(0))",
-        "exhausts(grow(a))",
-        "exhausts(branch)",
-        "exhausts(findall(x, repeat, _))",
-        "exhausts(_ is 2 ** (2 ** 40))",
-        "exhausts(_ is 1 << (1 << 40))",
-        "exhausts(functor(_, f, 500000000))",
-        "exhausts(format(atom(_), '~*c', [1000000000000, 0'a]))",
-        "exhausts(tab(1000000000000))",
-        "doubled(60, T), exhausts(term_string(T, _))",
-    ]);
+    check_goals(
+        PROGRAM,
+        &[
+            "set_prolog_flag(memory_limit, 16000000)",
+            "exhausts(recurse(0))",
+            "exhausts(grow(a))",
+            "exhausts(branch)",
+            "exhausts(findall(x, repeat, _))",
+            "exhausts(_ is 2 ** (2 ** 40))",
+            "exhausts(_ is 1 << (1 << 40))",
+            "exhausts(functor(_, f, 500000000))",
+            "exhausts(format(atom(_), '~*c', [1000000000000, 0'a]))",
+            "exhausts(tab(1000000000000))",
+            "doubled(60, T), exhausts(term_string(T, _))",
+        ],
+    );
 }
 
 #[test]
 fn terms_a_million_deep() {
-    check_goals(PROGRAM, &["left(1000000, T), handles(T, 1000001)", "right(1000000, T), handles(T, 1000001)"]);
+    check_goals(
+        PROGRAM,
+        &["left(1000000, T), handles(T, 1000001)", "right(1000000, T), handles(T, 1000001)"],
+    );
 }
 
 #[test]
@@ -50,11 +56,14 @@ fn a_list_of_five_million() {
 
 #[test]
 fn cyclic_terms() {
-    check_goals(PROGRAM, &[
-        "X = f(X), Y = f(Y), X = Y, X == Y, copy_term(X, C), cyclic_term(C)",
-        "X = f(X), term_to_atom(X, 'f(...)')",
-        "X = [a|X], term_to_atom(X, '[a|...]')",
-        "X = X + 1, survives(_ is X), survives(assertz(kept(X))), survives(portray_clause(X))",
-        "X = [a|X], survives(atom_chars(_, X)), survives(length(X, _)), survives(msort(X, _))",
-    ]);
+    check_goals(
+        PROGRAM,
+        &[
+            "X = f(X), Y = f(Y), X = Y, X == Y, copy_term(X, C), cyclic_term(C)",
+            "X = f(X), term_to_atom(X, A), A == 'f(...)'",
+            "X = [a|X], term_to_atom(X, A), A == '[a|...]'",
+            "X = X + 1, survives(_ is X), survives(assertz(kept(X))), survives(portray_clause(X))",
+            "X = [a|X], survives(atom_chars(_, X)), survives(length(X, _)), survives(msort(X, _))",
+        ],
+    );
 }

@@ -24,15 +24,19 @@ enum Class {
     Test(fn(char) -> bool),
     Weight(u32),
     Related(fn(char) -> Option<char>),
-/// How the character is made from the detail, and the detail from the character.
-Case(fn(char) -> char, fn(char) -> char),
+    /// How the character is made from the detail, and the detail from the character.
+    Case(fn(char) -> char, fn(char) -> char),
 }
 
 use Class::{Case, Related, Test, Weight};
 
-fn lower(c: char) -> char { c.to_lowercase().next().unwrap_or(c) }
+fn lower(c: char) -> char {
+    c.to_lowercase().next().unwrap_or(c)
+}
 
-fn upper(c: char) -> char { c.to_uppercase().next().unwrap_or(c) }
+fn upper(c: char) -> char {
+    c.to_uppercase().next().unwrap_or(c)
+}
 
 const CLASSES: &[(&str, Class)] = &[
     ("alnum", Test(char::is_alphanumeric)),
@@ -59,7 +63,8 @@ const CLASSES: &[(&str, Class)] = &[
     ("xdigit", Weight(16)),
     ("lower", Related(|c| c.is_lowercase().then(|| upper(c)))),
     ("upper", Related(|c| c.is_uppercase().then(|| lower(c)))),
-    ("to_lower", Case(lower, upper)), ("to_upper", Case(upper, lower)),
+    ("to_lower", Case(lower, upper)),
+    ("to_upper", Case(upper, lower)),
 ];
 
 /// A character in any form, or `None` for a variable.
@@ -102,10 +107,12 @@ fn classify(
     let wanted = heap.args(args[1]).first().copied().filter(|&detail| !heap.is_var(detail));
     let wanted = match (wanted, CLASSES[classes.start].1) {
         (Some(detail), Case(change, _)) => {
- let changed = known_char(heap, detail)?.map(change);
- return Ok(changed.is_some_and(|c| known.map_or_else(|| heap.unify(args[0], form(c)), |known| known == c)));
-}
-(Some(detail), Related(_)) => known_char(heap, detail)?.map(form),
+            let changed = known_char(heap, detail)?.map(change);
+            return Ok(changed.is_some_and(|c| {
+                known.map_or_else(|| heap.unify(args[0], form(c)), |known| known == c)
+            }));
+        }
+        (Some(detail), Related(_)) => known_char(heap, detail)?.map(form),
         (detail, _) => detail.map(|detail| heap.deref(detail)),
     };
     let start = retry.state().unwrap_or([known.unwrap_or('\0') as u64, 0]);
@@ -119,7 +126,7 @@ fn classify(
                 Test(test) => test(c).then_some(None)?,
                 Weight(radix) => Some(Cell::int(c.to_digit(radix)?.into())),
                 Case(_, change) => Some(form(change(c))),
-Related(related) => Some(form(related(c)?)),
+                Related(related) => Some(form(related(c)?)),
             };
             (wanted.is_none() || wanted == detail).then_some((c, index, detail))
         });

@@ -94,7 +94,9 @@ impl Loader<'_> {
                     100 * reader.offset() / text.len()
                 ));
             }
-            match read.and_then(|read| reader.as_clause(&self.session.machine.heap, &self.session.syntax, read)) {
+            match read.and_then(|read| {
+                reader.as_clause(&self.session.machine.heap, &self.session.syntax, read)
+            }) {
                 Ok(read) => {
                     if let ControlFlow::Break(reason) = self.term(read, text)? {
                         return Ok(Some(reason));

@@ -42,10 +42,10 @@ fn to_stream(
     let port = session.port(stream, Direction::Output, Content::Text)?;
     let column = session.streams.output(port.id).position.column;
     let mut out = Columns::new(column);
-let outcome = render(session, format, arguments, &mut out);
-// What came before an error is still written.
-session.write_to(stream, &out.text)?;
-outcome.map(|()| true)
+    let outcome = render(session, format, arguments, &mut out);
+    // What came before an error is still written.
+    session.write_to(stream, &out.text)?;
+    outcome.map(|()| true)
 }
 
 fn to_output(session: &mut Session, args: &[Cell]) -> Result<bool> {
@@ -54,16 +54,15 @@ fn to_output(session: &mut Session, args: &[Cell]) -> Result<bool> {
         return to_stream(session, Some(args[0]), args[1], args[2]);
     }
     let mut out = Columns::new(0);
-render(session, args[1], args[2], &mut out)?;
-unify_sink(session.heap(), args[0], &out.text)
+    render(session, args[1], args[2], &mut out)?;
+    unify_sink(session.heap(), args[0], &out.text)
 }
 
 fn render(session: &mut Session, format: Cell, arguments: Cell, out: &mut Columns) -> Result<()> {
     let heap = session.heap();
     let format = Form::String.expect(heap, format)?;
     let arguments = heap.expect_list(arguments).unwrap_or_else(|_| vec![arguments]).into_iter();
-    let mut formatter =
-        Formatter { session, format: format.chars(), arguments, out };
+    let mut formatter = Formatter { session, format: format.chars(), arguments, out };
     while let Some(c) = formatter.format.next() {
         if c == '~' { formatter.directive()? } else { formatter.out.text.push(c) }
     }
