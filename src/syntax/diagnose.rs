@@ -233,11 +233,10 @@ impl Clause<'_> {
                 Kind::Open => open.push((at, Kind::Close, ')')),
                 Kind::OpenList => open.push((at, Kind::CloseList, ']')),
                 Kind::OpenCurly => open.push((at, Kind::CloseCurly, '}')),
+                kind if open.last().is_some_and(|top| top.1 == kind) => _ = open.pop(),
                 Kind::Close | Kind::CloseList | Kind::CloseCurly => {
-                    if open.pop_if(|top| top.1 == token.kind).is_none() {
-                        closer = Some(at);
-                        break;
-                    }
+                    closer = Some(at);
+                    break;
                 }
                 _ => {}
             }
