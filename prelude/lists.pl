@@ -3,7 +3,7 @@
 %! member(?Element, ?List)
 %  Element is in List.
 %  ?- member(X, [a, b]).
-%  X = a ;
+%  X = a.
 member(Element, [First|Rest]) :- member_(Rest, Element, First).
 
 member_(_, Element, Element).

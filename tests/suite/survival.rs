@@ -1,6 +1,8 @@
 //! Runaway and huge goals give an answer or a catchable error, and the next goal still runs.
 
-use crate::support::check_goals;
+use std::process::{Command, Stdio};
+
+use crate::support::{check_goals, session};
 
 const PROGRAM: &str = "
     recurse(N) :- M is N + 1, recurse(M), M > 0.
@@ -66,4 +68,21 @@ fn cyclic_terms() {
             "X = [a|X], survives(atom_chars(_, X)), survives(length(X, _)), survives(msort(X, _))",
         ],
     );
+}
+
+#[test]
+fn malformed_text_loses_only_its_own_clause() {
+    let run = session("a(1).\na(\0).\na('open).\na(2).\n/* open", "findall(X, a(X), L).\n");
+    assert_eq!((run.stdout.as_str(), run.status), ("L = [1, 2].\n", Some(1)));
+    assert_eq!(run.stderr.matches("syntax error").count(), 3, "{}", run.stderr);
+}
+
+#[test]
+fn a_closed_standard_output_raises_an_error() {
+    let goal = "catch((repeat, write(more), nl, fail), error(io_error(write, _), _), halt(7))";
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hornbeam"));
+    command.args(["-g", goal]).stdin(Stdio::null()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(7));
 }
