@@ -107,3 +107,16 @@ pub fn check_goals(program: &str, goals: &[&str]) -> Run {
     );
     run
 }
+
+/// A path in the folder of specifications and public data that lies beside the repository.
+pub fn shared(name: &str) -> String {
+    let beside = || repository_file("../shared");
+    let folder = std::env::var_os("HORNBEAM_SHARED").map_or_else(beside, PathBuf::from);
+    folder.join(name).to_str().unwrap().to_owned()
+}
+
+/// What SWI-Prolog prints when it is run in `scratch`.
+pub fn swipl(scratch: &Scratch, args: &[&str]) -> String {
+    let output = Command::new("swipl").args(args).current_dir(scratch.path()).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
