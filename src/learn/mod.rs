@@ -5,3 +5,4 @@ pub mod evaluation;
 pub mod host;
 pub mod layout;
 pub mod options;
+pub mod run;

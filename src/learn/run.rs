@@ -1,0 +1,43 @@
+//! What a learner has at hand while it runs, on whichever thread.
+
+use super::host::{Host, Monitor};
+use super::options::{Common, Random, random};
+use crate::term::Result;
+
+pub struct Run {
+    pub monitor: Monitor,
+    pub random: Random,
+    /// The steps so far, under `explain(true)`.
+    explanation: Option<String>,
+    warnings: Vec<String>,
+}
+
+impl Run {
+    pub fn new(monitor: Monitor, common: &Common) -> Run {
+        let explanation = common.explain.then(String::new);
+        Run { monitor, random: random(common.seed), explanation, warnings: Vec::new() }
+    }
+
+    pub fn is_explaining(&self) -> bool {
+        self.explanation.is_some()
+    }
+
+    /// Adds lines to the explanation. They are made only if one was asked for.
+    pub fn explain(&mut self, lines: impl FnOnce() -> String) {
+        if let Some(text) = &mut self.explanation {
+            text.push_str(lines().trim_end());
+            text.push('\n');
+        }
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
+    }
+
+    /// Tells the user what was gathered.
+    pub fn finish(self, host: &mut dyn Host) -> Result<()> {
+        self.explanation.map_or(Ok(()), |text| host.print(&text))?;
+        self.warnings.iter().for_each(|warning| host.warn(warning));
+        Ok(())
+    }
+}
