@@ -3,6 +3,7 @@
 use super::Session;
 use crate::compile::PredicateId;
 use crate::learn::host::{Host, Monitor};
+use crate::learn::relational::problem::Declarations;
 use crate::program::Program;
 use crate::syntax::Syntax;
 use crate::term::{Heap, Result};
@@ -26,6 +27,10 @@ impl Host for Session {
 
     fn warn(&mut self, text: &str) {
         Session::warn(self, text);
+    }
+
+    fn declarations(&mut self) -> &mut Declarations {
+        &mut self.declarations
     }
 
     fn monitor(&mut self) -> Monitor {

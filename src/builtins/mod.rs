@@ -10,6 +10,7 @@ mod globals;
 mod host;
 mod inspect;
 mod io;
+pub mod learning;
 mod library;
 mod lists;
 mod session;
@@ -49,4 +50,8 @@ const FAMILIES: &[&[Builtin]] = &[
     io::write::BUILTINS,
     io::operators::BUILTINS,
     io::format::BUILTINS,
+    learning::BUILTINS,
+    learning::theory::BUILTINS,
+    learning::relations::BUILTINS,
+    learning::clauses::BUILTINS,
 ];

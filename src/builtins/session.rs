@@ -8,6 +8,7 @@ use super::stream::Streams;
 use super::system::Clocks;
 use super::{Builtin, FAMILIES, template_functor};
 use crate::compile::PredicateId;
+use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
 use crate::program::{Definition, Native, Owner, Program};
 use crate::syntax::{Syntax, WriteOptions, write_term};
@@ -25,6 +26,7 @@ pub struct Session {
     pub streams: Streams,
     pub flags: Flags,
     pub sources: Sources,
+    pub declarations: Declarations,
     /// Every native predicate, for the help.
     pub builtins: Vec<&'static Builtin>,
     pub(super) globals: Globals,
@@ -44,6 +46,7 @@ impl Session {
             streams: Streams::default(),
             flags: Flags::default(),
             sources: Sources::default(),
+            declarations: Declarations::default(),
             builtins: Vec::new(),
             globals,
             clocks: Clocks::default(),

@@ -20,7 +20,8 @@ pub struct Engine {
 impl Engine {
     /// An engine with an empty program, on the process's standard streams.
     pub fn new() -> Engine {
-        let mut session = Session::new(&[directives::BUILTINS, messages::BUILTINS]);
+        let mut session =
+            Session::new(&[directives::BUILTINS, messages::BUILTINS, load::problem::BUILTINS]);
         session.machine.limits.collect_always =
             std::env::var_os("HORNBEAM_COLLECT_ALWAYS").is_some();
         Engine { session }

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish};
 
+use super::relational::problem::{Declarations, Settings};
 use crate::compile::PredicateId;
 use crate::machine::{Driver, solve};
-use crate::program::{End, NewClause, Origin, Program};
+use crate::program::{End, NewClause, Origin, Owner, Program};
 use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
 use crate::term::{Cell, Error, ErrorKind, Functor, Heap, RecordList, Result};
 
@@ -30,6 +31,13 @@ pub trait Host: Driver {
     fn warn(&mut self, text: &str);
 
     fn monitor(&mut self) -> Monitor;
+
+    fn declarations(&mut self) -> &mut Declarations;
+
+    /// What `set/2` has chosen.
+    fn settings(&mut self) -> Settings {
+        self.declarations().settings.clone()
+    }
 
     fn heap(&mut self) -> &mut Heap {
         self.parts_mut().0
@@ -108,6 +116,26 @@ pub trait Host: Driver {
             ));
         }
         Ok(())
+    }
+
+    /// The clauses that were learned for `target`.
+    fn learned(&mut self, target: Functor) -> Vec<Cell> {
+        let (heap, program, _) = self.parts_mut();
+        let clauses = program.user_predicate(target).into_iter().flat_map(|own| own.clauses.iter());
+        let learned = clauses.filter(|(_, clause)| clause.origin == Origin::Learned);
+        learned.map(|(_, clause)| clause.load(heap, target)).collect()
+    }
+
+    /// Retracts the clauses that were learned for `target`, and uncovers a library predicate
+    /// that they hid.
+    fn forget(&mut self, target: Functor) {
+        let program = self.program();
+        let Some(id) = program.find(Owner::User, target) else { return };
+        program.erase_where(id, |origin| origin == Origin::Learned);
+        let hides = program.find(Owner::Library, target).is_some_and(|id| program[id].is_defined());
+        if hides && program[id].is_learned_only && program[id].clauses.len() == 0 {
+            program.abolish(id);
+        }
     }
 }
 

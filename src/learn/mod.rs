@@ -5,4 +5,6 @@ pub mod evaluation;
 pub mod host;
 pub mod layout;
 pub mod options;
+pub mod outline;
+pub mod relational;
 pub mod run;

@@ -10,6 +10,14 @@ use crate::term::{Atom, Cell, Error, Heap, Result};
 /// The options that every learner takes.
 pub const COMMON: &[&str] = &["assert", "explain", "seed", "as", "threads"];
 
+/// A learner, as help and completion present it.
+pub struct About {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Its own options, beside the [`COMMON`] ones.
+    pub options: &'static [&'static str],
+}
+
 const DEFAULT_SEED: u64 = 1;
 const MAX_THREADS: usize = 256;
 

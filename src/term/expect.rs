@@ -1,5 +1,7 @@
 //! Taking arguments of an expected type, with the ISO error when they are not.
 
+use std::path::PathBuf;
+
 use super::{Atom, Cell, Error, Functor, Heap, Number, Result, Term};
 
 impl Heap {
@@ -88,6 +90,23 @@ impl Heap {
             arity @ ..=Functor::MAX_ARITY => Ok(Functor::new(name, arity)),
             _ => Err(Error::representation("max_arity")),
         }
+    }
+
+    /// The path in an atom, a string, or a term such as `folder/file`.
+    pub fn expect_path(&self, mut name: Cell) -> Result<PathBuf> {
+        self.require_acyclic(name)?;
+        let mut parts = Vec::new();
+        while let Some([folder, last]) = self.match_compound(name, Atom::SLASH) {
+            parts.push(last);
+            name = folder;
+        }
+        let text = |part| match self.view(part) {
+            Term::Atom(name) => Ok(name.to_string()),
+            Term::String(name) => Ok(name),
+            Term::Var(_) => Err(Error::instantiation()),
+            _ => Err(Error::domain("source_sink", part)),
+        };
+        parts.into_iter().chain([name]).rev().map(text).collect()
     }
 
     /// The dereferenced term without any `Module:` before it. There is only one namespace.

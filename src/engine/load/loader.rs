@@ -10,6 +10,7 @@ use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::learn::host::Host;
+use crate::learn::relational::problem::add_new;
 use crate::machine::solve;
 use crate::program::{End, NewClause, Origin};
 use crate::syntax::{ReadTerm, Reader};
@@ -217,6 +218,10 @@ impl Loader<'_> {
                 .rewrite("dcg_translate_rule", term)?
                 .ok_or_else(|| Error::domain("grammar_rule", term))?;
         }
+        if let Some(body) = self.constraint(term) {
+            add_new(&mut self.session.declarations.constraints, body);
+            return Ok(());
+        }
         self.session.machine.backtrace.clear();
         let clause = NewClause::new(self.session.heap(), term)?;
         let id = match self.latest {
@@ -247,6 +252,15 @@ impl Loader<'_> {
             self.session.program[id].clauses.variable_names.insert(key, names);
         }
         Ok(())
+    }
+
+    /// The body of `false :- Body`, which in a relational problem is a constraint on learning.
+    fn constraint(&mut self, term: Cell) -> Option<Record> {
+        let Session { machine, declarations, .. } = &*self.session;
+        let [head, body] = machine.heap.match_compound(term, Atom::NECK)?;
+        let is_problem = !declarations.heads.is_empty() || self.name.ends_with(".b");
+        (is_problem && machine.heap.deref(head) == Atom::FALSE.into())
+            .then(|| Record::new(&machine.heap, body))
     }
 
     /// Gets a predicate ready for a clause that does not follow another of its own.

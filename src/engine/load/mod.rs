@@ -2,6 +2,7 @@
 
 mod conditional;
 mod loader;
+pub mod problem;
 
 use std::fs;
 use std::path::{Path, PathBuf};

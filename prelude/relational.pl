@@ -1,0 +1,88 @@
+% What the relational learners need in Prolog: running clauses that are not in the database, the
+% backtracking of inverse_resolve/3, and Cigol's questions.
+
+%! '$prove_by'(+Goal, +First, +Theory)
+%  Proves Goal by one of the clauses First. Theory's clauses hide the database's for their predicates.
+'$prove_by'(Goal, First, Theory) :-
+    '$level'(Level),
+    member(Clause, First),
+    '$matching_body'(Clause, Goal, Body),
+    prove_body(Body, Theory, Level).
+
+prove_body(true, _, _) :- !.
+prove_body((A, B), Theory, Level) :- !, prove_body(A, Theory, Level), prove_body(B, Theory, Level).
+prove_body(!, _, Level) :- !, '$cut'(Level).
+prove_body(Body, Theory, _) :- \+ '$mentions'(Body, Theory), !, call(Body).
+prove_body((If -> Then ; Else), Theory, Level) :- !,
+    ( prove_apart(If, Theory) -> prove_body(Then, Theory, Level) ; prove_body(Else, Theory, Level) ).
+prove_body((A ; B), Theory, Level) :- !, ( prove_body(A, Theory, Level) ; prove_body(B, Theory, Level) ).
+prove_body((If -> Then), Theory, Level) :- !, ( prove_apart(If, Theory) -> prove_body(Then, Theory, Level) ).
+prove_body(\+ Goal, Theory, _) :- !, \+ prove_apart(Goal, Theory).
+prove_body(not(Goal), Theory, _) :- !, \+ prove_apart(Goal, Theory).
+prove_body(Goal, Theory, _) :- '$prove_by'(Goal, Theory, Theory).
+
+prove_apart(Goal, Theory) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body, Theory, Level).
+
+%! inverse_resolve(+Resolvent, +C1, -C2)
+%! inverse_resolve(+Resolvent, +C1, -C2, +Options)
+%  C2 resolves with C1 to give Resolvent. The first answer is the shortest, with variables for the
+%  terms that link its literals. A definite clause is asserted while it is the current answer, in
+%  place of Resolvent if that was learned; the option assert(false) turns this off.
+%  ?- inverse_resolve((pass :- study), (pass :- know), C).
+%  C = (know:-study).
+inverse_resolve(Resolvent, C1, C2) :- inverse_resolve(Resolvent, C1, C2, []).
+
+inverse_resolve(Resolvent, C1, C2, Options) :-
+    inverse_resolvent(Resolvent, C1, Options, 0, Answer),
+    copy_term(Answer, Kept),
+    C2 = Answer,
+    '$adopt'(Resolvent, Kept, Options, Replaced, Added),
+    ( true ; '$swap_learned'(Added, Replaced), fail ).
+
+% The answers come in batches that double, so the first is quick and the work stays linear.
+inverse_resolvent(Resolvent, C1, Options, Skip, Answer) :-
+    Count is Skip + 1,
+    '$inverse_resolvents'(Resolvent, C1, Options, Skip, Count, Answers),
+    (   member(Answer, Answers)
+    ;   length(Answers, Count),
+        Next is Skip + Count,
+        inverse_resolvent(Resolvent, C1, Options, Next, Answer)
+    ).
+
+%! '$oracle_accepts'(+Oracle, +Clause)
+%  The oracle holds Clause to be true.
+'$oracle_accepts'(user, Clause) :- !,
+    format("Is this always true?~n"),
+    portray_clause(Clause),
+    agrees.
+'$oracle_accepts'(Oracle, Clause) :- call(Oracle, Clause).
+
+agrees :-
+    reply("(y or n) ", Reply),
+    downcase_atom(Reply, Word),
+    (   memberchk(Word, [y, yes]) -> true
+    ;   \+ memberchk(Word, [n, no]), agrees
+    ).
+
+%! '$oracle_names'(+Oracle, +Clauses, -Name)
+%  Name is what the oracle calls the predicate that Clauses define. Fails if it has no name to give.
+'$oracle_names'(user, Clauses, Name) :- !,
+    format("What is this predicate called?~n"),
+    forall(member(Clause, Clauses), portray_clause(Clause)),
+    reply("(a name, or Enter to keep it) ", Name),
+    Name \== ''.
+'$oracle_names'(Oracle, Clauses, Name) :-
+    functor(Oracle, Functor, Arity),
+    Longer is Arity + 2,
+    current_predicate(Functor/Longer),
+    call(Oracle, Clauses, Name).
+
+% A line from the keyboard, without spaces or a full stop around it.
+reply(Prompt, Reply) :-
+    format("~s", [Prompt]),
+    flush_output,
+    setup_call_cleanup(prompt(Old, ''), read_line_to_string(user_input, Line), prompt(_, Old)),
+    (   Line == end_of_file
+    ->  throw(error(existence_error(answer, user), context(_, "the input ended before the oracle answered")))
+    ;   split_string(Line, "", " \t\r.", [Text]), atom_string(Reply, Text)
+    ).

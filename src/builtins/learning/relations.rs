@@ -1,0 +1,174 @@
+//! The relational learners, and the declarations that steer them.
+
+use crate::builtins::{Builtin, Session};
+use crate::learn::evaluation::Plan;
+use crate::learn::host::Host;
+use crate::learn::options::Options;
+use crate::learn::relational::problem::{Evaluation, ModeDeclaration, add_new};
+use crate::learn::relational::proof::{Theory, head_functor};
+use crate::learn::relational::scoring::theory_text;
+use crate::learn::relational::{Learner, bottom_clause, foil_gain, indicators};
+use crate::term::{Atom, Cell, Error, Heap, Result};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect(
+        "foil(+Target, +Background, -Clauses)",
+        "Learns and asserts clauses for Target, a Name/Arity, from a list of such predicates. Listing the target allows recursion.",
+        |session, args| foil(session, args, Cell::NIL),
+    ),
+    Builtin::effect(
+        "foil(+Target, +Background, -Clauses, +Options)",
+        "The same, with the options of the learner foil.",
+        |session, args| foil(session, args, args[3]),
+    ),
+    Builtin::effect(
+        "induce",
+        "Learns with progol as Aleph's users expect: it scores clauses by coverage, and shows the theory.",
+        induce,
+    ),
+    Builtin::effect(
+        "bottom_clause(+Example, -Clause)",
+        "The most specific clause that the modes allow for a ground atom.",
+        |session, args| {
+            let clause = bottom_clause(session, args[0])?;
+            Ok(session.heap().unify(args[1], clause))
+        },
+    ),
+    Builtin::effect(
+        "modeh(+Recall, +Mode)",
+        "Declares the head of the clauses to learn. In Mode, +type is an input, -type an output and #type a constant.",
+        |session, args| declare_mode(session, args, true),
+    ),
+    Builtin::effect(
+        "modeb(+Recall, +Mode)",
+        "Declares a literal for their bodies. Saturation takes Recall of its answers, or all for *.",
+        |session, args| declare_mode(session, args, false),
+    ),
+    Builtin::effect(
+        "mode(+Recall, +Mode)",
+        "Declares Mode for both heads and bodies.",
+        |session, args| {
+            Ok(declare_mode(session, args, true)? && declare_mode(session, args, false)?)
+        },
+    ),
+    Builtin::effect(
+        "determination(+Target, +Predicate)",
+        "Lets the clauses of Target call Predicate. Without any determination, every modeb/2 counts.",
+        |session, args| {
+            let pair = (
+                session.heap().expect_indicator(args[0])?,
+                session.heap().expect_indicator(args[1])?,
+            );
+            add_new(&mut session.declarations.determinations, pair);
+            Ok(true)
+        },
+    ),
+    Builtin::effect(
+        "set(+Setting, +Value)",
+        "Gives an option of the relational learners a value for every run. Warns of a setting that is ignored.",
+        |session, args| {
+            if let Some(reason) =
+                session.declarations.set(&mut session.machine.heap, args[0], args[1])?
+            {
+                session.warn(&format!(
+                    "set({}, {}) is ignored: {reason}",
+                    session.show(args[0]),
+                    session.show(args[1])
+                ));
+            }
+            Ok(true)
+        },
+    ),
+    Builtin::pure(
+        "foil_gain(+P0, +N0, +P1, +N1, +T, -Gain)",
+        "FOIL's gain, from the positive and negative bindings before and after a literal, and the T positive ones that it keeps.\n?- foil_gain(1, 3, 1, 0, 1, G).\nG = 2.0.",
+        gain,
+    ),
+];
+
+pub fn learn(
+    session: &mut Session,
+    name: Atom,
+    options: Cell,
+    examples: Option<Cell>,
+) -> Result<Cell> {
+    let mut learner = Learner::new(session, name, options)?;
+    learner.request.examples = examples.map(|list| session.heap().expect_list(list)).transpose()?;
+    learner.learn(session)
+}
+
+pub fn validate(
+    session: &mut Session,
+    name: Atom,
+    options: Cell,
+    plan: Plan,
+    overrides: Cell,
+) -> Result<Cell> {
+    let mut learner = Learner::new(session, name, options)?;
+    learner.common = learner.common.overridden_by(&Options::new(
+        session.heap(),
+        overrides,
+        &[&["seed", "threads"]],
+    )?)?;
+    learner.validate(session, plan)
+}
+
+pub fn assert_model(session: &mut Session, model: Cell) -> Result<()> {
+    let theory = Theory::read(session.heap(), model)?;
+    theory.predicates().first().map_or(Ok(()), |&target| theory.assert(session, target))
+}
+
+/// A rule, or a list of clauses, as `show/1` prints it.
+pub fn text(session: &mut Session, thing: Cell) -> Result<Option<String>> {
+    let heap = session.heap();
+    let list = if heap.match_compound::<2>(thing, Atom::NECK).is_some() {
+        heap.list(&[thing])
+    } else {
+        thing
+    };
+    if heap.skip_list(list).1 != Cell::NIL
+        || heap.elements(list).any(|clause| head_functor(heap, clause).is_none())
+    {
+        return Ok(None);
+    }
+    let theory = Theory::read(heap, list)?;
+    theory_text(session, &theory).map(Some)
+}
+
+fn foil(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
+    let mut learner = Learner::new(session, "foil".into(), options)?;
+    learner.request.target = Some(session.heap().expect_indicator(args[0])?);
+    learner.request.background = Some(indicators(session.heap(), args[1])?);
+    let clauses = learner.learn(session)?;
+    Ok(session.heap().unify(args[2], clauses))
+}
+
+fn induce(session: &mut Session, _: &[Cell]) -> Result<bool> {
+    let mut learner = Learner::new(session, "progol".into(), Cell::NIL)?;
+    learner.request.settings.evaluation.get_or_insert(Evaluation::Coverage);
+    let clauses = learner.learn(session)?;
+    let text = text(session, clauses)?.unwrap_or_default();
+    session.print(&text).map(|()| true)
+}
+
+fn declare_mode(session: &mut Session, args: &[Cell], is_head: bool) -> Result<bool> {
+    let mode = ModeDeclaration::new(session.heap(), args[0], args[1])?;
+    let declarations = &mut session.declarations;
+    add_new(if is_head { &mut declarations.heads } else { &mut declarations.bodies }, mode);
+    Ok(true)
+}
+
+fn gain(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
+    let count = |index: usize| match heap.expect_number(args[index])?.to_f64() {
+        count if count >= 0.0 && count.is_finite() => Ok(count),
+        _ => Err(Error::domain("not_less_than_zero", args[index])),
+    };
+    let gain = foil_gain([count(0)?, count(1)?], [count(2)?, count(3)?], count(4)?);
+    if !gain.is_finite() {
+        return Err(
+            Error::evaluation("undefined").because("there were no positive bindings to keep")
+        );
+    }
+    let gain = heap.float(gain);
+    Ok(heap.unify(args[5], gain))
+}

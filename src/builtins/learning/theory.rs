@@ -1,0 +1,88 @@
+//! What has been learned: listing it, forgetting it and saving it.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::builtins::{Builtin, Session};
+use crate::learn::host::Host;
+use crate::program::{Origin, Owner};
+use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
+use crate::term::{Atom, Cell, Error, Functor, Result};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect(
+        "learned(?Clause)",
+        "Each clause that a learner has asserted.",
+        |session, args| {
+            let clauses: Vec<Cell> =
+                targets(session).into_iter().flat_map(|target| session.learned(target)).collect();
+            session.unify_any(args[0], &clauses)
+        },
+    ),
+    Builtin::effect(
+        "forget(?Predicate)",
+        "Retracts the clauses that were learned for each predicate that matches Name/Arity, and those of the predicates invented for it.",
+        forget,
+    ),
+    Builtin::effect(
+        "save_learned(+File)",
+        "Writes the learned clauses as a Prolog file. The file is replaced whole or not at all.",
+        save,
+    ),
+];
+
+/// The predicates that have learned clauses, or that exist only because a learner found none.
+fn targets(session: &Session) -> Vec<Functor> {
+    let all = session.program.predicates(Owner::User).map(|(_, predicate)| predicate);
+    let learned = all.filter(|own| {
+        own.is_learned_only
+            || own.clauses.iter().any(|(_, clause)| clause.origin == Origin::Learned)
+    });
+    learned.map(|predicate| predicate.functor).collect()
+}
+
+fn forget(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let heap = session.heap();
+    let is_open =
+        heap.match_compound::<2>(args[0], Atom::SLASH).is_some() && !heap.is_ground(args[0]);
+    if !is_open && !heap.is_var(args[0]) {
+        heap.expect_indicator(args[0])?;
+    }
+    for target in targets(session) {
+        let indicator = session.heap().indicator(target);
+        if session.heap().can_unify(args[0], indicator) {
+            session
+                .declarations
+                .inventions_for(target)
+                .into_iter()
+                .chain([target])
+                .for_each(|functor| session.forget(functor));
+        }
+    }
+    Ok(true)
+}
+
+fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let path = session.heap().expect_path(args[0])?;
+    // Without the user's operators the file reads the same anywhere.
+    let (syntax, mut text) = (Syntax::default(), String::from(":- encoding(utf8).\n"));
+    for target in targets(session) {
+        let (clauses, heap) = (session.learned(target), session.heap());
+        // The declaration defines a target that has no clauses.
+        let indicator = heap.indicator(target);
+        let indicator = write_term(heap, &syntax, indicator, &WriteOptions::quoted())?;
+        text += &format!("\n:- dynamic(({indicator})).\n");
+        for clause in clauses {
+            text += &portray_clause(heap, &syntax, clause, &[])?;
+        }
+    }
+    let saved = replace_file(&path, &text);
+    saved.map(|()| true).map_err(|cause| {
+        Error::permission("open", "source_sink", args[0]).because(cause.to_string())
+    })
+}
+
+fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
+    atomic_write_file::AtomicWriteFile::open(path)
+        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()))
+}

@@ -1,0 +1,224 @@
+//! A clause being grown, with the bindings of its variables that satisfy it.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Foil, gain};
+use crate::learn::relational::hypothesis::{Argument, Literal};
+use crate::learn::relational::problem::{Role, Task, Type};
+use crate::learn::relational::proof::{Probe, Prover, Value};
+use crate::term::Result;
+
+pub const MAX_VARIABLES: usize = 52;
+
+/// One row of values for each way to satisfy the body. The rows of an example are together.
+#[derive(Clone, Default)]
+pub struct Table {
+    width: usize,
+    values: Vec<Value>,
+    /// The example of each row.
+    pub origins: Vec<u32>,
+}
+
+impl Table {
+    pub fn len(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub fn examples(&self) -> usize {
+        self.origins.chunk_by(|a, b| a == b).count()
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[Value] {
+        &self.values[index * self.width..][..self.width]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[Value]> + Clone {
+        (0..self.len()).map(|index| self.row(index))
+    }
+
+    fn extended(&self, prover: &mut Prover, probe: &Probe) -> Result<Table> {
+        let width = self.width + if probe.is_negated { 0 } else { probe.outputs.len() };
+        let mut table = Table { width, ..Table::default() };
+        for (row, &origin) in self.rows().zip(&self.origins) {
+            let answers = prover.call(probe, row)?;
+            for index in
+                0..if probe.is_negated { usize::from(answers.are_none()) } else { answers.count() }
+            {
+                table.values.extend_from_slice(row);
+                if !probe.is_negated {
+                    table.values.extend_from_slice(prover.answer(probe, answers, index));
+                }
+                table.origins.push(origin);
+            }
+        }
+        Ok(table)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub kind: Type,
+    /// How many literals lie between it and the head.
+    pub depth: usize,
+}
+
+#[derive(Clone)]
+pub struct Partial {
+    pub body: Vec<Literal>,
+    pub variables: Vec<Variable>,
+    pub positives: Table,
+    pub negatives: Table,
+    /// What the literals cost to describe, and how many were charged.
+    pub bits: f64,
+    pub charged: usize,
+    pub gainless_run: usize,
+    /// How many examples there were at the start.
+    pub examples: usize,
+}
+
+impl Partial {
+    /// The clause with no body, on these positives and all the negatives.
+    pub fn most_general(foil: &Foil, positives: &FixedBitSet) -> Partial {
+        let slots = &foil.task.general_head().slots;
+        let table = |numbers: &mut dyn Iterator<Item = usize>| {
+            let mut table = Table { width: slots.len(), ..Table::default() };
+            for (number, row) in
+                numbers.filter_map(|number| Some((number, foil.rows[number].as_ref()?)))
+            {
+                table.values.extend(row);
+                table.origins.push(number as u32);
+            }
+            table
+        };
+        let (positives, negatives) =
+            (table(&mut positives.ones()), table(&mut (foil.examples.positives..foil.rows.len())));
+        let variables = slots.iter().map(|&(_, kind)| Variable { kind, depth: 0 }).collect();
+        let examples = positives.len() + negatives.len();
+        Partial {
+            body: Vec::new(),
+            variables,
+            positives,
+            negatives,
+            bits: 0.0,
+            charged: 0,
+            gainless_run: 0,
+            examples,
+        }
+    }
+
+    pub fn covers_negatives(&self) -> bool {
+        self.negatives.len() > 0
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        let positives = self.positives.examples();
+        positives as f64 / (positives + self.negatives.examples()) as f64
+    }
+
+    /// The gain of a literal that keeps every positive binding and no negative one.
+    pub fn greatest_gain(&self) -> f64 {
+        self.gain(self.positives.len(), self.positives.len(), 0)
+    }
+
+    #[inline]
+    pub fn gain(&self, kept: usize, positives: usize, negatives: usize) -> f64 {
+        gain::cautious_gain(
+            [self.positives.len(), self.negatives.len()],
+            [positives, negatives],
+            kept,
+        )
+    }
+
+    pub fn body_with(&self, literal: &Literal) -> Vec<Literal> {
+        self.body.iter().chain([literal]).cloned().collect()
+    }
+
+    pub fn charge(&mut self, bits: f64) {
+        self.bits += bits;
+        self.charged += 1;
+    }
+
+    pub fn probe(&self, prover: &mut Prover, literal: &Literal) -> Probe {
+        prover.probe(literal, |variable| variable < self.variables.len())
+    }
+
+    /// Adds a literal, whose new variables are numbered on from the clause's.
+    pub fn extend(&mut self, prover: &mut Prover, literal: &Literal) -> Result<()> {
+        let probe = self.probe(prover, literal);
+        self.positives = self.positives.extended(prover, &probe)?;
+        self.negatives = self.negatives.extended(prover, &probe)?;
+        if !literal.is_negated {
+            self.declare_variables(prover.task, literal);
+        }
+        self.body.push(literal.clone());
+        Ok(())
+    }
+
+    fn declare_variables(&mut self, task: &Task, literal: &Literal) {
+        let known = self.variables.len();
+        let depth = 1 + literal
+            .variables()
+            .filter_map(|variable| self.variables.get(variable))
+            .map(|old| old.depth)
+            .max()
+            .unwrap_or(0);
+        let is_new = |arg: &Argument| arg.variable().is_some_and(|variable| variable >= known);
+        let fits = |slots: &[(Role, Type)]| {
+            slots
+                .iter()
+                .zip(&literal.args)
+                .all(|(slot, arg)| slot.0 == Role::Output || !is_new(arg))
+        };
+        let mode =
+            task.modes.iter().find(|mode| mode.relation == literal.relation && fits(&mode.slots));
+        let slots = (0..literal.args.len()).filter(|&slot| is_new(&literal.args[slot]));
+        self.variables.extend(slots.map(|slot| Variable {
+            kind: mode.map_or(Type::ANY, |mode| mode.slots[slot].1),
+            depth,
+        }));
+    }
+
+    /// Adds literals that each extend every positive binding in exactly one way, leaving out those
+    /// whose values the clause already has.
+    pub fn extend_by_determinate(
+        &mut self,
+        prover: &mut Prover,
+        literals: &[Literal],
+    ) -> Result<()> {
+        let known = self.variables.len();
+        for literal in literals {
+            let (width, mut literal) = (self.variables.len(), literal.clone());
+            for arg in &mut literal.args {
+                if let Some(new) = arg.variable().filter(|&variable| variable >= known) {
+                    *arg = Argument::Variable(new - known + width);
+                }
+            }
+            let probe = self.probe(prover, &literal);
+            if width + probe.outputs.len() <= MAX_VARIABLES
+                && self.body.len() < super::MAX_LITERALS
+                && self.brings_news(prover, &probe)?
+            {
+                self.extend(prover, &literal)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether some output of a determinate literal differs from each variable in some binding.
+    fn brings_news(&self, prover: &mut Prover, probe: &Probe) -> Result<bool> {
+        let mut twins = vec![(0..self.variables.len()).collect::<Vec<_>>(); probe.outputs.len()];
+        for row in self.positives.rows().chain(self.negatives.rows()) {
+            let answers = prover.call(probe, row)?;
+            if answers.count() == 1 {
+                for (twins, &value) in twins.iter_mut().zip(prover.answer(probe, answers, 0)) {
+                    twins.retain(|&variable| row[variable] == value);
+                }
+            }
+            if twins.iter().any(Vec::is_empty) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

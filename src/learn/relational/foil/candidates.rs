@@ -1,0 +1,227 @@
+//! The literals that could be added to a clause.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bindings::{MAX_VARIABLES, Partial};
+use super::cost::literal_bits;
+use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
+use crate::learn::relational::problem::{Mode, Role, Type};
+use crate::learn::relational::proof::{Prover, Value};
+use crate::term::Result;
+
+const MAX_DEPTH: usize = 4;
+/// How many ways to fill one mode are tried.
+const MAX_FILLINGS: usize = 20_000;
+/// How many constants are tried in one place: those that most positives have.
+const MAX_CONSTANTS: usize = 40;
+
+/// A literal, which stands for its negation too, and the bits that it costs.
+pub type Candidate = (Literal, f64);
+
+pub struct Candidates {
+    pub literals: Vec<Candidate>,
+    /// The variables whose values are all numbers.
+    pub numeric: Vec<usize>,
+}
+
+pub fn candidates(prover: &mut Prover, clause: &Partial) -> Result<Candidates> {
+    let task = prover.task;
+    let numeric: Vec<usize> = {
+        let values = task.values.lock();
+        let rows = clause.positives.rows().chain(clause.negatives.rows());
+        (0..clause.variables.len())
+            .filter(|&variable| rows.clone().all(|row| values.number(row[variable]).is_some()))
+            .collect()
+    };
+    let mut literals = Vec::new();
+    let mut add = |group: Vec<Literal>| {
+        let bits = literal_bits(task, group.len());
+        literals.extend(group.into_iter().map(|literal| (literal, bits)));
+    };
+
+    // Equality comes first, so that it wins a tie with a predicate that means the same.
+    add(comparisons(clause, RelationId::EQUAL, &(0..clause.variables.len()).collect::<Vec<_>>()));
+    let mut seen = FxHashSet::default();
+    for modes in task.modes.chunk_by(|a, b| a.relation == b.relation) {
+        let mut group = Vec::new();
+        for mode in modes {
+            for literal in fillings(clause, mode) {
+                group.extend(with_constants(prover, clause, mode, literal, &numeric)?);
+            }
+        }
+        group.retain(|literal| seen.insert((literal.relation, literal.args.clone())));
+        add(group);
+    }
+    add(constant_tests(prover, clause));
+    let mut orderings = comparisons(clause, RelationId::GREATER, &numeric);
+    orderings.extend(
+        orderings
+            .clone()
+            .into_iter()
+            .map(|literal| Literal { args: vec![literal.args[1], literal.args[0]], ..literal }),
+    );
+    add(orderings);
+    Ok(Candidates { literals, numeric })
+}
+
+/// Tests between two of `variables` that have the same type.
+fn comparisons(clause: &Partial, relation: RelationId, variables: &[usize]) -> Vec<Literal> {
+    let pairs = variables
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &a)| variables[index + 1..].iter().map(move |&b| (a, b)));
+    let alike = pairs.filter(|&(a, b)| clause.variables[a].kind.fits(clause.variables[b].kind));
+    alike.map(|(a, b)| Literal::test(relation, a, Argument::Variable(b))).collect()
+}
+
+/// The mode's literals over old and new variables. A place for a constant gets a new variable.
+fn fillings(clause: &Partial, mode: &Mode) -> Vec<Literal> {
+    const NEW: Argument = Argument::Variable(usize::MAX);
+    let known = clause.variables.len();
+    let fillings = mode.fillings(MAX_FILLINGS, |_, role, kind| {
+        let old = (0..known).filter(|&variable| {
+            role != Role::Constant && clause.variables[variable].kind.fits(kind)
+        });
+        (role != Role::Input)
+            .then_some(NEW)
+            .into_iter()
+            .chain(old.map(Argument::Variable))
+            .collect()
+    });
+    let number_new = |mut args: Vec<Argument>| {
+        let depth = args
+            .iter()
+            .filter_map(|arg| clause.variables.get(arg.variable()?))
+            .map(|old| old.depth)
+            .max();
+        let mut next = known;
+        // Outputs are numbered first, so that the numbers stay dense when constants replace the rest.
+        for role in [Role::Output, Role::Constant] {
+            for (arg, _) in args
+                .iter_mut()
+                .zip(&mode.slots)
+                .filter(|(arg, slot)| **arg == NEW && slot.0 == role)
+            {
+                *arg = Argument::Variable(next);
+                next += 1;
+            }
+        }
+        let is_allowed = if next == known {
+            depth.is_some()
+        } else {
+            depth.unwrap_or(0) < MAX_DEPTH && next <= MAX_VARIABLES
+        };
+        (is_allowed && (depth.is_some() || !mode.has(Role::Input)))
+            .then(|| Literal { is_negated: false, ..mode.literal(args) })
+    };
+    fillings.into_iter().filter_map(number_new).collect()
+}
+
+/// The literal with each set of constants that the positives offer for its `#` places.
+fn with_constants(
+    prover: &mut Prover,
+    clause: &Partial,
+    mode: &Mode,
+    literal: Literal,
+    numeric: &[usize],
+) -> Result<Vec<Literal>> {
+    if !mode.has(Role::Constant) {
+        return Ok(vec![literal]);
+    }
+    // A rule that compares a number with a constant is a threshold, and those are found faster.
+    let is_threshold = mode.slots.len() == 2
+        && !prover.task.relations[mode.relation].is_facts
+        && literal.input_variables().any(|input| numeric.contains(&input));
+    if is_threshold {
+        return Ok(Vec::new());
+    }
+    let probe = clause.probe(prover, &literal);
+    let slots: Vec<usize> =
+        (0..mode.slots.len()).filter(|&slot| mode.slots[slot].0 == Role::Constant).collect();
+    let place = |&slot: &usize| {
+        probe.outputs.iter().position(|&output| literal.args[slot] == Argument::Variable(output))
+    };
+    let places: Vec<usize> = slots.iter().filter_map(place).collect();
+    let (mut support, mut constants) = (Support::default(), Vec::new());
+    for (row, &example) in clause.positives.rows().zip(&clause.positives.origins) {
+        let answers = prover.call(&probe, row)?;
+        for index in 0..answers.count() {
+            constants.clear();
+            constants
+                .extend(places.iter().map(|&place| prover.answer(&probe, answers, index)[place]));
+            support.count(&constants, example);
+        }
+    }
+    let filled = support.commonest(1).map(|constants| {
+        let mut literal = literal.clone();
+        slots
+            .iter()
+            .zip(constants)
+            .for_each(|(&slot, value)| literal.args[slot] = Argument::Constant(value));
+        literal
+    });
+    Ok(filled.collect())
+}
+
+/// Tests `X == constant`, for the variables that hold attributes and not individuals.
+fn constant_tests(prover: &mut Prover, clause: &Partial) -> Vec<Literal> {
+    let task = prover.task;
+    let head = &task.general_head().slots;
+    let is_related = |kind: Type| {
+        task.modes.iter().any(|mode| {
+            !task.relations[mode.relation].is_target
+                && mode.slots.iter().any(|slot| slot.1.fits(kind))
+        })
+    };
+    let mut tests = Vec::new();
+    for (number, variable) in clause.variables.iter().enumerate() {
+        let is_individual = is_related(variable.kind)
+            && (task.is_declared || head.iter().any(|slot| slot.1.fits(variable.kind)));
+        let is_marked = head.get(number).is_some_and(|slot| slot.0 == Role::Constant);
+        let mut support = Support::default();
+        for (row, &example) in clause.positives.rows().zip(&clause.positives.origins) {
+            if is_marked
+                || !is_individual
+                || (!task.is_declared && task.base_constants.contains(&row[number]))
+            {
+                support.count(&row[number..=number], example);
+            }
+        }
+        let fewest = if is_individual { 1 } else { 2 };
+        tests.extend(support.commonest(fewest).map(|constant| {
+            Literal::test(RelationId::EQUAL, number, Argument::Constant(constant[0]))
+        }));
+    }
+    tests
+}
+
+/// How many examples have each set of constants.
+#[derive(Default)]
+struct Support {
+    places: FxHashMap<Vec<Value>, usize>,
+    /// In the order first met: the constants, their count and the last example counted.
+    counts: Vec<(Vec<Value>, usize, u32)>,
+}
+
+impl Support {
+    fn count(&mut self, constants: &[Value], example: u32) {
+        match self.places.get(constants).map(|&place| &mut self.counts[place]) {
+            Some((_, count, last)) => {
+                *count += usize::from(std::mem::replace(last, example) != example)
+            }
+            None => {
+                self.places.insert(constants.to_vec(), self.counts.len());
+                self.counts.push((constants.to_vec(), 1, example));
+            }
+        }
+    }
+
+    fn commonest(mut self, fewest: usize) -> impl Iterator<Item = Vec<Value>> {
+        self.counts.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+        self.counts
+            .into_iter()
+            .filter(move |entry| entry.1 >= fewest)
+            .take(MAX_CONSTANTS)
+            .map(|entry| entry.0)
+    }
+}

@@ -1,0 +1,177 @@
+//! FOIL (Quinlan, 1990; Quinlan and Cameron-Jones, 1993): sequential covering, with each clause
+//! grown greedily by the literal of greatest gain.
+
+mod bindings;
+mod candidates;
+mod cost;
+mod gain;
+mod prune;
+mod recursion;
+mod survey;
+
+pub use gain::foil_gain;
+
+use fixedbitset::FixedBitSet;
+
+use super::hypothesis::{Hypothesis, Literal};
+use super::problem::{Examples, Task};
+use super::proof::{Crew, Theory};
+use crate::learn::covering::{Step, cover};
+use crate::learn::run::Run;
+use crate::term::Result;
+use bindings::Partial;
+use recursion::Orders;
+use survey::Scored;
+
+/// A clause that still covers negatives is kept only if it is this accurate.
+const MIN_ACCURACY: f64 = 0.8;
+/// Determinate literals are added unless some literal has this share of the greatest possible gain.
+const DECISIVE_SHARE: f64 = 0.8;
+const MAX_GAINLESS_RUN: usize = 3;
+const MAX_LITERALS: usize = 90;
+/// How often the search for one clause may back up. Unbounded, it can take very long.
+const MAX_BACKUPS: usize = 8;
+
+struct Foil<'a, 'crew> {
+    task: &'a Task,
+    examples: &'a Examples,
+    /// The values of the head's slots in each example that matches it.
+    rows: Vec<Option<Vec<u32>>>,
+    crew: &'a mut Crew<'crew>,
+    run: &'a mut Run,
+    orders: Orders,
+}
+
+pub fn foil(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
+    let task = crew.task;
+    let rows =
+        examples.all.iter().map(|example| task.slot_values(task.general_head(), example)).collect();
+    let mut foil = Foil { task, examples, rows, crew, run, orders: Orders::new(task.target.arity) };
+
+    let covering = cover(examples.positive_set(), |uncovered, clauses| {
+        foil.run.monitor.progress(&format!(
+            "foil: {} clauses, {} positives left",
+            clauses.len(),
+            uncovered.count_ones(..)
+        ));
+        let Some(body) = foil.grow_clause(uncovered)? else { return Ok(Step::Stop) };
+        let body = foil.prune_literals(body)?;
+        let covered = foil.coverage(&body)?;
+        foil.commit_to_order(&body)?;
+        foil.run.explain(|| {
+            format!("New clause: {}\n ", task.clause_line(&hypothesis(task, &body).to_record(task)))
+        });
+        Ok(Step::Learned((body, covered.clone()), covered))
+    })?;
+
+    let mut clauses: Vec<Hypothesis> =
+        prune::drop_redundant(covering.rules, examples.positives, |body| foil.is_recursive(body))
+            .iter()
+            .map(|body| hypothesis(task, body))
+            .collect();
+    clauses.sort_by_key(|clause| clause.is_recursive(task));
+    Ok(Theory(clauses.iter().map(|clause| clause.to_record(task)).collect()))
+}
+
+fn hypothesis(task: &Task, body: &[Literal]) -> Hypothesis {
+    Hypothesis { head: task.general_head().relation, body: prune::delay_tests(task, body.to_vec()) }
+}
+
+impl Foil<'_, '_> {
+    /// The body of a clause that covers some of `uncovered`, and few or no negatives.
+    fn grow_clause(&mut self, uncovered: &FixedBitSet) -> Result<Option<Vec<Literal>>> {
+        let mut clause = Partial::most_general(self, uncovered);
+        // The best finished clause that was passed over, and the near-best choices to back up to.
+        let mut shortcut: Option<(usize, Vec<Literal>)> = None;
+        let mut checkpoints: Vec<(f64, Vec<Literal>)> = Vec::new();
+        let mut backups = 0;
+
+        while clause.covers_negatives() {
+            self.run.monitor.check()?;
+            let survey = self.survey(&clause)?;
+            if let Some(last) = survey
+                .finisher
+                .filter(|last| shortcut.as_ref().is_none_or(|best| last.examples > best.0))
+            {
+                shortcut = Some((last.examples, clause.body_with(&last.literal)));
+            }
+            let best_gain = survey.gainful.first().map_or(0.0, |best| best.gain);
+            let has_room = clause.body.len() < MAX_LITERALS;
+
+            if has_room
+                && best_gain < DECISIVE_SHARE * clause.greatest_gain()
+                && self.add_determinate(&mut clause, &survey.determinate)?
+            {
+                continue;
+            }
+            let gainless =
+                survey.gainless.as_ref().filter(|_| clause.gainless_run < MAX_GAINLESS_RUN);
+            if let Some(chosen) = survey.gainful.first().or(gainless).filter(|_| has_room) {
+                checkpoints.extend(
+                    survey
+                        .gainful
+                        .iter()
+                        .skip(1)
+                        .map(|other| (other.promise(), clause.body_with(&other.literal))),
+                );
+                self.add(&mut clause, chosen)?;
+                continue;
+            }
+
+            // No literal helps, or none is worth its bits.
+            if clause.accuracy() >= MIN_ACCURACY && !clause.body.is_empty() {
+                break;
+            }
+            checkpoints.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, body)) =
+                checkpoints.pop().filter(|_| backups < MAX_BACKUPS && shortcut.is_none())
+            else {
+                return Ok(shortcut.map(|best| best.1));
+            };
+            self.run.explain(|| "Backing up to an earlier choice.".into());
+            backups += 1;
+            clause = self.rebuild(uncovered, &body)?;
+        }
+        Ok(Some(match shortcut {
+            Some((examples, body)) if examples >= clause.positives.examples() => body,
+            _ => clause.body,
+        }))
+    }
+
+    fn add(&mut self, clause: &mut Partial, chosen: &Scored) -> Result<()> {
+        self.run.explain(|| format!("Adding {}", chosen.literal.text(self.task)));
+        clause.gainless_run = if chosen.gain > 0.0 { 0 } else { clause.gainless_run + 1 };
+        clause.charge(chosen.bits);
+        clause.extend(&mut self.crew.prover(), &chosen.literal)
+    }
+
+    /// Adds those of the literals that bring new values, and says whether there were any.
+    fn add_determinate(&mut self, clause: &mut Partial, literals: &[Literal]) -> Result<bool> {
+        let before = clause.body.len();
+        clause.extend_by_determinate(&mut self.crew.prover(), literals)?;
+        let added = || {
+            clause.body[before..]
+                .iter()
+                .map(|literal| literal.text(self.task))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        if clause.body.len() > before {
+            self.run.explain(|| format!("Adding the determinate literals {}", added()));
+        }
+        Ok(clause.body.len() > before)
+    }
+
+    /// The bindings that a body gives to these positives, and to all the negatives.
+    fn rebuild(&mut self, positives: &FixedBitSet, body: &[Literal]) -> Result<Partial> {
+        let mut clause = Partial::most_general(self, positives);
+        for literal in body {
+            let was_covered = clause.positives.len();
+            clause.extend(&mut self.crew.prover(), literal)?;
+            if clause.positives.len() != was_covered || literal.is_negated {
+                clause.charge(cost::literal_bits(self.task, 1));
+            }
+        }
+        Ok(clause)
+    }
+}

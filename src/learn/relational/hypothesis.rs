@@ -1,0 +1,199 @@
+//! Candidate clauses, in a form that is quick to extend and to test.
+
+use std::ops::Index;
+
+use super::problem::Task;
+use super::proof::Value;
+use crate::term::{Atom, Cell, Functor, Heap, Record};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RelationId(pub u32);
+
+impl RelationId {
+    pub const EQUAL: RelationId = RelationId(0);
+    pub const GREATER: RelationId = RelationId(1);
+    pub const AT_MOST: RelationId = RelationId(2);
+}
+
+/// A goal with slots for a literal's arguments, as `atm(_, _, _)` or `_ = [_|_]`.
+pub struct Relation {
+    /// The goal, and then the variable of each slot.
+    template: Record,
+    pub slots: usize,
+    pub is_target: bool,
+    /// Whether its predicate has only facts, so that a call must end and has no other needs.
+    pub is_facts: bool,
+}
+
+impl Relation {
+    pub const MAX_SLOTS: usize = 60;
+
+    /// The goal, and its slots.
+    pub fn load(&self, heap: &mut Heap) -> (Cell, Vec<Cell>) {
+        let start = self.template.load_all(heap);
+        (heap.cells[start], heap.cells[start + 1..][..self.slots].to_vec())
+    }
+
+    /// The goal with `args` in its slots.
+    pub fn instance(&self, heap: &mut Heap, args: &[Cell]) -> Cell {
+        let (goal, slots) = self.load(heap);
+        slots.into_iter().zip(args).for_each(|(slot, &arg)| _ = heap.unify(slot, arg));
+        goal
+    }
+}
+
+pub struct Relations(Vec<Relation>);
+
+impl Relations {
+    pub fn new() -> Relations {
+        let (mut relations, heap) = (Relations(Vec::new()), &mut Heap::default());
+        for name in [Atom::EQUALS, Atom::GREATER, Atom::AT_MOST] {
+            let goal = heap.skeleton(Functor::new(name, 2));
+            relations.add(heap, goal, heap.args(goal), false, false);
+        }
+        relations
+    }
+
+    pub fn add(
+        &mut self,
+        heap: &Heap,
+        goal: Cell,
+        slots: &[Cell],
+        is_target: bool,
+        is_facts: bool,
+    ) -> RelationId {
+        let template = Record::of_all(heap, &[&[goal], slots].concat());
+        let known = self
+            .0
+            .iter()
+            .position(|known| known.template == template && known.slots == slots.len());
+        RelationId(known.unwrap_or_else(|| {
+            self.0.push(Relation { template, slots: slots.len(), is_target, is_facts });
+            self.0.len() - 1
+        }) as u32)
+    }
+}
+
+impl Index<RelationId> for Relations {
+    type Output = Relation;
+
+    fn index(&self, id: RelationId) -> &Relation {
+        &self.0[id.0 as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Variable(usize),
+    Constant(Value),
+}
+
+impl Argument {
+    #[inline(always)]
+    pub fn value(self, row: &[Value]) -> Value {
+        match self {
+            Argument::Variable(variable) => row[variable],
+            Argument::Constant(value) => value,
+        }
+    }
+
+    pub fn variable(self) -> Option<usize> {
+        if let Argument::Variable(variable) = self { Some(variable) } else { None }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Literal {
+    pub relation: RelationId,
+    pub args: Vec<Argument>,
+    /// A bit for each slot whose variable must be bound before the call.
+    pub inputs: u64,
+    pub is_negated: bool,
+}
+
+impl Literal {
+    /// A test between a variable and another, or a constant.
+    pub fn test(relation: RelationId, variable: usize, other: Argument) -> Literal {
+        Literal {
+            relation,
+            args: vec![Argument::Variable(variable), other],
+            inputs: 0b11,
+            is_negated: false,
+        }
+    }
+
+    pub fn negated(&self) -> Literal {
+        Literal { is_negated: true, ..self.clone() }
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = usize> + Clone {
+        self.args.iter().filter_map(|arg| arg.variable())
+    }
+
+    pub fn input_variables(&self) -> impl Iterator<Item = usize> {
+        let inputs = self.args.iter().enumerate().filter(|(slot, _)| self.inputs >> slot & 1 == 1);
+        inputs.filter_map(|(_, arg)| arg.variable())
+    }
+
+    fn to_term(&self, task: &Task, heap: &mut Heap, variables: &[Cell]) -> Cell {
+        let cell = |arg: &Argument| match *arg {
+            Argument::Variable(variable) => variables[variable],
+            Argument::Constant(value) => task.values.lock().load(heap, value),
+        };
+        let args: Vec<Cell> = self.args.iter().map(cell).collect();
+        match (self.relation, self.is_negated) {
+            (RelationId::EQUAL, false) => heap.compound(Atom::IDENTICAL, &args),
+            (RelationId::EQUAL, true) => heap.compound("\\==", &args),
+            (RelationId::GREATER, true) => heap.compound(Atom::AT_MOST, &args),
+            (relation, false) => task.relations[relation].instance(heap, &args),
+            (relation, true) => {
+                let goal = task.relations[relation].instance(heap, &args);
+                heap.compound(Atom::NOT_PROVABLE, &[goal])
+            }
+        }
+    }
+
+    /// The literal with its variables named A, B, ... by their numbers.
+    pub fn text(&self, task: &Task) -> String {
+        let heap = &mut Heap::default();
+        let name = |variable| heap.compound(Atom::NUMBERED_VAR, &[Cell::count(variable)]);
+        let variables: Vec<Cell> = (0..=self.variables().max().unwrap_or(0)).map(name).collect();
+        let term = self.to_term(task, heap, &variables);
+        task.text(heap, term)
+    }
+}
+
+/// A clause. The slots of its head hold the first variables.
+#[derive(Clone)]
+pub struct Hypothesis {
+    pub head: RelationId,
+    pub body: Vec<Literal>,
+}
+
+impl Hypothesis {
+    pub fn is_recursive(&self, task: &Task) -> bool {
+        self.body.iter().any(|literal| task.relations[literal.relation].is_target)
+    }
+
+    /// The clause as a term. An equality becomes a shared variable, or a constant in its place.
+    pub fn to_record(&self, task: &Task) -> Record {
+        let heap = &mut Heap::default();
+        let head = &task.relations[self.head];
+        let count = self.body.iter().flat_map(Literal::variables).max().map_or(0, |last| last + 1);
+        let variables: Vec<Cell> = (0..count.max(head.slots)).map(|_| heap.new_var()).collect();
+        let head = head.instance(heap, &variables);
+        let mut goals = Vec::new();
+        for literal in &self.body {
+            let goal = literal.to_term(task, heap, &variables);
+            match heap.match_compound(goal, Atom::IDENTICAL) {
+                Some([a, b]) if literal.relation == RelationId::EQUAL => _ = heap.unify(a, b),
+                _ => goals.push(goal),
+            }
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        let all = heap.list(&variables);
+        goals.retain(|&goal| seen.insert(Record::of_all(heap, &[all, goal])));
+        let clause = heap.clause(head, &goals);
+        Record::new(heap, clause)
+    }
+}

@@ -1,0 +1,17 @@
+//! What is to be learned, and from what: declarations, examples, modes, types and settings.
+
+mod bias;
+mod declarations;
+mod examples;
+mod modes;
+mod settings;
+mod task;
+mod types;
+
+pub use bias::read_bias;
+pub use declarations::{Declarations, ModeDeclaration, add_new};
+pub use examples::{Example, Examples};
+pub use modes::{Mode, Role};
+pub use settings::{Evaluation, Search, Settings};
+pub use task::{Request, Task};
+pub use types::Type;

@@ -1,0 +1,118 @@
+//! Modes: the ways in which a predicate may stand in a clause.
+
+use super::Type;
+use crate::learn::relational::hypothesis::{Argument, Literal, Relation, RelationId};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result, Term};
+
+/// A mode has at most this many subterms, which bounds the recursion over it.
+const MAX_SIZE: usize = 500;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// `+type`: a variable that is already in the clause.
+    Input,
+    /// `-type`: a new variable, or an old one.
+    Output,
+    /// `#type`.
+    Constant,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Mode {
+    pub relation: RelationId,
+    pub slots: Vec<(Role, Type)>,
+    pub recall: usize,
+    pub is_negated: bool,
+}
+
+impl Mode {
+    pub fn literal(&self, args: Vec<Argument>) -> Literal {
+        let inputs = self
+            .slots
+            .iter()
+            .enumerate()
+            .map(|(slot, &(role, _))| u64::from(role == Role::Input) << slot)
+            .sum();
+        Literal { relation: self.relation, args, inputs, is_negated: self.is_negated }
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.slots.iter().any(|slot| slot.0 == role)
+    }
+
+    /// The ways to choose, for each slot, one of the arguments that `choices` allows it, up to `most`.
+    pub fn fillings(
+        &self,
+        most: usize,
+        mut choices: impl FnMut(usize, Role, Type) -> Vec<Argument>,
+    ) -> Vec<Vec<Argument>> {
+        let mut fillings = vec![Vec::new()];
+        for (slot, &(role, kind)) in self.slots.iter().enumerate() {
+            let choices = choices(slot, role, kind);
+            let longer = fillings
+                .iter()
+                .flat_map(|start| choices.iter().map(|&arg| [&start[..], &[arg]].concat()));
+            fillings = longer.take(most).collect();
+        }
+        fillings
+    }
+}
+
+/// A mode declaration taken apart.
+pub struct Pattern {
+    pub functor: Functor,
+    /// The goal, with a variable in place of each mark.
+    pub goal: Cell,
+    pub variables: Vec<Cell>,
+    /// The role of each, and the name of its type.
+    pub marks: Vec<(Role, Record)>,
+    pub is_negated: bool,
+}
+
+impl Pattern {
+    pub fn new(heap: &mut Heap, term: Cell) -> Result<Pattern> {
+        let too_large = || {
+            Error::domain("mode", term).because(format!(
+                "a mode has at most {} places and {MAX_SIZE} parts",
+                Relation::MAX_SLOTS
+            ))
+        };
+        heap.require_acyclic(term)?;
+        if heap.subterms(term).nth(MAX_SIZE).is_some() {
+            return Err(too_large());
+        }
+        let negated = heap
+            .match_compound(term, "not")
+            .or_else(|| heap.match_compound(term, Atom::NOT_PROVABLE));
+        let goal = negated.map_or(term, |[goal]| goal);
+        let functor = heap.expect_callable(goal)?;
+        let mut pattern = Pattern {
+            functor,
+            goal,
+            variables: Vec::new(),
+            marks: Vec::new(),
+            is_negated: negated.is_some(),
+        };
+        pattern.goal = pattern.replace_in_arguments(heap, goal);
+        if pattern.marks.len() > Relation::MAX_SLOTS { Err(too_large()) } else { Ok(pattern) }
+    }
+
+    fn replace_in_arguments(&mut self, heap: &mut Heap, term: Cell) -> Cell {
+        let Term::Compound(name, args) = heap.view(term) else { return term };
+        let args = args.to_vec();
+        let args: Vec<Cell> = args.into_iter().map(|arg| self.replace(heap, arg)).collect();
+        heap.compound(name, &args)
+    }
+
+    fn replace(&mut self, heap: &mut Heap, term: Cell) -> Cell {
+        let (role, kind) = match heap.view(term) {
+            Term::Compound(Atom::PLUS, &[kind]) => (Role::Input, kind),
+            Term::Compound(Atom::MINUS, &[kind]) => (Role::Output, kind),
+            Term::Compound(mark, &[kind]) if mark == "#" => (Role::Constant, kind),
+            _ => return self.replace_in_arguments(heap, term),
+        };
+        self.marks.push((role, Record::new(heap, kind)));
+        self.variables.push(heap.new_var());
+        self.variables[self.variables.len() - 1]
+    }
+}

@@ -1,0 +1,142 @@
+//! Progol (Muggleton, 1995): sequential covering by inverse entailment. Each clause is found by
+//! saturating one positive example, and searching from general to specific above the result.
+
+mod bottom;
+mod coverage;
+mod recursion;
+mod search;
+
+pub use bottom::Bottom;
+
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+
+use super::problem::{Examples, Task};
+use super::proof::{Crew, Prover, Theory, Value};
+use crate::learn::covering::{Step, cover};
+use crate::learn::host::Monitor;
+use crate::learn::run::Run;
+use crate::term::Result;
+use search::{Found, Search};
+
+/// What every search of one run shares.
+struct Context<'a> {
+    task: &'a Task,
+    examples: &'a Examples,
+    /// For each head mode, the values of its slots in each example that matches it.
+    rows: Vec<Vec<Option<Vec<Value>>>>,
+    is_recursive: bool,
+    monitor: Monitor,
+    explains: bool,
+}
+
+/// What became of one seed.
+struct Attempt {
+    seed: usize,
+    found: Option<Found>,
+    explanation: String,
+}
+
+pub fn progol(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
+    let task = crew.task;
+    let rows = task
+        .heads
+        .iter()
+        .map(|head| examples.all.iter().map(|example| task.slot_values(head, example)).collect())
+        .collect();
+    let is_recursive = task.modes.iter().any(|mode| task.relations[mode.relation].is_target);
+    let context = Context {
+        task,
+        examples,
+        rows,
+        is_recursive,
+        monitor: run.monitor.clone(),
+        explains: run.is_explaining(),
+    };
+    let seeds = context.seed_order();
+    let sample_size = task.settings.sample_size.max(1);
+    let positives = examples.positive_set();
+
+    // Most seeds of a noisy problem come to nothing, which changes nothing for the next. So idle
+    // threads try the next seeds ahead, and their results count unless a clause is added first.
+    let mut ahead: VecDeque<Attempt> = VecDeque::new();
+    let mut uncovered = positives.clone();
+    let covering = cover(positives, |left, clauses: &[Found]| {
+        run.monitor.progress(&format!(
+            "progol: {} clauses, {} positives left",
+            clauses.len(),
+            left.count_ones(..)
+        ));
+        let theory = Theory(clauses.iter().map(|found| found.clause.clone()).collect());
+        if ahead.len() < sample_size {
+            let wanted = (sample_size - ahead.len()).next_multiple_of(crew.threads());
+            let next: Vec<usize> = seeds
+                .iter()
+                .copied()
+                .filter(|&seed| left[seed])
+                .skip(ahead.len())
+                .take(wanted)
+                .collect();
+            ahead.extend(crew.map(&next, true, |prover, &seed| {
+                context.attempt(prover, seed, &theory, &uncovered)
+            })?);
+        }
+
+        let sample = sample_size.min(ahead.len());
+        let score = |attempt: &Attempt| attempt.found.as_ref().map(|found| found.score);
+        let barren = ahead.iter().take(sample).position(|attempt| attempt.found.is_none());
+        let best = (0..sample).rev().max_by(|&a, &b| {
+            score(&ahead[a]).partial_cmp(&score(&ahead[b])).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        let Some(attempt) = barren.or(best).and_then(|chosen| ahead.remove(chosen)) else {
+            return Ok(Step::Stop);
+        };
+        run.explain(|| attempt.explanation);
+        let Some(found) = attempt.found else { return Ok(Step::GiveUpOn(attempt.seed)) };
+        ahead.clear();
+        let covered = found.covered.clone();
+        uncovered.difference_with(&covered);
+        Ok(Step::Learned(found, covered))
+    })?;
+    let theory = Theory(covering.rules.into_iter().map(|found| found.clause).collect());
+    crew.prover().without_redundant(theory, examples.positives(), is_recursive)
+}
+
+impl Context<'_> {
+    /// As given, but with recursion the smallest first, since those are the base cases.
+    fn seed_order(&self) -> Vec<usize> {
+        let mut seeds: Vec<usize> = (0..self.examples.positives).collect();
+        if self.is_recursive {
+            let values = self.task.values.lock();
+            seeds.sort_by_key(|&seed| {
+                self.examples.all[seed].iter().map(|&value| values.size(value)).sum::<usize>()
+            });
+        }
+        seeds
+    }
+
+    /// Saturates a seed, and searches above its bottom clause.
+    fn attempt(
+        &self,
+        prover: &mut Prover,
+        seed: usize,
+        theory: &Theory,
+        uncovered: &FixedBitSet,
+    ) -> Result<Attempt> {
+        let mut attempt = Attempt { seed, found: None, explanation: String::new() };
+        for (head, rows) in self.rows.iter().enumerate() {
+            let Some(row) = &rows[seed] else { continue };
+            let bottom = Bottom::saturate(prover, head, row, true)?;
+            let mut search = Search::new(self, &bottom, seed, theory, uncovered);
+            let found = search.run(prover)?;
+            attempt.explanation += &search.explanation;
+            if found.as_ref().map(|found| found.score)
+                > attempt.found.as_ref().map(|found| found.score)
+            {
+                attempt.found = found;
+            }
+        }
+        Ok(attempt)
+    }
+}

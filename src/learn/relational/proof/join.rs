@@ -1,0 +1,90 @@
+//! Whether a conjunction of literals holds for an example.
+
+use super::{Probe, Prover, Value};
+use crate::learn::relational::hypothesis::Literal;
+use crate::term::Result;
+
+/// How many answers one example may try, for each inference that a proof is allowed.
+const STEPS_PER_INFERENCE: u64 = 10;
+
+pub struct Join {
+    steps: Vec<Step>,
+    row: Vec<Value>,
+    budget: u64,
+}
+
+struct Step {
+    probe: Probe,
+    /// Whether nothing depends on which answer is taken.
+    is_test: bool,
+    has_repeats: bool,
+}
+
+impl Join {
+    /// The first `head_width` variables will be bound by the example.
+    pub fn new(prover: &mut Prover, head_width: usize, body: &[Literal]) -> Join {
+        let width = body
+            .iter()
+            .flat_map(Literal::variables)
+            .max()
+            .map_or(0, |last| last + 1)
+            .max(head_width);
+        let mut bound: Vec<bool> = (0..width).map(|variable| variable < head_width).collect();
+        let steps = body.iter().enumerate().map(|(place, literal)| {
+            let probe = prover.probe(literal, |variable| bound[variable]);
+            probe.outputs.iter().for_each(|&variable| bound[variable] = !literal.is_negated);
+            let has_repeats = probe
+                .outputs
+                .iter()
+                .enumerate()
+                .any(|(index, output)| probe.outputs[..index].contains(output));
+            let is_needed = body[place + 1..]
+                .iter()
+                .flat_map(Literal::variables)
+                .any(|variable| probe.outputs.contains(&variable));
+            Step { is_test: !is_needed && !has_repeats, has_repeats, probe }
+        });
+        Join {
+            steps: steps.collect(),
+            row: vec![0; width],
+            budget: prover.task.settings.inferences * STEPS_PER_INFERENCE,
+        }
+    }
+
+    pub fn holds(&mut self, prover: &mut Prover, example: &[Value]) -> Result<bool> {
+        self.row[..example.len()].copy_from_slice(example);
+        holds(prover, &self.steps, &mut self.row, &mut { self.budget })
+    }
+}
+
+/// This recurses once for each literal of the body.
+fn holds(
+    prover: &mut Prover,
+    mut steps: &[Step],
+    row: &mut [Value],
+    budget: &mut u64,
+) -> Result<bool> {
+    while let [Step { probe, is_test, has_repeats }, rest @ ..] = steps {
+        let answers = prover.call(probe, row)?;
+        if probe.is_negated || *is_test {
+            if !if probe.is_negated { answers.are_none() } else { answers.count() > 0 } {
+                return Ok(false);
+            }
+            steps = rest;
+            continue;
+        }
+        for index in 0..answers.count() {
+            let Some(left) = budget.checked_sub(1) else { break };
+            *budget = left;
+            let bindings = || probe.outputs.iter().zip(prover.answer(probe, answers, index));
+            bindings().for_each(|(&variable, &value)| row[variable] = value);
+            let agrees =
+                !has_repeats || bindings().all(|(&variable, &value)| row[variable] == value);
+            if agrees && holds(prover, rest, row, budget)? {
+                return Ok(true);
+            }
+        }
+        return Ok(false);
+    }
+    Ok(true)
+}

@@ -1,0 +1,40 @@
+//! Getting ready what a proof may call, since a worker can neither autoload nor compile.
+
+use rustc_hash::FxHashSet;
+
+use crate::compile::{Instr, PredicateId};
+use crate::learn::host::Host;
+use crate::program::{Definition, Native};
+use crate::term::{Functor, Result};
+
+/// Loads and compiles `functor` and all that its code calls. Says whether all of that is pure.
+pub fn prepare_reachable(host: &mut dyn Host, functor: Functor) -> Result<bool> {
+    let mut pending: Vec<PredicateId> = Vec::from_iter(host.program().lookup(functor));
+    let (mut seen, mut is_pure) = (FxHashSet::default(), true);
+    while let Some(id) = pending.pop() {
+        let id = host.program().resolve(id);
+        if !seen.insert(id) {
+            continue;
+        }
+        if matches!(host.program()[id].definition, Definition::Autoload(_)) {
+            host.prepare(id)?;
+        }
+        let program = host.program();
+        match program[id].definition {
+            Definition::Clauses if program[id].code.is_none() && program[id].suits_compiling() => {
+                program.compile(id)
+            }
+            Definition::Native(Native::Effect(_)) => is_pure = false,
+            _ => {}
+        }
+        for address in program[id].code.clone().unwrap_or_default() {
+            if let Instr::Call { predicate, .. }
+            | Instr::Execute { predicate }
+            | Instr::Depart { predicate } = program.code.instrs[address as usize]
+            {
+                pending.push(predicate);
+            }
+        }
+    }
+    Ok(is_pure)
+}
