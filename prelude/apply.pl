@@ -102,12 +102,19 @@ fold([A|As], [B|Bs], [C|Cs], Goal, Before, End) :-
     fold(As, Bs, Cs, Goal, After, End).
 
 %! scanl(:Goal, ?List, +Start, -Values)
-%  As foldl/4, but gives Start and every value after it.
+%! scanl(:Goal, ?As, ?Bs, +Start, -Values)
+%  As foldl, but gives Start and every value after it.
 %  ?- scanl(plus, [1, 2, 3], 0, L).
 %  L = [0, 1, 3, 6].
 scanl(Goal, List, Start, [Start|Values]) :- scan(List, Goal, Start, Values).
+scanl(Goal, As, Bs, Start, [Start|Values]) :- scan(As, Bs, Goal, Start, Values).
 
 scan([], _, _, []).
 scan([X|Xs], Goal, Before, [After|Values]) :-
     call(Goal, X, Before, After),
     scan(Xs, Goal, After, Values).
+
+scan([], [], _, _, []).
+scan([A|As], [B|Bs], Goal, Before, [After|Values]) :-
+    call(Goal, A, B, Before, After),
+    scan(As, Bs, Goal, After, Values).

@@ -131,26 +131,17 @@ call_with_depth_limit(Goal, Limit, Result) :-
     ;   arg(1, Deepest, Depth), Depth > Limit, Result = depth_limit_exceeded
     ).
 
-call_at_depth(Goal, At) :- '$body'(Goal, Body), '$level'(Level), at_depth(Body, At, Level).
+call_at_depth(Goal, At) :- '$walk'(Goal, '$at_depth'(At), _, _).
 
-at_depth((A, B), At, Level) :- !, at_depth(A, At, Level), at_depth(B, At, Level).
-at_depth(!, _, Level) :- !, '$cut'(Level).
-at_depth((If -> Then ; Else), At, Level) :- !,
-    ( call_at_depth(If, At) -> at_depth(Then, At, Level) ; at_depth(Else, At, Level) ).
-at_depth((If *-> Then ; Else), At, Level) :- !,
-    ( call_at_depth(If, At) *-> at_depth(Then, At, Level) ; at_depth(Else, At, Level) ).
-at_depth((A ; B), At, Level) :- !, ( at_depth(A, At, Level) ; at_depth(B, At, Level) ).
-at_depth((If -> Then), At, Level) :- !, ( call_at_depth(If, At) -> at_depth(Then, At, Level) ).
-at_depth(\+ Goal, At, _) :- !, \+ call_at_depth(Goal, At).
-at_depth(call(Goal), At, _) :- !, call_at_depth(Goal, At).
-at_depth(Goal, at(Depth, Limit, Deepest), _) :-
+'$at_depth'(At, \+ Goal, _, _) :- !, \+ call_at_depth(Goal, At).
+'$at_depth'(at(Depth, Limit, Deepest), Goal, _, _) :-
     ( arg(1, Deepest, Known), Depth > Known -> nb_setarg(1, Deepest, Depth) ; true ),
     Depth =< Limit,
-    (   predicate_property(Goal, number_of_clauses(_))
+    (   '$has_clauses'(Goal)
     ->  Below is Depth + 1,
         '$level'(Level),
-        clause(Goal, Body),
-        ( Body == true -> true ; at_depth(Body, at(Below, Limit, Deepest), Level) )
+        '$clause'(Goal, Body, _),
+        '$walk'(Body, '$at_depth'(at(Below, Limit, Deepest)), Level, _, _)
     ;   call(Goal)
     ).
 

@@ -1,6 +1,22 @@
 //! Hornbeam: a small, very fast Prolog that learns.
+//!
+//! An [`Engine`] holds a program. A query gives its [`Answers`] as an iterator, and each [`Answer`]
+//! holds a [`Term`] for each variable. An [`Error`] is a value: the library never ends the process.
+//!
+//! ```
+//! let mut engine = hornbeam::Engine::new();
+//! engine.consult("parent(ann, bob).  parent(ann, cal).")?;
+//!
+//! let mut children = Vec::new();
+//! for answer in engine.query("parent(ann, Child)")? {
+//!     children.push(answer?["Child"].to_string());
+//! }
+//! assert_eq!(children, ["bob", "cal"]);
+//! # Ok::<(), hornbeam::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod builtins;
 mod cli;
@@ -14,4 +30,4 @@ mod term;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::Engine;
+pub use engine::api::{Answer, Answers, Engine, Error, Term};

@@ -92,10 +92,10 @@ fn getval(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn nb_current(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let heap = &mut session.machine.heap;
-    let mut answers = Vec::new();
-    for (&name, value) in &session.globals.stored {
-        if heap.can_unify(args[0], name.into()) {
+    let (heap, globals) = (&mut session.machine.heap, &session.globals);
+    let mut answers: Vec<Cell> = heap.elements(heap.cells[globals.root]).collect();
+    for (&name, value) in &globals.stored {
+        if heap.can_unify(args[0], name.into()) && globals.address(heap, name).is_none() {
             let value = value.load(heap);
             answers.push(heap.cons(name.into(), value));
         }

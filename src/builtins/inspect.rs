@@ -2,9 +2,9 @@
 
 use super::{Builtin, Session};
 use crate::compile::PredicateId;
-use crate::program::{Definition, Origin, Owner};
+use crate::program::{ClauseKey, Definition, Origin, Owner};
 use crate::syntax::portray_clause;
-use crate::term::{Atom, Cell, Error, Functor, Result, Term};
+use crate::term::{Atom, Cell, Error, Functor, Result, Term, Text};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("current_predicate(?Indicator)", "Name/Arity is a predicate of the user's.\n?- assertz(p(1)), current_predicate(p/N).\nN = 1.", current_predicate).iso(),
@@ -70,23 +70,36 @@ impl Session {
             }
         }
         let mut were_learned = false;
-        for (key, clause) in predicate.clauses.iter() {
-            let is_learned = clause.origin == Origin::Learned;
+        let clauses = predicate.clauses.iter().map(|(key, clause)| (key, clause.origin));
+        for (key, origin) in clauses.collect::<Vec<_>>() {
+            let is_learned = origin == Origin::Learned;
             if std::mem::replace(&mut were_learned, is_learned) != is_learned {
-                streams.print(if is_learned { "% Learned:\n" } else { "% Not learned:\n" })?;
+                self.streams.print(if is_learned { "% Learned:\n" } else { "% Not learned:\n" })?;
             }
-            let term = clause.load(heap, predicate.functor);
-            let names = predicate.clauses.variable_names.get(&key).into_iter().flatten().cloned();
-            let names: Vec<_> = heap
-                .variables(term)
-                .into_iter()
-                .zip(names)
-                .filter(|(_, name)| !name.is_empty())
-                .collect();
-            streams.print(&portray_clause(heap, &self.syntax, term, &names)?)?;
-            heap.top = top;
+            if let Some((clause, names)) = self.named_clause(id, key) {
+                self.streams.print(&portray_clause(
+                    &self.machine.heap,
+                    &self.syntax,
+                    clause,
+                    &names,
+                )?)?;
+            }
+            self.heap().top = top;
         }
-        streams.print("\n")
+        self.streams.print("\n")
+    }
+
+    /// A copy of a clause, and the names that its variables had in the source.
+    pub(super) fn named_clause(
+        &mut self,
+        id: PredicateId,
+        key: ClauseKey,
+    ) -> Option<(Cell, Vec<(Cell, Text)>)> {
+        let (heap, predicate) = (&mut self.machine.heap, &self.program[id]);
+        let clause = predicate.clauses.get(key)?.load(heap, predicate.functor);
+        let names = predicate.clauses.variable_names.get(&key).into_iter().flatten().cloned();
+        let named = heap.variables(clause).into_iter().zip(names);
+        Some((clause, named.filter(|(_, name)| !name.is_empty()).collect()))
     }
 
     fn properties(&mut self, id: PredicateId) -> Vec<Cell> {

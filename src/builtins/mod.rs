@@ -13,6 +13,7 @@ mod io;
 pub mod learning;
 mod library;
 mod lists;
+mod proofs;
 mod session;
 mod sorting;
 mod sources;
@@ -20,36 +21,74 @@ pub mod stream;
 mod system;
 mod terms;
 mod text;
+mod tracer;
 
 pub use builtin::{Builtin, template_functor};
 pub use coroutines::residual_goals;
 pub use flags::MEMORY_LIMITS;
+pub use library::{FILES as LIBRARY_FILES, PROTECTED_MARK};
 pub use session::Session;
 pub use sources::{Loading, SourceFile};
 
-const FAMILIES: &[&[Builtin]] = &[
-    control::BUILTINS,
-    terms::BUILTINS,
-    arithmetic::BUILTINS,
-    lists::BUILTINS,
-    sorting::BUILTINS,
-    database::BUILTINS,
-    inspect::BUILTINS,
-    globals::BUILTINS,
-    coroutines::BUILTINS,
-    flags::BUILTINS,
-    system::BUILTINS,
-    text::convert::BUILTINS,
-    text::parts::BUILTINS,
-    text::join::BUILTINS,
-    text::classes::BUILTINS,
-    io::files::BUILTINS,
-    io::properties::BUILTINS,
-    io::characters::BUILTINS,
-    io::read::BUILTINS,
-    io::write::BUILTINS,
-    io::operators::BUILTINS,
-    io::format::BUILTINS,
+/// A chapter of the help: some families of built-ins, and some files of `prelude/`.
+pub struct Topic {
+    pub title: &'static str,
+    pub families: &'static [&'static [Builtin]],
+    /// `*` stands for the files that no other topic has.
+    pub library: &'static [&'static str],
+}
+
+const TOPICS: &[Topic] = &[
+    Topic {
+        title: "Tracing and explaining",
+        families: &[tracer::BUILTINS, proofs::BUILTINS],
+        library: &["trace", "why"],
+    },
+    Topic {
+        title: "Control",
+        families: &[control::BUILTINS, coroutines::BUILTINS],
+        library: &["core", "control", "aggregate", "coroutines", "error", "grammar", "walk"],
+    },
+    Topic { title: "Terms", families: &[terms::BUILTINS], library: &["terms"] },
+    Topic { title: "Numbers", families: &[arithmetic::BUILTINS], library: &["random"] },
+    Topic {
+        title: "Lists, sets and maps",
+        families: &[lists::BUILTINS, sorting::BUILTINS],
+        library: &["lists", "apply", "yall", "pairs", "ordsets", "assoc"],
+    },
+    Topic {
+        title: "Text",
+        families: &[
+            text::convert::BUILTINS,
+            text::parts::BUILTINS,
+            text::join::BUILTINS,
+            text::classes::BUILTINS,
+        ],
+        library: &["text"],
+    },
+    Topic {
+        title: "The database",
+        families: &[database::BUILTINS, inspect::BUILTINS, globals::BUILTINS],
+        library: &["database", "records"],
+    },
+    Topic {
+        title: "Input and output",
+        families: &[
+            io::write::BUILTINS,
+            io::format::BUILTINS,
+            io::read::BUILTINS,
+            io::operators::BUILTINS,
+            io::characters::BUILTINS,
+            io::files::BUILTINS,
+            io::properties::BUILTINS,
+        ],
+        library: &["streams"],
+    },
+    Topic { title: "The system", families: &[flags::BUILTINS, system::BUILTINS], library: &[] },
+    Topic { title: "Learning", families: LEARNING, library: &["*"] },
+];
+
+const LEARNING: &[&[Builtin]] = &[
     learning::BUILTINS,
     learning::theory::BUILTINS,
     learning::relations::BUILTINS,

@@ -6,7 +6,8 @@ use super::globals::Globals;
 use super::sources::Sources;
 use super::stream::Streams;
 use super::system::Clocks;
-use super::{Builtin, FAMILIES, template_functor};
+use super::tracer::Tracer;
+use super::{Builtin, TOPICS, Topic, template_functor};
 use crate::compile::PredicateId;
 use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
@@ -26,9 +27,10 @@ pub struct Session {
     pub streams: Streams,
     pub flags: Flags,
     pub sources: Sources,
+    pub tracer: Tracer,
     pub declarations: Declarations,
-    /// Every native predicate, for the help.
-    pub builtins: Vec<&'static Builtin>,
+    /// Every predicate that comes with the system, for the help.
+    pub topics: Vec<&'static Topic>,
     pub(super) globals: Globals,
     pub(super) clocks: Clocks,
     effects: Vec<EffectFn>,
@@ -36,7 +38,7 @@ pub struct Session {
 
 impl Session {
     /// A session with the built-ins of this layer and `more`.
-    pub fn new(more: &[&'static [Builtin]]) -> Session {
+    pub fn new(more: &'static [Topic]) -> Session {
         let mut machine = Machine::default();
         let globals = Globals::new(&mut machine.heap);
         let mut session = Session {
@@ -46,13 +48,15 @@ impl Session {
             streams: Streams::default(),
             flags: Flags::default(),
             sources: Sources::default(),
+            tracer: Tracer::default(),
             declarations: Declarations::default(),
-            builtins: Vec::new(),
+            topics: more.iter().chain(TOPICS).collect(),
             globals,
             clocks: Clocks::default(),
             effects: Vec::new(),
         };
-        FAMILIES.iter().chain(more).copied().flatten().for_each(|builtin| session.define(builtin));
+        let families = TOPICS.iter().chain(more).flat_map(|topic| topic.families);
+        families.copied().flatten().for_each(|builtin| session.define(builtin));
         session.index_library();
         session
     }
@@ -68,7 +72,6 @@ impl Session {
         let id = self.program.define_native(template_functor(builtin.template), native);
         (self.program[id].is_protected, self.program[id].is_private) =
             (builtin.is_protected, builtin.is_private);
-        self.builtins.push(builtin);
     }
 
     pub fn heap(&mut self) -> &mut Heap {

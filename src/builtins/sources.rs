@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::term::Record;
+use crate::term::{Functor, Record};
 
 pub struct SourceFile {
     /// As messages show it.
@@ -13,6 +13,21 @@ pub struct SourceFile {
     pub modified: Option<SystemTime>,
     /// The file that it is a part of, by `include/1`.
     pub included_by: Option<u16>,
+}
+
+impl SourceFile {
+    /// Its text, if it is still what was loaded.
+    pub fn unchanged_text(&self) -> Option<String> {
+        let bytes =
+            std::fs::read(self.path.as_ref().filter(|path| path.is_file() && !self.has_changed())?)
+                .ok()?;
+        Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+
+    pub fn has_changed(&self) -> bool {
+        let metadata = self.path.as_ref().and_then(|path| path.metadata().ok());
+        metadata.is_some_and(|metadata| metadata.modified().ok() != self.modified)
+    }
 }
 
 /// A file whose clauses are being read.
@@ -30,6 +45,10 @@ pub struct Sources {
     pub loading: Vec<Loading>,
     /// How many errors loading has reported.
     pub errors: usize,
+    /// Their messages, if they are to be kept and not shown.
+    pub kept_errors: Option<Vec<String>>,
+    /// What the running query or directive names, to tell its own errors from those of clauses.
+    pub query_functors: Vec<Functor>,
     /// The goal of `initialization(Goal, main)`.
     pub main: Option<Record>,
     /// The warnings that `style_check/1` has turned off.

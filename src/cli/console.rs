@@ -1,16 +1,14 @@
-//! Where queries come from: a terminal with line editing, or a pipe.
+//! Where queries come from and answers go: a terminal with line editing, or a pipe.
 
-use std::io::IsTerminal;
+use console::Term;
 
-use console::{Key, Term};
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
-
+use super::colour::coloured;
+use super::editor::Editor;
 use crate::builtins::Session;
-use crate::syntax::clause_end;
+use crate::syntax::{EndFinder, Piece, pieces, wrap};
 
 pub enum Console {
-    Terminal(Box<DefaultEditor>),
+    Terminal(Box<Editor>),
     Pipe,
 }
 
@@ -23,43 +21,46 @@ pub enum Wish {
 }
 
 impl Console {
-    pub fn new() -> Console {
-        let editor = std::io::stdin().is_terminal().then(|| DefaultEditor::new().ok()).flatten();
+    pub fn new(session: &Session) -> Console {
+        let editor = session.streams.has_keyboard.then(|| Editor::new().ok()).flatten();
         editor.map_or(Console::Pipe, |editor| Console::Terminal(Box::new(editor)))
     }
 
     /// The text of the next query, up to its full stop. `None` at the end of the input.
     pub fn read_query(&mut self, session: &mut Session) -> Option<String> {
         session.streams.flush();
-        let mut text = String::new();
-        loop {
-            let line = match self {
-                Console::Pipe => session.streams.read_user_line(),
-                Console::Terminal(editor) => {
-                    match editor.readline(if text.is_empty() { "?- " } else { "|  " }) {
-                        Ok(line) => Some(line + "\n"),
-                        Err(ReadlineError::Interrupted) => return Some(String::new()),
-                        Err(_) => None,
-                    }
-                }
-            };
-            let Some(line) = line else { return Some(text).filter(|text| !text.is_empty()) };
-            if text.is_empty() && matches!(line.trim(), "" | ";") {
+        // Pasted text goes through the stream, so that `[user]` and read/1 get their share of it.
+        if let Console::Terminal(editor) = self
+            && !session.streams.has_unread_user_text()
+        {
+            let typed = editor.read(session)?;
+            session.streams.unread_user(&(typed + "\n"));
+        }
+        let (mut text, mut finder) = (String::new(), EndFinder::new(false));
+        while let Some(line) = session.streams.read_user_line() {
+            let is_comment = || pieces(&line).all(|(_, span)| line[span].starts_with('%'));
+            if text.is_empty() && (line.trim() == ";" || is_comment()) {
                 return Some(line);
             }
             text += &line;
-            let Some(end) = line.contains('.').then(|| clause_end(&text)).flatten() else {
-                continue;
-            };
-            match self {
-                Console::Terminal(editor) => _ = editor.add_history_entry(text.trim_end()),
-                Console::Pipe => {
-                    let rest = text.split_off(end);
-                    session.streams.unread_user(if rest.trim().is_empty() { "" } else { &rest });
-                }
+            if let Some(end) = finder.find(&text) {
+                let rest = text.split_off(end);
+                let is_blank = pieces(&rest)
+                    .all(|(piece, span)| piece == Piece::Comment && rest[span].starts_with('%'));
+                session.streams.unread_user(if is_blank { "" } else { &rest });
+                break;
             }
-            return Some(text);
         }
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    /// An answer as it is shown: on a terminal, laid out to its width and in colour.
+    pub fn present(&self, answer: String) -> String {
+        let (Console::Terminal(_), Some((_, width))) = (self, Term::stdout().size_checked()) else {
+            return answer;
+        };
+        let answer = wrap(&answer, usize::from(width).saturating_sub(2));
+        if console::colors_enabled() { coloured(&answer, None) } else { answer }
     }
 
     pub fn wish(&mut self, session: &mut Session) -> Wish {
@@ -73,13 +74,11 @@ impl Console {
             return Wish::Stop;
         }
         loop {
-            match Term::stderr().read_key_raw() {
-                Ok(Key::Char(';' | ' ' | 'n') | Key::Tab) => return Wish::Next,
-                Ok(Key::Char('a')) => return Wish::All,
-                Ok(Key::Enter | Key::Char('.' | '\u{4}') | Key::CtrlC | Key::Unknown) | Err(_) => {
-                    return Wish::Stop;
-                }
-                Ok(_) => session.streams.report(
+            match session.streams.read_key() {
+                Some(';' | ' ' | 'n' | '\t') => return Wish::Next,
+                Some('a') => return Wish::All,
+                Some('\n' | '.' | '\u{3}' | '\u{4}') | None => return Wish::Stop,
+                Some(_) => session.streams.report(
                     "\n(; or space: the next answer, a: all of them, Enter or full stop: no more) ",
                 ),
             }

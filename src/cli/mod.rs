@@ -1,7 +1,12 @@
 //! The command line: arguments, goals and exit statuses.
 
 mod arguments;
+mod colour;
+mod complete;
 mod console;
+mod editor;
+#[cfg(unix)]
+mod keyboard;
 mod toplevel;
 
 use std::io::IsTerminal;
@@ -9,7 +14,7 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
 use crate::builtins::Session;
-use crate::engine::{Diagnostic, Engine};
+use crate::engine::{Diagnostic, new_session};
 use crate::syntax::parse_term;
 use crate::term::{Cell, Error, ErrorKind};
 use arguments::Arguments;
@@ -25,7 +30,7 @@ struct Exit(i32);
 /// Runs the `hornbeam` program on the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
-    let mut session = Engine::new().session;
+    let mut session = new_session();
     session.flags.is_quiet = arguments.quiet;
     session.flags.has_terminal = std::io::stderr().is_terminal();
     session.flags.has_colour = ::console::colors_enabled_stderr();
@@ -33,6 +38,12 @@ pub fn main() -> ExitCode {
     session.machine.heap.memory_limit = arguments.memory_limit;
 
     let interrupt = session.machine.limits.interrupt.clone();
+    #[cfg(unix)]
+    if session.streams.has_keyboard {
+        let keyboard = keyboard::Keyboard { interrupt: interrupt.clone() };
+        session.streams.redirect_input(Box::new(std::io::BufReader::new(keyboard)));
+        session.streams.has_keyboard = true;
+    }
     // Without a handler Ctrl-C ends the process, which is all that is left to do if this fails.
     let _ = ctrlc::set_handler(move || {
         // A second Ctrl-C gets out of a wait or a computation that reaches no safepoint.
@@ -69,7 +80,7 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Exit> {
         run_text(session, "-g", goal)?;
     }
     if let Some(main) = session.sources.main.take() {
-        let goal = main.load(session.heap());
+        let goal = session.initial_goal(&main);
         return run_goal(session, goal);
     }
     match &arguments.toplevel {
@@ -89,6 +100,7 @@ fn run_text(session: &mut Session, option: &str, text: &str) -> Result<(), Exit>
 }
 
 fn run_goal(session: &mut Session, goal: Cell) -> Result<(), Exit> {
+    session.begin_query(goal);
     match session.once(goal) {
         Ok(true) => Ok(()),
         Ok(false) => {

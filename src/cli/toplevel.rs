@@ -17,7 +17,7 @@ const BANNER: &str = concat!(
 );
 
 pub fn run(session: &mut Session, prints_all: bool) -> std::result::Result<(), Exit> {
-    let mut console = Console::new();
+    let mut console = Console::new(session);
     let is_interactive = matches!(console, Console::Terminal(_));
     if is_interactive && !session.flags.is_quiet {
         session.streams.report(BANNER);
@@ -58,11 +58,17 @@ fn run_queries(
     let mut reader = Reader::new(text);
     while let Some(read) = reader.read(&mut session.machine.heap, &session.syntax) {
         match read {
+            Ok(read) if read.term.is_var() => session.report(
+                &Diagnostic::error("a variable is not a query")
+                    .help("the name of a predicate starts with a small letter"),
+            ),
             Ok(mut read) => {
                 for warning in read.warnings.drain(..) {
                     session.report(&Diagnostic::syntax_warning(warning, "query", text));
                 }
-                let mut query = Query::open(session, read.term, None)?;
+                session.begin_query(read.term);
+                let goal = session.traced_query(read.term, &read.variables);
+                let mut query = Query::open(session, goal, None)?;
                 let outcome = print_answers(session, console, &mut query, &read, prints_all);
                 let outcome = outcome.map_err(|error| error.detached(session.heap(), None));
                 query.close(session);
@@ -83,7 +89,7 @@ fn print_answers(
 ) -> Result<()> {
     let mut wish = if prints_all { Wish::All } else { Wish::Next };
     while query.next(session)? {
-        let answer = answer_text(session, &read.variables)?;
+        let answer = console.present(answer_text(session, &read.variables)?);
         end_line(session)?;
         session.streams.answer(&answer)?;
         if !query.has_alternatives(&session.machine) {

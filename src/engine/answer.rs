@@ -45,6 +45,11 @@ pub fn answer_text(session: &mut Session, variables: &[Variable]) -> Result<Stri
         }
     }
 
+    // Where a cyclic value comes back to itself, it goes by its variable's name.
+    let values =
+        variables.iter().map(|variable| (heap.deref(variable.cell), variable.name.clone()));
+    names.extend(values.filter(|(value, _)| value.is_compound()));
+
     let mut options = WriteOptions {
         spacing: true,
         priority: Some(VALUE_PRIORITY),

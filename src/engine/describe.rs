@@ -2,81 +2,130 @@
 
 use super::Diagnostic;
 use crate::builtins::Session;
-use crate::program::{Origin, Owner};
 use crate::term::{Atom, Cell, Error, Term};
 
 impl Session {
-    /// What went wrong, and in which of the user's clauses.
+    /// What went wrong, in which of the user's clauses, and what to do about it.
     pub(crate) fn describe(&mut self, error: &Error) -> Diagnostic {
         let Some(ball) = error.to_term(self.heap(), None) else {
             return Diagnostic::error("interrupted");
         };
         let heap = &self.machine.heap;
         let Some([formal, context]) = heap.match_compound(ball, Atom::ERROR) else {
-            return self
-                .locate(Diagnostic::error(format!("uncaught exception: {}", self.show(ball))));
+            let message = format!("uncaught exception: {}", self.show(ball));
+            return self.locate(Diagnostic::error(message), None);
         };
-        let mut message = self.in_words(formal);
-        if let Some([predicate, cause]) = heap.match_compound(context, "context") {
-            if !heap.is_var(predicate) {
-                message = format!("{}: {message}", self.show(predicate));
-            }
-            match heap.view(cause) {
-                Term::String(cause) => message = format!("{message}\n{cause}"),
-                Term::Atom(cause) => message = format!("{message}\n{cause}"),
-                _ => {}
-            }
+        if let Some([kind, name]) = heap.match_compound(formal, "existence_error")
+            && heap.deref(kind) == "procedure".into()
+            && let Ok(functor) = heap.expect_indicator(name)
+        {
+            return self.unknown_predicate(functor);
         }
-        self.locate(Diagnostic::error(message))
+        let context = heap.match_compound::<2>(context, "context");
+        let raiser = context.and_then(|[raiser, _]| heap.expect_indicator(raiser).ok());
+        let raiser = raiser.and_then(|raiser| self.as_the_user_called_it(raiser));
+        let cause = context.and_then(|[_, cause]| match heap.view(cause) {
+            Term::String(cause) => Some(cause),
+            Term::Atom(cause) => Some(cause.to_string()),
+            _ => None,
+        });
+        if cause.is_none()
+            && let Some([resource]) = heap.match_compound(formal, "resource_error")
+            && heap.deref(resource) == "memory".into()
+            && raiser.is_none()
+        {
+            return self.out_of_memory();
+        }
+        let message = match raiser {
+            Some(raiser) => format!("{raiser}: {}", self.in_words(formal)),
+            None => self.in_words(formal),
+        };
+        let advice = cause.or_else(|| self.advice(formal));
+        let diagnostic = advice.into_iter().fold(Diagnostic::error(message), Diagnostic::help);
+        self.locate(diagnostic, raiser)
     }
 
     fn in_words(&self, formal: Cell) -> String {
         let heap = &self.machine.heap;
         let name = heap.functor(formal).map(|functor| functor.name.text()).unwrap_or_default();
         let words = |cell| self.show(cell).replace('_', " ");
+        let is = |cell, name: &str| heap.deref(cell) == name.into();
+        let show = |cell| self.goal_text(cell, &[]);
         match (name.as_str(), heap.args(formal)) {
             ("instantiation_error", []) => {
                 "instantiation error: an argument is still unbound".into()
             }
             ("uninstantiation_error", &[found]) => {
-                format!("an unbound argument was expected, but found {}", self.show(found))
+                format!("an unbound argument was expected, but found {}", show(found))
+            }
+            ("type_error", &[kind, found]) if is(kind, "evaluable") => {
+                match heap.expect_indicator(found) {
+                    Ok(functor) if functor.arity == 0 => {
+                        format!("type error: {} is not a number", show(functor.name.into()))
+                    }
+                    _ => format!("type error: {} is not an arithmetic function", show(found)),
+                }
             }
             ("type_error", &[kind, found]) => {
-                format!("type error: {} expected, but found {}", words(kind), self.show(found))
+                format!("type error: {} expected, but found {}", words(kind), show(found))
             }
             ("domain_error", &[kind, found]) => {
-                format!("domain error: {} expected, but found {}", words(kind), self.show(found))
+                format!("domain error: {} expected, but found {}", words(kind), show(found))
             }
-            ("existence_error", &[kind, name]) if heap.deref(kind) == "procedure".into() => {
-                format!("unknown predicate {}", self.show(name))
+            ("existence_error", &[kind, name]) if is(kind, "source_sink") => {
+                format!("the file {} does not exist", show(name))
             }
             ("existence_error", &[kind, name]) => {
-                format!("{} {} does not exist", words(kind), self.show(name))
+                format!("{} {} does not exist", words(kind), show(name))
             }
             ("permission_error", &[action, kind, object]) => {
-                format!("no permission to {} {} {}", words(action), words(kind), self.show(object))
+                let kind = if is(kind, "source_sink") { "the file".into() } else { words(kind) };
+                format!("no permission to {} {kind} {}", words(action), show(object))
             }
             ("representation_error", &[limit]) => format!("cannot represent: {}", words(limit)),
+            ("evaluation_error", &[fault]) if is(fault, "zero_divisor") => {
+                "evaluation error: division by zero".into()
+            }
+            ("evaluation_error", &[fault]) if is(fault, "undefined") => {
+                "evaluation error: the result is undefined, as in 0/0 or sqrt(-1)".into()
+            }
             ("evaluation_error", &[fault]) => format!("evaluation error: {}", words(fault)),
             ("resource_error", &[resource]) => {
                 format!("resource error: out of {}", words(resource))
             }
             ("syntax_error", &[fault]) => format!("syntax error: {}", words(fault)),
-            _ => format!("error: {}", self.show(formal)),
+            _ => format!("error: {}", show(formal)),
         }
     }
 
-    /// Adds the innermost clause of the user's that was running.
-    fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let mut origins =
-            self.machine.backtrace.iter().filter_map(|&address| self.program.origin_of(address));
-        match origins.find(|&(id, _)| self.program[id].owner == Owner::User) {
-            Some((id, Origin::File { file, line })) => {
-                let file = &self.sources.files[usize::from(file)].name;
-                diagnostic.help(format!("in {}, at {file}:{line}", self.program[id].functor))
-            }
-            Some((id, _)) => diagnostic.help(format!("in {}", self.program[id].functor)),
-            None => diagnostic,
+    /// The usual mend for an error that came with no words of its own.
+    fn advice(&self, formal: Cell) -> Option<String> {
+        let heap = &self.machine.heap;
+        if heap.deref(formal) == "instantiation_error".into() {
+            return Some("goals run from left to right, so an earlier one must bind it".into());
         }
+        let [_, kind, predicate] = heap.match_compound(formal, "permission_error")?;
+        let functor = heap.expect_indicator(predicate).ok()?;
+        (heap.deref(kind) == "static_procedure".into()).then(|| {
+            if self.program.is_protected(functor) {
+                format!("{functor} is built in: give your predicate another name")
+            } else {
+                format!(
+                    "to assert or retract its clauses, declare `:- dynamic {functor}.` above them"
+                )
+            }
+        })
+    }
+
+    fn out_of_memory(&mut self) -> Diagnostic {
+        let megabytes = self.machine.heap.memory_limit >> 20;
+        let message = format!("resource error: out of memory, at the limit of {megabytes} MiB");
+        let raise = "if the program does need more, raise the limit with --memory-limit";
+        let Some(place) = self.recursing() else { return Diagnostic::error(message).help(raise) };
+        let functor = self.program[place.0].functor;
+        let diagnostic = Diagnostic::error(format!("{message}, while {functor} was recursing"))
+            .help("check that a base case comes first, and that each call gets nearer to it")
+            .help(raise);
+        self.point_to(diagnostic, place, Some(functor), "the recursive call")
     }
 }

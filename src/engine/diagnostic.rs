@@ -83,11 +83,15 @@ impl Diagnostic {
         self
     }
 
+    pub fn has_place(&self) -> bool {
+        self.excerpt.is_some()
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
-    fn render(&self, has_colour: bool) -> String {
+    pub fn render(&self, has_colour: bool) -> String {
         let theme =
             if has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
         let mut text = String::new();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::builtins::{Builtin, Session};
-use crate::term::{Atom, Cell, Error, Heap, Record, Result, Term};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result, Term};
 
 /// The libraries of other Prologs whose predicates are always available here.
 const BUILT_IN_LIBRARIES: &[&str] = &[
@@ -23,6 +23,7 @@ const BUILT_IN_LIBRARIES: &[&str] = &[
     "gensym",
     "listing",
     "lists",
+    "main",
     "ordsets",
     "pairs",
     "prolog_code",
@@ -109,7 +110,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "initialization(:Goal, +When)",
-        "When is now, after_load or main. With main, Goal is the program: it runs after all loading, and then the run ends.",
+        "When is now, after_load or main. With main, Goal is the program: it runs after all loading, and then the run ends. The goal `main` calls main(Argv) if the program has main/1 and no main/0.",
         |session, args| {
             let when = session.heap().expect_atom(args[1])?;
             initialization(session, args[0], &when.text())
@@ -127,6 +128,20 @@ pub const BUILTINS: &[Builtin] = &[
 enum Again {
     Reload,
     Skip,
+}
+
+impl Session {
+    /// An initialization's goal. `main` passes the arguments to a script that has only `main/1`.
+    pub(crate) fn initial_goal(&mut self, goal: &Record) -> Cell {
+        let defines = |arity| self.program.user_predicate(Functor::named("main", arity)).is_some();
+        let (takes_arguments, heap) = (defines(1) && !defines(0), &mut self.machine.heap);
+        let goal = goal.load(heap);
+        if !takes_arguments || goal != "main".into() {
+            return goal;
+        }
+        let arguments = heap.list_of(&self.flags.argv, |_, argument| argument.as_str().into());
+        heap.compound("main", &[arguments])
+    }
 }
 
 /// The path in an atom, a string, or a term such as `folder/file`.
@@ -175,17 +190,17 @@ fn consult_user(session: &mut Session) -> Result<()> {
     }
     let lines = std::iter::from_fn(|| session.streams.read_user_line());
     let text: String = lines.take_while(|line| line.trim() != "end_of_file.").collect();
+    session.machine.check_signals()?;
     session.consult_text("user", &text)
 }
 
 fn make(session: &mut Session, _: &[Cell]) -> Result<bool> {
-    let changed = session.sources.files.iter().filter_map(|file| {
-        let path = file.path.as_ref()?;
-        (path.metadata().ok()?.modified().ok() != file.modified)
-            .then(|| (PathBuf::from(&file.name), file.name.clone()))
-    });
-    for (path, name) in changed.collect::<Vec<_>>() {
-        session.consult(&path)?;
+    let files = &session.sources.files;
+    let changed = (0..files.len()).filter(|&file| files[file].has_changed());
+    let wholes = changed.map(|file| files[file].included_by.map_or(file, usize::from));
+    for file in wholes.collect::<std::collections::BTreeSet<_>>() {
+        let name = session.sources.files[file].name.clone();
+        session.consult(Path::new(&name))?;
         session.note(&format!("Reloaded {name}."));
     }
     Ok(true)

@@ -1,35 +1,30 @@
-//! Loading, diagnostics, and the crate's public face.
+//! Loading, diagnostics, help, and the crate's public face.
 
 mod answer;
+pub mod api;
 mod describe;
 mod diagnostic;
 mod directives;
+mod help;
 mod load;
+mod locate;
 mod messages;
+mod unknown;
 
 pub(crate) use answer::answer_text;
 pub(crate) use diagnostic::Diagnostic;
 
-use crate::builtins::Session;
+use crate::builtins::{Session, Topic};
 
-/// A Prolog system: a program, and a machine that runs it.
-pub struct Engine {
-    pub(crate) session: Session,
-}
+const TOPICS: &[Topic] = &[Topic {
+    title: "Loading and help",
+    families: &[directives::BUILTINS, load::problem::BUILTINS, messages::BUILTINS, help::BUILTINS],
+    library: &[],
+}];
 
-impl Engine {
-    /// An engine with an empty program, on the process's standard streams.
-    pub fn new() -> Engine {
-        let mut session =
-            Session::new(&[directives::BUILTINS, messages::BUILTINS, load::problem::BUILTINS]);
-        session.machine.limits.collect_always =
-            std::env::var_os("HORNBEAM_COLLECT_ALWAYS").is_some();
-        Engine { session }
-    }
-}
-
-impl Default for Engine {
-    fn default() -> Engine {
-        Engine::new()
-    }
+/// A session with an empty program, on the process's standard streams.
+pub(crate) fn new_session() -> Session {
+    let mut session = Session::new(TOPICS);
+    session.machine.limits.collect_always = std::env::var_os("HORNBEAM_COLLECT_ALWAYS").is_some();
+    session
 }

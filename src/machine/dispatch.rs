@@ -180,6 +180,9 @@ impl Machine {
             }
             (_, Some(Progress::Row(rows, row))) => Ok(self.call_rows(id, arity, rows, row)),
             (Definition::Rows(rows), _) => Ok(self.call_rows(id, arity, rows.clone(), 0)),
+            (Definition::Clauses, _) if self.is_traced(predicate) => {
+                return self.enter_tracer(program, predicate);
+            }
             (Definition::Clauses, _)
                 if predicate.owner == Owner::User && (self.is_worker || !predicate.is_hot()) =>
             {

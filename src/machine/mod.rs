@@ -12,6 +12,7 @@ mod limits;
 mod operands;
 mod records;
 mod solve;
+mod trace;
 mod unwind;
 
 pub use limits::Limits;
@@ -43,6 +44,8 @@ pub struct Machine {
     /// A worker cannot have predicates compiled, so it never asks.
     is_worker: bool,
     open_queries: usize,
+    /// How deeply the query that is being traced is nested, or 0.
+    traced_query: usize,
     /// What the machine has come to since it last ran.
     stopped: Option<Stop>,
 }
@@ -85,6 +88,7 @@ impl Default for Machine {
             bags: Vec::new(),
             is_worker: false,
             open_queries: 0,
+            traced_query: 0,
             stopped: None,
         }
     }

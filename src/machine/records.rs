@@ -117,7 +117,7 @@ impl Machine {
         let head = self.heap.unqualified(head);
         let (id, cursor) = match progress {
             Some(Progress::Clauses(id, cursor)) => (id, Some(cursor)),
-            _ => match self.inspected(program, head, body, retracts)? {
+            _ => match self.inspected(program, native, head, body, retracts)? {
                 Some(id) if matches!(program[id].definition, Definition::Clauses) => (id, None),
                 Some(id) => {
                     self.request_and_retry(Effect::Prepare(id));
@@ -152,6 +152,7 @@ impl Machine {
     fn inspected(
         &mut self,
         program: &Program,
+        native: PredicateId,
         head: Cell,
         body: Cell,
         retracts: bool,
@@ -174,7 +175,10 @@ impl Machine {
             (_, true) => {
                 Err(Error::permission("modify", "static_procedure", heap.indicator(functor)))
             }
-            _ if is_native || predicate.is_protected || heap.iso => {
+            _ if is_native
+                || predicate.is_protected
+                || (heap.iso && !program[native].is_private) =>
+            {
                 Err(Error::permission("access", "private_procedure", heap.indicator(functor)))
             }
             _ => Ok(Some(id)),

@@ -58,6 +58,11 @@ impl Program {
         self.set_entry(id, Entry::always(self[id].stub));
     }
 
+    pub fn discard_users_code(&mut self) {
+        let ids: Vec<PredicateId> = self.predicates(Owner::User).map(|(id, _)| id).collect();
+        ids.into_iter().for_each(|id| self.discard_code(id));
+    }
+
     fn discard_all_code(&mut self) {
         (0..self.predicates.len() as u32).for_each(|id| self.discard_code(PredicateId(id)));
     }

@@ -8,6 +8,8 @@ use super::token::{Kind, Token};
 use super::{Operators, SyntaxError};
 use crate::term::Atom;
 
+pub(super) const WRAPPED_COMMENT: &str = "a comment has wrapped onto the next line";
+
 pub(super) fn bad_lexeme(lexeme: Lexeme, text: &str, start: usize) -> SyntaxError {
     let first = text.chars().next().unwrap_or_default();
     match lexeme {
@@ -57,6 +59,21 @@ pub(super) fn illegal_character(c: char, start: usize) -> SyntaxError {
         _ => error(format!("`{c}` cannot stand outside quotes"))
             .help("put the name that holds it in single quotes"),
     }
+}
+
+/// A fact that is indented under a rule, as the rule's next goal would be.
+pub(super) fn stranded_goal(text: &str, rule: Range<usize>, fact: usize) -> Option<SyntaxError> {
+    let indent = |at: usize| {
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n')).then_some(at - before.len())
+    };
+    let is_next_line = text[rule.end..fact].matches('\n').count() == 1;
+    (is_next_line && indent(fact)? > indent(rule.start)?).then(|| {
+        let message = "this full stop ends the rule, so the next line is read as a fact";
+        SyntaxError::new("not_a_clause", message, rule.end - 1..rule.end)
+            .label("was a comma meant?")
+            .help("write a comma if the rule goes on; if not, do not indent the next line")
+    })
 }
 
 pub(super) fn lone_full_stop(span: Range<usize>) -> SyntaxError {
@@ -197,13 +214,9 @@ impl Clause<'_> {
             let is_prose = token.kind == Kind::Word && !line.contains(['(', '=', '!']);
             (above.contains('%') && is_prose).then(|| {
                 let span = token.span.start..token.span.start + line.len();
-                SyntaxError::new(
-                    "operator_expected",
-                    "a comment has wrapped onto the next line",
-                    span,
-                )
-                .label("this looks like the rest of the comment above")
-                .help("start this line with `%`")
+                SyntaxError::new("operator_expected", WRAPPED_COMMENT, span)
+                    .label("this looks like the rest of the comment above")
+                    .help("start this line with `%`")
             })
         })
     }

@@ -2,11 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Syntax;
 use super::writer::{ARGUMENT_PRIORITY, WriteOptions, Writer, numbered_name};
+use super::{Syntax, wrap};
 use crate::term::{Atom, Cell, Heap, Result, Term, Text};
 
 const INDENT: usize = 4;
+const WIDTH: usize = 78;
 /// Goals that are nested deeper than this are written on one line.
 const MAX_INDENT: usize = 200;
 
@@ -47,7 +48,7 @@ pub fn portray_clause(
         _ => writer.write(clause, 1200)?,
     }
     writer.token(".\n");
-    Ok(writer.out)
+    Ok(wrap(&writer.out, WIDTH))
 }
 
 /// The `given` names, and new ones for the other variables.

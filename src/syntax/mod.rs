@@ -11,11 +11,13 @@ mod layout;
 mod lexer;
 mod number;
 mod operators;
+mod pieces;
 mod quoted;
 mod reader;
 #[cfg(test)]
 mod tests;
 mod token;
+mod wrap;
 mod writer;
 
 lalrpop_util::lalrpop_mod!(brackets);
@@ -27,7 +29,9 @@ pub use layout::{name_variables, portray_clause};
 pub use lexer::{EndFinder, clause_end, is_symbol_char};
 pub use number::{format_number, parse_number};
 pub use operators::{Fixity, Operators, Specifier};
+pub use pieces::{Piece, bracket_pairs, pieces};
 pub use reader::{ReadTerm, Reader, Variable, parse_term};
+pub use wrap::wrap;
 pub use writer::{WriteOptions, write_term};
 
 /// All that a program can change about how text is read and written. Strict mode is `Heap::iso`.

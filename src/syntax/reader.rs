@@ -13,6 +13,9 @@ use super::token::{Tokens, converted};
 use super::{Syntax, SyntaxError};
 use crate::term::{Atom, Cell, Heap, Term, Text};
 
+/// How many times one clause is read again.
+const MOST_WRAPPED_COMMENTS: usize = 16;
+
 #[derive(Debug)]
 pub struct ReadTerm {
     pub term: Cell,
@@ -35,6 +38,8 @@ pub struct Reader<'text> {
     text: &'text str,
     offset: usize,
     needs_full_stop: bool,
+    /// The clause before, if it was a rule.
+    previous_rule: Option<Range<usize>>,
     tokens: Tokens,
     stacks: Stacks,
 }
@@ -46,6 +51,7 @@ impl<'text> Reader<'text> {
             text,
             offset: script_line.map_or(0, str::len),
             needs_full_stop: true,
+            previous_rule: None,
             tokens: Tokens::default(),
             stacks: Stacks::default(),
         }
@@ -78,17 +84,51 @@ impl<'text> Reader<'text> {
         Some(result)
     }
 
-    /// Refuses the term just read if a slip that still parses has made it no clause.
-    pub fn as_clause(
-        &self,
+    /// As `read`, for a program: it also catches the slips that parse, but not as was meant.
+    pub fn read_clause(
+        &mut self,
+        heap: &mut Heap,
+        syntax: &Syntax,
+    ) -> Option<Result<ReadTerm, SyntaxError>> {
+        loop {
+            let (start, is_second_look) = (self.offset, !self.tokens.ignored.is_empty());
+            let result = self.read(heap, syntax)?.and_then(|read| self.check(heap, syntax, read));
+            // Read again without the stray line, or its full stop would cut the clause in two.
+            if let Err(error) = &result
+                && error.message == diagnose::WRAPPED_COMMENT
+                && self.tokens.ignored.len() < MOST_WRAPPED_COMMENTS
+            {
+                self.tokens.ignored.push(error.span.clone());
+                self.offset = start;
+                return Some(result);
+            }
+            self.tokens.ignored.clear();
+            if result.is_err() || !is_second_look {
+                return Some(result);
+            }
+        }
+    }
+
+    fn check(
+        &mut self,
         heap: &Heap,
         syntax: &Syntax,
-        read: ReadTerm,
+        mut read: ReadTerm,
     ) -> Result<ReadTerm, SyntaxError> {
+        let previous_rule = self.previous_rule.take();
         let is_suspect = match heap.view(read.term) {
             Term::Compound(Atom::COMMA | Atom::SEMICOLON, [_, _]) => true,
             Term::Compound(Atom::COLON, [module, _]) => module.is_compound(),
-            _ => false,
+            Term::Compound(Atom::NECK, [_, _]) => {
+                self.previous_rule = Some(read.span.clone());
+                false
+            }
+            Term::Compound(Atom::NECK | Atom::QUERY | Atom::GRAMMAR_ARROW, _) => false,
+            _ => {
+                let stranded = |rule| diagnose::stranded_goal(self.text, rule, read.span.start);
+                read.warnings.extend(previous_rule.and_then(stranded));
+                false
+            }
         };
         is_suspect.then(|| self.clause(syntax).not_a_clause()).flatten().map_or(Ok(read), Err)
     }

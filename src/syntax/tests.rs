@@ -48,6 +48,17 @@ proptest! {
     }
 
     #[test]
+    fn wrapping_changes_only_the_layout(choices in prop::collection::vec((2..12u8, 0..NAMES.len()), 1..40), width in 0..40usize) {
+        let (mut heap, syntax) = (Heap::default(), Syntax::default());
+        let variable = heap.new_var();
+        let term = build(&mut heap, variable, &mut choices.into_iter());
+        let options = WriteOptions { spacing: true, ..WriteOptions::quoted() };
+        let text = wrap(&write_term(&heap, &syntax, term, &options).unwrap(), width);
+        let read = parse_term(&mut heap, &syntax, &format!("{text} ."));
+        prop_assert!(read.as_ref().is_ok_and(|read| heap.is_variant(term, read.term)), "{text}: {read:?}");
+    }
+
+    #[test]
     fn any_text_is_read_or_refused(
         bytes in prop::collection::vec(
             prop_oneof![any::<u8>(), prop::sample::select(&b"()[]{},|.. \n'\"\\0x-:%/*aX"[..])],
@@ -70,8 +81,8 @@ proptest! {
 fn diagnoses(text: &str) -> String {
     let (mut heap, syntax, mut reader) = (Heap::default(), Syntax::default(), Reader::new(text));
     let mut report = format!("{text:?}\n");
-    while let Some(read) = reader.read(&mut heap, &syntax) {
-        report += &match read.and_then(|read| reader.as_clause(&heap, &syntax, read)) {
+    while let Some(read) = reader.read_clause(&mut heap, &syntax) {
+        report += &match read {
             Ok(read) => format!("  read {}\n", &text[read.span]),
             Err(SyntaxError { message, span, help, .. }) => {
                 format!("  at {:?}: {message}\n  help: {}\n", &text[span], help.unwrap_or_default())
@@ -86,7 +97,7 @@ fn errors_name_the_cause_and_the_mend() {
     let mistakes = [
         "p(X) :q(X), r(X).",
         "p(X) :not ( q(X)), !.",
-        "p(X) :- % the first\ncase of two.\nok.",
+        "p(X) :- % the first\ncase of two.\nq(X).\nok.",
         "p(X) :- q(X), % no other\nexample\nX \\== a.",
         "p([a, …]).",
         "p(‘a’).",

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Lexeme, Lexer};
+use super::lexer::{Lexeme, Lexer, lexer_at};
 use super::{DoubleQuotes, Syntax, SyntaxError, Variable, diagnose, number, quoted};
 use crate::term::{Atom, Cell, Heap, Number, Text};
 
@@ -55,6 +55,8 @@ pub(super) struct Tokens {
     pub end: Option<Range<usize>>,
     /// Where the first quotation that spans lines opens.
     pub long_quote: Option<usize>,
+    /// Lines to pass over, as if they were comments.
+    pub ignored: Vec<Range<usize>>,
 }
 
 impl Tokens {
@@ -67,6 +69,10 @@ impl Tokens {
         (self.error, self.end, self.long_quote) = (None, None, None);
         while let Some(lexeme) = lexer.next() {
             let span = lexer.span();
+            if let Some(line) = self.ignored.iter().find(|line| line.contains(&span.start)) {
+                *lexer = lexer_at(lexer.source(), line.end, lexer.extras);
+                continue;
+            }
             let (kind, value) = match lexeme.unwrap_or(Lexeme::Illegal) {
                 Lexeme::Layout => continue,
                 Lexeme::End => return self.end = Some(span),

@@ -1,7 +1,15 @@
 //! Tests of the `hornbeam` program, as one binary so that they link once.
 
 mod agreement;
+mod api;
+mod command_line;
+mod diagnostics;
 mod dialect;
 mod engine;
+mod explaining;
+mod help;
 mod support;
 mod survival;
+#[cfg(unix)]
+mod terminal;
+mod wrong_arguments;

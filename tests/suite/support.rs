@@ -120,3 +120,8 @@ pub fn swipl(scratch: &Scratch, args: &[&str]) -> String {
     let output = Command::new("swipl").args(args).current_dir(scratch.path()).output().unwrap();
     String::from_utf8(output.stdout).unwrap()
 }
+
+/// The whole help, as Markdown.
+pub fn reference() -> String {
+    Scratch::new().run(&["-g", "'$reference'"], "").stdout
+}

@@ -3,10 +3,10 @@
 use std::io;
 
 use super::{Content, Direction, split_stream};
-use crate::builtins::stream::{Input, USER_INPUT};
+use crate::builtins::stream::Input;
 use crate::builtins::text::{Form, expect_char, expect_code};
 use crate::builtins::{Builtin, Session};
-use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -128,7 +128,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "get_single_char(-Code)",
-        "Reads one key from the user. On a terminal it is sent with Enter.",
+        "Reads one key, without Enter. From a pipe it takes a line, and gives its first character.",
         get_single_char,
     ),
     Builtin::effect(
@@ -262,12 +262,16 @@ fn read_until(session: &mut Session, args: &[Cell]) -> Result<bool> {
         && Form::String.unify(heap, args[4], text)?)
 }
 
-/// The first character of the next line that is not blank, or else its newline.
 fn get_single_char(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let input = session.streams.input(USER_INPUT);
-    input.skip_blank_rest();
-    let line = session.streams.read_user_line();
-    let key = line.map(|line| line.trim_start().chars().next().unwrap_or('\n'));
+    let streams = &mut session.streams;
+    let key = if streams.has_unread_user_text() { None } else { streams.read_key() };
+    let key = match key {
+        Some('\u{3}') => return Err(ErrorKind::Interrupt.into()),
+        Some(key) => Some(key),
+        None => {
+            streams.read_user_line().map(|line| line.trim_start().chars().next().unwrap_or('\n'))
+        }
+    };
     Ok(session.heap().unify(args[0], Unit::Code.cell(key)))
 }
 

@@ -8,7 +8,9 @@ use super::{
     Content, Direction, EOF_ACTIONS, TRUTH, as_stream, choose, expect_options, option_parts,
     split_stream, stream_term,
 };
-use crate::builtins::stream::{Channel, EofAction, Input, Output, Stream, StreamId, io_error};
+use crate::builtins::stream::{
+    Channel, EofAction, Input, Output, Stream, StreamId, USER_ERROR, io_error,
+};
 use crate::builtins::text::Form;
 use crate::builtins::{Builtin, Session};
 use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result, Term};
@@ -19,6 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("open_string(+Text, -Stream)", "Opens a stream that reads Text.", open_string),
     Builtin::effect("close(+Stream)", "Closes Stream. The user's streams stay open.", close).iso(),
     Builtin::effect("close(+Stream, +Options)", "As close/1. With force(true), errors are ignored.", close).iso(),
+    Builtin::effect("set_stream(+Stream, +Option)", "Gives an open stream an option of open/4, other than reposition. Other options, such as buffer(line), are ignored.", set_stream),
     Builtin::effect("current_input(?Stream)", "Stream is what read/1 and get_char/1 read.", |session, args| current(session, args[0], session.streams.current_input)).iso(),
     Builtin::effect("current_output(?Stream)", "Stream is what write/1 and nl/0 write to.", |session, args| current(session, args[0], session.streams.current_output)).iso(),
     Builtin::effect("set_input(+Stream)", "Makes Stream the current input.", set_input).iso(),
@@ -215,6 +218,37 @@ fn close(session: &mut Session, args: &[Cell]) -> Result<bool> {
         }
         _ => Ok(true),
     }
+}
+
+fn set_stream(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let id = session.stream(args[0])?;
+    let option = session.heap().expect_bound(args[1])?;
+    let (name, value) = option_parts(session.heap(), option, "stream_option")?;
+    if name == "alias" {
+        let alias = session.heap().expect_atom(value)?;
+        if session.streams.with_alias(alias).is_some_and(|known| known <= USER_ERROR && known != id)
+        {
+            return Err(Error::permission("rename", "stream", value));
+        }
+        session.streams.aliases.retain(|known| known.0 != alias);
+        session.streams.aliases.push((alias, id));
+        return Ok(true);
+    }
+    let options = session.open_options(&[option])?;
+    let Some(stream) = session.streams.open.get_mut(&id) else { return Ok(false) };
+    let is_octets = match &mut stream.channel {
+        Channel::Input(input) => {
+            input.eof_action = options.eof_action.unwrap_or(input.eof_action);
+            &mut input.is_octets
+        }
+        Channel::Output(output) => &mut output.is_octets,
+    };
+    match name.as_str() {
+        "type" => (stream.is_binary, *is_octets) = (options.is_binary, options.is_binary),
+        "encoding" => *is_octets = options.is_octets,
+        _ => {}
+    }
+    Ok(true)
 }
 
 fn current(session: &mut Session, term: Cell, id: StreamId) -> Result<bool> {

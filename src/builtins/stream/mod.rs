@@ -6,6 +6,8 @@ mod output;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Write};
 
+use console::{Key, Term};
+
 pub use input::{EofAction, Input};
 pub use output::Output;
 
@@ -18,6 +20,9 @@ pub const USER_INPUT: StreamId = 0;
 pub const USER_OUTPUT: StreamId = 1;
 pub const USER_ERROR: StreamId = 2;
 const USER_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+
+/// How a source says that Ctrl-C ended the wait. `Interrupted` would be tried again.
+pub const GIVEN_UP: io::ErrorKind = io::ErrorKind::ConnectionAborted;
 
 /// The most text that a stream holds in memory: a line, a clause, or captured output.
 const TEXT_LIMIT: usize = 1 << 28;
@@ -173,6 +178,26 @@ impl Streams {
         self.input_as_it_is(USER_INPUT).read_line().ok()?
     }
 
+    pub fn has_unread_user_text(&mut self) -> bool {
+        let input = self.input_as_it_is(USER_INPUT);
+        input.skip_blank_rest();
+        !input.pending().is_empty()
+    }
+
+    /// One key from the keyboard, without Enter and without echo. `None` if there is no keyboard.
+    pub fn read_key(&mut self) -> Option<char> {
+        self.flush();
+        let screen = [Term::stderr(), Term::stdout()].into_iter().find(Term::is_term);
+        match screen.filter(|_| self.has_keyboard)?.read_key_raw().ok()? {
+            Key::Char(key) => Some(key),
+            Key::Enter => Some('\n'),
+            Key::Tab => Some('\t'),
+            Key::Backspace => Some('\u{8}'),
+            Key::CtrlC => Some('\u{3}'),
+            _ => Some('\u{1b}'),
+        }
+    }
+
     /// Puts text back at the front of `user_input`.
     pub fn unread_user(&mut self, text: &str) {
         self.input_as_it_is(USER_INPUT).unread(text);
@@ -265,6 +290,9 @@ impl Streams {
 pub fn io_error(action: &'static str, id: StreamId, error: io::Error) -> Error {
     if error.kind() == io::ErrorKind::OutOfMemory {
         return Error::resource("memory").because("the text is too long");
+    }
+    if error.kind() == GIVEN_UP && id == USER_INPUT {
+        return ErrorKind::Interrupt.into();
     }
     let stream = USER_ALIASES.get(id).map_or(Cell::count(id), |&alias| alias.into());
     Error::from(ErrorKind::Io(action, stream)).because(error.to_string())

@@ -82,7 +82,9 @@ impl Loader<'_> {
         for count in 0.. {
             let session = &mut *self.session;
             session.machine.heap.top = top;
-            let Some(read) = reader.read(&mut session.machine.heap, &session.syntax) else { break };
+            let Some(read) = reader.read_clause(&mut session.machine.heap, &session.syntax) else {
+                break;
+            };
             if count < *done {
                 continue;
             }
@@ -95,9 +97,7 @@ impl Loader<'_> {
                     100 * reader.offset() / text.len()
                 ));
             }
-            match read.and_then(|read| {
-                reader.as_clause(&self.session.machine.heap, &self.session.syntax, read)
-            }) {
+            match read {
                 Ok(read) => {
                     if let ControlFlow::Break(reason) = self.term(read, text)? {
                         return Ok(Some(reason));
@@ -347,7 +347,14 @@ impl Loader<'_> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic, text: &str, span: Range<usize>) {
-        self.session.report_loading(&diagnostic.at(&self.name, text, span, ""));
+        let diagnostic = match diagnostic.has_place() {
+            true => {
+                let line = self.line_at(text, span.start);
+                diagnostic.help(format!("it was run from {}:{line}", self.name))
+            }
+            false => diagnostic.at(&self.name, text, span, ""),
+        };
+        self.session.report_loading(&diagnostic);
     }
 }
 
@@ -369,6 +376,7 @@ fn protected(functor: Functor) -> Diagnostic {
 impl Session {
     /// Runs a directive, and says what was wrong, if anything.
     pub(super) fn run_directive(&mut self, goal: Cell) -> Result<Option<Diagnostic>> {
+        self.begin_query(goal);
         match self.once(goal) {
             Ok(true) => Ok(None),
             Ok(false) => {
@@ -398,6 +406,9 @@ impl Session {
 
     pub(crate) fn report_loading(&mut self, diagnostic: &Diagnostic) {
         self.sources.errors += usize::from(diagnostic.is_error());
-        self.report(diagnostic);
+        match &mut self.sources.kept_errors {
+            Some(kept) if diagnostic.is_error() => kept.push(diagnostic.render(false)),
+            _ => self.report(diagnostic),
+        }
     }
 }

@@ -139,7 +139,7 @@ impl Session {
         let goals = self.sources.loading.pop().map(|loading| loading.initializations);
         outcome?;
         goals.iter().flatten().try_for_each(|goal| {
-            let goal = goal.load(self.heap());
+            let goal = self.initial_goal(goal);
             let trouble = self.run_directive(goal)?;
             trouble.inspect(|diagnostic| self.report_loading(diagnostic));
             Ok(())

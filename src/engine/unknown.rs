@@ -1,0 +1,83 @@
+//! What a user who calls an unknown predicate may have meant.
+
+use super::Diagnostic;
+use crate::builtins::Session;
+use crate::program::Owner;
+use crate::term::Functor;
+
+const MOST_SUGGESTIONS: usize = 4;
+const HOW_TO_ADD: &str = "type `[user].` and then the clauses, or load them from a file";
+
+impl Session {
+    pub(super) fn unknown_predicate(&self, functor: Functor) -> Diagnostic {
+        let unknown = Diagnostic::error(format!("unknown predicate {functor}"));
+        let diagnostic = match (functor.name.text().as_str(), functor.arity) {
+            (":-" | "-->", 2) => {
+                return Diagnostic::error("this is a rule, and the prompt takes queries")
+                    .help(format!("to add it, {HOW_TO_ADD}"))
+                    .help("a query can add one too: `assertz((Head :- Body)).`");
+            }
+            (":-", 1) => {
+                return Diagnostic::error("this is a directive, and the prompt takes queries")
+                    .help("leave out the `:-`");
+            }
+            ("exit" | "quit" | "bye" | "q", 0) => unknown.help("to leave, type `halt.`"),
+            (name @ ("not" | "\\+"), 2..) => unknown
+                .help(format!("to negate several goals, add inner brackets: `{name}((A, B))`")),
+            _ => unknown.help(self.guess(functor)),
+        };
+        self.locate(diagnostic, Some(functor))
+    }
+
+    fn guess(&self, functor: Functor) -> String {
+        let listed = |functors: &[Functor]| {
+            let names = functors.iter().take(MOST_SUGGESTIONS).map(Functor::to_string);
+            names.collect::<Vec<_>>().join(" or ")
+        };
+        let mut near = self.spelled_like(&functor.name.text());
+        let (mut same_name, mut same_arity) = (near.clone(), near.clone());
+        same_name.retain(|other| other.name == functor.name);
+        same_arity.retain(|other| other.arity == functor.arity);
+        if !same_arity.is_empty() {
+            near = same_arity;
+        }
+        if !same_name.is_empty() {
+            format!("the number of arguments differs: did you mean {}?", listed(&same_name))
+        } else if !near.is_empty() {
+            format!("did you mean {}?", listed(&near))
+        } else if self.sources.errors > 0 {
+            "loading reported errors: were its clauses among those that were skipped?".into()
+        } else if self.query_calls(functor) && self.sources.loading.is_empty() {
+            format!("to define it, {HOW_TO_ADD}")
+        } else {
+            format!("define it, or declare `:- dynamic {functor}.` if it may have no clauses")
+        }
+    }
+
+    /// The predicates whose names are a slip away from `name`: the nearest and the user's first.
+    pub(super) fn spelled_like(&self, name: &str) -> Vec<Functor> {
+        const LONGEST: usize = 100;
+        let plain = |name: &str| name.to_lowercase().replace('_', "");
+        let slips = match name.chars().count() {
+            3..=6 => 1,
+            7..LONGEST => 2,
+            _ => 0,
+        };
+        let name = plain(name);
+        let all = [Owner::User, Owner::Library].map(|owner| self.program.predicates(owner));
+        let mut near = Vec::new();
+        for (id, predicate) in all.into_iter().flatten() {
+            let other = plain(&predicate.functor.name.text());
+            let is_visible = self.program.lookup(predicate.functor) == Some(id);
+            if is_visible
+                && !predicate.is_internal()
+                && other.len() < LONGEST
+                && name.len() < LONGEST
+            {
+                near.push((strsim::osa_distance(&name, &other), predicate.functor));
+            }
+        }
+        let least = near.iter().map(|near| near.0).min().unwrap_or(0).min(slips);
+        near.into_iter().filter(|near| near.0 <= least).map(|near| near.1).collect()
+    }
+}

@@ -1,0 +1,31 @@
+//! Sending calls to the tracer. Compiled code has no part in it: tracing throws the code away, and
+//! a predicate without code comes by here in place of being compiled again.
+
+use super::Machine;
+use crate::program::{Owner, Predicate, Program};
+
+impl Machine {
+    /// Starts or stops tracing the innermost query, or the one that is `ahead` queries further in.
+    /// Those that built-ins open inside it are left alone.
+    pub fn trace_calls(&mut self, program: &mut Program, is_on: bool, ahead: usize) {
+        self.traced_query = if is_on { self.open_queries + ahead } else { 0 };
+        if is_on {
+            program.discard_users_code();
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_traced(&self, predicate: &Predicate) -> bool {
+        self.traced_query == self.open_queries && predicate.owner == Owner::User
+    }
+
+    #[cold]
+    pub(super) fn enter_tracer(&mut self, program: &Program, predicate: &Predicate) {
+        let goal = match predicate.functor.arity {
+            arity if arity > predicate.registers() => self.x[0],
+            arity => self.heap.compound(predicate.functor.name, &self.x[..arity]),
+        };
+        let traced = self.heap.compound("$traced", &[goal]);
+        self.continue_with(program, traced);
+    }
+}
