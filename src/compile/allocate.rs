@@ -39,15 +39,16 @@ struct Allocator<'a> {
 }
 
 pub fn allocate(clause: &Clause, hints: &Hints, out: &mut Assembler) -> Allocated<Vec<Line>> {
-    let registers =
-        (0..usize::from(Instr::SCRATCH)).map(|reg| (reg < clause.arity).then_some(reg)).collect();
+    let first_temporary = hints.iter().flatten().max().map_or(0, |&reg| usize::from(reg) + 1);
+    // No clause needs more registers than this, and the passes scan them all.
+    let count = (first_temporary + 2 * clause.virtuals).min(usize::from(Instr::SCRATCH));
+    let registers = (0..count).map(|reg| (reg < clause.arity).then_some(reg)).collect();
     let state = State {
         registers,
         saved: LiveSet::with_capacity(clause.virtuals),
         has_frame: false,
         reachable: true,
     };
-    let first_temporary = hints.iter().flatten().max().map_or(0, |&reg| usize::from(reg) + 1);
     let (slots, reserved, lines) = (Vec::new(), Vec::new(), Vec::new());
     let mut allocator = Allocator { state, hints, slots, reserved, first_temporary, lines, out };
     allocator.block(&clause.body)?;
@@ -235,7 +236,7 @@ impl Allocator<'_> {
                 && self.reserved.iter().all(|entry| entry.1 != reg)
         };
         hint.into_iter()
-            .chain(self.first_temporary as Reg..Instr::SCRATCH)
+            .chain(self.first_temporary as Reg..self.state.registers.len() as Reg)
             .find(is_free)
             .ok_or(TooLarge)
     }

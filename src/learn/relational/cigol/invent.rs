@@ -89,12 +89,20 @@ impl Cigol<'_, '_> {
                     .count()
                     > 1
         };
-        let needed: Vec<usize> = (0..variables.len())
+        let mut needed: Vec<usize> = (0..variables.len())
             .filter(|&index| cases.iter().any(|case| matters(index, case)))
             .collect();
         if cases.len() < 2 || needed.is_empty() {
             return Ok(None);
         }
+        // The arguments come in the order in which the first case's body has them.
+        let body: Vec<Cell> =
+            cases[0].atoms(false).into_iter().flat_map(|atom| heap.variables(atom)).collect();
+        needed.sort_by_key(|&index| {
+            body.iter().position(|&variable| {
+                variable == heap.deref(heap.args(cases[0].literals[0].atom)[index])
+            })
+        });
         let mut narrowed = |atom: Cell| {
             let args: Vec<Cell> = needed.iter().map(|&index| heap.args(atom)[index]).collect();
             heap.compound(name, &args)

@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::scan::Counts;
 use super::{Foil, gain};
 use crate::learn::relational::hypothesis::{Argument, Literal};
 use crate::learn::relational::problem::{Role, Task, Type};
@@ -25,7 +26,14 @@ impl Table {
     }
 
     pub fn examples(&self) -> usize {
-        self.origins.chunk_by(|a, b| a == b).count()
+        self.examples_where(|_| true)
+    }
+
+    /// How many examples have a row whose number passes.
+    pub fn examples_where(&self, passes: impl Fn(usize) -> bool) -> usize {
+        let mut last = u32::MAX;
+        let rows = self.origins.iter().enumerate().filter(|&(row, _)| passes(row));
+        rows.filter(|&(_, &example)| std::mem::replace(&mut last, example) != example).count()
     }
 
     #[inline]
@@ -39,7 +47,9 @@ impl Table {
 
     fn extended(&self, prover: &mut Prover, probe: &Probe) -> Result<Table> {
         let width = self.width + if probe.is_negated { 0 } else { probe.outputs.len() };
-        let mut table = Table { width, ..Table::default() };
+        let (values, origins) =
+            (Vec::with_capacity(self.len() * width), Vec::with_capacity(self.len()));
+        let mut table = Table { width, values, origins };
         for (row, &origin) in self.rows().zip(&self.origins) {
             let answers = prover.call(probe, row)?;
             for index in
@@ -118,11 +128,15 @@ impl Partial {
 
     /// The gain of a literal that keeps every positive binding and no negative one.
     pub fn greatest_gain(&self) -> f64 {
-        self.gain(self.positives.len(), self.positives.len(), 0)
+        self.gain(Counts {
+            kept: self.positives.len(),
+            positives: self.positives.len(),
+            negatives: 0,
+        })
     }
 
     #[inline]
-    pub fn gain(&self, kept: usize, positives: usize, negatives: usize) -> f64 {
+    pub fn gain(&self, Counts { kept, positives, negatives }: Counts) -> f64 {
         gain::cautious_gain(
             [self.positives.len(), self.negatives.len()],
             [positives, negatives],

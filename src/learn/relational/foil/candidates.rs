@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bindings::{MAX_VARIABLES, Partial};
 use super::cost::literal_bits;
+use super::groups::Groups;
 use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
 use crate::learn::relational::problem::{Mode, Role, Type};
 use crate::learn::relational::proof::{Prover, Value};
@@ -24,15 +25,16 @@ pub struct Candidates {
     pub numeric: Vec<usize>,
 }
 
-pub fn candidates(prover: &mut Prover, clause: &Partial) -> Result<Candidates> {
+pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> Result<Candidates> {
     let task = prover.task;
-    let numeric: Vec<usize> = {
+    let is_numeric = |&variable: &usize| {
         let values = task.values.lock();
-        let rows = clause.positives.rows().chain(clause.negatives.rows());
-        (0..clause.variables.len())
-            .filter(|&variable| rows.clone().all(|row| values.number(row[variable]).is_some()))
-            .collect()
+        columns[variable]
+            .groups
+            .iter()
+            .all(|group| values.number(group.row(clause)[variable]).is_some())
     };
+    let numeric: Vec<usize> = (0..columns.len()).filter(is_numeric).collect();
     let mut literals = Vec::new();
     let mut add = |group: Vec<Literal>| {
         let bits = literal_bits(task, group.len());

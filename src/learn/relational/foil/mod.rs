@@ -5,8 +5,10 @@ mod bindings;
 mod candidates;
 mod cost;
 mod gain;
+mod groups;
 mod prune;
 mod recursion;
+mod scan;
 mod survey;
 
 pub use gain::foil_gain;
@@ -21,7 +23,7 @@ use crate::learn::run::Run;
 use crate::term::Result;
 use bindings::Partial;
 use recursion::Orders;
-use survey::Scored;
+use scan::Scored;
 
 /// A clause that still covers negatives is kept only if it is this accurate.
 const MIN_ACCURACY: f64 = 0.8;
