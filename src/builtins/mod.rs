@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod builtin;
+mod code;
 mod control;
 mod coroutines;
 mod database;

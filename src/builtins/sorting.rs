@@ -109,7 +109,7 @@ fn sort_keyed(heap: &Heap, items: &mut Vec<Keyed>, order: impl Fn(Cell, Cell) ->
     if items.iter().all(|item| item.0.is(Tag::Int)) {
         items.sort_by_key(|item| item.0.int_value());
     } else if items.iter().all(|item| item.0.is(Tag::Atom)) {
-        Atom::sort_by_name(items, |item| item.0.as_atom().unwrap_or(Atom::NIL));
+        items.sort_by_key(|item| item.0.as_atom());
     } else if items.iter().all(|item| !item.0.is_compound() && !item.0.is_var()) {
         items.sort_by(|a, b| heap.compare(a.0, b.0));
     } else {
@@ -142,12 +142,15 @@ fn merge_sort(items: &mut Vec<Keyed>, order: impl Fn(Cell, Cell) -> Ordering) {
 /// Turns `Witness-Item` pairs into `Witness-Items`, one for each witness up to renaming.
 fn group_by_witness(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let mut pairs = keyed(heap, args[0], pair_key)?;
-    sort_keyed(heap, &mut pairs, |a, b| heap.compare_shapes(a, b));
-    let runs: Vec<&[Keyed]> =
-        pairs.chunk_by(|a, b| a.0 == b.0 || heap.is_variant(a.0, b.0)).collect();
+    let are_ground = pairs.iter().all(|pair| heap.is_ground(pair.0));
+    let order = |a, b| if are_ground { heap.compare(a, b) } else { heap.compare_shapes(a, b) };
+    sort_keyed(heap, &mut pairs, order);
+    let runs: Vec<&[Keyed]> = pairs.chunk_by(|a, b| order(a.0, b.0).is_eq()).collect();
     let groups = heap.list_of(runs, |heap, run| {
         let items = heap.list_of(run, |heap, &(witness, pair)| {
-            heap.unify(witness, run[0].0);
+            if !are_ground {
+ heap.unify(witness, run[0].0);
+}
             heap.args(pair)[1]
         });
         heap.compound(Atom::MINUS, &[run[0].0, items])

@@ -1,5 +1,7 @@
 //! Unifying, testing, building and taking apart terms.
 
+use smallvec::SmallVec;
+
 use super::{Builtin, Session};
 use crate::compile::Test;
 use crate::program::Retry;
@@ -28,7 +30,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::pure("cyclic_term(@Term)", "Term contains itself, or has a part that does.", |heap, args| Ok(heap.is_cyclic(args[0]))),
     Builtin::pure("functor(?Term, ?Name, ?Arity)", "Term has this name and arity.\n?- functor(point(1, 2), Name, Arity).\nName = point,\nArity = 2.", functor).iso(),
     Builtin::search("arg(?N, +Term, ?Arg)", "Arg is argument N of Term, counted from 1.\n?- arg(2, point(a, b), X).\nX = b.", arg).iso(),
-    Builtin::pure("$arg(+N, +Term, ?Arg)", "", nth_arg).private(),
     Builtin::pure("=..(?Term, ?List)", "List holds the name of Term and then its arguments.\n?- point(1, 2) =.. L.\nL = [point, 1, 2].", univ).iso(),
     Builtin::pure("copy_term(@Term, -Copy)", "Copy is Term with new variables.", copy_term).iso(),
     Builtin::pure("duplicate_term(@Term, -Copy)", "Copy is Term with new variables, and shares no part with it.", copy_term),
@@ -46,7 +47,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
     Builtin::pure("setarg(+N, +Term, ?Value)", "Overwrites argument N of Term, until backtracking restores it.\n?- T = f(a), setarg(1, T, b).\nT = f(b).", |heap, args| {
-        Ok(arg_address(heap, args)?.map(|address| heap.assign(address, heap.deref(args[2]))).is_some())
+        Ok(heap.argument_address(args[0], args[1])?.map(|address| heap.assign(address, heap.deref(args[2]))).is_some())
     }),
     Builtin::effect("nb_setarg(+N, +Term, ?Value)", "Overwrites argument N of Term with a copy of Value, which backtracking leaves.", nb_setarg),
 ];
@@ -91,23 +92,8 @@ fn checked_arity(heap: &Heap, arity: usize) -> Result<usize> {
     heap.reserve(arity).map(|()| arity)
 }
 
-/// Where argument `args[0]` of the term `args[1]` lies, if it has one.
-#[inline]
-fn arg_address(heap: &Heap, args: &[Cell]) -> Result<Option<usize>> {
-    let (position, term) = (heap.expect_int(args[0])?, heap.deref(args[1]));
-    if !term.is_compound() {
-        return Err(heap.mismatch("compound", term));
-    }
-    if position < 0 && heap.iso {
-        return Err(Error::domain("not_less_than_zero", args[0]));
-    }
-    Ok(usize::try_from(position.saturating_sub(1))
-        .ok()
-        .and_then(|index| term.arg_addresses(&heap.cells).nth(index)))
-}
-
 fn nth_arg(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
-    Ok(arg_address(heap, args)?.is_some_and(|address| heap.unify(args[2], heap.cells[address])))
+    Ok(heap.argument_address(args[0], args[1])?.is_some_and(|address| heap.unify(args[2], heap.cells[address])))
 }
 
 fn arg(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
@@ -122,7 +108,7 @@ fn arg(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
 }
 
 fn nb_setarg(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let Some(address) = arg_address(session.heap(), args)? else { return Ok(false) };
+    let Some(address) = session.heap().argument_address(args[0], args[1])? else { return Ok(false) };
     session.machine.assign_for_good(address, args[2]).map(|()| true)
 }
 
@@ -131,7 +117,8 @@ fn univ(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     if !term.is_var() {
         heap.expect_partial_list(args[1])?;
         let name = heap.functor(term).map_or(term, |functor| functor.name.into());
-        let list = heap.list(&[&[name], heap.args(term)].concat());
+        let parts: SmallVec<[Cell; 8]> = [name].iter().chain(heap.args(term)).copied().collect();
+        let list = heap.list(&parts);
         return Ok(heap.unify(args[1], list));
     }
     let built = match heap.expect_list(args[1])?[..] {

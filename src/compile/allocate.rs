@@ -90,10 +90,8 @@ impl Allocator<'_> {
                         Instr::Execute { predicate }
                     });
                 }
-                Op::Proceed => {
-                    self.emit(self.state.has_frame.then_some(Instr::Deallocate));
-                    self.leave(Instr::Proceed);
-                }
+                Op::Proceed if self.state.has_frame => self.leave(Instr::Return),
+                Op::Proceed => self.leave(Instr::Proceed),
                 Op::Fail => self.leave(Instr::Fail),
                 Op::Fork(ref fork) => self.fork(fork, &node.live)?,
             }

@@ -86,6 +86,7 @@ impl Switch {
         self.cases.iter().find(|case| case.0 == key).map_or(self.otherwise, |case| case.1)
     }
 
+    #[cold]
     #[inline(never)]
     fn look_up(&self, key: Cell) -> Address {
         self.hashed.get(&key).copied().unwrap_or(self.otherwise)

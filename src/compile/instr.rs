@@ -48,6 +48,8 @@ pub enum Instr {
     PutListValues { reg: Reg, head: Reg, tail: Reg },
     /// A copy of a ground term that the code keeps as a record.
     PutRecord { reg: Reg, record: u32 },
+    /// `arg/3` with its position known, which is how programs use a term as an array.
+    Arg { reg: Reg, position: Reg, term: Reg },
 
     // The operands of a structure or a list cell.
     /// Reads the argument into a register, or writes a new variable.
@@ -66,18 +68,18 @@ pub enum Instr {
     Save(Pairs),
     /// Loads registers from slots of the frame.
     Load(Pairs),
-    /// Pops the frame, which restores the continuation.
-    Deallocate,
 
     // Calls.
     /// Calls a predicate. `live` marks the slots still needed, for the garbage collector.
     Call { predicate: PredicateId, live: u64 },
     /// Calls a predicate as the last goal.
     Execute { predicate: PredicateId },
-    /// `Deallocate`, `Execute`.
+    /// Pops the frame, which restores the continuation, and then does `Execute`.
     Depart { predicate: PredicateId },
     /// Returns to the continuation.
     Proceed,
+    /// Pops the frame, and then does `Proceed`.
+    Return,
     /// Runs a pure built-in on these registers, leaving the others as they are.
     Builtin { predicate: PredicateId, arity: u8, args: [Reg; Instr::MAX_BUILTIN_ARGS] },
     /// Goes on elsewhere in the clause.
@@ -150,6 +152,14 @@ impl Instr {
     pub const MAX_BUILTIN_ARGS: usize = 6;
     /// The register that takes values nobody reads.
     pub const SCRATCH: Reg = Reg::MAX;
+
+    /// Whether it binds nothing, and fails only by jumping.
+    pub(super) fn is_test_or_arithmetic(&self) -> bool {
+        use Instr::*;
+        matches!(self, Compare { .. } | CompareConstant { .. } | CompareTerms { .. } | IsConstant { .. } | IsType { .. })
+            || matches!(self, Add { .. } | Subtract { .. } | AddConstant { .. } | Apply { .. } | ApplyConstant { .. })
+            || matches!(self, PutConstant { .. } | GetLevel { .. })
+    }
 
     /// The addresses that this instruction may jump to.
     pub(super) fn targets(&mut self) -> [Option<&mut Address>; 2] {

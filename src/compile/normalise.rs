@@ -5,12 +5,15 @@ use super::{Instr, Linker, MAX_REGISTER_ARGS, Orders, PredicateId, Test, prepare
 use crate::term::{Atom, Cell, Functor, Heap};
 
 const MAX_GOALS: usize = 2000;
+const SHORT_CLAUSE: usize = 100;
 
 pub enum Goal {
     Call(PredicateId, Vec<Cell>),
     Builtin(PredicateId, Vec<Cell>),
     Unify(Cell, Cell),
     Is(Cell, Cell),
+    /// `arg/3` with a bound position.
+    Arg(Cell, Cell, Cell),
     Compare(Orders, Cell, Cell),
     CompareTerms(Orders, Cell, Cell),
     IsType(Test, Cell),
@@ -38,7 +41,7 @@ impl Goal {
 
     /// Whether it runs without calls and without choicepoints.
     pub fn is_inline(&self) -> bool {
-        self.is_test() || matches!(self, Goal::Builtin(..) | Goal::Unify(..) | Goal::Is(..))
+        self.is_test() || matches!(self, Goal::Builtin(..) | Goal::Unify(..) | Goal::Is(..) | Goal::Arg(..))
     }
 }
 
@@ -47,7 +50,7 @@ pub fn normalise(
     body: Cell,
     linker: &mut dyn Linker,
 ) -> Result<Vec<Goal>, TooLarge> {
-    let mut normaliser = Normaliser { heap, linker, goals: 0, depth: 0 };
+    let mut normaliser = Normaliser { heap, linker, goals: 0, depth: 0, bound: Vec::new(), is_unbound_case: false };
     let mut goals = Vec::from_iter(normaliser.wake());
     goals.extend(normaliser.body(body)?);
     Ok(goals)
@@ -63,25 +66,64 @@ struct Normaliser<'a> {
     linker: &'a mut dyn Linker,
     goals: usize,
     depth: usize,
+    /// Variables that are sure to be bound here.
+    bound: Vec<Cell>,
+    is_unbound_case: bool,
 }
 
 impl Normaliser<'_> {
     fn body(&mut self, body: Cell) -> Result<Vec<Goal>, TooLarge> {
-        let terms = self.heap.conjuncts(body);
-        self.goals += terms.len();
         self.depth += 1;
+        let (terms, bound) = (self.heap.conjuncts(body), self.bound.len());
+        let goals = self.sequence(&terms);
+        self.bound.truncate(bound);
+        self.depth -= 1;
+        goals
+    }
+
+    fn sequence(&mut self, terms: &[Cell]) -> Result<Vec<Goal>, TooLarge> {
+        self.goals += terms.len();
         if self.goals > MAX_GOALS || self.depth > MAX_DEPTH {
             return Err(TooLarge);
         }
         let mut goals = Vec::new();
-        for term in terms.into_iter().filter(|&term| term != Cell::TRUE) {
+        for (index, &term) in terms.iter().enumerate().filter(|&(_, &term)| term != Cell::TRUE) {
+            if let Some(split) = self.split_on_position(&terms[index..])? {
+                goals.push(split);
+                break;
+            }
             let goal = self.goal(term)?;
+            if let Goal::Is(a, b) | Goal::Compare(_, a, b) = goal {
+                self.bound.extend([a, b].into_iter().flat_map(|side| self.heap.variables(side)));
+            }
             let binds = goal.is_inline() && !goal.is_test();
             goals.push(goal);
             goals.extend(if binds { self.wake() } else { None });
         }
-        self.depth -= 1;
         Ok(goals)
+    }
+
+    /// With its position bound, `arg/3` needs no call, and so no frame. Where that is not known,
+    /// the rest of a short clause is compiled twice, for each case.
+    fn split_on_position(&mut self, rest: &[Cell]) -> Result<Option<Goal>, TooLarge> {
+        let Some([position, ..]) = self.heap.match_compound::<3>(rest[0], Atom::ARG) else { return Ok(None) };
+        if self.depth > 1 || self.goals > SHORT_CLAUSE || self.linker.has_coroutines() || self.is_bound(position).is_some() {
+            return Ok(None);
+        }
+        let bound = self.bound.len();
+        self.bound.push(self.heap.deref(position));
+        let then = self.sequence(rest)?;
+        self.bound.truncate(bound);
+        self.is_unbound_case = true;
+        let otherwise = self.sequence(rest)?;
+        self.is_unbound_case = false;
+        Ok(Some(Goal::If { condition: vec![Goal::IsType(Test::Nonvar, position)], then, otherwise, is_soft: false }))
+    }
+
+    /// Whether to compile for a bound position or for any, if that is settled.
+    fn is_bound(&self, position: Cell) -> Option<bool> {
+        let is_known = !self.heap.is_var(position) || self.bound.contains(&self.heap.deref(position));
+        (is_known || self.is_unbound_case).then_some(is_known)
     }
 
     /// The call that runs the goals that a binding has woken.
@@ -141,17 +183,13 @@ impl Normaliser<'_> {
             }
             ("$level", &[level]) if self.linker.is_library() => Goal::GetLevel(level),
             ("$cut", &[level]) if self.linker.is_library() => Goal::CutTo(level),
-            // With its position known, `arg/3` has one answer and needs no call.
-            ("arg", &[position, ..]) if args.len() == 3 && !self.linker.has_coroutines() => {
-                let known = vec![Goal::Builtin(self.linker.helper("$arg", 3), args.to_vec())];
-                if !self.heap.is_var(position) {
-                    return Ok(known.into_iter().next());
+            ("arg", &[position, term, argument]) if !self.linker.has_coroutines() => {
+                let (known, search) = (Goal::Arg(position, term, argument), self.helper("arg", args));
+                match self.is_bound(position) {
+                    Some(true) => known,
+                    Some(false) => search,
+                    None => branch(vec![Goal::IsType(Test::Nonvar, position)], vec![known], vec![search]),
                 }
-                branch(
-                    vec![Goal::IsType(Test::Nonvar, position)],
-                    known,
-                    vec![self.helper("arg", args)],
-                )
             }
             ("once", &[goal]) => branch(self.argument(goal)?, vec![], vec![Goal::Fail]),
             ("ignore", &[goal]) => branch(self.argument(goal)?, vec![], vec![]),

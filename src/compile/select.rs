@@ -1,5 +1,6 @@
 //! Clause selection: switches on the arguments, then chains of `Try` for the clauses that remain.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::assemble::Assembler;
@@ -33,22 +34,22 @@ struct Selector<'a> {
     clauses: FxHashMap<(usize, bool), Label>,
     /// The `Try` of a clause with a given alternative.
     tries: FxHashMap<(usize, Label), Label>,
+    /// The clauses that have had their one chance of code without a `Try`.
+    tested: FixedBitSet,
+    starts: Vec<(Label, usize)>,
     spare_copies: usize,
 }
 
 pub fn compile_predicate(sources: &[Source], linker: &mut dyn Linker) -> Compiled {
-    let (clauses, tries) = Default::default();
+    let (clauses, tries, starts) = Default::default();
+let tested = FixedBitSet::with_capacity(sources.len());
     let spare_copies = COPIES_PER_CLAUSE * sources.len();
     let mut selector =
-        Selector { sources, linker, out: Assembler::default(), clauses, tries, spare_copies };
+        Selector { sources, linker, out: Assembler::default(), clauses, tries, tested, starts, spare_copies };
     let entry = selector.entry();
     let start = selector.linker.code().end();
     let addresses = selector.out.finish(selector.linker.code());
-    let mut clause_starts: Vec<_> = selector
-        .clauses
-        .iter()
-        .map(|(&(clause, _), &label)| (addresses.of(label), clause))
-        .collect();
+    let mut clause_starts: Vec<_> = selector.starts.iter().map(|&(label, clause)| (addresses.of(label), clause)).collect();
     clause_starts.sort_unstable();
     Compiled {
         entry: addresses.entry(entry),
@@ -131,31 +132,75 @@ impl Selector<'_> {
     /// Code that tries each clause in turn. Chains that end alike share their ends.
     fn chain(&mut self, clauses: &[usize]) -> Label {
         let Some((&last, earlier)) = clauses.split_last() else { return Assembler::FAIL };
-        let mut otherwise = self.clause(last, false);
+        let mut otherwise = self.last_clause(last);
         for &clause in earlier.iter().rev() {
-            let first = self.clause(clause, true);
-            let add = || self.out.instr(Instr::Try { first, otherwise });
-            otherwise = *self.tries.entry((clause, otherwise)).or_insert_with(add);
+            otherwise = match self.tries.get(&(clause, otherwise)) {
+                Some(&known) => known,
+                None => {
+                    let start = self.try_clause(clause, otherwise);
+                    *self.tries.entry((clause, otherwise)).or_insert(start)
+                }
+            };
         }
         otherwise
     }
 
-    fn clause(&mut self, clause: usize, guarded: bool) -> Label {
-        *self.clauses.entry((clause, guarded)).or_insert_with(|| {
-            let source = self.sources[clause];
-            let lines = compile_clause(source, guarded, self.linker, &mut self.out).unwrap_or_else(
-                |TooLarge| {
-                    let record = self.out.record(source.record.clone());
-                    vec![Line::Instr(Instr::Interpret {
-                        record,
-                        arity: source.arity as u8,
-                        is_rule: source.is_rule,
-                    })]
-                },
-            );
-            self.out.block(lines)
+    /// Code that runs a clause, or goes on at `otherwise`.
+    fn try_clause(&mut self, clause: usize, otherwise: Label) -> Label {
+        let first = match self.clauses.get(&(clause, true)) {
+            Some(&first) => first,
+            None => {
+                let mut lines = self.compile(clause, true);
+                let needs_no_try = !self.tested.put(clause) && jump_from_tests(&mut lines, otherwise);
+                let start = self.place(clause, lines);
+                if needs_no_try {
+                    return start;
+                }
+                *self.clauses.entry((clause, true)).or_insert(start)
+            }
+        };
+        self.out.instr(Instr::Try { first, otherwise })
+    }
+
+    fn last_clause(&mut self, clause: usize) -> Label {
+        if !self.clauses.contains_key(&(clause, false)) {
+            let lines = self.compile(clause, false);
+            let start = self.place(clause, lines);
+            self.clauses.insert((clause, false), start);
+        }
+        self.clauses[&(clause, false)]
+    }
+
+    fn compile(&mut self, clause: usize, guarded: bool) -> Vec<Line> {
+        let source = self.sources[clause];
+        compile_clause(source, guarded, self.linker, &mut self.out).unwrap_or_else(|TooLarge| {
+            let record = self.out.record(source.record.clone());
+            vec![Line::Instr(Instr::Interpret { record, arity: source.arity as u8, is_rule: source.is_rule })]
         })
     }
+
+    fn place(&mut self, clause: usize, lines: Vec<Line>) -> Label {
+        let start = self.out.block(lines);
+        self.starts.push((start, clause));
+        start
+    }
+}
+
+/// A clause that only tests before its cut has nothing to undo, so its tests can jump straight to
+/// the next clause. Makes them do so, and says whether it could.
+fn jump_from_tests(lines: &mut Vec<Line>, otherwise: Label) -> bool {
+    let is_harmless = |line: &&Line| matches!(line, Line::Instr(instr) if instr.is_test_or_arithmetic());
+    let guard = lines.iter().take_while(is_harmless).count();
+    if !matches!(lines.get(guard), Some(Line::Instr(Instr::Commit))) {
+        return false;
+    }
+    lines.remove(guard);
+    for line in &mut lines[..guard] {
+        if let Line::Instr(instr) = line {
+            instr.targets().into_iter().flatten().for_each(|target| *target = otherwise);
+        }
+    }
+    true
 }
 
 /// The tag of the terms that have this key.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::compile::{Address, Code, PredicateId};
 use crate::program::{Cursor, Rows};
-use crate::term::{Cell, Trail};
+use crate::term::{Cell, Trail, push_hot};
 
 /// The state to go back to on failure.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +31,7 @@ pub struct Guard {
 }
 
 /// Where a nondeterministic native predicate has got to.
+#[derive(Clone)]
 pub enum Progress {
     Search([u64; 2]),
     /// A cursor among the clauses of this predicate.
@@ -89,7 +90,7 @@ impl Choices {
             self.grow(args.len());
         }
         copy_few(&mut self.saved[start..start + args.len()], args);
-        self.stack.push(Choice {
+        push_hot(&mut self.stack, Choice {
             alternative,
             continuation,
             frame: frame as u32,
@@ -156,11 +157,10 @@ impl Choices {
 
     /// The progress that belonged to the choicepoint just popped.
     #[inline]
-    pub fn take_redo(&mut self) -> Redo {
+    pub fn pending_redo(&mut self) -> &mut Redo {
         let level = self.level();
-        std::iter::from_fn(|| self.redos.pop())
-            .find(|redo| redo.level == level)
-            .expect("a redo has its progress")
+        while self.redos.pop_if(|redo| redo.level > level).is_some() {}
+        self.redos.last_mut().expect("a redo has its progress")
     }
 
     /// The predicates and generations of the open cursors, and a bound on their number.
@@ -210,10 +210,16 @@ impl Choices {
 /// stored singly, costs more than the copy.
 #[inline(always)]
 fn copy_few(to: &mut [Cell], from: &[Cell]) {
-    const FEW: usize = 6;
+    const FEW: usize = 8;
     for index in 0..FEW {
         let (Some(to), Some(from)) = (to.get_mut(index), from.get(index)) else { return };
         *to = *from;
     }
-    to[FEW..].copy_from_slice(&from[FEW..]);
+    copy_many(&mut to[FEW..], &from[FEW..]);
+}
+
+#[cold]
+#[inline(never)]
+fn copy_many(to: &mut [Cell], from: &[Cell]) {
+    to.copy_from_slice(from);
 }

@@ -4,7 +4,7 @@ use super::choice::Progress;
 use super::{Effect, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_body};
 use crate::program::{Control, Owner, Program};
-use crate::term::{Cell, Error, Functor, RecordList, Result};
+use crate::term::{Atom, Cell, Error, Functor, RecordList, Result};
 
 impl Machine {
     #[inline]
@@ -85,7 +85,9 @@ impl Machine {
                 return Ok(true);
             }
         } else {
-            self.x.copy_within(1..=extra, arity);
+            if extra > 0 && arity != 1 {
+                self.x.copy_within(1..=extra, arity);
+            }
             self.x
                 .iter_mut()
                 .zip(self.heap.args(goal))
@@ -122,7 +124,7 @@ impl Machine {
             self.choices.drop_cleanup();
         }
         self.choices.cut(self.choices.level() - 1, &mut self.heap.trail);
-        self.heap.unify(state, "exit".into());
+        self.heap.unify(state, Atom::EXIT.into());
     }
 
     /// Overwrites an argument of a compound term so that backtracking does not restore it.

@@ -1,11 +1,11 @@
 //! Running a machine: the loop around the instruction loop, which does what that one leaves.
 
-use super::choice::{Progress, Redo};
+use super::choice::Progress;
 use super::execute::Exit;
 use super::{Effect, Machine, Stop};
 use crate::compile::{Address, Code, Instr, Orders, PredicateId, Reg};
 use crate::program::{Definition, Native, Owner, Program, Retry};
-use crate::term::{Cell, Function, Functor, Number, Result};
+use crate::term::{Atom, Cell, Function, Functor, Number, Result};
 
 /// Frames grow by this many cells at a time.
 const FRAME_GROWTH: usize = 1 << 12;
@@ -19,6 +19,7 @@ impl Machine {
             }
             match self.execute(program) {
                 Exit::Slow => self.slow_instruction(program),
+                Exit::Threw(id, error) => self.throw(error, Some(program[id].functor)),
                 Exit::Full => self.make_room(program),
                 Exit::Safepoint(id) => {
                     self.jump_into(program, id);
@@ -49,20 +50,12 @@ impl Machine {
         let x = |reg: Reg| self.x[usize::from(reg)];
         match program.code.instrs[self.p as usize - 1] {
             Instr::Enter { predicate } => self.enter(program, program.resolve(predicate), None),
-            Instr::Builtin { predicate, arity, args } => {
-                let Definition::Native(Native::Pure(builtin)) = program[predicate].definition
-                else {
-                    return;
-                };
-                let args = args.map(x);
-                let result = builtin(&mut self.heap, &args[..usize::from(arity)]);
-                self.conclude(result, Some(program[predicate].functor));
-            }
             Instr::Redo => self.redo(program),
-            Instr::PutRecord { reg, record } => {
-                self.x[usize::from(reg)] =
-                    program.code.records[record as usize].load(&mut self.heap);
-                self.watch_heap();
+            Instr::Arg { reg, position, term } => {
+                let found = self.heap.argument_address(x(position), x(term)).map(|address| {
+                    address.inspect(|&address| self.x[usize::from(reg)] = self.heap.cells[address]).is_some()
+                });
+                self.conclude(found, Some(Functor::new(Atom::ARG, 3)));
             }
             Instr::Interpret { record, arity, is_rule } => {
                 self.interpret(
@@ -175,9 +168,6 @@ impl Machine {
                 self.p = self.cp;
                 return self.request(Effect::Builtin(id, number));
             }
-            (_, Some(Progress::Clauses(_, cursor))) => {
-                Ok(self.call_clauses(program, id, Some(cursor)))
-            }
             (_, Some(Progress::Row(rows, row))) => Ok(self.call_rows(id, arity, rows, row)),
             (Definition::Rows(rows), _) => Ok(self.call_rows(id, arity, rows.clone(), 0)),
             (Definition::Clauses, _) if self.is_traced(predicate) => {
@@ -186,7 +176,7 @@ impl Machine {
             (Definition::Clauses, _)
                 if predicate.owner == Owner::User && (self.is_worker || !predicate.is_hot()) =>
             {
-                Ok(self.call_clauses(program, id, None))
+                Ok(self.call_clauses(program, id))
             }
             (Definition::Clauses | Definition::Autoload(_), _) => {
                 return self.request_and_retry(Effect::Prepare(id));
@@ -198,14 +188,24 @@ impl Machine {
     }
 
     fn redo(&mut self, program: &Program) {
-        let Redo { predicate, progress, .. } = self.choices.take_redo();
+        let predicate = self.choices.pending_redo().predicate;
         // A loop that only fails back into a built-in makes no calls, and must still be stoppable.
         if self.limits.count_call()
             && let Err(error) = self.safepoint(program, program[predicate].registers())
         {
             return self.throw(error, None);
         }
-        self.enter(program, predicate, Some(progress));
+        match self.choices.pending_redo().progress {
+            Progress::Clauses(id, _) if id == predicate => {
+                let found = self.next_clause(program, id);
+                self.conclude(Ok(found), None);
+                self.wake_on_return(program);
+            }
+            ref progress => {
+                let progress = progress.clone();
+                self.enter(program, predicate, Some(progress));
+            }
+        }
     }
 
     /// Goes on from `p` after a built-in's success, or fails, or throws.

@@ -1,13 +1,11 @@
 //! The instruction loop. It does what is common and quick, and leaves the rest to `dispatch`.
 
-use std::slice;
-
 use super::choice::Guard;
 use super::operands::Registers;
 use super::{Machine, link};
 use crate::compile::{Address, Code, Instr, PredicateId};
 use crate::program::Program;
-use crate::term::{Cell, Function, Tag};
+use crate::term::{Cell, Error, Function, Tag};
 
 /// Why the loop has ended.
 pub enum Exit {
@@ -17,36 +15,38 @@ pub enum Exit {
     Full,
     /// It is time for a safepoint, before this predicate is entered.
     Safepoint(PredicateId),
+    /// This built-in has raised an error.
+    Threw(PredicateId, Error),
 }
 
 /// The program counter.
 struct Counter<'a> {
     code: &'a [Instr],
-    rest: slice::Iter<'a, Instr>,
+    next: usize,
 }
 
 impl<'a> Counter<'a> {
     #[inline(always)]
     fn fetch(&mut self) -> &'a Instr {
-        self.rest.next().expect("code ends in a jump")
+        self.next += 1;
+        &self.code[self.next - 1]
     }
 
     /// Takes the next `count` instructions as operands.
     #[inline(always)]
     fn operands(&mut self, count: usize) -> &'a [Instr] {
-        let (operands, rest) = self.rest.as_slice().split_at(count);
-        self.rest = rest.iter();
-        operands
+        self.next += count;
+        &self.code[self.next - count..self.next]
     }
 
     #[inline(always)]
     fn jump(&mut self, target: Address) {
-        self.rest = self.code[target as usize..].iter();
+        self.next = target as usize;
     }
 
     #[inline(always)]
     fn address(&self) -> Address {
-        (self.code.len() - self.rest.len()) as Address
+        self.next as Address
     }
 }
 
@@ -55,9 +55,8 @@ impl Machine {
     #[inline(never)]
     pub(super) fn execute(&mut self, program: &Program) -> Exit {
         let Machine { heap, limits, x, cp, e, frames, choices, .. } = self;
-        let mut m = Registers { x, cells: &mut heap.cells, top: heap.top, trail: &mut heap.trail };
-        let code = program.code.instrs.as_slice();
-        let mut p = Counter { code, rest: code[self.p as usize..].iter() };
+        let mut m = Registers::new(x, heap);
+        let mut p = Counter { code: &program.code.instrs, next: self.p as usize };
 
         let exit = 'run: loop {
             // Each of these ends an instruction in one of the ways it can end.
@@ -81,9 +80,20 @@ impl Machine {
                     if limits.count_call() {
                         break 'run Exit::Safepoint($predicate);
                     }
-                    m.x[0] = m.read(0);
-                    p.jump(program.entries[$predicate.0 as usize].target(m.x[0]));
+                    let first = m.read(0);
+                    m.set(0, first);
+                    p.jump(program.entries[$predicate.0 as usize].target(first));
                     true
+                }};
+            }
+            // Lends the whole heap to code outside the loop, which may make it grow.
+            macro_rules! with_heap {
+                ($work:expr) => {{
+                    heap.top = m.top;
+                    let result = $work;
+                    limits.watch(heap);
+                    m = Registers::new(x, heap);
+                    result
                 }};
             }
             macro_rules! jump_unless {
@@ -169,6 +179,14 @@ impl Machine {
                     let address = m.push([m.get(head), m.get(tail)]);
                     m.set(reg, Cell::pointer(Tag::List, address))
                 }
+                Instr::PutRecord { reg, record } => {
+                    let term = with_heap!(program.code.records[record as usize].load(heap));
+                    m.set(reg, term)
+                }
+                Instr::Arg { reg, position, term } => {
+                    let argument = or_slow!(m.argument(m.read(position), m.read(term)));
+                    m.set(reg, argument)
+                }
 
                 Instr::Move(ref pairs) => {
                     pairs.for_each(|to, from| _ = m.set(to, m.get(from)));
@@ -194,10 +212,6 @@ impl Machine {
                     });
                     true
                 }
-                Instr::Deallocate => {
-                    (*e, *cp) = link::unpack(frames[*e]);
-                    true
-                }
 
                 Instr::Call { predicate, .. } => {
                     *cp = p.address();
@@ -211,6 +225,18 @@ impl Machine {
                 Instr::Proceed => {
                     p.jump(*cp);
                     true
+                }
+                Instr::Return => {
+                    (*e, *cp) = link::unpack(frames[*e]);
+                    p.jump(*cp);
+                    true
+                }
+                Instr::Builtin { predicate, arity, ref args } => {
+                    let args = args.map(|reg| m.get(reg));
+                    match with_heap!(program.run_pure(predicate, heap, &args[..usize::from(arity)])) {
+                        Ok(holds) => holds,
+                        Err(error) => break 'run Exit::Threw(predicate, error),
+                    }
                 }
                 Instr::Jump { target } => {
                     p.jump(target);
@@ -297,9 +323,7 @@ impl Machine {
                     jump_unless!(test.holds(m.read(reg), m.cells), otherwise)
                 }
 
-                Instr::PutRecord { .. }
-                | Instr::Builtin { .. }
-                | Instr::SoftCut { .. }
+                Instr::SoftCut { .. }
                 | Instr::Enter { .. }
                 | Instr::Interpret { .. }
                 | Instr::Redo

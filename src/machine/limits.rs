@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::Machine;
 use crate::program::Program;
-use crate::term::{Cell, Error, ErrorKind, Result};
+use crate::term::{Cell, Error, ErrorKind, Heap, Result};
 
 /// The most calls from one safepoint to the next.
 const SAFEPOINT_INTERVAL: u64 = 2048;
@@ -89,6 +89,14 @@ impl Limits {
         self.schedule(self.fuel);
     }
 
+    /// Brings the next safepoint forward if a built-in has filled the heap.
+    #[inline(always)]
+    pub(super) fn watch(&mut self, heap: &Heap) {
+        if heap.top > self.next_collection {
+            self.schedule(1);
+        }
+    }
+
     /// Puts the next safepoint at most `calls` away, and no later than a deadline.
     pub(super) fn schedule(&mut self, calls: u64) {
         let now = self.inferences();
@@ -144,12 +152,9 @@ impl Machine {
         Ok(())
     }
 
-    /// Brings the next safepoint forward if a built-in has filled the heap.
     #[inline]
     pub(super) fn watch_heap(&mut self) {
-        if self.heap.top > self.limits.next_collection {
-            self.limits.schedule(1);
-        }
+        self.limits.watch(&self.heap);
     }
 
     /// Stops a stretch of code that keeps growing the stacks without reaching a safepoint.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::compile::{Instr, Orders, Reg};
-use crate::term::{Cell, Function, Tag, Trail, deref};
+use crate::term::{Cell, Function, Heap, Tag, Trail, deref};
 
 /// The largest integer up to which every one is also a float.
 const EXACT_IN_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -15,7 +15,12 @@ pub struct Registers<'a> {
     pub trail: &'a mut Trail,
 }
 
-impl Registers<'_> {
+impl<'a> Registers<'a> {
+    #[inline(always)]
+    pub fn new(x: &'a mut [Cell; 256], heap: &'a mut Heap) -> Registers<'a> {
+        Registers { x, cells: &mut heap.cells, top: heap.top, trail: &mut heap.trail }
+    }
+
     #[inline(always)]
     pub fn get(&self, reg: Reg) -> Cell {
         self.x[usize::from(reg)]
@@ -62,12 +67,15 @@ impl Registers<'_> {
 
     #[inline(always)]
     pub fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
-        let term = deref(self.cells, term);
-        if term.is_var() {
-            self.trail.bind(self.cells, term, constant);
-            return true;
-        }
-        term == constant
+        self.trail.unify_constant(self.cells, term, constant)
+    }
+
+    /// The argument of a dereferenced structure, if `position` is an integer and it has one there.
+    #[inline(always)]
+    pub fn argument(&self, position: Cell, term: Cell) -> Option<Cell> {
+        let position = position.as_int().filter(|_| term.is(Tag::Struct))? as usize;
+        let arity = self.cells[term.address()].functor().arity;
+        (1..=arity).contains(&position).then(|| self.cells[term.address() + position])
     }
 
     /// Binds `term`, if it is a variable, to the next term to be built on the heap.
@@ -219,11 +227,13 @@ fn to_float(cells: &[Cell], number: Cell) -> Option<f64> {
     exact.map(|value| value as f64).or_else(|| number.as_float(cells))
 }
 
+#[cold]
 #[inline(never)]
 fn compute_floats(cells: &[Cell], function: Function, a: Cell, b: Cell) -> Option<f64> {
     function.on_floats(to_float(cells, a)?, to_float(cells, b)?)
 }
 
+#[cold]
 #[inline(never)]
 fn compare_floats(cells: &[Cell], a: Cell, b: Cell) -> Option<Ordering> {
     to_float(cells, a)?.partial_cmp(&to_float(cells, b)?)

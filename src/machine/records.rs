@@ -3,48 +3,49 @@
 use std::sync::Arc;
 
 use slotmap::{Key, KeyData};
+use smallvec::SmallVec;
 
 use super::choice::Progress;
 use super::{Effect, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId};
-use crate::program::{Clause, ClauseKey, Control, Cursor, Definition, Owner, Program, Rows};
+use crate::program::{Clause, ClauseKey, Control, Definition, Owner, Program, Rows};
 use crate::term::{Cell, Error, Heap, Record, Result};
 
-/// Room for the arguments of most goals, so that copying them needs no allocation.
-const FEW_ARGS: usize = 8;
-
 impl Machine {
-    /// Resolves the goal in the registers with its next clause.
-    pub(super) fn call_clauses(
-        &mut self,
-        program: &Program,
-        id: PredicateId,
-        cursor: Option<Cursor>,
-    ) -> bool {
+    /// Resolves the goal in the registers with its first clause.
+    pub(super) fn call_clauses(&mut self, program: &Program, id: PredicateId) -> bool {
         let (predicate, level) = (&program[id], self.choices.level());
-        let wide_args;
-        let args = if predicate.functor.arity > MAX_REGISTER_ARGS {
-            wide_args = self.heap.args(self.x[0]).to_vec();
-            &wide_args
-        } else {
-            &self.x[..predicate.functor.arity]
+        let args = match predicate.functor.arity {
+            arity @ ..=MAX_REGISTER_ARGS => &self.x[..arity],
+            _ => self.heap.args(self.x[0]),
         };
-        let Some((_, clause, cursor)) = predicate.clauses.next_match(&self.heap, args, cursor)
-        else {
-            return false;
-        };
+        let mut cursor = predicate.clauses.open(&self.heap, args);
+        let Some((_, clause)) = predicate.clauses.advance(&mut cursor) else { return false };
         if !cursor.is_finished() {
-            self.heap.trail.boundary = self.heap.top;
-            let marks = (self.heap.top, self.heap.trail.entries.len());
-            self.choices.push(
-                Code::REDO,
-                (self.e, self.cp),
-                marks,
-                &self.x[..predicate.registers()],
-            );
+            self.push_choice(Code::REDO, predicate.registers());
             self.choices.set_redo(id, Progress::Clauses(id, cursor));
         }
-        let body = match_head(&mut self.heap, &clause.record, clause.is_rule, args);
+        self.resolve_with(program, clause, predicate.functor.arity, level)
+    }
+
+    /// Goes on to the next, after backtracking has popped the goal's choicepoint.
+    #[inline]
+    pub(super) fn next_clause(&mut self, program: &Program, id: PredicateId) -> bool {
+        let (predicate, level) = (&program[id], self.choices.level());
+        let Progress::Clauses(_, cursor) = &mut self.choices.pending_redo().progress else { return false };
+        let Some((_, clause)) = predicate.clauses.advance(cursor) else { return false };
+        if !cursor.is_finished() {
+            self.push_choice(Code::REDO, predicate.registers());
+        }
+        self.resolve_with(program, clause, predicate.functor.arity, level)
+    }
+
+    #[inline(always)]
+    fn resolve_with(&mut self, program: &Program, clause: &Clause, arity: usize, level: usize) -> bool {
+        let body = match arity {
+            ..=MAX_REGISTER_ARGS => match_head(&mut self.heap, &clause.record, clause.is_rule, &self.x[..arity]),
+            _ => match_goal(&mut self.heap, clause, self.x[0]),
+        };
         body.map(|body| self.run_body(program, body, level)).is_some()
     }
 
@@ -127,14 +128,16 @@ impl Machine {
             },
         };
 
-        let found = program[id].clauses.next_match(&self.heap, self.heap.args(head), cursor);
-        let Some((key, clause, cursor)) = found else { return Ok(false) };
+        let clauses = &program[id].clauses;
+        let mut cursor = cursor.unwrap_or_else(|| clauses.open(&self.heap, self.heap.args(head)));
+        let Some((key, clause)) = clauses.advance(&mut cursor) else { return Ok(false) };
         let arity = program[native].functor.arity;
         if !cursor.is_finished() {
             self.push_choice(Code::REDO, arity);
             self.choices.set_redo(native, Progress::Clauses(id, cursor));
         }
-        if (retracts && clause.is_erased()) || !match_clause(&mut self.heap, clause, head, body) {
+        let own_body = if retracts && clause.is_erased() { None } else { match_goal(&mut self.heap, clause, head) };
+        if !own_body.is_some_and(|own_body| self.heap.unify(body, own_body)) {
             return Ok(false);
         }
         self.p = self.cp;
@@ -186,37 +189,27 @@ impl Machine {
     }
 }
 
-/// Unifies arguments with the head in a record, and gives the body.
-#[inline]
+/// Unifies arguments with the head in a record, and gives the body. Constants are matched where
+/// they lie, and the record is copied only when something else is met.
+#[inline(always)]
 fn match_head(heap: &mut Heap, record: &Record, is_rule: bool, args: &[Cell]) -> Option<Cell> {
-    let cells = record.cells();
-    // A fact of constants is matched where it lies.
-    if !is_rule && !cells.iter().take(args.len()).any(|cell| cell.is_pointer()) {
-        return args
-            .iter()
-            .zip(cells)
-            .all(|(&arg, &constant)| heap.unify(arg, constant))
-            .then_some(Cell::TRUE);
+    let mut matched = 0;
+    for (&arg, &cell) in args.iter().zip(record.cells()).take_while(|pair| !pair.1.is_pointer()) {
+        heap.trail.unify_constant(&mut heap.cells, arg, cell).then_some(())?;
+        matched += 1;
+    }
+    if matched == args.len() && !is_rule {
+        return Some(Cell::TRUE);
     }
     let start = record.load_all(heap);
-    let matches = (start..).zip(args).all(|(address, &arg)| heap.unify(heap.cells[address], arg));
-    matches.then(|| if is_rule { heap.cells[start + args.len()] } else { Cell::TRUE })
+    let cells = heap.cells.as_mut_slice();
+    let matches = (start..).zip(args).skip(matched).all(|(address, &arg)| heap.trail.unify(cells, cells[address], arg));
+    matches.then(|| if is_rule { cells[start + args.len()] } else { Cell::TRUE })
 }
 
-#[inline]
-fn match_clause(heap: &mut Heap, clause: &Clause, head: Cell, body: Cell) -> bool {
-    let (mut few, many) = ([Cell::NIL; FEW_ARGS], heap.args(head));
-    let own_body = match few.get_mut(..many.len()) {
-        Some(args) => {
-            args.copy_from_slice(many);
-            match_head(heap, &clause.record, clause.is_rule, args)
-        }
-        None => {
-            let args = many.to_vec();
-            match_head(heap, &clause.record, clause.is_rule, &args)
-        }
-    };
-    own_body.is_some_and(|own_body| heap.unify(body, own_body))
+fn match_goal(heap: &mut Heap, clause: &Clause, goal: Cell) -> Option<Cell> {
+    let args: SmallVec<[Cell; 8]> = heap.args(goal).iter().copied().collect();
+    match_head(heap, &clause.record, clause.is_rule, &args)
 }
 
 /// The term that stands for a clause: `'$clause'(Predicate, Slot, Version)`.

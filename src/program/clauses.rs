@@ -10,8 +10,8 @@ use crate::term::{Atom, Cell, Functor, Heap, Record, Text};
 
 /// This many candidates are scanned sooner than indexed further.
 const FEW: u32 = 8;
-/// How many of a goal's bound arguments take part in choosing clauses.
-const MOST_KEYS: usize = 8;
+/// How many of a goal's bound arguments, beside the indexed one, are checked ahead.
+const MOST_KEYS: usize = 4;
 /// Arguments after this many are not indexed.
 const MOST_INDEXES: usize = 1024;
 
@@ -86,6 +86,7 @@ pub struct Cursor {
     argument: Option<u16>,
     /// The next match among the clauses with the goal's key, and among those with none.
     next: [ClauseKey; 2],
+    others: Keys,
 }
 
 impl Cursor {
@@ -95,35 +96,28 @@ impl Cursor {
     }
 }
 
-/// The keys of a goal's bound arguments.
+/// The keys of a goal's first few bound arguments, apart from the one that is indexed.
+#[derive(Clone, Copy)]
 struct Keys {
-    keys: [(usize, Cell); MOST_KEYS],
-    count: usize,
+    keys: [Cell; MOST_KEYS],
+    arguments: [u16; MOST_KEYS],
+    count: u8,
 }
 
 impl Keys {
-    #[inline]
-    fn new(heap: &Heap, args: &[Cell]) -> Keys {
-        let mut keys = Keys { keys: [(0, Cell::var(0)); MOST_KEYS], count: 0 };
-        for (argument, &arg) in args.iter().enumerate() {
-            if let (Some(key), Some(entry)) =
-                (heap.deref(arg).key(&heap.cells), keys.keys.get_mut(keys.count))
-            {
-                *entry = (argument, key);
-                keys.count += 1;
-            }
+    #[inline(always)]
+    fn add(&mut self, argument: u16, key: Cell) {
+        let count = usize::from(self.count);
+        if count < MOST_KEYS {
+            (self.arguments[count], self.keys[count]) = (argument, key);
+            self.count += 1;
         }
-        keys
     }
 
-    #[inline]
-    fn all(&self) -> &[(usize, Cell)] {
-        &self.keys[..self.count]
-    }
-
-    #[inline]
+    #[inline(always)]
     fn admit(&self, clause: &Clause) -> bool {
-        self.all().iter().all(|&(argument, key)| clause.key(argument).is_none_or(|own| own == key))
+        let mut keys = self.arguments.iter().zip(&self.keys).take(usize::from(self.count));
+        keys.all(|(&argument, &key)| clause.key(usize::from(argument)).is_none_or(|own| own == key))
     }
 }
 
@@ -171,62 +165,52 @@ impl Clauses {
         linked.filter(|(_, clause)| !clause.is_erased())
     }
 
-    /// The next clause that may match a goal with these arguments, and the cursor after it. The
-    /// cursor looks ahead, so it is finished when this is the last.
-    #[inline]
-    pub fn next_match(
-        &self,
-        heap: &Heap,
-        args: &[Cell],
-        cursor: Option<Cursor>,
-    ) -> Option<(ClauseKey, &Clause, Cursor)> {
-        let keys = Keys::new(heap, args);
-        let mut cursor = cursor.unwrap_or_else(|| self.open(&keys));
-        let side = match cursor.next.map(|key| key.is_null()) {
-            [true, true] => return None,
-            [false, false] => {
-                usize::from(self.store[cursor.next[1]].rank < self.store[cursor.next[0]].rank)
-            }
-            [keyed_is_done, _] => usize::from(keyed_is_done),
+    /// The next clause that the goal may match. The cursor looks ahead, so it is finished when
+    /// this is the last.
+    #[inline(always)]
+    pub fn advance(&self, cursor: &mut Cursor) -> Option<(ClauseKey, &Clause)> {
+        let side = match cursor.next {
+            [_, unkeyed] if unkeyed.is_null() => 0,
+            [keyed, _] if keyed.is_null() => 1,
+            [keyed, unkeyed] => usize::from(self.store[unkeyed].rank < self.store[keyed].rank),
         };
         let (key, index) = (cursor.next[side], self.index(cursor.argument));
-        cursor.next[side] = self.settle(index, index.next(key), cursor.generation, &keys);
-        Some((key, &self.store[key], cursor))
+        let clause = self.store.get(key)?;
+        cursor.next[side] = self.settle(index, index.next(key), cursor);
+        Some((key, clause))
     }
 
-    /// A cursor on the index that leaves the fewest candidates.
-    #[inline]
-    fn open(&self, keys: &Keys) -> Cursor {
-        let mut best =
-            (self.order.unkeyed.length, None, [ClauseKey::null(), self.order.unkeyed.start]);
-        for &(argument, key) in keys.all() {
-            if best.0 <= FEW || self.living <= FEW as usize || argument >= MOST_INDEXES {
-                break;
+    /// A cursor for a goal with these arguments, on the index that leaves the fewest candidates.
+    #[inline(always)]
+    pub fn open(&self, heap: &Heap, args: &[Cell]) -> Cursor {
+        let others = Keys { keys: [Cell::NIL; MOST_KEYS], arguments: [0; MOST_KEYS], count: 0 };
+        let mut cursor = Cursor { generation: self.generation, argument: None, next: [self.order.unkeyed.start, ClauseKey::null()], others };
+        let mut candidates = if self.living <= FEW as usize { 0 } else { self.order.unkeyed.length };
+        let mut indexed = None;
+        for (argument, &arg) in (0..MOST_INDEXES as u16).zip(args) {
+            let Some(key) = heap.deref(arg).key(&heap.cells) else { continue };
+            let mut passed_over = Some((argument, key));
+            if candidates > FEW {
+                let index = self.index(Some(argument));
+                let chain = index.chain(key);
+                if chain.length + index.unkeyed.length < candidates {
+                    candidates = chain.length + index.unkeyed.length;
+                    (cursor.argument, cursor.next) = (Some(argument), [chain.start, index.unkeyed.start]);
+                    passed_over = indexed.replace((argument, key));
+                }
             }
-            let index = self.index(Some(argument as u16));
-            let chain = index.chain(key);
-            if chain.length + index.unkeyed.length < best.0 {
-                best = (
-                    chain.length + index.unkeyed.length,
-                    Some(argument as u16),
-                    [chain.start, index.unkeyed.start],
-                );
-            }
+            passed_over.inspect(|&(argument, key)| cursor.others.add(argument, key));
         }
-        let (_, argument, starts) = best;
-        let (index, generation) = (self.index(argument), self.generation);
-        let next = [
-            self.settle(index, starts[0], generation, keys),
-            self.settle(index, starts[1], generation, keys),
-        ];
-        Cursor { generation, argument, next }
+        let index = self.index(cursor.argument);
+        cursor.next = [self.settle(index, cursor.next[0], &cursor), self.settle(index, cursor.next[1], &cursor)];
+        cursor
     }
 
     /// The first clause from `key` on that the goal sees and may match.
-    #[inline]
-    fn settle(&self, index: &Index, mut key: ClauseKey, generation: u64, keys: &Keys) -> ClauseKey {
+    #[inline(always)]
+    fn settle(&self, index: &Index, mut key: ClauseKey, cursor: &Cursor) -> ClauseKey {
         while let Some(clause) = self.store.get(key) {
-            if clause.is_visible_at(generation) && keys.admit(clause) {
+            if clause.is_visible_at(cursor.generation) && cursor.others.admit(clause) {
                 break;
             }
             key = index.next(key);

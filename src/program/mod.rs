@@ -21,7 +21,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use crate::compile::{Address, Code, Entry, Instr, PredicateId};
-use crate::term::{Cell, Functor};
+use crate::term::{Cell, Functor, Heap, Result};
 
 #[derive(Default)]
 pub struct Program {
@@ -110,6 +110,15 @@ impl Program {
             call: self.helper("call", 1),
             interpreter: self.helper("run_body", 2),
         })
+    }
+
+    /// Runs a predicate that the compiler knew to be a pure built-in.
+    #[inline(always)]
+    pub fn run_pure(&self, id: PredicateId, heap: &mut Heap, args: &[Cell]) -> Result<bool> {
+        match self[id].definition {
+            Definition::Native(Native::Pure(builtin)) => builtin(heap, args),
+            _ => Ok(false),
+        }
     }
 
     /// The defined predicates of one owner, oldest first.

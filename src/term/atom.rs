@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
 use rustc_hash::FxBuildHasher;
@@ -74,11 +75,16 @@ impl Atom {
         Some(Atom(symbol.to_usize() as u32))
     }
 
+    #[inline]
     pub fn from_char(character: char) -> Atom {
+        if character.is_ascii() {
+            return Atom(u32::from(character));
+        }
         Atom::new(character.encode_utf8(&mut [0; 4]))
     }
 
     /// The character of a one-character atom.
+    #[inline]
     pub fn as_char(self) -> Option<char> {
         if self.0 < ASCII_ATOMS {
             return char::from_u32(self.0);
@@ -95,13 +101,19 @@ impl Atom {
         read(table().name(self))
     }
 
-    /// A stable sort that takes the table's lock once. `name` must not use the table.
-    pub fn sort_by_name<T>(items: &mut [T], name: impl Fn(&T) -> Atom) {
-        let table = table();
-        items.sort_by(|a, b| match (name(a), name(b)) {
-            (a, b) if a == b => Ordering::Equal,
-            (a, b) => table.name(a).cmp(table.name(b)),
-        });
+    /// The first bytes of the name, as a number that orders as they do.
+    #[inline]
+    fn prefix(self) -> u32 {
+        // Each entry holds an atom and its prefix, so that comparing seldom takes the table's lock.
+        static RECENT: [AtomicU64; 4096] = [const { AtomicU64::new(0) }; 4096];
+        let entry = &RECENT[self.0 as usize % RECENT.len()];
+        let known = entry.load(Relaxed);
+        if (known >> 32) as u32 == self.0 {
+            return known as u32;
+        }
+        let prefix = self.with_text(|name| u32::from_be_bytes(std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0))));
+        entry.store(u64::from(self.0) << 32 | u64::from(prefix), Relaxed);
+        prefix
     }
 
     /// How many atoms exist.
@@ -112,12 +124,15 @@ impl Atom {
 
 /// Alphabetical order, by character code.
 impl Ord for Atom {
+    #[inline]
     fn cmp(&self, other: &Atom) -> Ordering {
         if self == other {
             return Ordering::Equal;
         }
-        let table = table();
-        table.name(*self).cmp(table.name(*other))
+        self.prefix().cmp(&other.prefix()).then_with(|| {
+            let table = table();
+            table.name(*self).cmp(table.name(*other))
+        })
     }
 }
 
@@ -189,6 +204,8 @@ well_known! {
     NECK = ":-",
     QUERY = "?-",
     GRAMMAR_ARROW = "-->",
+    ARG = "arg",
+    EXIT = "exit",
     ARROW = "->",
     SOFT_ARROW = "*->",
     NOT_PROVABLE = "\\+",

@@ -59,12 +59,15 @@ impl Cell {
             Tag::Var | Tag::Watched => None,
             Tag::Struct => Some(cells[self.address()]),
             Tag::List => Some(Cell::header(Functor::LIST)),
-            Tag::Boxed => {
-                let hash = FxBuildHasher.hash_one(self.box_cells(cells));
-                Some(Cell::pointer(Tag::Boxed, hash as usize))
-            }
+            Tag::Boxed => Some(self.box_key(cells)),
             Tag::Atom | Tag::Int | Tag::Header => Some(self),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn box_key(self, cells: &[Cell]) -> Cell {
+        Cell::pointer(Tag::Boxed, FxBuildHasher.hash_one(self.box_cells(cells)) as usize)
     }
 
     /// The header and payload of a box.

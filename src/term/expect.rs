@@ -32,6 +32,11 @@ impl Heap {
     /// An integer. One beyond 64 bits gives the nearest that fits.
     #[inline]
     pub fn expect_int(&self, cell: Cell) -> Result<i64> {
+        self.deref(cell).as_int().map_or_else(|| self.expect_boxed_int(cell), Ok)
+    }
+
+    #[cold]
+    fn expect_boxed_int(&self, cell: Cell) -> Result<i64> {
         match self.view(cell) {
             Term::Number(Number::Int(value)) => Ok(value),
             Term::Number(big @ Number::Big(_)) => Ok(big.to_f64() as i64),
@@ -40,6 +45,7 @@ impl Heap {
     }
 
     /// An integer that is not negative.
+    #[inline]
     pub fn expect_count(&self, cell: Cell) -> Result<usize> {
         usize::try_from(self.expect_int(cell)?)
             .map_err(|_| Error::domain("not_less_than_zero", cell))
@@ -53,6 +59,19 @@ impl Heap {
     #[inline]
     pub fn expect_callable(&self, cell: Cell) -> Result<Functor> {
         self.functor(cell).ok_or_else(|| self.mismatch("callable", cell))
+    }
+
+    /// Where the argument at `position`, counted from 1, of a compound term lies, if it has one.
+    pub fn argument_address(&self, position: Cell, term: Cell) -> Result<Option<usize>> {
+        let (number, term) = (self.expect_int(position)?, self.deref(term));
+        if !term.is_compound() {
+            return Err(self.mismatch("compound", term));
+        }
+        if number < 0 && self.iso {
+            return Err(Error::domain("not_less_than_zero", position));
+        }
+        let index = usize::try_from(number.saturating_sub(1)).ok();
+        Ok(index.and_then(|index| term.arg_addresses(&self.cells).nth(index)))
     }
 
     /// The dereferenced elements of a proper list.

@@ -84,6 +84,7 @@ impl Heap {
     }
 
     /// `name(args...)`, or the atom when there are no arguments.
+    #[inline]
     pub fn compound(&mut self, name: impl Into<Atom>, args: &[Cell]) -> Cell {
         match (name.into(), args) {
             (name, []) => name.into(),
@@ -121,7 +122,8 @@ impl Heap {
     pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let start = self.top;
         for item in items {
-            self.extend(&[item, Cell::pointer(Tag::List, self.top + 2)]);
+            let pair = self.allocate(2);
+            self.cells[pair..pair + 2].copy_from_slice(&[item, Cell::pointer(Tag::List, pair + 2)]);
         }
         if self.top == start {
             return tail;

@@ -23,4 +23,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use heap::{Heap, Term};
 pub use number::Number;
 pub use record::{Record, RecordList};
-pub use trail::{Trail, deref};
+pub use trail::{Trail, deref, push_hot};

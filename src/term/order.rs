@@ -5,7 +5,10 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::walk::Revisits;
-use super::{Cell, Heap, Number, Tag, Term};
+use super::{Cell, Heap, Number, Tag, Term, deref};
+
+/// Bounds the recursion of the quick comparison, and so the work that is lost if it gives up.
+const SMALL: usize = 64;
 
 impl Heap {
     /// Variables by age, then numbers, strings, atoms, and compound terms by arity, name and
@@ -18,12 +21,32 @@ impl Heap {
         } else if a.is(Tag::Int) && b.is(Tag::Int) {
             a.int_value().cmp(&b.int_value())
         } else {
-            self.compare_by(
-                a,
-                b,
-                |a, b| if a == b { Ordering::Equal } else { self.compare_roots(a, b) },
-            )
+            self.compare_small(a, b, &mut { SMALL }).unwrap_or_else(|| {
+                self.compare_by(a, b, |a, b| if a == b { Ordering::Equal } else { self.compare_roots(a, b) })
+            })
         }
+    }
+
+    /// Compares dereferenced terms by plain recursion, unless they have over `room` compound parts.
+    fn compare_small(&self, a: Cell, b: Cell, room: &mut usize) -> Option<Ordering> {
+        let order = self.compare_roots(a, b);
+        if order.is_ne() || !a.is_compound() {
+            return Some(order);
+        }
+        *room = room.checked_sub(1)?;
+        let cells = self.cells.as_slice();
+        for (&a, &b) in cells[a.arg_addresses(cells)].iter().zip(&cells[b.arg_addresses(cells)]) {
+            let (a, b) = (deref(cells, a), deref(cells, b));
+            let order = match (a.as_int(), b.as_int()) {
+                _ if a == b => continue,
+                (Some(a), Some(b)) => a.cmp(&b),
+                _ => self.compare_small(a, b, room)?,
+            };
+            if order.is_ne() {
+                return Some(order);
+            }
+        }
+        Some(Ordering::Equal)
     }
 
     /// `a == b`.
@@ -87,7 +110,7 @@ impl Heap {
     }
 
     /// Compares two dereferenced terms, leaving their arguments aside.
-    #[inline]
+    #[inline(always)]
     fn compare_roots(&self, a: Cell, b: Cell) -> Ordering {
         match (a.tag(), b.tag()) {
             (Tag::Int, Tag::Int) => a.int_value().cmp(&b.int_value()),
@@ -96,11 +119,13 @@ impl Heap {
             (Tag::Struct, Tag::Struct) if self.cells[a.address()] == self.cells[b.address()] => {
                 Ordering::Equal
             }
-            _ => self.compare_views(self.view(a), self.view(b)),
+            _ => self.compare_views(a, b),
         }
     }
 
-    fn compare_views(&self, a: Term, b: Term) -> Ordering {
+    #[inline(never)]
+    fn compare_views(&self, a: Cell, b: Cell) -> Ordering {
+        let (a, b) = (self.view(a), self.view(b));
         let rank = |term: &Term| match term {
             Term::Var(_) => 0,
             Term::Number(Number::Float(_)) if self.iso => 1,

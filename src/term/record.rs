@@ -1,13 +1,14 @@
 //! Terms kept off the heap, where backtracking and collection do not reach them.
 
 use rustc_hash::FxHashMap;
+use smallvec::{Array, SmallVec};
 
 use super::{Cell, Heap, Tag};
 
 /// One or more terms, laid out as on the heap with addresses counted from the first cell. The
 /// roots come first. Records of variant terms are equal, unless the terms are cyclic or vast.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub struct Record(Box<[Cell]>);
+pub struct Record(SmallVec<[Cell; 4]>);
 
 impl Record {
     pub fn new(heap: &Heap, term: Cell) -> Record {
@@ -16,9 +17,9 @@ impl Record {
 
     /// Records several terms, which keep the variables that they share.
     pub fn of_all(heap: &Heap, roots: &[Cell]) -> Record {
-        let mut cells = roots.to_vec();
+        let mut cells: SmallVec<[Cell; 32]> = SmallVec::from_slice(roots);
         copy_out(heap, &mut cells, 0);
-        Record(cells.into_boxed_slice())
+        Record(SmallVec::from_slice(&cells))
     }
 
     #[inline(always)]
@@ -43,7 +44,7 @@ impl Record {
 /// A list that grows off the heap, as `findall/3` needs, and goes back to it in one block.
 #[derive(Default)]
 pub struct RecordList {
-    cells: Vec<Cell>,
+    cells: SmallVec<[Cell; 4]>,
     /// The address of the last tail.
     end: usize,
 }
@@ -55,7 +56,8 @@ impl RecordList {
             self.cells[self.end] = Cell::pointer(Tag::List, start);
         }
         self.end = start + 1;
-        self.cells.extend([term, Cell::NIL]);
+        self.cells.push(term);
+        self.cells.push(Cell::NIL);
         copy_out(heap, &mut self.cells, start);
     }
 
@@ -92,7 +94,15 @@ fn copy_in(heap: &mut Heap, cells: &[Cell]) -> usize {
 }
 
 /// Replaces the heap terms in `out[start..]` by copies, appending their parts, breadth first.
-fn copy_out(heap: &Heap, out: &mut Vec<Cell>, start: usize) {
+fn copy_out(heap: &Heap, out: &mut SmallVec<impl Array<Item = Cell>>, start: usize) {
+    // Most facts and answers have only constants.
+    let are_constants = out[start..].iter_mut().all(|cell| {
+        *cell = heap.deref(*cell);
+        !cell.is_pointer()
+    });
+    if are_constants {
+        return;
+    }
     // A copy that outgrows the heap is unfolding shared or cyclic parts: keep them shared.
     let keep_sharing_from = out.len() + heap.top;
     let mut copies = Copies::default();

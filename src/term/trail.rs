@@ -18,6 +18,18 @@ pub fn deref(cells: &[Cell], mut cell: Cell) -> Cell {
     cell
 }
 
+/// Pushes with the growing marked as rare, or the instruction loop would keep its locals on the
+/// stack for the sake of that call.
+#[inline(always)]
+pub fn push_hot<T>(items: &mut Vec<T>, item: T) {
+    #[cold]
+    #[inline(never)]
+    fn grow_and_push<T>(items: &mut Vec<T>, item: T) {
+        items.push(item);
+    }
+    if items.len() == items.capacity() { grow_and_push(items, item) } else { items.push(item) }
+}
+
 /// What a heap cell held before it was changed.
 #[derive(Clone, Copy)]
 pub struct Undo {
@@ -45,7 +57,7 @@ impl Trail {
         if var.is(Tag::Watched) {
             self.wake(var);
         } else if address < self.boundary {
-            self.entries.push(Undo { address, old: var });
+            push_hot(&mut self.entries, Undo { address, old: var });
         }
     }
 
@@ -59,10 +71,10 @@ impl Trail {
     /// Undoes the changes made since the trail had `length` entries.
     #[inline(always)]
     pub fn undo_to(&mut self, cells: &mut [Cell], length: usize) {
-        while self.entries.len() > length {
-            let Some(Undo { address, old }) = self.entries.pop() else { break };
+        for &Undo { address, old } in self.entries.get(length..).unwrap_or_default().iter().rev() {
             cells[address] = old;
         }
+        self.entries.truncate(length);
         self.woken.clear();
     }
 
@@ -71,6 +83,17 @@ impl Trail {
     pub fn unify(&mut self, cells: &mut [Cell], a: Cell, b: Cell) -> bool {
         let (a, b) = (deref(cells, a), deref(cells, b));
         self.unify_simple(cells, a, b).unwrap_or_else(|| self.unify_structures(cells, a, b))
+    }
+
+    /// Unifies a term with an atom or a small integer.
+    #[inline(always)]
+    pub fn unify_constant(&mut self, cells: &mut [Cell], term: Cell, constant: Cell) -> bool {
+        let term = deref(cells, term);
+        if term.is_var() {
+            self.bind(cells, term, constant);
+            return true;
+        }
+        term == constant
     }
 
     /// Unifies dereferenced terms, unless that means looking inside both.
@@ -95,11 +118,23 @@ impl Trail {
         }
     }
 
+    /// Most structures that meet are flat, and are done before any bookkeeping is set up.
     #[inline(never)]
     fn unify_structures(&mut self, cells: &mut [Cell], a: Cell, b: Cell) -> bool {
-        let Some((mut left, mut right, mut count)) = argument_runs(cells, a, b) else {
-            return false;
-        };
+        let Some((left, right, count)) = argument_runs(cells, a, b) else { return false };
+        for index in 0..count {
+            let (a, b) = (cells[left + index], cells[right + index]);
+            match self.unify_simple(cells, deref(cells, a), deref(cells, b)) {
+                Some(true) => {}
+                Some(false) => return false,
+                None => return self.unify_nested(cells, (left + index, right + index, count - index)),
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn unify_nested(&mut self, cells: &mut [Cell], (mut left, mut right, mut count): (usize, usize, usize)) -> bool {
         let mut revisits = Revisits::new(cells.len());
         self.pending.clear();
         loop {

@@ -2,6 +2,11 @@
 
 mod agreement;
 mod api;
+mod clauses;
+mod code;
+mod layers;
+mod relations;
+mod transcripts;
 mod command_line;
 mod diagnostics;
 mod dialect;

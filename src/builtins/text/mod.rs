@@ -5,6 +5,8 @@ pub mod convert;
 pub mod join;
 pub mod parts;
 
+use smallvec::SmallVec;
+
 use crate::syntax::format_number;
 use crate::term::{Atom, Cell, Error, Heap, Result, Tag, Term, Text};
 
@@ -66,7 +68,7 @@ impl Form {
         if end != Cell::NIL && !end.is_var() {
             return Err(Error::type_error("list", list));
         }
-        let (mut text, mut is_complete) = (Text::default(), end == Cell::NIL);
+        let (mut text, mut is_complete) = (SmallVec::<[char; 32]>::new(), end == Cell::NIL);
         for element in heap.elements(list) {
             match self {
                 _ if element.is_var() => is_complete = false,
@@ -74,8 +76,14 @@ impl Form {
                 _ => text.push(expect_char(heap, element)?),
             }
         }
-        Ok(is_complete.then_some(text))
+        Ok(is_complete.then(|| text_of(&text)))
     }
+}
+
+fn text_of(characters: &[char]) -> Text {
+    let bytes: SmallVec<[u8; 32]> = characters.iter().map(|&character| character as u8).collect();
+    let ascii = characters.iter().all(char::is_ascii).then(|| Text::from_utf8(bytes).ok());
+    ascii.flatten().unwrap_or_else(|| characters.iter().collect())
 }
 
 /// The text of an atom, a number or a string.

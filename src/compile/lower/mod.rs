@@ -104,6 +104,11 @@ impl Lowering<'_> {
             }
             Goal::Unify(a, b) => self.unify(a, b)?,
             Goal::Is(result, expression) => self.is(result, expression)?,
+            Goal::Arg(position, term, argument) => {
+                let uses = [self.put(position)?, self.put(term)?];
+                let value = self.value(uses, |reg, [position, term]| Instr::Arg { reg, position, term });
+                self.get(value, argument)?;
+            }
             Goal::Compare(accept, a, b) => self.compare(accept, a, b)?,
             Goal::CompareTerms(accept, a, b) => self.compare_terms(accept, a, b)?,
             Goal::IsType(test, term) => {

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::problem::Task;
 use super::proof::Value;
 use crate::term::{Atom, Cell, Functor, Heap, Record};
@@ -29,9 +31,9 @@ impl Relation {
     pub const MAX_SLOTS: usize = 60;
 
     /// The goal, and its slots.
-    pub fn load(&self, heap: &mut Heap) -> (Cell, Vec<Cell>) {
+    pub fn load(&self, heap: &mut Heap) -> (Cell, SmallVec<[Cell; 8]>) {
         let start = self.template.load_all(heap);
-        (heap.cells[start], heap.cells[start + 1..][..self.slots].to_vec())
+        (heap.cells[start], heap.cells[start + 1..][..self.slots].into())
     }
 
     /// The goal with `args` in its slots.
@@ -102,10 +104,12 @@ impl Argument {
     }
 }
 
+pub type Arguments = SmallVec<[Argument; 5]>;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Literal {
     pub relation: RelationId,
-    pub args: Vec<Argument>,
+    pub args: Arguments,
     /// A bit for each slot whose variable must be bound before the call.
     pub inputs: u64,
     pub is_negated: bool,
@@ -116,7 +120,7 @@ impl Literal {
     pub fn test(relation: RelationId, variable: usize, other: Argument) -> Literal {
         Literal {
             relation,
-            args: vec![Argument::Variable(variable), other],
+            args: smallvec![Argument::Variable(variable), other],
             inputs: 0b11,
             is_negated: false,
         }

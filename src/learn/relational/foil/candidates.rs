@@ -1,11 +1,12 @@
 //! The literals that could be added to a clause.
 
+use smallvec::smallvec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bindings::{MAX_VARIABLES, Partial};
 use super::cost::literal_bits;
 use super::groups::Groups;
-use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
+use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
 use crate::learn::relational::problem::{Mode, Role, Type};
 use crate::learn::relational::proof::{Prover, Value};
 use crate::term::Result;
@@ -60,7 +61,7 @@ pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> 
         orderings
             .clone()
             .into_iter()
-            .map(|literal| Literal { args: vec![literal.args[1], literal.args[0]], ..literal }),
+            .map(|literal| Literal { args: smallvec![literal.args[1], literal.args[0]], ..literal }),
     );
     add(orderings);
     Ok(Candidates { literals, numeric })
@@ -90,7 +91,7 @@ fn fillings(clause: &Partial, mode: &Mode) -> Vec<Literal> {
             .chain(old.map(Argument::Variable))
             .collect()
     });
-    let number_new = |mut args: Vec<Argument>| {
+    let number_new = |mut args: Arguments| {
         let depth = args
             .iter()
             .filter_map(|arg| clause.variables.get(arg.variable()?))

@@ -1,7 +1,9 @@
 //! Modes: the ways in which a predicate may stand in a clause.
 
+use smallvec::SmallVec;
+
 use super::Type;
-use crate::learn::relational::hypothesis::{Argument, Literal, Relation, RelationId};
+use crate::learn::relational::hypothesis::{Arguments, Literal, Relation, RelationId};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result, Term};
 
 /// A mode has at most this many subterms, which bounds the recursion over it.
@@ -26,7 +28,7 @@ pub struct Mode {
 }
 
 impl Mode {
-    pub fn literal(&self, args: Vec<Argument>) -> Literal {
+    pub fn literal(&self, args: Arguments) -> Literal {
         let inputs = self
             .slots
             .iter()
@@ -44,17 +46,21 @@ impl Mode {
     pub fn fillings(
         &self,
         most: usize,
-        mut choices: impl FnMut(usize, Role, Type) -> Vec<Argument>,
-    ) -> Vec<Vec<Argument>> {
-        let mut fillings = vec![Vec::new()];
-        for (slot, &(role, kind)) in self.slots.iter().enumerate() {
-            let choices = choices(slot, role, kind);
-            let longer = fillings
-                .iter()
-                .flat_map(|start| choices.iter().map(|&arg| [&start[..], &[arg]].concat()));
-            fillings = longer.take(most).collect();
-        }
-        fillings
+        mut choices: impl FnMut(usize, Role, Type) -> Arguments,
+    ) -> Vec<Arguments> {
+        let choices: SmallVec<[Arguments; 5]> = self.slots.iter().enumerate().map(|(slot, &(role, kind))| choices(slot, role, kind)).collect();
+        let count = choices.iter().fold(1usize, |count, choices| count.saturating_mul(choices.len()));
+        // The digits of a number pick the arguments, the last slot's first.
+        let filling = |mut number: usize| {
+            let mut args: Arguments = choices.iter().rev().map(|choices| {
+                let digit = number % choices.len();
+                number /= choices.len();
+                choices[digit]
+            }).collect();
+            args.reverse();
+            args
+        };
+        (0..count.min(most)).map(filling).collect()
     }
 }
 

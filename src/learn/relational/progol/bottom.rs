@@ -1,8 +1,9 @@
 //! Saturation: the most specific clause that the modes allow for one example.
 
+use smallvec::smallvec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::learn::relational::hypothesis::{Argument, Hypothesis, Literal, RelationId};
+use crate::learn::relational::hypothesis::{Argument, Arguments, Hypothesis, Literal, RelationId};
 use crate::learn::relational::problem::{Mode, Role, Task, Type};
 use crate::learn::relational::proof::{Prover, Value};
 use crate::term::Result;
@@ -25,7 +26,7 @@ pub struct Bottom {
     /// The layer from which each variable may be an input.
     layers: Vec<usize>,
     by_value: FxHashMap<Value, Vec<usize>>,
-    seen: FxHashSet<(RelationId, Vec<Argument>, bool)>,
+    seen: FxHashSet<(RelationId, Arguments, bool)>,
 }
 
 impl Bottom {
@@ -119,7 +120,7 @@ impl Bottom {
     }
 
     /// The ways to fill a mode's inputs that use a variable of the newest layer.
-    fn calls(&self, mode: &Mode, layer: usize) -> Vec<Vec<Argument>> {
+    fn calls(&self, mode: &Mode, layer: usize) -> Vec<Arguments> {
         let mut calls = mode.fillings(MAX_CALLS, |slot, role, kind| match role {
             Role::Input => {
                 let usable = (0..self.variables()).filter(|&variable| {
@@ -127,7 +128,7 @@ impl Bottom {
                 });
                 usable.map(Argument::Variable).collect()
             }
-            _ => vec![Argument::Variable(usize::MAX - slot)],
+            _ => smallvec![Argument::Variable(usize::MAX - slot)],
         });
         calls.retain(|args| {
             args.iter().filter_map(|arg| self.layers.get(arg.variable()?)).max().unwrap_or(&0)
@@ -145,7 +146,7 @@ impl Bottom {
         layer: usize,
     ) -> Result<()> {
         let probe =
-            prover.probe(&mode.literal(args.to_vec()), |variable| variable < self.variables());
+            prover.probe(&mode.literal(args.into()), |variable| variable < self.variables());
         let answers = prover.call(&probe, &self.values)?;
         if mode.is_negated {
             if answers.are_none() && !mode.has(Role::Constant) {
@@ -170,9 +171,9 @@ impl Bottom {
             let mut outputs = prover.answer(&probe, answers, index).iter().copied();
             let fillings = mode.fillings(MAX_LITERALS, |slot, role, kind| {
                 match (role, (role != Role::Input).then(|| outputs.next()).flatten()) {
-                    (Role::Constant, Some(value)) => vec![Argument::Constant(value)],
+                    (Role::Constant, Some(value)) => smallvec![Argument::Constant(value)],
                     (Role::Output, Some(value)) => self.outputs_for(value, kind, layer + 1),
-                    _ => vec![args[slot]],
+                    _ => smallvec![args[slot]],
                 }
             });
             fillings.into_iter().for_each(|args| self.add_literal(prover.task, mode, args));
@@ -188,7 +189,7 @@ impl Bottom {
     }
 
     /// The variables that stand for a value which a literal has produced.
-    fn outputs_for(&mut self, value: Value, kind: Type, layer: usize) -> Vec<Argument> {
+    fn outputs_for(&mut self, value: Value, kind: Type, layer: usize) -> Arguments {
         let mut variables = self.variables_for(value, kind);
         if variables.is_empty() {
             variables.push(self.add_variable(value, kind, layer));
@@ -212,7 +213,7 @@ impl Bottom {
         }
     }
 
-    fn add_literal(&mut self, task: &Task, mode: &Mode, args: Vec<Argument>) {
+    fn add_literal(&mut self, task: &Task, mode: &Mode, args: Arguments) {
         let repeats_head =
             |(slot, arg): (usize, &Argument)| arg.value(&self.values) == self.values[slot];
         let is_circular = mode.relation == task.heads[self.head].relation

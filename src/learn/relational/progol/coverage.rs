@@ -5,6 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::learn::relational::hypothesis::{Argument, Literal};
 use crate::learn::relational::proof::{Join, Prover, Value};
@@ -18,7 +19,7 @@ const BITS: usize = usize::BITS as usize;
 #[derive(Default)]
 pub struct Cache {
     /// Where in `words` each part has the examples that it was tested on, and then those it covers.
-    parts: FxHashMap<Box<[u32]>, usize>,
+    parts: FxHashMap<SmallVec<[u32; 16]>, usize>,
     words: Vec<usize>,
     /// The part in hand: its literals in a canonical order, its variables and its key.
     order: Vec<usize>,
@@ -170,13 +171,12 @@ impl Part<'_> {
 
     fn join(&mut self, prover: &mut Prover) -> &mut Join {
         self.join.get_or_insert_with(|| {
-            let order = self.cache.order.clone();
-            let renumber = |literal: &Literal| Literal {
-                args: literal.args.iter().map(|&arg| self.cache.renumbered(arg)).collect(),
-                ..*literal
+            let count = self.cache.order.len();
+            let renumber = |place: usize| {
+                let literal = &self.literals[self.cache.order[place]];
+                Literal { args: literal.args.iter().map(|&arg| self.cache.renumbered(arg)).collect(), ..*literal }
             };
-            let body: Vec<Literal> =
-                order.iter().map(|&member| &self.literals[member]).map(renumber).collect();
+            let body: SmallVec<[Literal; 4]> = (0..count).map(renumber).collect();
             Join::new(prover, self.head_width, &body)
         })
     }

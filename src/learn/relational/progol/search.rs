@@ -44,6 +44,8 @@ pub struct Search<'a> {
     pub(super) look_aheads: usize,
     best: Option<Found>,
     best_length: usize,
+    /// By the length of a clause, how many positives it needs to beat the best.
+    fewest: Vec<usize>,
     pub explanation: String,
 }
 
@@ -72,6 +74,7 @@ impl<'a> Search<'a> {
             look_aheads: 0,
             best: None,
             best_length: 0,
+            fewest: vec![0; settings.clause_length],
             explanation,
         };
         search.find_recursive_steps();
@@ -131,7 +134,9 @@ impl<'a> Search<'a> {
                 if explored > self.settings.nodes {
                     return Ok(self.settings.nodes);
                 }
-                child.clone_from(&parent);
+                child.body.clone_from(&parent.body);
+                child.positives.clone_from(&parent.positives);
+                child.negatives.clone_from(&parent.negatives);
                 child.body.push(literal);
                 if self.test(prover, cache, &mut child)?
                     && !self.adds_nothing(&parent, &child)
@@ -282,6 +287,7 @@ impl<'a> Search<'a> {
                 )
             });
             (self.best, self.best_length) = (Some(Found { clause, score, covered }), length);
+            self.fewest = (0..self.fewest.len()).map(|length| self.fewest_to_win(length)).collect();
         }
         Ok(may_grow && node.counts[1] > 0)
     }
@@ -318,7 +324,12 @@ impl<'a> Search<'a> {
         if self.look_aheads > 0 {
             return least;
         }
-        let (mut low, mut high) = (least, self.context.examples.positives + 1);
+        self.fewest[length].max(least)
+    }
+
+    /// The same for a clause with no negatives, to beat the best so far.
+    fn fewest_to_win(&self, length: usize) -> usize {
+        let (mut low, mut high) = (0, self.context.examples.positives + 1);
         while low < high {
             let middle = low.midpoint(high);
             if self.beats_best(self.score([middle, 0], length), length) {

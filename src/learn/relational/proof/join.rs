@@ -1,5 +1,7 @@
 //! Whether a conjunction of literals holds for an example.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Probe, Prover, Value};
 use crate::learn::relational::hypothesis::Literal;
 use crate::term::Result;
@@ -8,8 +10,8 @@ use crate::term::Result;
 const STEPS_PER_INFERENCE: u64 = 10;
 
 pub struct Join {
-    steps: Vec<Step>,
-    row: Vec<Value>,
+    steps: SmallVec<[Step; 4]>,
+    row: SmallVec<[Value; 16]>,
     budget: u64,
 }
 
@@ -29,7 +31,7 @@ impl Join {
             .max()
             .map_or(0, |last| last + 1)
             .max(head_width);
-        let mut bound: Vec<bool> = (0..width).map(|variable| variable < head_width).collect();
+        let mut bound: SmallVec<[bool; 32]> = (0..width).map(|variable| variable < head_width).collect();
         let steps = body.iter().enumerate().map(|(place, literal)| {
             let probe = prover.probe(literal, |variable| bound[variable]);
             probe.outputs.iter().for_each(|&variable| bound[variable] = !literal.is_negated);
@@ -46,7 +48,7 @@ impl Join {
         });
         Join {
             steps: steps.collect(),
-            row: vec![0; width],
+            row: smallvec![0; width],
             budget: prover.task.settings.inferences * STEPS_PER_INFERENCE,
         }
     }

@@ -3,15 +3,18 @@
 use std::any::Any;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Value;
-use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
+use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
 use crate::learn::relational::problem::{Example, Task};
 use crate::machine::{Driver, solve};
 use crate::term::{Cell, Error, ErrorKind, Heap, Result};
 
 /// How many cells the answers of one call may take.
 const MAX_ANSWER_SIZE: usize = 1 << 20;
+
+type Row = SmallVec<[Value; 4]>;
 
 /// One thread's way to the truth.
 pub struct Prover<'a> {
@@ -39,7 +42,7 @@ struct Calls {
     relation: RelationId,
     bound: u64,
     short: FxHashMap<u64, Answers>,
-    long: FxHashMap<Box<[Value]>, Answers>,
+    long: FxHashMap<Row, Answers>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,9 +68,9 @@ impl Answers {
 pub struct Probe {
     /// `None` for equality, which needs no proof.
     table: Option<usize>,
-    inputs: Vec<Argument>,
+    inputs: Arguments,
     /// The variables that an answer binds, in the order of its values. One may come twice.
-    pub outputs: Vec<usize>,
+    pub outputs: SmallVec<[usize; 4]>,
     pub is_negated: bool,
 }
 
@@ -77,7 +80,7 @@ impl Prover<'_> {
     }
 
     pub fn probe(&mut self, literal: &Literal, is_bound: impl Fn(usize) -> bool) -> Probe {
-        let (mut inputs, mut outputs, mut bound) = (Vec::new(), Vec::new(), 0);
+        let (mut inputs, mut outputs, mut bound) = (Arguments::new(), SmallVec::new(), 0);
         for (slot, &arg) in literal.args.iter().enumerate() {
             match arg {
                 Argument::Variable(variable) if !is_bound(variable) => outputs.push(variable),
@@ -103,7 +106,7 @@ impl Prover<'_> {
     }
 
     /// The answers of a probe's literal, leaving its sign aside, under the bindings in `row`.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, probe: &Probe, row: &[Value]) -> Result<Answers> {
         let value = |arg: &Argument| arg.value(row);
         let key = match &probe.inputs[..] {
@@ -141,7 +144,7 @@ impl Prover<'_> {
         &mut self,
         table: usize,
         key: Option<u64>,
-        inputs: Box<[Value]>,
+        inputs: Row,
     ) -> Result<Answers> {
         let calls = &self.memory.tables[table];
         if let Some(&answers) = calls.long.get(&inputs) {
@@ -162,7 +165,7 @@ impl Prover<'_> {
         let (task, heap) = (self.task, &mut self.driver.parts().0.heap);
         let relation = &task.relations[relation];
         let (goal, slots) = relation.load(heap);
-        let (mut inputs, mut outputs) = (inputs.iter(), Vec::new());
+        let (mut inputs, mut outputs) = (inputs.iter(), SmallVec::<[Cell; 8]>::new());
         for (slot, variable) in slots.into_iter().enumerate() {
             match (bound >> slot & 1 == 1).then(|| inputs.next()).flatten() {
                 Some(&value) => {
@@ -175,7 +178,7 @@ impl Prover<'_> {
 
         let pool = &mut self.memory.pool;
         let mut answers = Answers { start: pool.len() as u32, count: 0, is_faulty: false };
-        let (mut seen, mut size) = (FxHashSet::<Box<[Value]>>::default(), 0);
+        let (mut seen, mut size) = (FxHashSet::<Row>::default(), 0);
         let mut take = |heap: &mut Heap| {
             let mut values = task.values.lock();
             answers.is_faulty =
