@@ -29,7 +29,7 @@ pub use coroutines::residual_goals;
 pub use flags::MEMORY_LIMITS;
 pub use library::{FILES as LIBRARY_FILES, PROTECTED_MARK};
 pub use session::Session;
-pub use sources::{Loading, SourceFile};
+pub use sources::{Loading, SourceFile, read_file};
 
 /// A chapter of the help: some families of built-ins, and some files of `prelude/`.
 pub struct Topic {
@@ -94,4 +94,10 @@ const LEARNING: &[&[Builtin]] = &[
     learning::theory::BUILTINS,
     learning::relations::BUILTINS,
     learning::clauses::BUILTINS,
+    learning::loaded::BUILTINS,
+    learning::tables::BUILTINS,
+    learning::lecture::BUILTINS,
+    learning::evolution::BUILTINS,
+    learning::classifiers::BUILTINS,
+    learning::cases::BUILTINS,
 ];

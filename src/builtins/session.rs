@@ -3,6 +3,7 @@
 use super::builtin::{EffectFn, Implementation};
 use super::flags::{Flags, Unknown};
 use super::globals::Globals;
+use super::learning::memo::Memos;
 use super::sources::Sources;
 use super::stream::Streams;
 use super::system::Clocks;
@@ -33,6 +34,7 @@ pub struct Session {
     pub topics: Vec<&'static Topic>,
     pub(super) globals: Globals,
     pub(super) clocks: Clocks,
+    pub(super) memos: Memos,
     effects: Vec<EffectFn>,
 }
 
@@ -53,6 +55,7 @@ impl Session {
             topics: more.iter().chain(TOPICS).collect(),
             globals,
             clocks: Clocks::default(),
+            memos: Memos::default(),
             effects: Vec::new(),
         };
         let families = TOPICS.iter().chain(more).flat_map(|topic| topic.families);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::term::{Functor, Record};
+use crate::term::{Error, Functor, Record, Result};
 
 pub struct SourceFile {
     /// As messages show it.
@@ -74,4 +74,14 @@ impl Sources {
         let file = &self.files[usize::from(self.loading.last()?.file)];
         file.path.as_ref().and(Path::new(&file.name).parent())
     }
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| {
+        let name = path.to_string_lossy().as_ref().into();
+        match cause.kind() {
+            std::io::ErrorKind::NotFound => Error::existence("source_sink", name),
+            _ => Error::permission("open", "source_sink", name).because(cause.to_string()),
+        }
+    })
 }

@@ -18,6 +18,11 @@ impl Run {
         Run { monitor, random: random(common.seed), explanation, warnings: Vec::new() }
     }
 
+    /// A run for a step whose explanation and warnings would only distract.
+    pub fn silenced(&self) -> Run {
+        Run::new(self.monitor.clone(), &Common::default())
+    }
+
     pub fn is_explaining(&self) -> bool {
         self.explanation.is_some()
     }

@@ -16,7 +16,7 @@ mod record;
 mod trail;
 mod walk;
 
-pub use arith::{Function, seed_random};
+pub use arith::{Function, seed_random, with_generator};
 pub use atom::{Atom, Text};
 pub use cell::{Cell, Functor, Tag};
 pub use error::{Error, ErrorKind, Result};

@@ -1,13 +1,21 @@
 //! The doors that all learners share. Each hands its work to the family that it belongs to.
 
+mod callback;
+pub mod cases;
+pub mod classifiers;
 pub mod clauses;
+pub mod evolution;
+pub mod lecture;
+pub mod loaded;
+pub mod memo;
 pub mod relations;
+pub mod tables;
 pub mod theory;
 
 use super::{Builtin, Session};
 use crate::learn::evaluation::{Plan, report_text};
 use crate::learn::options::{About, name_and_options, unknown};
-use crate::learn::relational;
+use crate::learn::{relational, table};
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -24,7 +32,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "assert_model(+Model)",
         "Asserts the clauses of a model, in place of those learned for its target.",
-        |session, args| relations::assert_model(session, args[0]).map(|()| true),
+        |session, args| { let is_table = tables::is_model(session.heap(), args[0]);
+let assert_model = if is_table { tables::assert_model } else { relations::assert_model };
+assert_model(session, args[0]).map(|()| true) },
     ),
     Builtin::effect(
         "show(+Thing)",
@@ -35,7 +45,8 @@ pub const BUILTINS: &[Builtin] = &[
         "evaluate(+Model, +Examples, -Report)",
         "Scores a model, or a list of clauses, on a list of examples.",
         |session, args| {
-            let report = relational::scoring::evaluate(session, args[0], args[1])?;
+            let heap = session.heap();
+let report = if tables::is_model(heap, args[0]) || tables::are_examples(heap, args[1]) { tables::evaluate(session, args[0], args[1])? } else { relational::scoring::evaluate(session, args[0], args[1])? };
             Ok(session.heap().unify(args[2], report))
         },
     ),
@@ -66,7 +77,11 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 pub fn learners() -> impl Iterator<Item = &'static About> {
-    relational::LEARNERS.iter()
+    table::learner::LEARNERS.iter().chain(relational::LEARNERS)
+}
+
+fn learns_tables(name: Atom) -> bool {
+    table::learner::LEARNERS.iter().any(|about| name == about.name)
 }
 
 fn known_learner(session: &mut Session, learner: Cell) -> Result<(Atom, Cell)> {
@@ -85,7 +100,8 @@ fn learn(
     answer: Cell,
 ) -> Result<bool> {
     let (name, options) = known_learner(session, learner)?;
-    let model = relations::learn(session, name, options, examples)?;
+    let learn = if learns_tables(name) { tables::learn } else { relations::learn };
+    let model = learn(session, name, options, examples)?;
     Ok(session.heap().unify(answer, model))
 }
 
@@ -97,7 +113,8 @@ fn validate(
     answer: Cell,
 ) -> Result<bool> {
     let (name, options) = known_learner(session, learner)?;
-    let report = relations::validate(session, name, options, plan, overrides)?;
+    let validate = if learns_tables(name) { tables::validate } else { relations::validate };
+    let report = validate(session, name, options, plan, overrides)?;
     Ok(session.heap().unify(answer, report))
 }
 
@@ -106,7 +123,8 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     session.heap().require_acyclic(thing)?;
     let text = match report_text(&session.machine.heap, thing, |class| session.show(class)) {
         Some(text) => Some(text),
-        None => relations::text(session, thing)?,
+        None if tables::is_model(session.heap(), thing) => tables::text(session, thing)?,
+ None => relations::text(session, thing)?,
     };
     let text = text.ok_or_else(|| {
         Error::type_error("model", thing).because("show/1 takes a model, clauses or a report")

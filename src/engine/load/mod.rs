@@ -4,10 +4,9 @@ mod conditional;
 mod loader;
 pub mod problem;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::builtins::{Loading, Session, SourceFile};
+use crate::builtins::{read_file, Loading, Session, SourceFile};
 use crate::program::{Origin, Owner};
 use crate::term::{Atom, Error, Result};
 use loader::Loader;
@@ -50,7 +49,7 @@ impl Session {
         if self.sources.loading.iter().any(|loading| loading.file == file) {
             return Ok(());
         }
-        let bytes = read(path)?;
+        let bytes = read_file(path)?;
         self.unload(file);
         self.load_source(file, bytes)
     }
@@ -75,7 +74,7 @@ impl Session {
         };
         sources.files[usize::from(file)].included_by = sources.loading.last().map(whole);
         self.unload(file);
-        self.load_source(file, read(path)?)
+        self.load_source(file, read_file(path)?)
     }
 
     pub(super) fn is_loaded(&self, path: &Path) -> bool {
@@ -147,12 +146,3 @@ impl Session {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).map_err(|cause| {
-        let name = path.to_string_lossy().as_ref().into();
-        match cause.kind() {
-            std::io::ErrorKind::NotFound => Error::existence("source_sink", name),
-            _ => Error::permission("open", "source_sink", name).because(cause.to_string()),
-        }
-    })
-}

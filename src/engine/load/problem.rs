@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
-use super::read;
-use crate::builtins::{Builtin, Session};
+use crate::builtins::{read_file, Builtin, Session};
 use crate::engine::Diagnostic;
 use crate::learn::layout::counted;
 use crate::learn::relational::problem::{Declarations, Examples, read_bias};
@@ -58,7 +57,7 @@ fn with_extension(path: &Path, extension: &str) -> PathBuf {
 
 impl Session {
     fn load_aleph(&mut self, background: &Path) -> Result<Vec<Cell>> {
-        read(background)?;
+        read_file(background)?;
         self.start_problem(Declarations::default());
         self.consult_background(background)?;
         // The background may declare operators that the examples use, or hold the examples itself.
@@ -72,7 +71,7 @@ impl Session {
     fn load_popper(&mut self, folder: &Path) -> Result<Vec<Cell>> {
         let [background, examples, bias] =
             ["bk.pl", "exs.pl", "bias.pl"].map(|name| folder.join(name));
-        let (bytes, examples) = (read(&bias)?, self.read_examples(&examples)?);
+        let (bytes, examples) = (read_file(&bias)?, self.read_examples(&examples)?);
         self.consult_background(&background)?;
         let declarations = read_bias(self, &bias.display().to_string(), &UTF_8.decode(&bytes).0)?;
         self.start_problem(declarations);
@@ -134,7 +133,7 @@ impl Session {
 
     /// The examples in a file of bare atoms of one `sign`, or else of `pos/1` and `neg/1` facts.
     fn read_example_file(&mut self, path: &Path, sign: Option<&str>) -> Result<Vec<Cell>> {
-        let (bytes, name) = (read(path)?, path.display().to_string());
+        let (bytes, name) = (read_file(path)?, path.display().to_string());
         let text = UTF_8.decode(&bytes).0;
         let (mut reader, mut examples) = (Reader::new(&text), Vec::new());
         while let Some(read) = reader.read(&mut self.machine.heap, &self.syntax) {

@@ -6,7 +6,7 @@ mod integer;
 mod random;
 
 pub use function::Function;
-pub use random::seed_random;
+pub use random::{seed_random, with_generator};
 
 use super::{Atom, Cell, Error, Functor, Heap, Number, Result, Term};
 

@@ -21,6 +21,10 @@ pub fn seed_random(seed: Option<u64>) {
     GENERATOR.set(generator(seed));
 }
 
+pub fn with_generator<T>(draw: impl FnOnce(&mut ChaCha8Rng) -> T) -> T {
+    GENERATOR.with_borrow_mut(draw)
+}
+
 /// Strictly between 0 and 1.
 pub fn fraction() -> f64 {
     GENERATOR.with_borrow_mut(|generator| generator.random_range(f64::MIN_POSITIVE..1.0))

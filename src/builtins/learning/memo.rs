@@ -1,0 +1,33 @@
+//! What was last made from a large term, so that a loop of calls makes it once.
+
+use std::sync::Arc;
+
+use crate::learn::cases::Index;
+use crate::learn::table::model::Model;
+use crate::term::{Cell, Heap, Record, Result};
+
+#[derive(Default)]
+pub struct Memos {
+    pub model: Memo<Model>,
+    /// One for each way of indexing.
+    pub case_indexes: [Memo<Index>; 2],
+}
+
+pub struct Memo<T>(Option<(Record, Arc<T>)>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Memo<T> {
+        Memo(None)
+    }
+}
+
+impl<T> Memo<T> {
+    pub fn get(&mut self, heap: &Heap, term: Cell, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let key = Record::new(heap, term);
+        match &self.0 {
+            Some((known, made)) if *known == key => Ok(made.clone()),
+            _ => Ok(self.0.insert((key, Arc::new(make()?))).1.clone()),
+        }
+    }
+}
+

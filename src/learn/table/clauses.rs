@@ -1,0 +1,115 @@
+//! Conditions as the goals of plain Prolog clauses.
+
+use super::condition::{Condition, Order};
+use super::schema::{Schema, number_term};
+use crate::term::{Atom, Cell, Heap};
+
+/// Builds the body of one clause, whose object is the variable `object`.
+struct Body<'a> {
+    heap: &'a mut Heap,
+    schema: &'a Schema,
+    object: Cell,
+}
+
+/// `Name(X, Class) :- Goals`, for clauses of which at most one succeeds. With `commit`, it is
+/// `Name(X, C) :- Goals, !, C = Class`, which holds even when it is called with a class.
+pub fn clause(
+    heap: &mut Heap,
+    schema: &Schema,
+    name: Atom,
+    conditions: &[Condition],
+    class: u32,
+    commit: bool,
+) -> Cell {
+    let object = heap.new_var();
+    let mut goals = Body { heap, schema, object }.goals(conditions);
+    let mut class = schema.classes[class].to_term(heap);
+    if commit {
+        let answer = heap.new_var();
+        goals.extend([Atom::CUT.into(), heap.compound(Atom::EQUALS, &[answer, class])]);
+        class = answer;
+    }
+    let head = heap.compound(name, &[object, class]);
+    heap.clause(head, &goals)
+}
+
+impl Body<'_> {
+    fn goals(&mut self, conditions: &[Condition]) -> Vec<Cell> {
+        let mut goals = Vec::new();
+        let mut numbers: Vec<(usize, Cell)> = Vec::new();
+        for condition in conditions {
+            match condition {
+                &Condition::Is(attribute, code) => self.is_in(attribute, &[code], &mut goals),
+                Condition::In(attribute, codes) => self.is_in(*attribute, codes, &mut goals),
+                &Condition::Compare(attribute, order, threshold) => {
+                    let known = numbers.iter().find(|(other, _)| *other == attribute);
+                    let value = known.map(|&(_, value)| value).unwrap_or_else(|| {
+                        let value = self.heap.new_var();
+                        goals.push(self.has(attribute, value));
+                        goals.push(self.heap.compound("number", &[value]));
+                        numbers.push((attribute, value));
+                        value
+                    });
+                    goals.push(self.compare(value, order, threshold));
+                }
+                Condition::Not(inner) => {
+                    let inner = self.goal(inner);
+                    goals.push(self.heap.compound(Atom::NOT_PROVABLE, &[inner]));
+                }
+                Condition::All(parts) => goals.extend(self.goals(parts)),
+                Condition::Any(parts) => {
+                    let parts: Vec<Cell> = parts.iter().map(|part| self.goal(part)).collect();
+                    goals.push(self.disjunction(parts));
+                }
+            }
+        }
+        goals
+    }
+
+    fn goal(&mut self, condition: &Condition) -> Cell {
+        let goals = self.goals(std::slice::from_ref(condition));
+        self.heap.conjunction(&goals)
+    }
+
+    fn disjunction(&mut self, goals: Vec<Cell>) -> Cell {
+        let either = |rest, goal| self.heap.compound(Atom::SEMICOLON, &[goal, rest]);
+        goals.into_iter().rev().reduce(either).unwrap_or(Atom::FAIL.into())
+    }
+
+    fn has(&mut self, attribute: usize, value: Cell) -> Cell {
+        let pair = self.schema.pair(self.heap, attribute, value);
+        self.heap.compound("memberchk", &[pair, self.object])
+    }
+
+    fn compare(&mut self, value: Cell, order: Order, threshold: f64) -> Cell {
+        let threshold = number_term(self.heap, threshold);
+        self.heap.compound(order.atom(), &[value, threshold])
+    }
+
+    fn is_in(&mut self, attribute: usize, codes: &[u32], goals: &mut Vec<Cell>) {
+        let schema = self.schema;
+        let names = codes.iter().map(|&code| schema.value(attribute, code).to_term(self.heap));
+        let names: Vec<Cell> = names.collect();
+        let cuts = &schema.attributes[attribute].cuts;
+        if let (&[name], None) = (&names[..], cuts) {
+            return goals.push(self.has(attribute, name));
+        }
+        let (value, names) = (self.heap.new_var(), self.heap.list(&names));
+        goals.push(self.has(attribute, value));
+        let by_name = self.heap.compound("memberchk", &[value, names]);
+        let Some(cuts) = cuts else { return goals.push(by_name) };
+
+        // An object may give a discretized attribute as a range's name or as a number.
+        let ranges = codes.iter().map(|&code| self.within(value, cuts, code as usize)).collect();
+        let (is_number, ranges) = (self.heap.compound("number", &[value]), self.disjunction(ranges));
+        let by_number = self.heap.compound(Atom::ARROW, &[is_number, ranges]);
+        goals.push(self.disjunction(vec![by_number, by_name]));
+    }
+
+    fn within(&mut self, value: Cell, cuts: &[f64], range: usize) -> Cell {
+        let low = range.checked_sub(1).and_then(|at| cuts.get(at)).map(|&cut| (Order::Above, cut));
+        let ends = low.into_iter().chain(cuts.get(range).map(|&cut| (Order::AtMost, cut)));
+        let goals: Vec<Cell> = ends.map(|(order, cut)| self.compare(value, order, cut)).collect();
+        self.heap.conjunction(&goals)
+    }
+}

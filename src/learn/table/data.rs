@@ -1,0 +1,208 @@
+//! A table held as columns of small integers.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::ranges::Binning;
+use super::schema::{Schema, is_whole};
+use crate::term::{Cell, Heap};
+
+pub const MISSING: u32 = u32::MAX;
+
+/// Gains, weights and scores that differ by less than this are tied.
+pub const TOLERANCE: f64 = 1e-9;
+
+#[derive(Clone)]
+pub struct Table {
+    pub schema: Arc<Schema>,
+    pub columns: Vec<Arc<Column>>,
+    pub classes: Vec<u32>,
+    /// How `discretize/2` made columns, so that evaluation can do it again in each fold.
+    pub binnings: Vec<Binning>,
+}
+
+/// A number is held as its rank, so that learners count and sort every column in the same way.
+#[derive(Default)]
+pub struct Column {
+    /// For each row, a nominal value's code, an index into `levels`, or `MISSING`.
+    pub codes: Vec<u32>,
+    /// The distinct numbers of a numeric column, ascending.
+    pub levels: Vec<f64>,
+    /// Whether they are all integers.
+    is_whole: bool,
+}
+
+impl Column {
+    pub fn nominal(codes: Vec<u32>) -> Column {
+        Column { codes, ..Column::default() }
+    }
+
+    /// The column whose rows are the `numbers` that `codes` point at. NaN is missing.
+    pub fn numeric(mut codes: Vec<u32>, numbers: &[f64]) -> Column {
+        let mut ranks = vec![MISSING; numbers.len()];
+        codes.iter().filter(|&&code| code != MISSING).for_each(|&code| ranks[code as usize] = 0);
+        let used = (0..numbers.len()).filter(|&at| ranks[at] == 0);
+        let mut used: Vec<(f64, usize)> = used.map(|at| (numbers[at], at)).collect();
+        used.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut levels = Vec::new();
+        for (number, at) in used {
+            if !number.is_nan() && levels.last() != Some(&number) {
+                levels.push(number);
+            }
+            ranks[at] = if number.is_nan() { MISSING } else { levels.len() as u32 - 1 };
+        }
+        recode(&mut codes, &ranks);
+        Column { codes, is_whole: levels.iter().copied().all(is_whole), levels }
+    }
+
+    pub fn subset(&self, rows: &[usize]) -> Column {
+        let codes = rows.iter().map(|&row| self.codes[row]).collect();
+        if self.levels.is_empty() {
+            Column::nominal(codes)
+        } else {
+            Column::numeric(codes, &self.levels)
+        }
+    }
+
+    /// What a code stands for in an object.
+    #[inline]
+    pub fn decode(&self, code: u32) -> f64 {
+        match self.levels.get(code as usize) {
+            Some(&number) => number,
+            None if code == MISSING => f64::NAN,
+            None => code.into(),
+        }
+    }
+
+    /// A threshold that parts two levels: halfway, without the noise of binary fractions.
+    pub fn between(&self, low: u32, high: u32) -> f64 {
+        let (low, high) = (self.decode(low), self.decode(high));
+        let middle = tidy(low / 2.0 + high / 2.0);
+        if (low..high).contains(&middle) { middle } else { low }
+    }
+}
+
+/// Rounds to twelve significant digits.
+pub fn tidy(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
+}
+
+/// Replaces each code that is not missing by its entry in `new`.
+pub fn recode(codes: &mut [u32], new: &[u32]) {
+    for code in codes {
+        *code = new.get(*code as usize).copied().unwrap_or(MISSING);
+    }
+}
+
+impl Table {
+    pub fn new(schema: Schema, columns: Vec<Column>, classes: Vec<u32>) -> Table {
+        let columns = columns.into_iter().map(Arc::new).collect();
+        Table { schema: Arc::new(schema), columns, classes, binnings: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.classes.len()
+    }
+
+    pub fn class_count(&self) -> usize {
+        self.schema.classes.len()
+    }
+
+    pub fn attributes(&self) -> std::ops::Range<usize> {
+        0..self.columns.len()
+    }
+
+    pub fn is_numeric(&self, attribute: usize) -> bool {
+        self.schema.attributes[attribute].is_numeric
+    }
+
+    /// How many codes an attribute has.
+    pub fn arity(&self, attribute: usize) -> usize {
+        self.schema.attributes[attribute].values.len() + self.columns[attribute].levels.len()
+    }
+
+    pub fn subset(&self, rows: &[usize]) -> Table {
+        Table {
+            schema: self.schema.clone(),
+            columns: self.columns.iter().map(|column| Arc::new(column.subset(rows))).collect(),
+            classes: rows.iter().map(|&row| self.classes[row]).collect(),
+            binnings: Vec::new(),
+        }
+    }
+
+    pub fn without(&self, ignored: &[usize]) -> Table {
+        let mut schema = Schema::default();
+        schema.classes = self.schema.classes.clone();
+        let (mut columns, mut binnings) = (Vec::new(), Vec::new());
+        for old in self.attributes().filter(|attribute| !ignored.contains(attribute)) {
+            let attribute = schema.add(self.schema.name(old).clone(), self.schema.attributes[old].clone());
+            columns.push(self.columns[old].clone());
+            let binning = self.binnings.iter().find(|binning| binning.attribute == old);
+            binnings.extend(binning.map(|binning| Binning { attribute, ..binning.clone() }));
+        }
+        Table { schema: Arc::new(schema), columns, classes: self.classes.clone(), binnings }
+    }
+
+    pub fn object(&self, row: usize) -> Vec<f64> {
+        self.columns.iter().map(|column| column.decode(column.codes[row])).collect()
+    }
+
+    pub fn all_rows(&self) -> FixedBitSet {
+        let mut rows = FixedBitSet::with_capacity(self.len());
+        rows.insert_range(..);
+        rows
+    }
+
+    pub fn rows_of(&self, class: u32) -> FixedBitSet {
+        rows_where(&self.classes, |other| other == class)
+    }
+
+    /// How many of `rows` each class has.
+    pub fn counts(&self, rows: impl IntoIterator<Item = usize>) -> Vec<f64> {
+        let mut counts = vec![0.0; self.class_count()];
+        rows.into_iter().for_each(|row| counts[self.classes[row] as usize] += 1.0);
+        counts
+    }
+
+    /// The commonest class, leaving aside `except` if there is another.
+    pub fn majority_except(&self, except: Option<u32>) -> u32 {
+        let mut counts = self.counts(0..self.len());
+        except.inspect(|&class| counts[class as usize] = -1.0);
+        majority(&counts)
+    }
+
+    /// `example(Class, [Attribute = Value, ...])`, with `?` for a missing value.
+    pub fn example(&self, row: usize, heap: &mut Heap) -> Cell {
+        let object = heap.list_of(self.columns.iter().enumerate(), |heap, (attribute, column)| {
+            let value = match column.codes[row] {
+                MISSING => "?".into(),
+                code if column.is_whole => Cell::int(column.decode(code) as i64),
+                code if self.is_numeric(attribute) => heap.float(column.decode(code)),
+                code => self.schema.value(attribute, code).to_term(heap),
+            };
+            self.schema.pair(heap, attribute, value)
+        });
+        let class = self.schema.classes[self.classes[row]].to_term(heap);
+        heap.compound("example", &[class, object])
+    }
+
+    pub fn examples(&self, heap: &mut Heap) -> crate::term::Result<Cell> {
+        heap.reserve(self.len() * (5 + 6 * self.columns.len()))?;
+        Ok(heap.list_of(0..self.len(), |heap, row| self.example(row, heap)))
+    }
+}
+
+/// The positions of the codes that pass a test.
+pub fn rows_where(codes: &[u32], test: impl Fn(u32) -> bool) -> FixedBitSet {
+    let block = |codes: &[u32]| {
+        codes.iter().rev().fold(0, |bits, &code| bits << 1 | usize::from(test(code)))
+    };
+    FixedBitSet::with_capacity_and_blocks(codes.len(), codes.chunks(usize::BITS as usize).map(block))
+}
+
+/// The position of the largest count. A tie goes to the first.
+pub fn majority(counts: &[f64]) -> u32 {
+    let beats = |best: usize, other: usize| counts[other] > counts[best] + TOLERANCE;
+    (0..counts.len()).fold(0, |best, other| if beats(best, other) { other } else { best }) as u32
+}

@@ -1,0 +1,63 @@
+//! Warnings about columns that load well, but would mislead a learner.
+
+use super::numbers::is_number;
+use super::sheet::{Declared, Sheet};
+use super::{Reading, quoted};
+
+/// In a shorter table, a column may well have no value twice.
+const FEWEST_ROWS: usize = 6;
+
+impl Reading<'_> {
+    /// For a nominal column with this many values.
+    pub(super) fn check_identifier(&mut self, sheet: &Sheet, at: usize, values: usize) {
+        let (column, rows) = (&sheet.columns[at], sheet.lines.len());
+        let is_unit = |it: char| "%$€£¥()".contains(it) || it.is_whitespace();
+        let has_unit = |text: &&str| !is_number(text) && is_number(&text.replace(is_unit, ""));
+        let with_units: Vec<&str> = column.texts().filter(has_unit).collect();
+        if 2 * with_units.len() > values {
+            let [text, name] = [with_units[0], &column.name].map(quoted);
+            self.warn(sheet.lines[0], format!(
+                "{name} is read as labels, because {text} is not a plain number. Take the signs off its \
+                 numbers, or say nominal([{name}])."
+            ));
+        } else if rows >= FEWEST_ROWS && 20 * values >= 19 * rows {
+            self.warn_of_identifier(sheet, at, &format!("it has {values} values in {rows} rows"));
+        }
+    }
+
+    /// For a numeric column, whose texts are these `numbers`.
+    pub(super) fn check_row_numbers(&mut self, sheet: &Sheet, at: usize, numbers: &[f64]) {
+        let number = |&code: &u32| numbers.get(code as usize).copied().unwrap_or(f64::NAN);
+        let codes = &sheet.columns[at].codes;
+        if codes.len() >= FEWEST_ROWS && codes.windows(2).all(|it| number(&it[0]) + 1.0 == number(&it[1])) {
+            self.warn_of_identifier(sheet, at, "it counts the rows");
+        }
+    }
+
+    fn warn_of_identifier(&mut self, sheet: &Sheet, at: usize, evidence: &str) {
+        let name = quoted(&sheet.columns[at].name);
+        self.warn(sheet.header_line, format!(
+            "{name} looks like an identifier: {evidence}. A learner would learn it by heart, so leave it \
+             out with ignore([{name}])."
+        ));
+    }
+
+    pub(super) fn check_class(&mut self, sheet: &Sheet, at: usize, classes: usize) {
+        let (column, rows) = (&sheet.columns[at], sheet.lines.len());
+        let texts = column.texts().zip(column.frequencies()).filter(|it| it.1 > 0).map(|it| it.0);
+        let texts: Vec<&str> = texts.collect();
+        let are_numbers = !matches!(column.declared, Declared::Values(_)) && texts.iter().all(|it| is_number(it));
+        let are_many = rows >= FEWEST_ROWS && 2 * classes > rows;
+        let has_fractions = classes > 2 && texts.iter().any(|it| it.contains(['.', ',']) && !it.ends_with(".0"));
+        let looks = match are_numbers {
+            true if are_many || has_fractions || classes > 30 => "a measurement",
+            false if are_many && 20 * classes >= 19 * rows => "an identifier",
+            _ => return,
+        };
+        let name = quoted(&column.name);
+        self.warn(sheet.header_line, format!(
+            "the class, {name}, looks like {looks}: it has {classes} values in {rows} rows. These learners \
+             predict labels. Choose another column with class(Name), or say nominal([{name}])."
+        ));
+    }
+}

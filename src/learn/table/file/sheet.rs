@@ -1,0 +1,90 @@
+//! A table whose cells are still text. Each distinct text of a column is kept once.
+
+use rustc_hash::FxBuildHasher;
+use string_interner::backend::StringBackend;
+use string_interner::symbol::SymbolU32;
+use string_interner::{StringInterner, Symbol};
+
+use crate::learn::table::data::MISSING;
+
+#[derive(Default)]
+pub struct Sheet {
+    pub columns: Vec<TextColumn>,
+    /// The line on which each row starts.
+    pub lines: Vec<usize>,
+    pub header_line: usize,
+}
+
+/// What an ARFF file says of a column.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Declared {
+    Nothing,
+    Numeric,
+    Text,
+    /// It has this many values, which are its first texts.
+    Values(usize),
+}
+
+pub struct TextColumn {
+    /// Empty if the file gives none.
+    pub name: String,
+    pub declared: Declared,
+    texts: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
+    /// For each row, the number of its text, or `MISSING`.
+    pub codes: Vec<u32>,
+}
+
+impl TextColumn {
+    pub fn named(name: &str) -> TextColumn {
+        TextColumn { name: name.to_owned(), declared: Declared::Nothing, texts: StringInterner::new(), codes: Vec::new() }
+    }
+
+    #[inline]
+    pub fn add_text(&mut self, text: &str) -> u32 {
+        self.texts.get_or_intern(text).to_usize() as u32
+    }
+
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        let code = if matches!(text, "" | "?") { MISSING } else { self.add_text(text) };
+        self.codes.push(code);
+    }
+
+    pub fn code(&self, text: &str) -> Option<u32> {
+        self.texts.get(text).map(|symbol| symbol.to_usize() as u32)
+    }
+
+    /// In the order of their codes.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(|(_, text)| text)
+    }
+
+    pub fn text(&self, code: usize) -> &str {
+        SymbolU32::try_from_usize(code).and_then(|it| self.texts.resolve(it)).unwrap_or("?")
+    }
+
+    /// How many rows have each text.
+    pub fn frequencies(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.texts.len()];
+        self.codes.iter().filter(|&&code| code != MISSING).for_each(|&code| counts[code as usize] += 1);
+        counts
+    }
+}
+
+impl Sheet {
+    /// Keeps the rows for which `is_kept` says so.
+    pub fn retain(&mut self, is_kept: &[bool]) {
+        fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+            let mut is_kept = is_kept.iter();
+            items.retain(|_| is_kept.next() == Some(&true));
+        }
+        retain(&mut self.lines, is_kept);
+        self.columns.iter_mut().for_each(|column| retain(&mut column.codes, is_kept));
+    }
+
+    /// The line on which a column first has a text.
+    pub fn line_of(&self, column: &TextColumn, code: usize) -> usize {
+        let row = column.codes.iter().position(|&other| other as usize == code);
+        row.map_or(self.header_line, |row| self.lines[row])
+    }
+}

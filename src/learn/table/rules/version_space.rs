@@ -1,0 +1,199 @@
+//! Find-S and candidate elimination, over conjunctions of one value or none for each attribute.
+
+use super::{Rule, RuleList};
+use crate::learn::layout::counted;
+use crate::learn::run::Run;
+use crate::learn::table::condition::{Condition, conditions_from_term, conditions_term, conditions_text};
+use crate::learn::table::data::Table;
+use crate::learn::table::schema::{Schema, is_missing};
+use crate::learn::table::values::Values;
+use crate::term::{Cell, Error, Heap, Result};
+
+/// The general boundary can grow exponentially with the number of attributes.
+const MAX_BOUNDARY: usize = 10_000;
+
+pub struct VersionSpace {
+    /// The specific boundary, which classifies. It has one rule, or none after a collapse.
+    pub specific: RuleList,
+    general: Vec<Vec<Condition>>,
+}
+
+/// Pairs of an attribute and the value that it must have, by ascending attribute.
+type Hypothesis = Vec<(usize, usize)>;
+
+struct Language<'a> {
+    table: &'a Table,
+    values: Vec<Values>,
+}
+
+impl Language<'_> {
+    fn most_specific(&self, row: usize) -> Hypothesis {
+        self.table.attributes().filter_map(|at| Some((at, self.values[at].of(row)?))).collect()
+    }
+
+    fn meets(&self, row: usize, (attribute, value): (usize, usize)) -> bool {
+        self.values[attribute].of(row) == Some(value)
+    }
+
+    fn covers(&self, hypothesis: &Hypothesis, row: usize) -> bool {
+        hypothesis.iter().all(|&constraint| self.meets(row, constraint))
+    }
+
+    fn conditions(&self, hypothesis: &Hypothesis) -> Vec<Condition> {
+        hypothesis.iter().flat_map(|&(at, value)| self.values[at].conditions(&[value])).collect()
+    }
+
+    fn text(&self, boundary: &[Hypothesis]) -> String {
+        let text = |it| format!("<{}>", conditions_text(&self.conditions(it), &self.table.schema));
+        format!("{{{}}}", boundary.iter().map(text).collect::<Vec<_>>().join(", "))
+    }
+
+    fn rules(&self, specific: &[Hypothesis], class: u32) -> RuleList {
+        let rules = specific.iter().map(|it| Rule::new(self.table, self.conditions(it), class));
+        RuleList::new(self.table, rules.collect(), Some(class))
+    }
+}
+
+pub fn find_s(table: &Table, class: u32, run: &mut Run) -> Result<RuleList> {
+    let language = Language { table, values: Values::of_all(table)? };
+    let mut specific: Option<Hypothesis> = None;
+    for row in table.rows_of(class).ones() {
+        let hypothesis = specific.get_or_insert_with(|| language.most_specific(row));
+        hypothesis.retain(|&constraint| language.meets(row, constraint));
+        run.explain(|| format!("Example {}: S = {}", row + 1, language.text(specific.as_slice())));
+    }
+    let list = language.rules(specific.as_slice(), class);
+    if let Some((_, wrong @ 1.0..)) = list.rules.first().map(Rule::right_and_wrong) {
+        run.warn(format!(
+            "the hypothesis also covers {} of other classes, so no conjunction describes {}. \
+             concept_tree and cn2 can learn several rules.",
+            counted(wrong as usize, "example"),
+            table.schema.classes[class]
+        ));
+    }
+    Ok(list)
+}
+
+pub fn candidate_elimination(table: &Table, class: u32, run: &mut Run) -> Result<VersionSpace> {
+    let language = Language { table, values: Values::of_all(table)? };
+    let is_positive = |row: usize| table.classes[row] == class;
+    // The order does not change the outcome, and G stays smallest if the positives come first.
+    // An explanation keeps the table's order, once a positive has given S something to start from.
+    let first = table.rows_of(class).minimum();
+    let mut rows: Vec<usize> = (0..table.len()).collect();
+    rows.sort_by_key(|&row| (Some(row) != first, !is_positive(row) && !run.is_explaining()));
+
+    let mut specific = first.map(|row| language.most_specific(row));
+    let mut general = vec![Hypothesis::new()];
+    for row in rows {
+        run.monitor.check()?;
+        let Some(hypothesis) = &mut specific else { break };
+        if is_positive(row) {
+            hypothesis.retain(|&constraint| language.meets(row, constraint));
+            general.retain(|it| language.covers(it, row));
+        } else {
+            general = specialised(&language, general, hypothesis, row, run)?;
+        }
+        if general.is_empty() {
+            specific = None;
+            run.warn(format!(
+                "the version space collapses at example {}: no conjunction covers all of {} and \
+                 nothing else. The examples are noisy, or the concept needs several rules: try \
+                 concept_tree or cn2.",
+                row + 1,
+                table.schema.classes[class]
+            ));
+        }
+        run.explain(|| {
+            let sign = if is_positive(row) { "positive" } else { "negative" };
+            let [s, g] = [specific.as_slice(), &general].map(|boundary| language.text(boundary));
+            format!("Example {}, {sign}\n  S = {s}\n  G = {g}", row + 1)
+        });
+    }
+    general.sort();
+    let general = general.iter().map(|it| language.conditions(it)).collect();
+    Ok(VersionSpace { specific: language.rules(specific.as_slice(), class), general })
+}
+
+/// Replaces each member of G that covers a negative by its least specialisations that do not, and
+/// that are still as general as S.
+fn specialised(
+    language: &Language,
+    general: Vec<Hypothesis>,
+    specific: &Hypothesis,
+    negative: usize,
+    run: &Run,
+) -> Result<Vec<Hypothesis>> {
+    let (covering, mut boundary): (Vec<_>, Vec<_>) =
+        general.into_iter().partition(|it| language.covers(it, negative));
+    let unchanged = boundary.len();
+    for hypothesis in covering {
+        run.monitor.check()?;
+        for &constraint in specific.iter().filter(|&&it| !language.meets(negative, it)) {
+            let mut narrower = hypothesis.clone();
+            narrower.insert(narrower.partition_point(|&it| it < constraint), constraint);
+            let is_wider = |other: &Hypothesis| other.iter().all(|it| narrower.contains(it));
+            if !boundary[..unchanged].iter().any(is_wider) {
+                boundary.push(narrower);
+            }
+        }
+        if boundary.len() > MAX_BOUNDARY {
+            return Err(Error::resource("hypotheses").because(format!(
+                "the G boundary has over {MAX_BOUNDARY} members: ignore some attributes, or use find_s"
+            )));
+        }
+    }
+    Ok(boundary)
+}
+
+impl VersionSpace {
+    pub fn text(&self, schema: &Schema) -> String {
+        let rules = self.specific.text(schema);
+        let Some(specific) = self.specific.rules.first() else {
+            return format!("The version space has collapsed: S and G are empty.\n{rules}");
+        };
+        let line = |name, conditions| format!("{name}: {}\n", conditions_text(conditions, schema));
+        let general: String = self.general.iter().map(|conditions| line("G", conditions)).collect();
+        format!("{}{general}{rules}", line("S", &specific.conditions))
+    }
+
+    /// S as a list of rules, G as a list of conjunctions, and the default.
+    pub fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
+        let mut terms = self.specific.to_terms(heap, schema);
+        terms.insert(1, heap.list_of(&self.general, |heap, it| conditions_term(heap, it, schema)));
+        terms
+    }
+
+    pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<VersionSpace> {
+        let &[specific, general, default] = terms else { return None };
+        let specific = RuleList::from_terms(heap, &[specific, default], schema)?;
+        let general = heap.expect_list(general).ok()?.into_iter();
+        let general = general.map(|it| conditions_from_term(heap, it, schema)).collect::<Option<_>>()?;
+        Some(VersionSpace { specific, general })
+    }
+}
+
+/// Whether `wide` covers all that `narrow` does. Both are lists of conditions, or both have one
+/// place for each attribute, which holds a value, a list of values, or `?` for any.
+pub fn is_more_general(heap: &Heap, wide: Cell, narrow: Cell) -> Result<bool> {
+    [wide, narrow].into_iter().try_for_each(|it| heap.require_acyclic(it))?;
+    let (places, narrow_places) = (heap.expect_list(wide)?, heap.expect_list(narrow)?);
+    if !heap.is_ground(wide) || !heap.is_ground(narrow) {
+        return Err(Error::instantiation().because("write ? where any value will do"));
+    }
+    let mut schema = Schema::default();
+    if let [Some(wide), Some(narrow)] = [wide, narrow].map(|it| conditions_from_term(heap, it, &mut schema)) {
+        return Ok(wide.iter().all(|wide| narrow.iter().any(|narrow| narrow.implies(wide))));
+    }
+    if places.len() != narrow_places.len() {
+        return Err(Error::domain("hypothesis", narrow).because(
+            "write both as conditions, as in [sky = sunny], or with the same places, as in [sunny, ?]",
+        ));
+    }
+    let values = |place: Cell| heap.expect_list(place).unwrap_or_else(|_| vec![place]);
+    let allows = |(&wide, &narrow): (&Cell, &Cell)| {
+        let is_allowed = |value| values(wide).into_iter().any(|it| heap.identical(it, value));
+        is_missing(wide) || values(narrow).into_iter().all(is_allowed)
+    };
+    Ok(narrow_places.contains(&Cell::NIL) || places.iter().zip(&narrow_places).all(allows))
+}

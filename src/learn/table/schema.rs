@@ -1,0 +1,176 @@
+//! The attributes and classes that a table or a model speaks of, and objects encoded by them.
+
+use super::symbol::{Dictionary, Symbol, written};
+use crate::learn::options::{finite, nearest};
+use crate::term::{Atom, Cell, Error, Heap, Result};
+
+/// The code of a nominal value that the schema does not list.
+pub const UNSEEN: u32 = u32::MAX - 1;
+
+#[derive(Clone, Default)]
+pub struct Schema {
+    names: Dictionary,
+    pub attributes: Vec<Attribute>,
+    /// In the order in which they first occur in the table, which settles ties.
+    pub classes: Dictionary,
+}
+
+#[derive(Clone, Default)]
+pub struct Attribute {
+    pub is_numeric: bool,
+    /// Of a nominal attribute.
+    pub values: Dictionary,
+    /// Where the values are ranges of a number: the upper end of each but the last.
+    pub cuts: Option<Vec<f64>>,
+}
+
+/// One entry for each attribute: a number, the code of a nominal value, or NaN if it is missing.
+pub type Object = [f64];
+
+impl Attribute {
+    pub fn numeric() -> Attribute {
+        Attribute { is_numeric: true, ..Attribute::default() }
+    }
+
+    pub fn nominal(values: Dictionary) -> Attribute {
+        Attribute { values, ..Attribute::default() }
+    }
+
+    /// What `attribute/2` says of it: `numeric`, or a list of values.
+    pub fn from_term(heap: &Heap, name: Cell, values: Cell) -> Result<Attribute> {
+        if heap.deref(values) == "numeric".into() {
+            return Ok(Attribute::numeric());
+        }
+        match heap.expect_list(values) {
+            Ok(list) if heap.is_ground(values) => {
+                let known = list.into_iter().filter(|&value| !is_missing(value));
+                Ok(Attribute::nominal(known.map(|value| Symbol::new(heap, value)).collect()))
+            }
+            _ => Err(Error::domain("attribute_values", values).because(format!(
+                "the attribute {} needs a list of values, or the word numeric",
+                written(heap, name)
+            ))),
+        }
+    }
+
+    pub fn to_term(&self, heap: &mut Heap) -> Cell {
+        if self.is_numeric { "numeric".into() } else { self.values.to_term(heap) }
+    }
+
+    pub fn encode(&self, heap: &Heap, value: Cell) -> f64 {
+        match (finite(heap, value), &self.cuts) {
+            (number, _) if self.is_numeric => number.unwrap_or(f64::NAN),
+            (Some(number), Some(cuts)) => range_of(cuts, number).into(),
+            _ if is_missing(value) => f64::NAN,
+            _ => self.values.find(heap, value).unwrap_or(UNSEEN).into(),
+        }
+    }
+}
+
+pub fn range_of(cuts: &[f64], number: f64) -> u32 {
+    cuts.partition_point(|&cut| cut < number) as u32
+}
+
+/// Whether a dereferenced value is `?`.
+pub fn is_missing(value: Cell) -> bool {
+    value == "?".into()
+}
+
+impl Schema {
+    pub fn name(&self, attribute: usize) -> &Symbol {
+        &self.names[attribute as u32]
+    }
+
+    pub fn value(&self, attribute: usize, code: u32) -> &Symbol {
+        &self.attributes[attribute].values[code]
+    }
+
+    /// Adds an attribute, unless one has its name. Gives its number.
+    pub fn add(&mut self, name: Symbol, attribute: Attribute) -> usize {
+        let number = self.names.add(name) as usize;
+        if number == self.attributes.len() {
+            self.attributes.push(attribute);
+        }
+        number
+    }
+
+    /// The number of an attribute that a model tests, which is added if it is new.
+    pub fn mention(&mut self, heap: &Heap, name: Cell, is_numeric: bool) -> Option<usize> {
+        let attribute = Attribute { is_numeric, ..Attribute::default() };
+        let number = self.add(Symbol::new(heap, name), attribute);
+        (self.attributes[number].is_numeric == is_numeric).then_some(number)
+    }
+
+    pub fn find(&self, heap: &Heap, name: Cell) -> Option<usize> {
+        self.names.find(heap, name).map(|number| number as usize)
+    }
+
+    pub fn expect_attribute(&self, heap: &Heap, name: Cell) -> Result<usize> {
+        Ok(expect_among(&self.names, "attribute", heap, name)? as usize)
+    }
+
+    pub fn expect_class(&self, heap: &Heap, class: Cell) -> Result<u32> {
+        expect_among(&self.classes, "class", heap, class)
+    }
+
+    /// Attributes that the schema lacks are passed over.
+    pub fn encode_pairs(&self, heap: &Heap, pairs: &[[Cell; 2]]) -> Vec<f64> {
+        let mut encoded = vec![f64::NAN; self.attributes.len()];
+        for &[name, value] in pairs.iter().rev() {
+            if let Some(number) = self.find(heap, name) {
+                encoded[number] = self.attributes[number].encode(heap, value);
+            }
+        }
+        encoded
+    }
+
+    /// `Attribute = Value`.
+    pub fn pair(&self, heap: &mut Heap, attribute: usize, value: Cell) -> Cell {
+        let name = self.name(attribute).to_term(heap);
+        heap.compound(Atom::EQUALS, &[name, value])
+    }
+
+    /// "4 yes, 2 no", for the classes that have examples.
+    pub fn counts_text(&self, counts: &[f64]) -> String {
+        let classes = counts.iter().zip(self.classes.symbols()).filter(|(n, _)| **n >= 0.05);
+        let parts: Vec<String> = classes
+            .map(|(&count, class)| format!("{} {class}", crate::learn::layout::rounded(count, 1)))
+            .collect();
+        if parts.is_empty() { "no examples".to_string() } else { parts.join(", ") }
+    }
+}
+
+pub fn expect_among(known: &Dictionary, what: &'static str, heap: &Heap, it: Cell) -> Result<u32> {
+    known.find(heap, heap.expect_bound(it)?).ok_or_else(|| {
+        let name = written(heap, it);
+        let guess = nearest(&name, known.symbols().iter().take(1000).map(Symbol::to_string));
+        let guess = guess.map(|guess| format!("; did you mean {guess}?")).unwrap_or_default();
+        Error::domain(what, it).because(format!("the examples have no {what} {name}{guess}"))
+    })
+}
+
+/// The dereferenced sides of each element of a ground list of `Attribute = Value`.
+pub fn pairs(heap: &Heap, list: Cell) -> Option<Vec<[Cell; 2]>> {
+    let sides = |pair| {
+        let sides = heap.match_compound(pair, Atom::EQUALS)?.map(|side| heap.deref(side));
+        sides.iter().all(|&side| !side.is_pointer() || heap.is_ground(side)).then_some(sides)
+    };
+    heap.expect_list(list).ok()?.into_iter().map(sides).collect()
+}
+
+pub fn expect_pairs(heap: &Heap, object: Cell) -> Result<Vec<[Cell; 2]>> {
+    pairs(heap, heap.expect_bound(object)?).ok_or_else(|| {
+        Error::type_error("object", object).because(
+            "an object is a list of Attribute = Value with no variables, such as [pat = full]",
+        )
+    })
+}
+
+/// An integer if the number is whole, and else a float.
+pub fn number_term(heap: &mut Heap, number: f64) -> Cell {
+    if is_whole(number) { Cell::int(number as i64) } else { heap.float(number) }
+}
+
+pub fn is_whole(number: f64) -> bool {
+    number.fract() == 0.0 && number.abs() < 1e18
+}

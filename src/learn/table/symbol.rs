@@ -1,0 +1,122 @@
+//! Names, nominal values and classes: ground terms kept off the heap, and numbered.
+
+use std::fmt;
+use std::ops::Index;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{Syntax, WriteOptions, write_term};
+use crate::term::{Atom, Cell, Heap, Record, Term};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// An atom or a small integer.
+    Word(Cell),
+    Other(Record),
+}
+
+impl Symbol {
+    pub fn new(heap: &Heap, term: Cell) -> Symbol {
+        match heap.deref(term) {
+            word if !word.is_pointer() => Symbol::Word(word),
+            other => Symbol::Other(Record::new(heap, other)),
+        }
+    }
+
+    pub fn to_term(&self, heap: &mut Heap) -> Cell {
+        match self {
+            Symbol::Word(word) => *word,
+            Symbol::Other(record) => record.load(heap),
+        }
+    }
+}
+
+impl From<Atom> for Symbol {
+    fn from(atom: Atom) -> Symbol {
+        Symbol::Word(atom.into())
+    }
+}
+
+/// As `writeq/1` writes it, so that it can be typed back and holds no control characters.
+impl fmt::Display for Symbol {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut heap = Heap::default();
+        let term = self.to_term(&mut heap);
+        out.pad(&written(&heap, term))
+    }
+}
+
+/// A term for a message, cut short if it is long.
+pub fn written(heap: &Heap, term: Cell) -> String {
+    const LONGEST: usize = 300;
+    static SYNTAX: LazyLock<Syntax> = LazyLock::new(Syntax::default);
+    let text = write_term(heap, &SYNTAX, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into());
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+/// Symbols numbered in the order in which they came.
+#[derive(Clone, Default)]
+pub struct Dictionary {
+    symbols: Vec<Symbol>,
+    codes: FxHashMap<Symbol, u32>,
+}
+
+impl Dictionary {
+    pub fn len(&self) -> usize {
+        self.symbols.len()
+    }
+
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbols
+    }
+
+    pub fn add(&mut self, symbol: Symbol) -> u32 {
+        *self.codes.entry(symbol).or_insert_with_key(|symbol| {
+            self.symbols.push(symbol.clone());
+            self.symbols.len() as u32 - 1
+        })
+    }
+
+    pub fn add_term(&mut self, heap: &Heap, term: Cell) -> u32 {
+        self.add(Symbol::new(heap, term))
+    }
+
+    pub fn code(&self, symbol: &Symbol) -> Option<u32> {
+        self.codes.get(symbol).copied()
+    }
+
+    /// The code of a term. An integer also finds the atom of its digits, which is what a file's
+    /// `2` became if it stood beside `5more`.
+    pub fn find(&self, heap: &Heap, term: Cell) -> Option<u32> {
+        self.code(&Symbol::new(heap, term)).or_else(|| match heap.view(term) {
+            Term::Number(_) => self.code(&Atom::try_new(&written(heap, term)).ok()?.into()),
+            _ => None,
+        })
+    }
+
+    pub fn to_term(&self, heap: &mut Heap) -> Cell {
+        heap.list_of(&self.symbols, |heap, symbol| symbol.to_term(heap))
+    }
+}
+
+impl FromIterator<Symbol> for Dictionary {
+    fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Dictionary {
+        let mut dictionary = Dictionary::default();
+        for symbol in symbols {
+            dictionary.add(symbol);
+        }
+        dictionary
+    }
+}
+
+impl Index<u32> for Dictionary {
+    type Output = Symbol;
+
+    fn index(&self, code: u32) -> &Symbol {
+        &self.symbols[code as usize]
+    }
+}

@@ -1,0 +1,227 @@
+//! Decision trees: ID3 and C4.5.
+
+mod grow;
+mod prune;
+mod split;
+mod terms;
+
+pub use grow::{Settings, best_threshold, choose_attribute, gain, grow};
+pub use terms::follow_path;
+
+use super::condition::{Condition, Order, conjoin, number_text};
+use super::data::{TOLERANCE, Table, majority};
+use super::information::{Case, add, class_counts, total};
+use super::rules::Rule;
+use super::schema::{Object, Schema};
+use crate::learn::outline::Outline;
+
+/// No tree is deeper, whether grown or read from a term, so walks over trees may recurse.
+pub const MAX_DEPTH: usize = 400;
+
+pub struct Node {
+    /// The weight of each class among the training examples that came here. Classes past its end
+    /// have none.
+    pub counts: Vec<f64>,
+    /// The majority here, or the parent's where no example came.
+    pub class: u32,
+    /// A leaf has none.
+    pub test: Option<Test>,
+    /// One for each outcome of the test.
+    pub children: Vec<Node>,
+}
+
+#[derive(Clone)]
+pub enum Test {
+    /// An attribute, and the value of each branch.
+    Values(usize, Vec<u32>),
+    /// An attribute and a number. The branches are `=<` and `>`.
+    Threshold(usize, f64),
+}
+
+impl Test {
+    pub fn attribute(&self) -> usize {
+        let (Test::Values(attribute, _) | Test::Threshold(attribute, _)) = self;
+        *attribute
+    }
+
+    fn outcomes(&self) -> usize {
+        match self {
+            Test::Values(_, values) => values.len(),
+            Test::Threshold(..) => 2,
+        }
+    }
+
+    /// What holds of the objects that take a branch.
+    pub fn condition(&self, branch: usize) -> Condition {
+        match *self {
+            Test::Values(attribute, ref values) => Condition::Is(attribute, values[branch]),
+            Test::Threshold(attribute, threshold) => {
+                Condition::Compare(attribute, [Order::AtMost, Order::Above][branch], threshold)
+            }
+        }
+    }
+
+    /// The branch for a value, unless it is missing or unseen.
+    #[inline]
+    fn branch(&self, value: f64) -> Option<usize> {
+        match self {
+            _ if value.is_nan() => None,
+            Test::Threshold(_, threshold) => Some(usize::from(value > *threshold)),
+            Test::Values(_, values) if values.get(value as usize) == Some(&(value as u32)) => {
+                Some(value as usize)
+            }
+            Test::Values(_, values) => values.iter().position(|&code| code == value as u32),
+        }
+    }
+
+    /// The cases of each branch. One whose value is missing goes down every branch, in the
+    /// proportions of the others.
+    fn partition(&self, table: &Table, cases: &[Case]) -> Vec<Vec<Case>> {
+        let column = &table.columns[self.attribute()];
+        let mut parts = vec![Vec::new(); self.outcomes()];
+        let mut unknown = Vec::new();
+        for &case in cases {
+            match self.branch(column.decode(column.codes[case.row as usize])) {
+                Some(branch) => parts[branch].push(case),
+                None => unknown.push(case),
+            }
+        }
+        if !unknown.is_empty() {
+            let weight = |part: &Vec<Case>| part.iter().map(|case| case.weight).sum::<f64>();
+            let known: f64 = parts.iter().map(weight).sum();
+            let outcomes = parts.len() as f64;
+            for part in &mut parts {
+                let share = if known > 0.0 { weight(part) / known } else { 1.0 / outcomes };
+                let fractions = unknown.iter().map(|&it| Case { weight: it.weight * share, ..it });
+                part.extend(fractions.filter(|case| case.weight > TOLERANCE));
+            }
+        }
+        parts
+    }
+}
+
+impl Node {
+    fn leaf(table: &Table, cases: &[Case], parent_class: u32) -> Node {
+        let counts = if cases.is_empty() { Vec::new() } else { class_counts(table, cases) };
+        let class = if cases.is_empty() { parent_class } else { majority(&counts) };
+        Node { counts, class, test: None, children: Vec::new() }
+    }
+
+    fn make_leaf(&mut self) {
+        (self.test, self.children) = (None, Vec::new());
+    }
+
+    pub fn weight(&self) -> f64 {
+        total(&self.counts)
+    }
+
+    /// The weight of the examples here that are not of its class.
+    fn errors(&self) -> f64 {
+        (self.weight() - self.counts.get(self.class as usize).unwrap_or(&0.0)).max(0.0)
+    }
+
+    /// Whether less than one whole example is of another class.
+    fn is_pure(&self) -> bool {
+        self.errors() < 1.0 - TOLERANCE
+    }
+
+    /// Those to which no example came count too.
+    pub fn leaves(&self) -> usize {
+        self.children.iter().map(Node::leaves).sum::<usize>().max(1)
+    }
+
+    /// Each child, with what holds of the objects that go to it.
+    pub fn branches(&self) -> impl Iterator<Item = (Condition, &Node)> {
+        let children = self.children.iter().enumerate();
+        children.filter_map(|(branch, child)| Some((self.test.as_ref()?.condition(branch), child)))
+    }
+
+    /// Where a value is missing or unseen, the branches below vote by their weights.
+    pub fn classify(&self, object: &Object, classes: usize) -> u32 {
+        let mut node = self;
+        while let Some(child) = node.child_for(object) {
+            node = child;
+        }
+        if node.test.is_none() {
+            return node.class;
+        }
+        let mut votes = vec![0.0; classes];
+        node.vote(object, 1.0, &mut votes);
+        majority(&votes)
+    }
+
+    pub fn child_for(&self, object: &Object) -> Option<&Node> {
+        let test = self.test.as_ref()?;
+        self.children.get(test.branch(object[test.attribute()])?)
+    }
+
+    fn vote(&self, object: &Object, share: f64, votes: &mut [f64]) {
+        let below: f64 = self.children.iter().map(Node::weight).sum();
+        if let Some(child) = self.child_for(object) {
+            child.vote(object, share, votes);
+        } else if below > 0.0 {
+            for child in &self.children {
+                child.vote(object, share * child.weight() / below, votes);
+            }
+        } else if self.weight() > 0.0 && majority(&self.counts) == self.class {
+            add(votes, &self.counts, share / self.weight());
+        } else {
+            votes[self.class as usize] += share;
+        }
+    }
+
+    /// One rule for each leaf, from left to right.
+    pub fn rules(&self) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        self.gather_rules(Vec::new(), &mut rules);
+        rules
+    }
+
+    fn gather_rules(&self, conditions: Vec<Condition>, rules: &mut Vec<Rule>) {
+        for (condition, child) in self.branches() {
+            let mut conditions = conditions.clone();
+            conjoin(&mut conditions, condition);
+            child.gather_rules(conditions, rules);
+        }
+        if self.test.is_none() {
+            rules.push(Rule { conditions, class: self.class, counts: self.counts.clone() });
+        }
+    }
+
+    /// Rules to be tried in order. The heaviest branch of each test comes last and needs no
+    /// condition, so an object with a missing value takes it.
+    pub fn decision_list(&self) -> Vec<Rule> {
+        let mut branches: Vec<_> = self.branches().filter(|it| it.1.weight() > 0.0).collect();
+        branches.sort_by(|a, b| a.1.weight().total_cmp(&b.1.weight()));
+        let Some((_, heaviest)) = branches.pop() else {
+            return vec![Rule { conditions: Vec::new(), class: self.class, counts: self.counts.clone() }];
+        };
+        let mut rules = Vec::new();
+        for (condition, child) in branches {
+            let mut below = child.decision_list();
+            below.iter_mut().for_each(|rule| rule.conditions.insert(0, condition.clone()));
+            rules.extend(below);
+        }
+        rules.extend(heaviest.decision_list());
+        rules
+    }
+
+    pub fn outline(&self, schema: &Schema) -> Outline {
+        let mut outline = Outline::default();
+        self.add_to(&mut outline, None, String::new(), schema);
+        outline
+    }
+
+    fn add_to(&self, outline: &mut Outline, parent: Option<usize>, edge: String, schema: &Schema) {
+        let name = self.test.as_ref().map_or(&schema.classes[self.class], |it| schema.name(it.attribute()));
+        let number = outline.add(parent, edge, format!("{name} ({})", schema.counts_text(&self.counts)));
+        for (condition, child) in self.branches() {
+            let edge = match condition {
+                Condition::Is(attribute, value) => schema.value(attribute, value).to_string(),
+                Condition::Compare(_, order, limit) => format!("{} {}", order.atom(), number_text(limit)),
+                other => other.text(schema),
+            };
+            child.add_to(outline, Some(number), edge, schema);
+        }
+    }
+}

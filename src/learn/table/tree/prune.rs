@@ -1,0 +1,185 @@
+//! The four ways to keep a tree from fitting noise.
+
+use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::function::gamma::gamma_ur;
+
+use super::Node;
+use crate::learn::options::{finite, unknown};
+use crate::learn::run::Run;
+use crate::learn::table::data::{TOLERANCE, Table};
+use crate::learn::table::information::{Case, all_cases, class_counts, total};
+use crate::term::{Cell, Error, Heap, Result, Term};
+
+#[derive(Clone, Copy)]
+pub enum Pruning {
+    None,
+    DepthRatio(f64),
+    ChiSquare(f64),
+    MinError,
+    Pessimistic(f64),
+}
+
+impl Pruning {
+    pub fn from_term(heap: &Heap, how: Cell) -> Result<Pruning> {
+        let share = |cell: Cell, most: f64| {
+            finite(heap, cell).filter(|&share| share > 0.0 && share <= most).ok_or_else(|| {
+                Error::domain("pruning", how).because(format!("it takes a number above 0, up to {most}"))
+            })
+        };
+        match heap.view(how) {
+            Term::Atom(name) if name == "none" => Ok(Pruning::None),
+            Term::Atom(name) if name == "min_error" => Ok(Pruning::MinError),
+            Term::Compound(name, &[a]) if name == "depth_ratio" => share(a, 1.0).map(Self::DepthRatio),
+            Term::Compound(name, &[a]) if name == "chi_square" => share(a, 1.0).map(Self::ChiSquare),
+            Term::Compound(name, &[a]) if name == "pessimistic" => share(a, 1.0).map(Self::Pessimistic),
+            _ => {
+                let ways = ["none", "depth_ratio(A)", "chi_square(Alpha)", "min_error", "pessimistic(CF)"];
+                Err(unknown(heap, "pruning", how, &ways))
+            }
+        }
+    }
+
+    pub(super) fn is_pure_enough(self, node: &Node, depth: usize) -> bool {
+        let Pruning::DepthRatio(ratio) = self else { return false };
+        1.0 - node.errors() / node.weight() >= ratio.powi(depth as i32) - TOLERANCE
+    }
+
+    /// Whether chance alone could well have divided the classes as `parts` does.
+    pub(super) fn is_chance(self, table: &Table, node: &Node, parts: &[Vec<Case>]) -> bool {
+        let Pruning::ChiSquare(alpha) = self else { return false };
+        let parts = parts.iter().filter(|part| !part.is_empty());
+        let classes = (0..node.counts.len()).filter(|&class| node.counts[class] > 0.0);
+        let mut statistic = 0.0;
+        for counts in parts.clone().map(|part| class_counts(table, part)) {
+            for class in classes.clone() {
+                let expected = node.counts[class] * total(&counts) / node.weight();
+                statistic += (counts[class] - expected).powi(2) / expected;
+            }
+        }
+        let freedom = (parts.count() - 1) * (classes.count() - 1);
+        statistic < TOLERANCE || gamma_ur(freedom as f64 / 2.0, statistic / 2.0) > alpha
+    }
+
+    /// Prunes a grown tree from the leaves up.
+    pub(super) fn prune(self, tree: &mut Node, table: &Table, run: &mut Run) -> Result<()> {
+        match self {
+            Pruning::MinError => {
+                min_error(tree, table, run);
+            }
+            Pruning::Pessimistic(confidence) => {
+                let deviations = Normal::standard().inverse_cdf(1.0 - confidence.clamp(1e-12, 0.5));
+                Pessimist { table, confidence, deviations, run }.prune(tree, &all_cases(table), 0)?;
+            }
+            Pruning::None | Pruning::DepthRatio(_) | Pruning::ChiSquare(_) => {}
+        }
+        Ok(())
+    }
+}
+
+fn explain(run: &mut Run, table: &Table, node: &Node, verdict: impl FnOnce() -> String) {
+    let Some(test) = &node.test else { return };
+    run.explain(|| {
+        let (name, counts) = (table.schema.name(test.attribute()), table.schema.counts_text(&node.counts));
+        format!("Pruning {name} ({counts}): {}", verdict())
+    });
+}
+
+/// Niblett and Bratko's method. Gives the node's error rate after pruning.
+fn min_error(node: &mut Node, table: &Table, run: &mut Run) -> f64 {
+    let (weight, classes) = (node.weight(), table.class_count() as f64);
+    let fixed = (node.errors() + classes - 1.0) / (weight + classes);
+    if node.test.is_none() {
+        return fixed;
+    }
+    let children = node.children.iter_mut();
+    let backed_up: f64 = children.map(|it| it.weight() / weight * min_error(it, table, run)).sum();
+    let is_pruned = fixed <= backed_up + TOLERANCE;
+    explain(run, table, node, || {
+        let verdict = if is_pruned { "a leaf" } else { "kept" };
+        format!("static error {fixed:.4}, backed-up error {backed_up:.4}: {verdict}")
+    });
+    if is_pruned {
+        node.make_leaf();
+    }
+    fixed.min(backed_up)
+}
+
+/// C4.5's method: expect of each leaf the upper confidence limit of its error rate.
+struct Pessimist<'a> {
+    table: &'a Table,
+    confidence: f64,
+    /// The same confidence, in standard deviations.
+    deviations: f64,
+    run: &'a mut Run,
+}
+
+impl Pessimist<'_> {
+    /// A smaller tree wins unless it is expected to make this many more errors.
+    const SLACK: f64 = 0.1;
+
+    /// Keeps the node, makes it a leaf, or raises its largest branch into its place. Gives the
+    /// errors then expected of it.
+    fn prune(&mut self, node: &mut Node, cases: &[Case], parent_class: u32) -> Result<f64> {
+        self.run.monitor.check()?;
+        let Node { counts, class, .. } = Node::leaf(self.table, cases, parent_class);
+        (node.counts, node.class) = (counts, class);
+        let as_leaf = self.expected_errors(node.weight(), node.errors());
+        let Some(test) = &node.test else { return Ok(as_leaf) };
+
+        let mut as_tree = 0.0;
+        for (child, part) in node.children.iter_mut().zip(test.partition(self.table, cases)) {
+            as_tree += self.prune(child, &part, class)?;
+        }
+        let weights: Vec<f64> = node.children.iter().map(Node::weight).collect();
+        let largest = crate::learn::table::data::majority(&weights) as usize;
+        let as_branch = self.errors_if_given(&node.children[largest], cases);
+
+        let is_leaf = as_leaf <= as_tree.min(as_branch) + Self::SLACK;
+        let is_raised = !is_leaf && as_branch <= as_tree + Self::SLACK;
+        explain(self.run, self.table, node, || {
+            let verdict = if is_leaf { "a leaf" } else if is_raised { "the branch" } else { "kept" };
+            format!(
+                "expect {as_tree:.2} errors, {as_leaf:.2} as a leaf, {as_branch:.2} as its largest \
+                 branch: {verdict}"
+            )
+        });
+        if is_leaf {
+            node.make_leaf();
+            Ok(as_leaf)
+        } else if is_raised {
+            *node = node.children.swap_remove(largest);
+            self.prune(node, cases, parent_class)
+        } else {
+            Ok(as_tree)
+        }
+    }
+
+    fn errors_if_given(&self, node: &Node, cases: &[Case]) -> f64 {
+        match &node.test {
+            Some(test) if !cases.is_empty() => {
+                let parts = test.partition(self.table, cases);
+                node.children.iter().zip(parts).map(|(it, part)| self.errors_if_given(it, &part)).sum()
+            }
+            _ => {
+                let leaf = Node::leaf(self.table, cases, 0);
+                self.expected_errors(leaf.weight(), leaf.errors())
+            }
+        }
+    }
+
+    /// Exact for no errors, and by Wilson's interval with a continuity correction from one up.
+    fn expected_errors(&self, weight: f64, errors: f64) -> f64 {
+        if weight <= 0.0 {
+            0.0
+        } else if errors < 1.0 {
+            let with_none = weight * (1.0 - self.confidence.powf(1.0 / weight));
+            with_none + errors * (self.expected_errors(weight, 1.0) - with_none)
+        } else if errors + 0.5 >= weight {
+            weight.max(errors)
+        } else {
+            let (errors, square) = (errors + 0.5, self.deviations.powi(2));
+            let spread = self.deviations * (errors * (1.0 - errors / weight) + square / 4.0).sqrt();
+            weight * (errors + square / 2.0 + spread) / (weight + square)
+        }
+    }
+}
