@@ -42,7 +42,10 @@ fn beside_this(name: &str) -> PathBuf {
 
 fn run(folder: &Path, goal: &str) -> Measured {
     let mut command = hornbeam();
-    command.current_dir(folder).arg(beside_this("tables.pl")).args(["-q", "-g", goal, "-t", "halt"]);
+    command
+        .current_dir(folder)
+        .arg(beside_this("tables.pl"))
+        .args(["-q", "-g", goal, "-t", "halt"]);
     measure(&mut command).unwrap_or_else(|| panic!("{goal} failed"))
 }
 
@@ -55,7 +58,8 @@ fn figures(run: &Measured) -> Vec<f64> {
 }
 
 fn scikit_learn(command: &str, files: &[&Path]) -> Option<Vec<f64>> {
-    measure(python().arg(beside_this("tables.py")).arg(command).args(files)).map(|run| figures(&run))
+    measure(python().arg(beside_this("tables.py")).arg(command).args(files))
+        .map(|run| figures(&run))
 }
 
 fn on_set(folder: &Path, (file, options): (&str, &str), goal: &str) -> Vec<f64> {
@@ -76,7 +80,10 @@ fn accuracy(folder: &Path) {
         }
         println!();
     }
-    println!("| mean |{}", means.map(|[accuracy, size]| format!(" {accuracy:.2} ({size:.1}) |")).concat());
+    println!(
+        "| mean |{}",
+        means.map(|[accuracy, size]| format!(" {accuracy:.2} ({size:.1}) |")).concat()
+    );
 }
 
 fn speed(folder: &Path) {
@@ -90,30 +97,42 @@ fn speed(folder: &Path) {
         path
     };
     let test = generate(20_000, "2");
-    println!("\n| Rows | c45 CPU s | Accuracy | Leaves | With loading: wall s | CPU s | MB | scikit-learn CPU s | Ratio |");
+    println!(
+        "\n| Rows | c45 CPU s | Accuracy | Leaves | With loading: wall s | CPU s | MB | scikit-learn CPU s | Ratio |"
+    );
     println!("| ---: |{}", " ---: |".repeat(8));
     for rows in [100_000, 1_000_000] {
         let train = generate(rows, "1");
-        let ours = run(scratch.path(), &format!("load_table('{rows}.csv'), trained(c45, ['20000.csv'])"));
+        let ours =
+            run(scratch.path(), &format!("load_table('{rows}.csv'), trained(c45, ['20000.csv'])"));
         let [seconds, accuracy, leaves] = figures(&ours)[..] else { panic!("three figures") };
         let theirs = scikit_learn("tree", &[&train, &test]).map_or(f64::NAN, |figures| figures[0]);
         println!(
             "| {rows} | {seconds:.2} | {accuracy:.1} | {leaves} | {:.2} | {:.2} | {:.0} | {theirs:.2} | {:.1} |",
-            ours.wall, ours.cpu, ours.peak_megabytes, theirs / seconds
+            ours.wall,
+            ours.cpu,
+            ours.peak_megabytes,
+            theirs / seconds
         );
     }
     let adult = SETS[7];
     println!("\ncn2 learns adult in {:.2} CPU s", on_set(folder, adult, "trained(cn2, [])")[0]);
-    let theirs = scikit_learn("knn", &[&folder.join(adult.0)]).map_or(f64::NAN, |figures| figures[1]);
+    let theirs =
+        scikit_learn("knn", &[&folder.join(adult.0)]).map_or(f64::NAN, |figures| figures[1]);
     let ours = on_set(folder, adult, "validated(knn, 1)")[2];
     println!("knn on adult takes {ours:.2} CPU s a fold, and scikit-learn {theirs:.2}");
 }
 
 fn evolution(folder: &Path) {
     println!("\nBy 10 folds over 5 seeds\n");
-    println!("| Learner | Set | Accuracy | Rules | CPU s a fold |\n| --- | --- | ---: | ---: | ---: |");
+    println!(
+        "| Learner | Set | Accuracy | Rules | CPU s a fold |\n| --- | --- | ---: | ---: | ---: |"
+    );
     let row = |learner: &str, set: &str, figures: Vec<f64>| {
-        println!("| {learner} | {set} | {:.1} | {:.1} | {:.2} |", figures[0], figures[1], figures[2]);
+        println!(
+            "| {learner} | {set} | {:.1} | {:.1} | {:.2} |",
+            figures[0], figures[1], figures[2]
+        );
     };
     for learner in ["beagle", "genetic_rules", "classifier_system"] {
         for set in [SETS[0], SETS[2], SETS[6]] {
@@ -121,7 +140,14 @@ fn evolution(folder: &Path) {
         }
     }
     let count = |goal: &str| figures(&run(folder, goal));
-    row("classifier_system", "6-bit multiplexer", count("multiplexer, validated(classifier_system, 5)"));
-    println!("\nevolve/4 finds the optimum of 30 genes on {} of 50 seeds", count("separable(50)")[0]);
+    row(
+        "classifier_system",
+        "6-bit multiplexer",
+        count("multiplexer, validated(classifier_system, 5)"),
+    );
+    println!(
+        "\nevolve/4 finds the optimum of 30 genes on {} of 50 seeds",
+        count("separable(50)")[0]
+    );
     println!("evolve_sat/3 solves {} of 100 satisfiable formulas", count("three_sat(100)")[0]);
 }

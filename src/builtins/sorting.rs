@@ -149,8 +149,8 @@ fn group_by_witness(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let groups = heap.list_of(runs, |heap, run| {
         let items = heap.list_of(run, |heap, &(witness, pair)| {
             if !are_ground {
- heap.unify(witness, run[0].0);
-}
+                heap.unify(witness, run[0].0);
+            }
             heap.args(pair)[1]
         });
         heap.compound(Atom::MINUS, &[run[0].0, items])

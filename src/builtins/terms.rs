@@ -93,7 +93,9 @@ fn checked_arity(heap: &Heap, arity: usize) -> Result<usize> {
 }
 
 fn nth_arg(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
-    Ok(heap.argument_address(args[0], args[1])?.is_some_and(|address| heap.unify(args[2], heap.cells[address])))
+    Ok(heap
+        .argument_address(args[0], args[1])?
+        .is_some_and(|address| heap.unify(args[2], heap.cells[address])))
 }
 
 fn arg(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
@@ -108,7 +110,9 @@ fn arg(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
 }
 
 fn nb_setarg(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let Some(address) = session.heap().argument_address(args[0], args[1])? else { return Ok(false) };
+    let Some(address) = session.heap().argument_address(args[0], args[1])? else {
+        return Ok(false);
+    };
     session.machine.assign_for_good(address, args[2]).map(|()| true)
 }
 

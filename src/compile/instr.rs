@@ -156,9 +156,17 @@ impl Instr {
     /// Whether it binds nothing, and fails only by jumping.
     pub(super) fn is_test_or_arithmetic(&self) -> bool {
         use Instr::*;
-        matches!(self, Compare { .. } | CompareConstant { .. } | CompareTerms { .. } | IsConstant { .. } | IsType { .. })
-            || matches!(self, Add { .. } | Subtract { .. } | AddConstant { .. } | Apply { .. } | ApplyConstant { .. })
-            || matches!(self, PutConstant { .. } | GetLevel { .. })
+        matches!(
+            self,
+            Compare { .. }
+                | CompareConstant { .. }
+                | CompareTerms { .. }
+                | IsConstant { .. }
+                | IsType { .. }
+        ) || matches!(
+            self,
+            Add { .. } | Subtract { .. } | AddConstant { .. } | Apply { .. } | ApplyConstant { .. }
+        ) || matches!(self, PutConstant { .. } | GetLevel { .. })
     }
 
     /// The addresses that this instruction may jump to.

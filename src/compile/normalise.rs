@@ -41,7 +41,8 @@ impl Goal {
 
     /// Whether it runs without calls and without choicepoints.
     pub fn is_inline(&self) -> bool {
-        self.is_test() || matches!(self, Goal::Builtin(..) | Goal::Unify(..) | Goal::Is(..) | Goal::Arg(..))
+        self.is_test()
+            || matches!(self, Goal::Builtin(..) | Goal::Unify(..) | Goal::Is(..) | Goal::Arg(..))
     }
 }
 
@@ -50,7 +51,8 @@ pub fn normalise(
     body: Cell,
     linker: &mut dyn Linker,
 ) -> Result<Vec<Goal>, TooLarge> {
-    let mut normaliser = Normaliser { heap, linker, goals: 0, depth: 0, bound: Vec::new(), is_unbound_case: false };
+    let mut normaliser =
+        Normaliser { heap, linker, goals: 0, depth: 0, bound: Vec::new(), is_unbound_case: false };
     let mut goals = Vec::from_iter(normaliser.wake());
     goals.extend(normaliser.body(body)?);
     Ok(goals)
@@ -106,8 +108,14 @@ impl Normaliser<'_> {
     /// With its position bound, `arg/3` needs no call, and so no frame. Where that is not known,
     /// the rest of a short clause is compiled twice, for each case.
     fn split_on_position(&mut self, rest: &[Cell]) -> Result<Option<Goal>, TooLarge> {
-        let Some([position, ..]) = self.heap.match_compound::<3>(rest[0], Atom::ARG) else { return Ok(None) };
-        if self.depth > 1 || self.goals > SHORT_CLAUSE || self.linker.has_coroutines() || self.is_bound(position).is_some() {
+        let Some([position, ..]) = self.heap.match_compound::<3>(rest[0], Atom::ARG) else {
+            return Ok(None);
+        };
+        if self.depth > 1
+            || self.goals > SHORT_CLAUSE
+            || self.linker.has_coroutines()
+            || self.is_bound(position).is_some()
+        {
             return Ok(None);
         }
         let bound = self.bound.len();
@@ -117,12 +125,18 @@ impl Normaliser<'_> {
         self.is_unbound_case = true;
         let otherwise = self.sequence(rest)?;
         self.is_unbound_case = false;
-        Ok(Some(Goal::If { condition: vec![Goal::IsType(Test::Nonvar, position)], then, otherwise, is_soft: false }))
+        Ok(Some(Goal::If {
+            condition: vec![Goal::IsType(Test::Nonvar, position)],
+            then,
+            otherwise,
+            is_soft: false,
+        }))
     }
 
     /// Whether to compile for a bound position or for any, if that is settled.
     fn is_bound(&self, position: Cell) -> Option<bool> {
-        let is_known = !self.heap.is_var(position) || self.bound.contains(&self.heap.deref(position));
+        let is_known =
+            !self.heap.is_var(position) || self.bound.contains(&self.heap.deref(position));
         (is_known || self.is_unbound_case).then_some(is_known)
     }
 
@@ -184,11 +198,16 @@ impl Normaliser<'_> {
             ("$level", &[level]) if self.linker.is_library() => Goal::GetLevel(level),
             ("$cut", &[level]) if self.linker.is_library() => Goal::CutTo(level),
             ("arg", &[position, term, argument]) if !self.linker.has_coroutines() => {
-                let (known, search) = (Goal::Arg(position, term, argument), self.helper("arg", args));
+                let (known, search) =
+                    (Goal::Arg(position, term, argument), self.helper("arg", args));
                 match self.is_bound(position) {
                     Some(true) => known,
                     Some(false) => search,
-                    None => branch(vec![Goal::IsType(Test::Nonvar, position)], vec![known], vec![search]),
+                    None => branch(
+                        vec![Goal::IsType(Test::Nonvar, position)],
+                        vec![known],
+                        vec![search],
+                    ),
                 }
             }
             ("once", &[goal]) => branch(self.argument(goal)?, vec![], vec![Goal::Fail]),

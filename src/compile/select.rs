@@ -42,14 +42,23 @@ struct Selector<'a> {
 
 pub fn compile_predicate(sources: &[Source], linker: &mut dyn Linker) -> Compiled {
     let (clauses, tries, starts) = Default::default();
-let tested = FixedBitSet::with_capacity(sources.len());
+    let tested = FixedBitSet::with_capacity(sources.len());
     let spare_copies = COPIES_PER_CLAUSE * sources.len();
-    let mut selector =
-        Selector { sources, linker, out: Assembler::default(), clauses, tries, tested, starts, spare_copies };
+    let mut selector = Selector {
+        sources,
+        linker,
+        out: Assembler::default(),
+        clauses,
+        tries,
+        tested,
+        starts,
+        spare_copies,
+    };
     let entry = selector.entry();
     let start = selector.linker.code().end();
     let addresses = selector.out.finish(selector.linker.code());
-    let mut clause_starts: Vec<_> = selector.starts.iter().map(|&(label, clause)| (addresses.of(label), clause)).collect();
+    let mut clause_starts: Vec<_> =
+        selector.starts.iter().map(|&(label, clause)| (addresses.of(label), clause)).collect();
     clause_starts.sort_unstable();
     Compiled {
         entry: addresses.entry(entry),
@@ -151,7 +160,8 @@ impl Selector<'_> {
             Some(&first) => first,
             None => {
                 let mut lines = self.compile(clause, true);
-                let needs_no_try = !self.tested.put(clause) && jump_from_tests(&mut lines, otherwise);
+                let needs_no_try =
+                    !self.tested.put(clause) && jump_from_tests(&mut lines, otherwise);
                 let start = self.place(clause, lines);
                 if needs_no_try {
                     return start;
@@ -175,7 +185,11 @@ impl Selector<'_> {
         let source = self.sources[clause];
         compile_clause(source, guarded, self.linker, &mut self.out).unwrap_or_else(|TooLarge| {
             let record = self.out.record(source.record.clone());
-            vec![Line::Instr(Instr::Interpret { record, arity: source.arity as u8, is_rule: source.is_rule })]
+            vec![Line::Instr(Instr::Interpret {
+                record,
+                arity: source.arity as u8,
+                is_rule: source.is_rule,
+            })]
         })
     }
 
@@ -189,7 +203,8 @@ impl Selector<'_> {
 /// A clause that only tests before its cut has nothing to undo, so its tests can jump straight to
 /// the next clause. Makes them do so, and says whether it could.
 fn jump_from_tests(lines: &mut Vec<Line>, otherwise: Label) -> bool {
-    let is_harmless = |line: &&Line| matches!(line, Line::Instr(instr) if instr.is_test_or_arithmetic());
+    let is_harmless =
+        |line: &&Line| matches!(line, Line::Instr(instr) if instr.is_test_or_arithmetic());
     let guard = lines.iter().take_while(is_harmless).count();
     if !matches!(lines.get(guard), Some(Line::Instr(Instr::Commit))) {
         return false;

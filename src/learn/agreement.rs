@@ -12,7 +12,8 @@ pub fn precision_recall(heap: &Heap, system: Cell, oracle: Cell) -> Result<[f64;
         Some(_) => label(heap, it),
         None => Err(heap.mismatch("pair", it).because("write each as Instance-Class")),
     };
-    let pairs = |list| heap.expect_list(list)?.into_iter().map(pair).collect::<Result<FxHashSet<_>>>();
+    let pairs =
+        |list| heap.expect_list(list)?.into_iter().map(pair).collect::<Result<FxHashSet<_>>>();
     let (system, oracle) = (pairs(system)?, pairs(oracle)?);
     Ok(precision_recall_f(system.intersection(&oracle).count(), system.len(), oracle.len()))
 }
@@ -26,9 +27,13 @@ fn label(heap: &Heap, term: Cell) -> Result<Symbol> {
 pub fn agreement(heap: &Heap, labelings: Cell) -> Result<[f64; 2]> {
     let mut labels = Dictionary::default();
     let mut codes = |list| -> Result<Vec<usize>> {
-        heap.expect_list(list)?.into_iter().map(|it| Ok(labels.add(label(heap, it)?) as usize)).collect()
+        heap.expect_list(list)?
+            .into_iter()
+            .map(|it| Ok(labels.add(label(heap, it)?) as usize))
+            .collect()
     };
-    let lists: Vec<Vec<usize>> = heap.expect_list(labelings)?.into_iter().map(&mut codes).collect::<Result<_>>()?;
+    let lists: Vec<Vec<usize>> =
+        heap.expect_list(labelings)?.into_iter().map(&mut codes).collect::<Result<_>>()?;
     let (annotators, items) = (lists.len(), lists.first().map_or(0, Vec::len));
     if annotators < 2 || items == 0 || lists.iter().any(|list| list.len() != items) {
         let cause = "it takes two or more lists of the same length, with one label for each item";
@@ -38,7 +43,8 @@ pub fn agreement(heap: &Heap, labelings: Cell) -> Result<[f64; 2]> {
     for item in 0..items {
         let mut given: Vec<usize> = lists.iter().map(|list| list[item]).collect();
         given.sort_unstable();
-        agreeing_pairs += given.chunk_by(|a, b| a == b).map(|same| same.len() * (same.len() - 1)).sum::<usize>();
+        agreeing_pairs +=
+            given.chunk_by(|a, b| a == b).map(|same| same.len() * (same.len() - 1)).sum::<usize>();
     }
     // The chance that a label from one group is the same as one from another.
     let chance = |one: &[Vec<usize>], other: &[Vec<usize>]| {
@@ -47,9 +53,11 @@ pub fn agreement(heap: &Heap, labelings: Cell) -> Result<[f64; 2]> {
         let same: f64 = other.iter().flatten().map(|&label| counts[label]).sum();
         (same, (one.len() * items) as f64 * (other.len() * items) as f64)
     };
-    let (same, all) = if annotators == 2 { chance(&lists[..1], &lists[1..]) } else { chance(&lists, &lists) };
+    let (same, all) =
+        if annotators == 2 { chance(&lists[..1], &lists[1..]) } else { chance(&lists, &lists) };
     // Dividing last keeps a textbook's figures exact.
     let (agreeing, pairs) = (agreeing_pairs as f64, (items * annotators * (annotators - 1)) as f64);
-    let kappa = if same == all { 1.0 } else { (agreeing * all - same * pairs) / ((all - same) * pairs) };
+    let kappa =
+        if same == all { 1.0 } else { (agreeing * all - same * pairs) / ((all - same) * pairs) };
     Ok([agreeing / pairs, kappa])
 }

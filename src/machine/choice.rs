@@ -90,16 +90,19 @@ impl Choices {
             self.grow(args.len());
         }
         copy_few(&mut self.saved[start..start + args.len()], args);
-        push_hot(&mut self.stack, Choice {
-            alternative,
-            continuation,
-            frame: frame as u32,
-            frame_floor: floor.max(frame as u32),
-            heap_top: trail.0 as u32,
-            trail_length: trail.1 as u32,
-            first_saved,
-            arity: args.len() as u32,
-        });
+        push_hot(
+            &mut self.stack,
+            Choice {
+                alternative,
+                continuation,
+                frame: frame as u32,
+                frame_floor: floor.max(frame as u32),
+                heap_top: trail.0 as u32,
+                trail_length: trail.1 as u32,
+                first_saved,
+                arity: args.len() as u32,
+            },
+        );
     }
 
     /// Turns the pending `Try` into a choicepoint.

@@ -53,7 +53,9 @@ impl Machine {
             Instr::Redo => self.redo(program),
             Instr::Arg { reg, position, term } => {
                 let found = self.heap.argument_address(x(position), x(term)).map(|address| {
-                    address.inspect(|&address| self.x[usize::from(reg)] = self.heap.cells[address]).is_some()
+                    address
+                        .inspect(|&address| self.x[usize::from(reg)] = self.heap.cells[address])
+                        .is_some()
                 });
                 self.conclude(found, Some(Functor::new(Atom::ARG, 3)));
             }

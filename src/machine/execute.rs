@@ -233,7 +233,8 @@ impl Machine {
                 }
                 Instr::Builtin { predicate, arity, ref args } => {
                     let args = args.map(|reg| m.get(reg));
-                    match with_heap!(program.run_pure(predicate, heap, &args[..usize::from(arity)])) {
+                    match with_heap!(program.run_pure(predicate, heap, &args[..usize::from(arity)]))
+                    {
                         Ok(holds) => holds,
                         Err(error) => break 'run Exit::Threw(predicate, error),
                     }

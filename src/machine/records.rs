@@ -32,7 +32,9 @@ impl Machine {
     #[inline]
     pub(super) fn next_clause(&mut self, program: &Program, id: PredicateId) -> bool {
         let (predicate, level) = (&program[id], self.choices.level());
-        let Progress::Clauses(_, cursor) = &mut self.choices.pending_redo().progress else { return false };
+        let Progress::Clauses(_, cursor) = &mut self.choices.pending_redo().progress else {
+            return false;
+        };
         let Some((_, clause)) = predicate.clauses.advance(cursor) else { return false };
         if !cursor.is_finished() {
             self.push_choice(Code::REDO, predicate.registers());
@@ -41,9 +43,17 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn resolve_with(&mut self, program: &Program, clause: &Clause, arity: usize, level: usize) -> bool {
+    fn resolve_with(
+        &mut self,
+        program: &Program,
+        clause: &Clause,
+        arity: usize,
+        level: usize,
+    ) -> bool {
         let body = match arity {
-            ..=MAX_REGISTER_ARGS => match_head(&mut self.heap, &clause.record, clause.is_rule, &self.x[..arity]),
+            ..=MAX_REGISTER_ARGS => {
+                match_head(&mut self.heap, &clause.record, clause.is_rule, &self.x[..arity])
+            }
             _ => match_goal(&mut self.heap, clause, self.x[0]),
         };
         body.map(|body| self.run_body(program, body, level)).is_some()
@@ -136,7 +146,11 @@ impl Machine {
             self.push_choice(Code::REDO, arity);
             self.choices.set_redo(native, Progress::Clauses(id, cursor));
         }
-        let own_body = if retracts && clause.is_erased() { None } else { match_goal(&mut self.heap, clause, head) };
+        let own_body = if retracts && clause.is_erased() {
+            None
+        } else {
+            match_goal(&mut self.heap, clause, head)
+        };
         if !own_body.is_some_and(|own_body| self.heap.unify(body, own_body)) {
             return Ok(false);
         }
@@ -203,7 +217,10 @@ fn match_head(heap: &mut Heap, record: &Record, is_rule: bool, args: &[Cell]) ->
     }
     let start = record.load_all(heap);
     let cells = heap.cells.as_mut_slice();
-    let matches = (start..).zip(args).skip(matched).all(|(address, &arg)| heap.trail.unify(cells, cells[address], arg));
+    let matches = (start..)
+        .zip(args)
+        .skip(matched)
+        .all(|(address, &arg)| heap.trail.unify(cells, cells[address], arg));
     matches.then(|| if is_rule { cells[start + args.len()] } else { Cell::TRUE })
 }
 

@@ -184,8 +184,14 @@ impl Clauses {
     #[inline(always)]
     pub fn open(&self, heap: &Heap, args: &[Cell]) -> Cursor {
         let others = Keys { keys: [Cell::NIL; MOST_KEYS], arguments: [0; MOST_KEYS], count: 0 };
-        let mut cursor = Cursor { generation: self.generation, argument: None, next: [self.order.unkeyed.start, ClauseKey::null()], others };
-        let mut candidates = if self.living <= FEW as usize { 0 } else { self.order.unkeyed.length };
+        let mut cursor = Cursor {
+            generation: self.generation,
+            argument: None,
+            next: [self.order.unkeyed.start, ClauseKey::null()],
+            others,
+        };
+        let mut candidates =
+            if self.living <= FEW as usize { 0 } else { self.order.unkeyed.length };
         let mut indexed = None;
         for (argument, &arg) in (0..MOST_INDEXES as u16).zip(args) {
             let Some(key) = heap.deref(arg).key(&heap.cells) else { continue };
@@ -195,14 +201,18 @@ impl Clauses {
                 let chain = index.chain(key);
                 if chain.length + index.unkeyed.length < candidates {
                     candidates = chain.length + index.unkeyed.length;
-                    (cursor.argument, cursor.next) = (Some(argument), [chain.start, index.unkeyed.start]);
+                    (cursor.argument, cursor.next) =
+                        (Some(argument), [chain.start, index.unkeyed.start]);
                     passed_over = indexed.replace((argument, key));
                 }
             }
             passed_over.inspect(|&(argument, key)| cursor.others.add(argument, key));
         }
         let index = self.index(cursor.argument);
-        cursor.next = [self.settle(index, cursor.next[0], &cursor), self.settle(index, cursor.next[1], &cursor)];
+        cursor.next = [
+            self.settle(index, cursor.next[0], &cursor),
+            self.settle(index, cursor.next[1], &cursor),
+        ];
         cursor
     }
 

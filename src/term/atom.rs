@@ -111,7 +111,11 @@ impl Atom {
         if (known >> 32) as u32 == self.0 {
             return known as u32;
         }
-        let prefix = self.with_text(|name| u32::from_be_bytes(std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0))));
+        let prefix = self.with_text(|name| {
+            u32::from_be_bytes(std::array::from_fn(|at| {
+                name.as_bytes().get(at).copied().unwrap_or(0)
+            }))
+        });
         entry.store(u64::from(self.0) << 32 | u64::from(prefix), Relaxed);
         prefix
     }

@@ -22,7 +22,9 @@ impl Heap {
             a.int_value().cmp(&b.int_value())
         } else {
             self.compare_small(a, b, &mut { SMALL }).unwrap_or_else(|| {
-                self.compare_by(a, b, |a, b| if a == b { Ordering::Equal } else { self.compare_roots(a, b) })
+                self.compare_by(a, b, |a, b| {
+                    if a == b { Ordering::Equal } else { self.compare_roots(a, b) }
+                })
             })
         }
     }

@@ -127,14 +127,20 @@ impl Trail {
             match self.unify_simple(cells, deref(cells, a), deref(cells, b)) {
                 Some(true) => {}
                 Some(false) => return false,
-                None => return self.unify_nested(cells, (left + index, right + index, count - index)),
+                None => {
+                    return self.unify_nested(cells, (left + index, right + index, count - index));
+                }
             }
         }
         true
     }
 
     #[inline(never)]
-    fn unify_nested(&mut self, cells: &mut [Cell], (mut left, mut right, mut count): (usize, usize, usize)) -> bool {
+    fn unify_nested(
+        &mut self,
+        cells: &mut [Cell],
+        (mut left, mut right, mut count): (usize, usize, usize),
+    ) -> bool {
         let mut revisits = Revisits::new(cells.len());
         self.pending.clear();
         loop {

@@ -20,6 +20,9 @@ const PROGRAM: &str = "
 
 #[test]
 fn compiled_code() {
-    let run = session(PROGRAM, "forall(member(P, [app/3, larger/3, size/2, sign/2, total/4]), (wam_listing(P), nl)).");
+    let run = session(
+        PROGRAM,
+        "forall(member(P, [app/3, larger/3, size/2, sign/2, total/4]), (wam_listing(P), nl)).",
+    );
     insta::assert_snapshot!(run.stdout);
 }

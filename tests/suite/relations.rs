@@ -42,7 +42,9 @@ fn each_learner_finds_member_recursively() {
         (modes, "learn(progol, Cs)"),
         ("", "learn(cigol([background([member/2])]), Cs)"),
     ] {
-        let goal = format!("{learning}, length(Cs, 2), knows_lists, forget(member/2), \\+ learned(_), knows_lists");
+        let goal = format!(
+            "{learning}, length(Cs, 2), knows_lists, forget(member/2), \\+ learned(_), knows_lists"
+        );
         let program = format!("{LISTS}{declarations}");
         let run = check_goals(&program, &[&goal]);
         assert!(run.stderr.contains("The learned member/2 hides the library's"), "{}", run.stderr);
@@ -52,7 +54,10 @@ fn each_learner_finds_member_recursively() {
 #[test]
 fn progol_learns_ancestor_recursively() {
     let modes = ":- modeh(*, ancestor(+person, -person)). :- modeb(*, parent(+person, -person)). :- modeb(*, ancestor(+person, -person)).";
-    check_goals(&(family() + modes), &["learn(progol, [_, _]), meet, setof(X, ancestor(p, X), [r, s, u, v, x])"]);
+    check_goals(
+        &(family() + modes),
+        &["learn(progol, [_, _]), meet, setof(X, ancestor(p, X), [r, s, u, v, x])"],
+    );
 }
 
 #[test]
@@ -82,12 +87,16 @@ fn foil_uses_negation_equality_constants_and_thresholds() {
 
 #[test]
 fn learning_again_replaces_only_what_was_learned() {
-    let program = "p(a). p(b). p(c). p(d). q(e). q(f). t(mine). pos(t(X)) :- p(X). neg(t(X)) :- q(X).";
+    let program =
+        "p(a). p(b). p(c). p(d). q(e). q(f). t(mine). pos(t(X)) :- p(X). neg(t(X)) :- q(X).";
     check_answers(
         program,
         &[
             ("foil(t/1, [p/1], _, [assert(false)]), learned(_)", "false"),
-            ("foil(t/1, [p/1], _), foil(t/1, [p/1], _), findall(X, t(X), L)", "L = [mine, a, b, c, d]"),
+            (
+                "foil(t/1, [p/1], _), foil(t/1, [p/1], _), findall(X, t(X), L)",
+                "L = [mine, a, b, c, d]",
+            ),
             ("forget(t/1), findall(X, t(X), L)", "L = [mine]"),
             ("assert_model([(t(X) :- q(X))]), findall(Y, t(Y), L)", "L = [mine, e, f]"),
         ],
@@ -114,7 +123,12 @@ fn reported_coverage_is_what_the_asserted_clauses_prove() {
             evaluate(Cs, Examples, Report), memberchk(confusion([pos-[P, _], neg-[N, _]]), Report),
             count((pos(E), once(E)), P), count((neg(E), once(E)), N).
     ";
-    check_goals(program, &["forall(between(1, 8, Seed), (problem(Seed), agrees(foil), agrees(progol), agrees(cigol)))"]);
+    check_goals(
+        program,
+        &[
+            "forall(between(1, 8, Seed), (problem(Seed), agrees(foil), agrees(progol), agrees(cigol)))",
+        ],
+    );
 }
 
 #[test]
@@ -123,13 +137,22 @@ fn validation_asserts_nothing_and_keeps_test_facts_from_training() {
     let program = "thing(N) :- between(1, 20, I), atom_concat(x, I, N).
         t(x1). t(x2). t(x3). t(x4). t(x5). t(x6). t(x7). t(x8).";
     let learner = "foil([target(t/1), background([thing/1, t/1])])";
-    check_goals(program, &[&format!("cross_validate({learner}, 4, R), memberchk(recall(0.0), R), memberchk(examples(20), R), \\+ learned(_)")]);
+    check_goals(
+        program,
+        &[&format!(
+            "cross_validate({learner}, 4, R), memberchk(recall(0.0), R), memberchk(examples(20), R), \\+ learned(_)"
+        )],
+    );
     let learner = "foil([target(granddaughter/2), background([parent/2, female/1])])";
     check_goals(
         &family(),
         &[
-            &format!("holdout({learner}, 0.7, R), memberchk(accuracy(1.0), R), memberchk(size(1), R)"),
-            &format!("cross_validate({learner}, 3, [threads(1)], R), cross_validate({learner}, 3, [threads(2)], R), memberchk(f_measure(1.0), R)"),
+            &format!(
+                "holdout({learner}, 0.7, R), memberchk(accuracy(1.0), R), memberchk(size(1), R)"
+            ),
+            &format!(
+                "cross_validate({learner}, 3, [threads(1)], R), cross_validate({learner}, 3, [threads(2)], R), memberchk(f_measure(1.0), R)"
+            ),
         ],
     );
 }
@@ -147,9 +170,15 @@ fn a_faulty_background_costs_one_proof_and_is_named_once() {
         neg(t(X)) :- member(X, [f, g, h, i, j]).
     ";
     for learner in ["foil", "progol"] {
-        let run = check_goals(program, &[&format!("learn({learner}, [C]), C =@= (t(X) :- good(X))")]);
+        let run =
+            check_goals(program, &[&format!("learn({learner}, [C]), C =@= (t(X) :- good(X))")]);
         for named in ["of loops/1", "of throws/1", "missing/1", "absent/1", "takes +orphan"] {
-            assert_eq!(run.stderr.lines().filter(|line| line.contains(named)).count(), 1, "{named}: {}", run.stderr);
+            assert_eq!(
+                run.stderr.lines().filter(|line| line.contains(named)).count(),
+                1,
+                "{named}: {}",
+                run.stderr
+            );
         }
     }
 }
@@ -164,7 +193,11 @@ fn trouble_with_a_problem_is_named() {
         ("pos(t(a)).", "learn(progol([noize(1)]), _).", "did you mean noise?"),
         ("pos(t(a)).", "learn(fiol, _).", "did you mean foil?"),
         (":- set(verbosity, 0).", "", "set(verbosity, 0) is ignored"),
-        ("n(N) :- between(1, 200, N). pos(t(N, N)) :- n(N).", "foil(t/2, [n/1], _).", "the negatives are a sample"),
+        (
+            "n(N) :- between(1, 200, N). pos(t(N, N)) :- n(N).",
+            "foil(t/2, [n/1], _).",
+            "the negatives are a sample",
+        ),
     ] {
         let run = session(program, query);
         assert!(run.stderr.contains(message), "{query} said {}", run.stderr);
@@ -175,18 +208,27 @@ const BACKGROUND: &str = "wings(tit). wings(owl). wings(emu). wings(bat). light(
 
 #[test]
 fn alephs_files_load_as_they_are() {
-    let declarations = ":- modeh(1, flies(+a)). :- modeb(1, wings(+a)). :- modeb(1, light(+a)). :- [facts].\n";
+    let declarations =
+        ":- modeh(1, flies(+a)). :- modeb(1, wings(+a)). :- modeb(1, light(+a)). :- [facts].\n";
     let scratch = Scratch::new()
         .with("p/facts.pl", BACKGROUND)
         .with("p/fly.b", declarations)
         .with("p/fly.f", "\u{feff}flies(tit).\r\n\r\nflies(owl). % hoots\r\nflies(bat).")
         .with("p/fly.n", "flies(emu).\nflies(rat).\n");
     let run = scratch.run(&["p/fly.b", "-g", "induce", "-t", "halt"], "");
-    assert!(run.stdout.contains("% Covers 3 positives and 0 negatives.\nflies(A) :-\n    wings(A),\n    light(A).\n"), "{}{}", run.stdout, run.stderr);
+    assert!(
+        run.stdout.contains(
+            "% Covers 3 positives and 0 negatives.\nflies(A) :-\n    wings(A),\n    light(A).\n"
+        ),
+        "{}{}",
+        run.stdout,
+        run.stderr
+    );
     let run = scratch.run(&[], "read_examples('p/fly', [pos(flies(tit)), _, _, _, Last]).");
     assert_eq!(run.stdout, "Last = neg(flies(rat)).\n");
 
-    let constraint = "false :- hypothesis(_, (wings(_), _), _).\nfalse :- hypothesis(_, (_, wings(_)), _).";
+    let constraint =
+        "false :- hypothesis(_, (wings(_), _), _).\nfalse :- hypothesis(_, (_, wings(_)), _).";
     let scratch = scratch.with("p/fly.b", format!("{declarations}{constraint}"));
     assert_eq!(scratch.run(&[], "read_all('p/fly'), learn(progol, Cs).").stdout, "Cs = [].\n");
 }
@@ -195,7 +237,10 @@ fn alephs_files_load_as_they_are() {
 fn poppers_files_load_as_they_are() {
     let bias = "head_pred(flies,1).\nbody_pred(wings,1). % a comment\nbody_pred(light,1).\ntype(flies,(a,)).\ntype(wings,(a,)).\ntype(light,(a,)).\n:- clause(C), #count{V : var(C,V)} != 1.\n";
     let examples = "pos(flies(tit)). pos(flies(owl)). neg(flies(emu)). neg(flies(rat)).";
-    let scratch = Scratch::new().with("p/bk.pl", BACKGROUND).with("p/bias.pl", bias).with("p/exs.pl", examples);
+    let scratch = Scratch::new()
+        .with("p/bk.pl", BACKGROUND)
+        .with("p/bias.pl", bias)
+        .with("p/exs.pl", examples);
     let run = scratch.run(&["p"], "learn(progol, _), findall(X, flies(X), L).");
     assert_eq!(run.stdout, "L = [tit, owl, bat].\n");
     assert!(run.stderr.contains("bias.pl:7: skipped"), "{}", run.stderr);
@@ -220,7 +265,17 @@ fn explanations_show_the_steps() {
     // Of the 29 × 29 pairs, 100 are ancestors, and 40 of those are parents.
     assert!(run.stdout.contains("has 100 positive and 741 negative bindings"), "{}", run.stdout);
     let gain = format!("{:.3}", 40.0 * (842.0f64 / 101.0).log2());
-    assert!(run.stdout.lines().any(|line| line.split_whitespace().eq(["parent(A,", "B)", "40", "0", &gain])), "{}", run.stdout);
+    assert!(
+        run.stdout.lines().any(|line| line.split_whitespace().eq([
+            "parent(A,",
+            "B)",
+            "40",
+            "0",
+            &gain
+        ])),
+        "{}",
+        run.stdout
+    );
     let run = session(&example("progol.pl"), "learn(progol([explain(true)]), _).");
     assert!(run.stdout.starts_with("The bottom clause of needs_van(p1) is"), "{}", run.stdout);
 }
@@ -229,7 +284,10 @@ const ANSWERS: &str = "findall(X-Y, ancestor(X, Y), L), length(L, N), print(N), 
 
 fn saved_theory() -> Scratch {
     let scratch = Scratch::new().with("family.pl", example("family.pl"));
-    scratch.run(&["family.pl"], "foil(ancestor/2, [parent/2, ancestor/2], _), save_learned('theory.pl').");
+    scratch.run(
+        &["family.pl"],
+        "foil(ancestor/2, [parent/2, ancestor/2], _), save_learned('theory.pl').",
+    );
     scratch
 }
 
@@ -242,7 +300,10 @@ fn a_saved_theory_loads_again() {
 #[test]
 #[ignore = "needs ../shared or swipl"]
 fn a_saved_theory_answers_the_same_in_swipl() {
-    assert_eq!(swipl(&saved_theory(), &["-q", "-g", ANSWERS, "-t", "halt", "family.pl", "theory.pl"]), "100\n");
+    assert_eq!(
+        swipl(&saved_theory(), &["-q", "-g", ANSWERS, "-t", "halt", "family.pl", "theory.pl"]),
+        "100\n"
+    );
 }
 
 #[test]
@@ -251,7 +312,9 @@ fn public_problems_are_learned() {
     let path = |name: &str| crate::support::shared(&format!("data/relational/{name}"));
     let scores = |learner: &str, problem: &str, test: &str, least: f64| {
         let (problem, test) = (path(problem), path(test));
-        format!("load_problem('{problem}'), learn({learner}, Cs), read_examples('{test}', Es), evaluate(Cs, Es, R), memberchk(accuracy(A), R), A >= {least}")
+        format!(
+            "load_problem('{problem}'), learn({learner}, Cs), read_examples('{test}', Es), evaluate(Cs, Es, R), memberchk(accuracy(A), R), A >= {least}"
+        )
     };
     for goal in [
         scores("progol", "trains/trains", "trains/trains", 1.0) + ", Cs = [_]",

@@ -6,14 +6,21 @@ use crate::support::{Scratch, repository_file};
 
 /// The names and texts of the files with an extension, or of all, in a folder of the repository.
 fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
-    let names = fs::read_dir(repository_file(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let paths = names.filter(|name| name.ends_with(extension)).map(|name| format!("{folder}/{name}"));
-    paths.filter_map(|path| Some((path.clone(), fs::read_to_string(repository_file(&path)).ok()?))).collect()
+    let names = fs::read_dir(repository_file(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let paths =
+        names.filter(|name| name.ends_with(extension)).map(|name| format!("{folder}/{name}"));
+    paths
+        .filter_map(|path| Some((path.clone(), fs::read_to_string(repository_file(&path)).ok()?)))
+        .collect()
 }
 
 /// Runs the queries among `lines` in a copy of the examples, and compares the rest with the output.
 fn fault(args: &[&str], lines: &[&str]) -> Option<String> {
-    let scratch = files("examples", "").iter().fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text));
+    let scratch = files("examples", "")
+        .iter()
+        .fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text));
     let (mut queries, mut expected, mut in_query) = (String::new(), Vec::new(), false);
     for line in lines {
         if in_query || line.starts_with("?- ") {
@@ -24,8 +31,16 @@ fn fault(args: &[&str], lines: &[&str]) -> Option<String> {
         }
     }
     let run = scratch.run(args, &queries);
-    let found: Vec<&str> = run.stdout.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    (found != expected || run.status != Some(0)).then(|| format!("hornbeam {args:?} printed\n{}\nand not\n{}\n{}", run.stdout, expected.join("\n"), run.stderr))
+    let found: Vec<&str> =
+        run.stdout.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    (found != expected || run.status != Some(0)).then(|| {
+        format!(
+            "hornbeam {args:?} printed\n{}\nand not\n{}\n{}",
+            run.stdout,
+            expected.join("\n"),
+            run.stderr
+        )
+    })
 }
 
 #[test]
@@ -49,10 +64,19 @@ fn the_manual_prints_what_it_shows() {
     for (_, text) in files(".", "README.md").into_iter().chain(files("docs", ".md")) {
         for block in text.split("```console\n").skip(1) {
             let lines: Vec<&str> = block.lines().take_while(|line| *line != "```").collect();
-            let Some(command) = ["$ hornbeam", "$ cargo run --release --"].iter().find_map(|start| lines[0].strip_prefix(start)) else { continue };
+            let Some(command) = ["$ hornbeam", "$ cargo run --release --"]
+                .iter()
+                .find_map(|start| lines[0].strip_prefix(start))
+            else {
+                continue;
+            };
             // Every other piece lies between double quotes.
             let pieces = command.split('"').enumerate();
-            let args: Vec<&str> = pieces.flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }).collect();
+            let args: Vec<&str> = pieces
+                .flat_map(|(index, piece)| {
+                    if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }
+                })
+                .collect();
             faults.extend(fault(&args, &lines[1..]));
             count += 1;
         }

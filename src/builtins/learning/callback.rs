@@ -6,10 +6,18 @@ use crate::term::{Atom, Cell, Error, ErrorKind, Record, Result};
 
 /// Calls `closure` with `inputs` and one more argument. Gives the goal, and a copy of the first
 /// answer for that argument. `role` says what the goal is for.
-pub fn call_user(session: &mut Session, role: &str, closure: Cell, inputs: &[Cell]) -> Result<(Cell, Cell)> {
+pub fn call_user(
+    session: &mut Session,
+    role: &str,
+    closure: Cell,
+    inputs: &[Cell],
+) -> Result<(Cell, Cell)> {
     let heap = session.heap();
     let (closure, output) = (heap.unqualified(closure), heap.new_var());
-    let goal = heap.compound(heap.expect_callable(closure)?.name, &[heap.args(closure), inputs, &[output]].concat());
+    let goal = heap.compound(
+        heap.expect_callable(closure)?.name,
+        &[heap.args(closure), inputs, &[output]].concat(),
+    );
     let mut answer = None;
     let outcome = session.for_each_answer(goal, &mut |heap| {
         answer = Some(Record::new(heap, output));
@@ -17,9 +25,12 @@ pub fn call_user(session: &mut Session, role: &str, closure: Cell, inputs: &[Cel
     });
     let Err(error) = outcome else {
         let failure = |session: &Session| {
-            Error::domain("goal_that_succeeds", goal).because(format!("the {role} goal {} failed", session.show(goal)))
+            Error::domain("goal_that_succeeds", goal)
+                .because(format!("the {role} goal {} failed", session.show(goal)))
         };
-        return answer.map(|answer| (goal, answer.load(session.heap()))).ok_or_else(|| failure(session));
+        return answer
+            .map(|answer| (goal, answer.load(session.heap())))
+            .ok_or_else(|| failure(session));
     };
     let Some(ball) = error.to_term(session.heap(), None) else { return Err(error) };
     let heap = session.heap();
@@ -28,5 +39,6 @@ pub fn call_user(session: &mut Session, role: &str, closure: Cell, inputs: &[Cel
         Some([formal, _]) => formal,
         None => heap.compound("unhandled_exception", &[ball]),
     };
-    Err(Error::from(ErrorKind::Formal(formal)).because(format!("raised by the {role} goal {}", session.show(goal))))
+    Err(Error::from(ErrorKind::Formal(formal))
+        .because(format!("raised by the {role} goal {}", session.show(goal))))
 }

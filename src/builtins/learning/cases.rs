@@ -13,8 +13,16 @@ use crate::program::{End, NewClause, Origin};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("retrieve_case(+Features, -Id, -Similarity, +Options)", "The facts case(Id, Features, Solution), most similar first, as weighted by case_weight(Attribute, Match, Mismatch). The options are index(nearest | tree | concepts), threshold(T) and explain(Bool).\n?- assertz(case(1, [a = x, b = y], s)), retrieve_case([a = x, b = z], Id, S, []).\nId = 1,\nS = 0.5.", retrieve_case),
-    Builtin::effect("solve_case(+Features, -Solution, +Options)", "Takes the solution of the most similar case, through adapt(Goal) if that is given. Below threshold(T) it calls ask(Goal) for one, and retains the new case. It also takes the options of retrieve_case/4.", solve_case),
+    Builtin::effect(
+        "retrieve_case(+Features, -Id, -Similarity, +Options)",
+        "The facts case(Id, Features, Solution), most similar first, as weighted by case_weight(Attribute, Match, Mismatch). The options are index(nearest | tree | concepts), threshold(T) and explain(Bool).\n?- assertz(case(1, [a = x, b = y], s)), retrieve_case([a = x, b = z], Id, S, []).\nId = 1,\nS = 0.5.",
+        retrieve_case,
+    ),
+    Builtin::effect(
+        "solve_case(+Features, -Solution, +Options)",
+        "Takes the solution of the most similar case, through adapt(Goal) if that is given. Below threshold(T) it calls ask(Goal) for one, and retains the new case. It also takes the options of retrieve_case/4.",
+        solve_case,
+    ),
 ];
 
 const RETRIEVAL: &[&str] = &["index", "threshold", "explain"];
@@ -25,29 +33,46 @@ struct Retrieved {
     ranking: Vec<(usize, f64)>,
 }
 
-fn retrieve(session: &mut Session, features: Cell, options: Cell, more_options: &[&str]) -> Result<Retrieved> {
+fn retrieve(
+    session: &mut Session,
+    features: Cell,
+    options: Cell,
+    more_options: &[&str],
+) -> Result<Retrieved> {
     let (all, weights) = (facts(session, "case", 3)?, facts(session, "case_weight", 3)?);
     let (monitor, key) = (session.monitor(), session.heap().list(&all));
     let heap = &session.machine.heap;
     let options = Options::new(heap, options, &[RETRIEVAL, more_options])?;
-    let indexes = [("nearest", None), ("tree", Some(Indexing::Tree)), ("concepts", Some(Indexing::Concepts))];
+    let indexes =
+        [("nearest", None), ("tree", Some(Indexing::Tree)), ("concepts", Some(Indexing::Concepts))];
     let threshold = options.number("threshold", ..)?.unwrap_or(f64::NEG_INFINITY);
     let mut run = Run::new(monitor, &Common::new(&options)?);
 
     let problem = Features::expect(heap, features)?;
-    let cases: Vec<Case> = all.into_iter().map(|fact| Case::new(heap, fact)).collect::<Result<_>>()?;
-    let candidates = match options.choice("index", &indexes)?.flatten().filter(|_| !cases.is_empty()) {
-        Some(indexing) => {
-            let build = || Index::new(heap, &cases, indexing, &mut run.silenced());
-            session.memos.case_indexes[indexing as usize].get(heap, key, build)?.candidates(heap, &problem)
-        }
-        None => (0..cases.len()).collect(),
-    };
+    let cases: Vec<Case> =
+        all.into_iter().map(|fact| Case::new(heap, fact)).collect::<Result<_>>()?;
+    let candidates =
+        match options.choice("index", &indexes)?.flatten().filter(|_| !cases.is_empty()) {
+            Some(indexing) => {
+                let build = || Index::new(heap, &cases, indexing, &mut run.silenced());
+                session.memos.case_indexes[indexing as usize]
+                    .get(heap, key, build)?
+                    .candidates(heap, &problem)
+            }
+            None => (0..cases.len()).collect(),
+        };
     let similarity = Similarity::new(heap, &problem, &cases, &weights)?;
-    let mut ranking: Vec<(usize, f64)> = candidates.into_iter().map(|at| (at, similarity.of(&cases[at]))).collect();
+    let mut ranking: Vec<(usize, f64)> =
+        candidates.into_iter().map(|at| (at, similarity.of(&cases[at]))).collect();
     ranking.sort_by_cached_key(|it| -(it.1 / TOLERANCE).round() as i128);
     for &(at, similarity) in &ranking {
-        run.explain(|| format!("Case {}: similarity {}", session.show(cases[at].id), rounded(tidy(similarity), 4)));
+        run.explain(|| {
+            format!(
+                "Case {}: similarity {}",
+                session.show(cases[at].id),
+                rounded(tidy(similarity), 4)
+            )
+        });
     }
     ranking.retain(|it| it.1 >= threshold - TOLERANCE);
     run.finish(session)?;
@@ -81,17 +106,22 @@ fn solve_case(session: &mut Session, args: &[Cell]) -> Result<bool> {
         },
         (None, Some(ask)) => {
             let (_, given) = call_user(session, "ask", ask, &[problem])?;
-            let replayed = adapt.map(|adapt| replay(session, "adaptation", adapt, given, problem)).transpose()?;
+            let replayed = adapt
+                .map(|adapt| replay(session, "adaptation", adapt, given, problem))
+                .transpose()?;
             retain(session, &cases, problem, given)?;
             replayed.flatten().unwrap_or(given)
         }
         (None, None) if cases.is_empty() => {
             let case = session.heap().indicator(Functor::named("case", 3));
-            let cause = "there are no cases: add facts case(Id, Features, Solution), or give ask(Goal)";
+            let cause =
+                "there are no cases: add facts case(Id, Features, Solution), or give ask(Goal)";
             return Err(Error::existence("case_base", case).because(cause));
         }
         (None, None) => {
-            session.warn("no case reaches the threshold. Lower it, or give ask(Goal) to supply a solution.");
+            session.warn(
+                "no case reaches the threshold. Lower it, or give ask(Goal) to supply a solution.",
+            );
             return Ok(false);
         }
     };
@@ -107,8 +137,16 @@ fn adapted(session: &mut Session, adapt: Cell, case: &Case, problem: Cell) -> Re
 }
 
 /// Takes the steps of a solution `derivation(Start, Steps)` again, for another problem.
-fn replay(session: &mut Session, role: &str, adapt: Cell, solution: Cell, problem: Cell) -> Result<Option<Cell>> {
-    let Some([mut state, steps]) = session.heap().match_compound(solution, "derivation") else { return Ok(None) };
+fn replay(
+    session: &mut Session,
+    role: &str,
+    adapt: Cell,
+    solution: Cell,
+    problem: Cell,
+) -> Result<Option<Cell>> {
+    let Some([mut state, steps]) = session.heap().match_compound(solution, "derivation") else {
+        return Ok(None);
+    };
     for step in session.heap().expect_list(steps)? {
         state = call_user(session, role, adapt, &[step, problem, state])?.1;
     }

@@ -16,26 +16,46 @@ use crate::learn::table::tree::{Node, Settings, best_threshold, choose_attribute
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("induce_tree(-Tree)", "Grows a tree from the loaded examples by ID3, and asserts it as class_of/2.", induce_loaded),
-    Builtin::effect("induce_tree(+Attributes, +Examples, -Tree)", "Grows a tree on these attributes from a list of examples, and asserts nothing.\n?- induce_tree([size], [example(no, [size = 1]), example(yes, [size = 3])], Tree).\nTree = tree(size, [=<(2):leaf(no), >(2):leaf(yes)]).", |session, args| {
-        let table = chosen(session, args[0], args[1])?;
-        let (_, tree) = induce(session, &table)?;
-        Ok(session.heap().unify(args[2], tree))
-    }),
-    Builtin::effect("choose_attribute(+Attributes, +Examples, -Best)", "Best has the largest gain among the attributes that take two or more values in the examples. Fails if there is none, or if the examples have fewer than two classes.", |session, args| {
-        let (table, heap) = (chosen(session, args[0], args[1])?, session.heap());
-        let best = choose_attribute(&table).map(|best| table.schema.name(best).to_term(heap));
-        Ok(best.is_some_and(|best| heap.unify(args[2], best)))
-    }),
-    Builtin::pure("entropy(+Examples, -Bits)", "Bits is the entropy of the classes of a list of examples.\n?- entropy([example(yes, []), example(no, [])], Bits).\nBits = 1.0.", |heap, args| {
-        let table = Builder::new(Fit::Chosen).of_list(heap, args[0])?;
-        Ok(unify_floats(heap, &args[1..], &[entropy(&table.counts(0..table.len()))]))
-    }),
-    Builtin::effect("gain(+Attribute, +Examples, -Bits)", "Bits is the information gained by splitting a list of examples on Attribute: at its best threshold, if it is numeric.\n?- gain(a, [example(yes, [a = x]), example(no, [a = y])], Bits).\nBits = 1.0.", |session, args| {
-        let attributes = session.heap().list(&args[..1]);
-        let table = chosen(session, attributes, args[1])?;
-        Ok(unify_floats(session.heap(), &args[2..], &[gain(&table, 0)]))
-    }),
+    Builtin::effect(
+        "induce_tree(-Tree)",
+        "Grows a tree from the loaded examples by ID3, and asserts it as class_of/2.",
+        induce_loaded,
+    ),
+    Builtin::effect(
+        "induce_tree(+Attributes, +Examples, -Tree)",
+        "Grows a tree on these attributes from a list of examples, and asserts nothing.\n?- induce_tree([size], [example(no, [size = 1]), example(yes, [size = 3])], Tree).\nTree = tree(size, [=<(2):leaf(no), >(2):leaf(yes)]).",
+        |session, args| {
+            let table = chosen(session, args[0], args[1])?;
+            let (_, tree) = induce(session, &table)?;
+            Ok(session.heap().unify(args[2], tree))
+        },
+    ),
+    Builtin::effect(
+        "choose_attribute(+Attributes, +Examples, -Best)",
+        "Best has the largest gain among the attributes that take two or more values in the examples. Fails if there is none, or if the examples have fewer than two classes.",
+        |session, args| {
+            let (table, heap) = (chosen(session, args[0], args[1])?, session.heap());
+            let best = choose_attribute(&table).map(|best| table.schema.name(best).to_term(heap));
+            Ok(best.is_some_and(|best| heap.unify(args[2], best)))
+        },
+    ),
+    Builtin::pure(
+        "entropy(+Examples, -Bits)",
+        "Bits is the entropy of the classes of a list of examples.\n?- entropy([example(yes, []), example(no, [])], Bits).\nBits = 1.0.",
+        |heap, args| {
+            let table = Builder::new(Fit::Chosen).of_list(heap, args[0])?;
+            Ok(unify_floats(heap, &args[1..], &[entropy(&table.counts(0..table.len()))]))
+        },
+    ),
+    Builtin::effect(
+        "gain(+Attribute, +Examples, -Bits)",
+        "Bits is the information gained by splitting a list of examples on Attribute: at its best threshold, if it is numeric.\n?- gain(a, [example(yes, [a = x]), example(no, [a = y])], Bits).\nBits = 1.0.",
+        |session, args| {
+            let attributes = session.heap().list(&args[..1]);
+            let table = chosen(session, attributes, args[1])?;
+            Ok(unify_floats(session.heap(), &args[2..], &[gain(&table, 0)]))
+        },
+    ),
     Builtin::pure("$branches(+Attribute, +Values, +Examples, -Branches)", "", branches).private(),
 ];
 
@@ -48,7 +68,12 @@ fn induce(session: &mut Session, table: &Table) -> Result<(Node, Cell)> {
 fn induce_loaded(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let table = loaded::training(session, None)?;
     let (tree, term) = induce(session, &table)?;
-    assert_as(session, &Model { schema: table.schema.clone(), kind: Kind::Tree(tree) }, term, None)?;
+    assert_as(
+        session,
+        &Model { schema: table.schema.clone(), kind: Kind::Tree(tree) },
+        term,
+        None,
+    )?;
     Ok(session.heap().unify(args[0], term))
 }
 
@@ -57,14 +82,17 @@ fn chosen(session: &mut Session, attributes: Cell, examples: Cell) -> Result<Tab
     let (declared, heap) = (loaded::declarations(session)?, &session.machine.heap);
     let (mut builder, mut undeclared) = (Builder::new(Fit::Chosen), Vec::new());
     for name in heap.expect_list(attributes)? {
-        let declaration = declared.find(heap, heap.expect_bound(name)?).map(|at| declared.attributes[at].clone());
+        let declaration =
+            declared.find(heap, heap.expect_bound(name)?).map(|at| declared.attributes[at].clone());
         let is_declared = declaration.is_some();
         let number = builder.declare(Symbol::new(heap, name), declaration);
         undeclared.extend((!is_declared).then_some((number, name)));
     }
     let table = builder.of_list(heap, examples)?;
     match undeclared.into_iter().find(|&(at, _)| table.arity(at) == 0 && table.len() > 0) {
-        Some((_, name)) if declared.attributes.len() > 1 => declared.expect_attribute(heap, name).map(|_| table),
+        Some((_, name)) if declared.attributes.len() > 1 => {
+            declared.expect_attribute(heap, name).map(|_| table)
+        }
         _ => Ok(table),
     }
 }
@@ -77,7 +105,8 @@ fn branches(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
         valued.extend(pair.map(|[_, value]| (value, example)));
     }
     let branch = |heap: &mut Heap, outcome: Cell, takes: &dyn Fn(&Heap, Cell) -> bool| {
-        let examples: Vec<Cell> = valued.iter().filter(|it| takes(heap, it.0)).map(|it| it.1).collect();
+        let examples: Vec<Cell> =
+            valued.iter().filter(|it| takes(heap, it.0)).map(|it| it.1).collect();
         let examples = heap.list(&examples);
         heap.compound(Atom::MINUS, &[outcome, examples])
     };
@@ -85,16 +114,21 @@ fn branches(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
         let mut builder = Builder::new(Fit::Chosen);
         builder.declare(Symbol::new(heap, name), None);
         let threshold = best_threshold(&builder.of_list(heap, args[2])?, 0).ok_or_else(|| {
-            Error::domain("numeric_attribute", name).because("it takes two different numbers to split on")
+            Error::domain("numeric_attribute", name)
+                .because("it takes two different numbers to split on")
         })?;
         heap.list_of([(Atom::AT_MOST, false), (Atom::GREATER, true)], |heap, (order, is_above)| {
             let limit = number_term(heap, threshold);
             let outcome = heap.compound(order, &[limit]);
-            branch(heap, outcome, &|heap, value| finite(heap, value).is_some_and(|it| (it > threshold) == is_above))
+            branch(heap, outcome, &|heap, value| {
+                finite(heap, value).is_some_and(|it| (it > threshold) == is_above)
+            })
         })
     } else {
         let values = heap.expect_list(args[1])?;
-        heap.list_of(values, |heap, wanted| branch(heap, wanted, &|heap, value| heap.identical(value, wanted)))
+        heap.list_of(values, |heap, wanted| {
+            branch(heap, wanted, &|heap, value| heap.identical(value, wanted))
+        })
     };
     Ok(heap.unify(args[3], branches))
 }

@@ -17,10 +17,26 @@ use crate::program::Rows;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("load_table(+File)", "Makes attribute/2 and example/2 answer from a CSV, TSV or ARFF file, in place of the table before. The last column is the class.", |session, args| load_table(session, args[0], Cell::NIL)),
-    Builtin::effect("load_table(+File, +Options)", "The same, with the options class(Column), header(Bool), names(Names), skip(Lines), separator(C), decimal(point | comma), encoding(E), missing(Tokens), ignore(Columns), nominal(Columns) and fold_case(Bool).", |session, args| load_table(session, args[0], args[1])),
-    Builtin::effect("read_table(+File, -Examples, +Options)", "Examples is the table in File as a list of example/2 terms, for a test set. The options are those of load_table/2.", read_table),
-    Builtin::effect("discretize(+Attribute, +How)", "Turns a numeric attribute of the loaded table into ranges. How is cuts(Points), cuts(Points, Names), equal_width(N), equal_frequency(N) or entropy.", discretize),
+    Builtin::effect(
+        "load_table(+File)",
+        "Makes attribute/2 and example/2 answer from a CSV, TSV or ARFF file, in place of the table before. The last column is the class.",
+        |session, args| load_table(session, args[0], Cell::NIL),
+    ),
+    Builtin::effect(
+        "load_table(+File, +Options)",
+        "The same, with the options class(Column), header(Bool), names(Names), skip(Lines), separator(C), decimal(point | comma), encoding(E), missing(Tokens), ignore(Columns), nominal(Columns) and fold_case(Bool).",
+        |session, args| load_table(session, args[0], args[1]),
+    ),
+    Builtin::effect(
+        "read_table(+File, -Examples, +Options)",
+        "Examples is the table in File as a list of example/2 terms, for a test set. The options are those of load_table/2.",
+        read_table,
+    ),
+    Builtin::effect(
+        "discretize(+Attribute, +How)",
+        "Turns a numeric attribute of the loaded table into ranges. How is cuts(Points), cuts(Points, Names), equal_width(N), equal_frequency(N) or entropy.",
+        discretize,
+    ),
 ];
 
 struct Examples(Arc<Table>);
@@ -54,7 +70,9 @@ fn view<T: Rows>(session: &Session, name: &str) -> Option<Arc<T>> {
 }
 
 fn install(session: &mut Session, table: Table) {
-    session.program.define_rows(Functor::named("attribute", 2), Arc::new(Attributes(table.schema.clone())));
+    session
+        .program
+        .define_rows(Functor::named("attribute", 2), Arc::new(Attributes(table.schema.clone())));
     session.program.define_rows(Functor::named("example", 2), Arc::new(Examples(Arc::new(table))));
     session.machine.reclaim_clauses(&mut session.program);
 }
@@ -75,7 +93,10 @@ pub fn declarations(session: &mut Session) -> Result<Arc<Schema>> {
     for fact in facts(session, "attribute", 2)? {
         let heap = &session.machine.heap;
         let (name, values) = (heap.args(fact)[0], heap.args(fact)[1]);
-        schema.add(Symbol::new(heap, heap.expect_bound(name)?), Attribute::from_term(heap, name, values)?);
+        schema.add(
+            Symbol::new(heap, heap.expect_bound(name)?),
+            Attribute::from_term(heap, name, values)?,
+        );
     }
     Ok(Arc::new(schema))
 }
@@ -83,10 +104,15 @@ pub fn declarations(session: &mut Session) -> Result<Arc<Schema>> {
 /// The table that `example/2` holds, which may be empty.
 pub fn table(session: &mut Session) -> Result<Arc<Table>> {
     let declared = declarations(session)?;
-    if let Some(view) = view::<Examples>(session, "example").filter(|it| Arc::ptr_eq(&it.0.schema, &declared)) {
+    if let Some(view) =
+        view::<Examples>(session, "example").filter(|it| Arc::ptr_eq(&it.0.schema, &declared))
+    {
         return Ok(view.0.clone());
     }
-    let mut builder = Builder::declaring(&declared, if declared.attributes.is_empty() { Fit::Open } else { Fit::Strict });
+    let mut builder = Builder::declaring(
+        &declared,
+        if declared.attributes.is_empty() { Fit::Open } else { Fit::Strict },
+    );
     let functor = Functor::named("example", 2);
     if session.is_defined(functor) {
         let goal = session.heap().skeleton(functor);
@@ -101,11 +127,17 @@ pub fn table(session: &mut Session) -> Result<Arc<Table>> {
 /// The examples to learn from: a list, or else those that are loaded. There is at least one.
 pub fn training(session: &mut Session, list: Option<Cell>) -> Result<Arc<Table>> {
     let table = match list {
-        Some(list) => Arc::new(Builder::declaring(&*declarations(session)?, Fit::Open).of_list(session.heap(), list)?),
+        Some(list) => Arc::new(
+            Builder::declaring(&*declarations(session)?, Fit::Open)
+                .of_list(session.heap(), list)?,
+        ),
         None => table(session)?,
     };
     match (table.len(), list) {
-        (0, Some(list)) => Err(Error::domain("non_empty_list", list).because("there are no examples to learn from")),
+        (0, Some(list)) => {
+            Err(Error::domain("non_empty_list", list)
+                .because("there are no examples to learn from"))
+        }
         (0, None) => {
             let example = session.heap().indicator(Functor::named("example", 2));
             let cause = "there are no examples: consult facts such as example(yes, [pat = some]), or call load_table(File)";
@@ -115,7 +147,12 @@ pub fn training(session: &mut Session, list: Option<Cell>) -> Result<Arc<Table>>
     }
 }
 
-fn read(session: &mut Session, file: Cell, options: Cell, like: Option<&Schema>) -> Result<(Table, String)> {
+fn read(
+    session: &mut Session,
+    file: Cell,
+    options: Cell,
+    like: Option<&Schema>,
+) -> Result<(Table, String)> {
     let path = session.heap().expect_path(file)?;
     let name = Atom::try_new(&path.to_string_lossy())?;
     let (path, monitor) = (session.sources.resolve(&path), session.monitor());
@@ -124,8 +161,12 @@ fn read(session: &mut Session, file: Cell, options: Cell, like: Option<&Schema>)
     let Reading { notes, warnings, .. } = reading;
     notes.iter().for_each(|note| session.note(note));
     warnings.iter().for_each(|warning| session.warn(warning));
-    let (rows, attributes) = (counted(table.len(), "row"), counted(table.columns.len(), "attribute"));
-    let summary = format!("{name}: {rows}, {attributes}, class {class} ({})", counted(table.class_count(), "value"));
+    let (rows, attributes) =
+        (counted(table.len(), "row"), counted(table.columns.len(), "attribute"));
+    let summary = format!(
+        "{name}: {rows}, {attributes}, class {class} ({})",
+        counted(table.class_count(), "value")
+    );
     Ok((table, summary))
 }
 
@@ -147,7 +188,8 @@ fn discretize(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (how, table) = (How::from_term(session.heap(), args[1])?, training(session, None)?);
     let attribute = table.schema.expect_attribute(session.heap(), args[0])?;
     let table = table.discretized(attribute, how).ok_or_else(|| {
-        Error::domain("numeric_attribute", args[0]).because("only an attribute whose values are numbers can become ranges")
+        Error::domain("numeric_attribute", args[0])
+            .because("only an attribute whose values are numbers can become ranges")
     })?;
     install(session, table);
     Ok(true)

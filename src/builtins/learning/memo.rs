@@ -22,7 +22,12 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T> Memo<T> {
-    pub fn get(&mut self, heap: &Heap, term: Cell, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+    pub fn get(
+        &mut self,
+        heap: &Heap,
+        term: Cell,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
         let key = Record::new(heap, term);
         match &self.0 {
             Some((known, made)) if *known == key => Ok(made.clone()),
@@ -30,4 +35,3 @@ impl<T> Memo<T> {
         }
     }
 }
-

@@ -32,9 +32,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "assert_model(+Model)",
         "Asserts the clauses of a model, in place of those learned for its target.",
-        |session, args| { let is_table = tables::is_model(session.heap(), args[0]);
-let assert_model = if is_table { tables::assert_model } else { relations::assert_model };
-assert_model(session, args[0]).map(|()| true) },
+        |session, args| {
+            let is_table = tables::is_model(session.heap(), args[0]);
+            let assert_model =
+                if is_table { tables::assert_model } else { relations::assert_model };
+            assert_model(session, args[0]).map(|()| true)
+        },
     ),
     Builtin::effect(
         "show(+Thing)",
@@ -46,7 +49,11 @@ assert_model(session, args[0]).map(|()| true) },
         "Scores a model, or a list of clauses, on a list of examples.",
         |session, args| {
             let heap = session.heap();
-let report = if tables::is_model(heap, args[0]) || tables::are_examples(heap, args[1]) { tables::evaluate(session, args[0], args[1])? } else { relational::scoring::evaluate(session, args[0], args[1])? };
+            let report = if tables::is_model(heap, args[0]) || tables::are_examples(heap, args[1]) {
+                tables::evaluate(session, args[0], args[1])?
+            } else {
+                relational::scoring::evaluate(session, args[0], args[1])?
+            };
             Ok(session.heap().unify(args[2], report))
         },
     ),
@@ -124,7 +131,7 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let text = match report_text(&session.machine.heap, thing, |class| session.show(class)) {
         Some(text) => Some(text),
         None if tables::is_model(session.heap(), thing) => tables::text(session, thing)?,
- None => relations::text(session, thing)?,
+        None => relations::text(session, thing)?,
     };
     let text = text.ok_or_else(|| {
         Error::type_error("model", thing).because("show/1 takes a model, clauses or a report")

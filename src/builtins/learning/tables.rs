@@ -20,16 +20,32 @@ use crate::learn::table::tree::{MAX_DEPTH, Node, follow_path};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("classify(+Model, +Object, -Class)", "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of Attribute = Value. Values may be missing or unseen.\n?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\nClass = yes.", classify),
-    Builtin::pure("more_general(+H1, +H2)", "The hypothesis H1 covers all that H2 does. Both are lists of conditions, or lists with a value, a list of values or ? for each attribute.\n?- more_general([sky = sunny], [sky = sunny, wind = strong]).\ntrue.", |heap, args| is_more_general(heap, args[0], args[1])),
-    Builtin::pure("precision_recall(+System, +Oracle, -Precision, -Recall, -F)", "Compares two lists of Instance-Class. An instance may have several classes.\n?- precision_recall([1-a, 2-b], [1-a], P, R, _).\nP = 0.5,\nR = 1.0.", |heap, args| {
-        let figures = precision_recall(heap, args[0], args[1])?;
-        Ok(unify_floats(heap, &args[2..], &figures))
-    }),
-    Builtin::pure("agreement(+Labelings, -Observed, -Kappa)", "Labelings has one list of labels for each annotator. Kappa is Cohen's for two, and Fleiss's for more.\n?- agreement([[a, a, b, b], [a, b, b, b]], Observed, Kappa).\nObserved = 0.75,\nKappa = 0.5.", |heap, args| {
-        let figures = agreement(heap, args[0])?;
-        Ok(unify_floats(heap, &args[1..], &figures))
-    }),
+    Builtin::effect(
+        "classify(+Model, +Object, -Class)",
+        "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of Attribute = Value. Values may be missing or unseen.\n?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\nClass = yes.",
+        classify,
+    ),
+    Builtin::pure(
+        "more_general(+H1, +H2)",
+        "The hypothesis H1 covers all that H2 does. Both are lists of conditions, or lists with a value, a list of values or ? for each attribute.\n?- more_general([sky = sunny], [sky = sunny, wind = strong]).\ntrue.",
+        |heap, args| is_more_general(heap, args[0], args[1]),
+    ),
+    Builtin::pure(
+        "precision_recall(+System, +Oracle, -Precision, -Recall, -F)",
+        "Compares two lists of Instance-Class. An instance may have several classes.\n?- precision_recall([1-a, 2-b], [1-a], P, R, _).\nP = 0.5,\nR = 1.0.",
+        |heap, args| {
+            let figures = precision_recall(heap, args[0], args[1])?;
+            Ok(unify_floats(heap, &args[2..], &figures))
+        },
+    ),
+    Builtin::pure(
+        "agreement(+Labelings, -Observed, -Kappa)",
+        "Labelings has one list of labels for each annotator. Kappa is Cohen's for two, and Fleiss's for more.\n?- agreement([[a, a, b, b], [a, b, b, b]], Observed, Kappa).\nObserved = 0.75,\nKappa = 0.5.",
+        |heap, args| {
+            let figures = agreement(heap, args[0])?;
+            Ok(unify_floats(heap, &args[1..], &figures))
+        },
+    ),
 ];
 
 const TARGET: &str = "class_of";
@@ -41,7 +57,12 @@ pub fn unify_floats(heap: &mut Heap, terms: &[Cell], numbers: &[f64]) -> bool {
     })
 }
 
-pub fn learn(session: &mut Session, name: Atom, options: Cell, examples: Option<Cell>) -> Result<Cell> {
+pub fn learn(
+    session: &mut Session,
+    name: Atom,
+    options: Cell,
+    examples: Option<Cell>,
+) -> Result<Cell> {
     checked_options(session.heap(), name, options)?;
     let table = loaded::training(session, examples)?;
     let (learner, table) = Learner::new(session.heap(), name, options, table)?;
@@ -58,18 +79,30 @@ pub fn learn(session: &mut Session, name: Atom, options: Cell, examples: Option<
     Ok(term)
 }
 
-pub fn assert_as(session: &mut Session, model: &Model, term: Cell, name: Option<Atom>) -> Result<()> {
+pub fn assert_as(
+    session: &mut Session,
+    model: &Model,
+    term: Cell,
+    name: Option<Atom>,
+) -> Result<()> {
     let name = name.unwrap_or(TARGET.into());
     let clauses = model.clauses(session.heap(), name, term);
     session.replace_learned(Functor::new(name, 2), &clauses)
 }
 
-pub fn validate(session: &mut Session, name: Atom, options: Cell, plan: Plan, overrides: Cell) -> Result<Cell> {
+pub fn validate(
+    session: &mut Session,
+    name: Atom,
+    options: Cell,
+    plan: Plan,
+    overrides: Cell,
+) -> Result<Cell> {
     checked_options(session.heap(), name, options)?;
     let (table, monitor) = (loaded::training(session, None)?, session.monitor());
     let heap = session.heap();
     let (learner, table) = Learner::new(heap, name, options, table)?;
-    let common = learner.common.overridden_by(&Options::new(heap, overrides, &[&["seed", "threads"]])?)?;
+    let common =
+        learner.common.overridden_by(&Options::new(heap, overrides, &[&["seed", "threads"]])?)?;
     let report = learner.validate(&table, plan, common, monitor)?;
     Ok(report_term(heap, &report, &table.schema.classes))
 }
@@ -85,7 +118,9 @@ pub fn is_model(heap: &Heap, thing: Cell) -> bool {
 
 /// Whether a list starts with an example of a table.
 pub fn are_examples(heap: &Heap, list: Cell) -> bool {
-    heap.elements(list).next().is_some_and(|first| heap.match_compound::<2>(first, "example").is_some())
+    heap.elements(list)
+        .next()
+        .is_some_and(|first| heap.match_compound::<2>(first, "example").is_some())
 }
 
 fn model(session: &mut Session, term: Cell) -> Result<Arc<Model>> {
@@ -98,7 +133,9 @@ fn model(session: &mut Session, term: Cell) -> Result<Arc<Model>> {
     let is_readable = |heap: &Heap| heap.is_ground(term) && !heap.is_cyclic(term);
     if !is_lecture_tree(session.heap(), term) {
         let heap = &session.machine.heap;
-        let read = || is_readable(heap).then(|| Model::from_term(heap, term)).flatten().ok_or_else(malformed);
+        let read = || {
+            is_readable(heap).then(|| Model::from_term(heap, term)).flatten().ok_or_else(malformed)
+        };
         return session.memos.model.get(heap, term, read);
     }
     let table = match loaded::table(session) {
@@ -106,7 +143,8 @@ fn model(session: &mut Session, term: Cell) -> Result<Arc<Model>> {
         table => table.ok().filter(|table| table.len() > 0),
     };
     let heap = session.heap();
-    let tree = is_readable(heap).then(|| Node::from_lecture_term(heap, term, table.as_deref())).flatten();
+    let tree =
+        is_readable(heap).then(|| Node::from_lecture_term(heap, term, table.as_deref())).flatten();
     let (schema, tree) = tree.ok_or_else(malformed)?;
     Ok(Arc::new(Model { schema: Arc::new(schema), kind: Kind::Tree(tree) }))
 }
@@ -117,7 +155,8 @@ fn classify(session: &mut Session, args: &[Cell]) -> Result<bool> {
         Some(class) => class,
         None => {
             let (model, heap) = (model(session, args[0])?, session.heap());
-            model.schema.classes[model.classify(&model.schema.encode_pairs(heap, &pairs))].to_term(heap)
+            model.schema.classes[model.classify(&model.schema.encode_pairs(heap, &pairs))]
+                .to_term(heap)
         }
     };
     Ok(session.heap().unify(args[2], class))
@@ -126,7 +165,9 @@ fn classify(session: &mut Session, args: &[Cell]) -> Result<bool> {
 pub fn evaluate(session: &mut Session, term: Cell, list: Cell) -> Result<Cell> {
     let examples = session.heap().expect_list(list)?;
     if examples.is_empty() {
-        return Err(Error::domain("non_empty_list", list).because("there are no examples to score on"));
+        return Err(
+            Error::domain("non_empty_list", list).because("there are no examples to score on")
+        );
     }
     let clauses = session.heap().expect_list(term).unwrap_or_default();
     let model = if clauses.is_empty() { Some(model(session, term)?) } else { None };
@@ -137,24 +178,40 @@ pub fn evaluate(session: &mut Session, term: Cell, list: Cell) -> Result<Cell> {
         let heap = &session.machine.heap;
         let (class, pairs) = parts(heap, example)?;
         let actual = classes.find(heap, class).unwrap_or_else(|| classes.add_term(heap, class));
-        outcomes.push((actual, match &model {
-            Some(model) => model.classify(&model.schema.encode_pairs(heap, &pairs)),
-            None => first_answer(session, &clauses, session.machine.heap.args(example)[1], &mut classes)?,
-        }));
+        outcomes.push((
+            actual,
+            match &model {
+                Some(model) => model.classify(&model.schema.encode_pairs(heap, &pairs)),
+                None => first_answer(
+                    session,
+                    &clauses,
+                    session.machine.heap.args(example)[1],
+                    &mut classes,
+                )?,
+            },
+        ));
     }
     let mut report = Report::new(classes.len(), model.map_or(clauses.len(), |model| model.size()));
-    outcomes.into_iter().for_each(|(actual, predicted)| report.record(actual as usize, predicted as usize));
+    outcomes
+        .into_iter()
+        .for_each(|(actual, predicted)| report.record(actual as usize, predicted as usize));
     Ok(report_term(session.heap(), &report, &classes))
 }
 
 /// The class that clauses like those of `class_of/2` give an object, or else `?`.
-fn first_answer(session: &mut Session, clauses: &[Cell], object: Cell, classes: &mut Dictionary) -> Result<u32> {
+fn first_answer(
+    session: &mut Session,
+    clauses: &[Cell],
+    object: Cell,
+    classes: &mut Dictionary,
+) -> Result<u32> {
     let mut answer = None;
     for &clause in clauses {
         let heap = session.heap();
         let [head, body] = heap.head_and_body(clause);
         let &[own_object, class] = heap.args(head) else {
-            return Err(Error::type_error("clause", clause).because("its head must have an object and a class"));
+            return Err(Error::type_error("clause", clause)
+                .because("its head must have an object and a class"));
         };
         let binding = heap.compound(Atom::EQUALS, &[own_object, object]);
         let goal = heap.conjunction(&[binding, body]);

@@ -106,7 +106,8 @@ impl Lowering<'_> {
             Goal::Is(result, expression) => self.is(result, expression)?,
             Goal::Arg(position, term, argument) => {
                 let uses = [self.put(position)?, self.put(term)?];
-                let value = self.value(uses, |reg, [position, term]| Instr::Arg { reg, position, term });
+                let value =
+                    self.value(uses, |reg, [position, term]| Instr::Arg { reg, position, term });
                 self.get(value, argument)?;
             }
             Goal::Compare(accept, a, b) => self.compare(accept, a, b)?,

@@ -6,7 +6,7 @@ pub mod problem;
 
 use std::path::{Path, PathBuf};
 
-use crate::builtins::{read_file, Loading, Session, SourceFile};
+use crate::builtins::{Loading, Session, SourceFile, read_file};
 use crate::program::{Origin, Owner};
 use crate::term::{Atom, Error, Result};
 use loader::Loader;
@@ -145,4 +145,3 @@ impl Session {
         })
     }
 }
-

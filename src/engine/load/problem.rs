@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
-use crate::builtins::{read_file, Builtin, Session};
+use crate::builtins::{Builtin, Session, read_file};
 use crate::engine::Diagnostic;
 use crate::learn::layout::counted;
 use crate::learn::relational::problem::{Declarations, Examples, read_bias};

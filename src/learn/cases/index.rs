@@ -48,7 +48,9 @@ impl Index {
         match &self.structure {
             Structure::Tree(root) => {
                 let mut node = root;
-                while let Some((condition, child)) = node.branches().find(|(it, _)| it.holds(&object)) {
+                while let Some((condition, child)) =
+                    node.branches().find(|(it, _)| it.holds(&object))
+                {
                     let narrower = &rows & &condition.cover(table);
                     if narrower.is_clear() {
                         break;
@@ -57,7 +59,11 @@ impl Index {
                 }
             }
             Structure::Concepts(list) => {
-                let covers = list.rules.iter().filter(|it| it.matches(&object)).map(|it| cover_all(&it.conditions, table));
+                let covers = list
+                    .rules
+                    .iter()
+                    .filter(|it| it.matches(&object))
+                    .map(|it| cover_all(&it.conditions, table));
                 rows = covers.reduce(|a, b| &a | &b).unwrap_or(rows);
             }
         }

@@ -22,8 +22,15 @@ pub struct Case {
 
 impl Features {
     pub fn new(heap: &Heap, list: Cell) -> Option<Features> {
-        let pair = |it| heap.match_compound(it, Atom::EQUALS).unwrap_or([it, Cell::TRUE]).map(|side| heap.deref(side));
-        let features = heap.expect_list(list).ok().filter(|_| heap.is_ground(list) && !heap.is_cyclic(list))?;
+        let pair = |it| {
+            heap.match_compound(it, Atom::EQUALS)
+                .unwrap_or([it, Cell::TRUE])
+                .map(|side| heap.deref(side))
+        };
+        let features = heap
+            .expect_list(list)
+            .ok()
+            .filter(|_| heap.is_ground(list) && !heap.is_cyclic(list))?;
         Some(Features(features.into_iter().map(pair).filter(|it| !is_missing(it[1])).collect()))
     }
 
@@ -32,7 +39,8 @@ impl Features {
     }
 }
 
-const FORM: &str = "features are a list of Attribute = Value with no variables, such as [rooms = 3]";
+const FORM: &str =
+    "features are a list of Attribute = Value with no variables, such as [rooms = 3]";
 
 impl Case {
     /// Reads `case(Id, Features, Solution)`.
@@ -40,7 +48,9 @@ impl Case {
         let read = |[id, description, solution]: [Cell; 3]| {
             Some(Case { id, features: Features::new(heap, description)?, description, solution })
         };
-        heap.match_compound(fact, "case").and_then(read).ok_or_else(|| Error::domain("case", fact).because(FORM))
+        heap.match_compound(fact, "case")
+            .and_then(read)
+            .ok_or_else(|| Error::domain("case", fact).because(FORM))
     }
 }
 
@@ -53,7 +63,8 @@ struct Weight {
     span: (f64, f64),
 }
 
-const PLAIN: Weight = Weight { agreeing: 1.0, differing: 0.0, span: (f64::INFINITY, f64::NEG_INFINITY) };
+const PLAIN: Weight =
+    Weight { agreeing: 1.0, differing: 0.0, span: (f64::INFINITY, f64::NEG_INFINITY) };
 
 /// Compares cases with one problem.
 pub struct Similarity<'a> {
@@ -65,14 +76,25 @@ pub struct Similarity<'a> {
 
 impl<'a> Similarity<'a> {
     /// `weights` are `case_weight/3` facts. The first for an attribute counts.
-    pub fn new(heap: &'a Heap, problem: &'a Features, cases: &[Case], weights: &[Cell]) -> Result<Similarity<'a>> {
-        let mut similarity = Similarity { heap, problem, attributes: Dictionary::default(), weights: Vec::new() };
+    pub fn new(
+        heap: &'a Heap,
+        problem: &'a Features,
+        cases: &[Case],
+        weights: &[Cell],
+    ) -> Result<Similarity<'a>> {
+        let mut similarity =
+            Similarity { heap, problem, attributes: Dictionary::default(), weights: Vec::new() };
         for &fact in weights.iter().rev() {
             let weight = |it: Cell| finite(heap, it).filter(|it| (0.0..1e100).contains(it));
             let read = |[name, a, b]: [Cell; 3]| Some((name, weight(a)?, weight(b)?));
-            let read = heap.match_compound(fact, "case_weight").filter(|_| heap.is_ground(fact)).and_then(read);
+            let read = heap
+                .match_compound(fact, "case_weight")
+                .filter(|_| heap.is_ground(fact))
+                .and_then(read);
             let (name, agreeing, differing) = read.ok_or_else(|| {
-                Error::domain("case_weight", fact).because("write case_weight(Attribute, Match, Mismatch), with numbers from 0 up")
+                Error::domain("case_weight", fact).because(
+                    "write case_weight(Attribute, Match, Mismatch), with numbers from 0 up",
+                )
             })?;
             *similarity.entry(name) = Weight { agreeing, differing, ..PLAIN };
         }
@@ -97,16 +119,24 @@ impl<'a> Similarity<'a> {
         let value_in = |features: &Features, name| {
             features.0.iter().find(|it| self.heap.identical(it[0], name)).map(|it| it[1])
         };
-        let shared = self.problem.0.iter().map(|&[name, value]| (name, value, value_in(&case.features, name)));
+        let shared = self
+            .problem
+            .0
+            .iter()
+            .map(|&[name, value]| (name, value, value_in(&case.features, name)));
         let only_its = case.features.0.iter().filter(|it| value_in(self.problem, it[0]).is_none());
         let (mut score, mut most) = (0.0, 0.0);
-        for (name, value, other) in shared.chain(only_its.map(|&[name, value]| (name, value, None))) {
+        for (name, value, other) in shared.chain(only_its.map(|&[name, value]| (name, value, None)))
+        {
             let code = self.attributes.code(&Symbol::new(self.heap, name));
-            let Weight { agreeing, differing, span } = code.map_or(PLAIN, |at| self.weights[at as usize]);
-            let degree = other.map_or(0.0, |other| match (finite(self.heap, value), finite(self.heap, other)) {
-                (Some(a), Some(b)) if a == b => 1.0,
-                (Some(a), Some(b)) => (1.0 - (a - b).abs() / (span.1 - span.0)).max(0.0),
-                _ => f64::from(self.heap.identical(value, other)),
+            let Weight { agreeing, differing, span } =
+                code.map_or(PLAIN, |at| self.weights[at as usize]);
+            let degree = other.map_or(0.0, |other| {
+                match (finite(self.heap, value), finite(self.heap, other)) {
+                    (Some(a), Some(b)) if a == b => 1.0,
+                    (Some(a), Some(b)) => (1.0 - (a - b).abs() / (span.1 - span.0)).max(0.0),
+                    _ => f64::from(self.heap.identical(value, other)),
+                }
             });
             score += degree * agreeing - (1.0 - degree) * differing;
             most += agreeing;

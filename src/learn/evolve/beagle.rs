@@ -12,8 +12,8 @@ use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conjoin};
 use crate::learn::table::data::Table;
-use crate::learn::table::rules::{Rule, RuleList, classes_to_learn};
 use crate::learn::table::rules::tune; // TUNE
+use crate::learn::table::rules::{Rule, RuleList, classes_to_learn};
 use crate::term::Result;
 
 /// An expression has at most this many tests.
@@ -87,7 +87,9 @@ impl Beagle {
                 test_cost: tune("COST", 0.05) * (table.len() as f64).sqrt(),
             };
             let (best, _) = self.evolution.run(&mut species, Vec::new(), run)?;
-            if best.rows.intersection_count(&species.positives) > best.rows.intersection_count(&species.negatives) {
+            if best.rows.intersection_count(&species.positives)
+                > best.rows.intersection_count(&species.negatives)
+            {
                 left.difference_with(&best.rows);
                 list.rules.push(Rule::new(table, species.operands(&best, Operator::And), class));
             }
@@ -108,7 +110,10 @@ impl Expressions<'_> {
     fn random_test(&self, random: &mut Random) -> Rc<Expression> {
         let test = self.pool.random(random);
         // The pool has the opposite of each comparison already.
-        self.test(test, matches!(self.pool.conditions[test], Condition::Is(..)) && random.random_bool(0.3))
+        self.test(
+            test,
+            matches!(self.pool.conditions[test], Condition::Is(..)) && random.random_bool(0.3),
+        )
     }
 
     /// Simplifies as it goes: an operand that changes nothing on the table is left out.
@@ -120,7 +125,11 @@ impl Expressions<'_> {
             Operator::Or => rows.union_with(&b.rows),
         }
         let tests = a.tests + b.tests;
-        match parts.iter().filter(|part| part.rows == rows || tests > MOST_TESTS).min_by_key(|it| it.tests) {
+        match parts
+            .iter()
+            .filter(|part| part.rows == rows || tests > MOST_TESTS)
+            .min_by_key(|it| it.tests)
+        {
             Some(part) => part.clone(),
             None => Rc::new(Expression { form: Form::Join(operator, parts), rows, tests }),
         }
@@ -147,7 +156,9 @@ impl Expressions<'_> {
         match expression.form {
             Form::Test(test, false) => self.pool.conditions[test].clone(),
             Form::Test(test, true) => self.pool.conditions[test].clone().negated(),
-            Form::Join(Operator::And, _) => Condition::all(self.operands(expression, Operator::And)),
+            Form::Join(Operator::And, _) => {
+                Condition::all(self.operands(expression, Operator::And))
+            }
             Form::Join(Operator::Or, _) => Condition::Any(self.operands(expression, Operator::Or)),
         }
     }
@@ -157,7 +168,11 @@ impl Expressions<'_> {
         match &expression.form {
             Form::Join(own, parts) if *own == operator => {
                 for operand in parts.iter().flat_map(|part| self.operands(part, operator)) {
-                    if operator == Operator::And { conjoin(&mut operands, operand) } else { operands.push(operand) }
+                    if operator == Operator::And {
+                        conjoin(&mut operands, operand)
+                    } else {
+                        operands.push(operand)
+                    }
                 }
             }
             _ => operands.push(self.condition(expression)),
@@ -198,7 +213,12 @@ impl Species for Expressions<'_> {
     }
 
     /// A part of one parent takes the place of a part of the other, or is joined to it.
-    fn cross(&self, a: &Rc<Expression>, b: &Rc<Expression>, random: &mut Random) -> [Rc<Expression>; 2] {
+    fn cross(
+        &self,
+        a: &Rc<Expression>,
+        b: &Rc<Expression>,
+        random: &mut Random,
+    ) -> [Rc<Expression>; 2] {
         [(a, b), (b, a)].map(|(host, donor)| {
             self.changed(host, random, &|part, random| match any_part(donor, random) {
                 graft if random.random() => graft,
@@ -208,8 +228,13 @@ impl Species for Expressions<'_> {
     }
 
     fn mutate(&self, expression: &mut Rc<Expression>, random: &mut Random) {
-        *expression = self.changed(expression, random, &|part, random| match (random.random_range(0..4), &part.form) {
-            (0, &Form::Test(test, is_negated)) => self.test(self.pool.near(test, random), is_negated),
+        *expression = self.changed(expression, random, &|part, random| match (
+            random.random_range(0..4),
+            &part.form,
+        ) {
+            (0, &Form::Test(test, is_negated)) => {
+                self.test(self.pool.near(test, random), is_negated)
+            }
             (0, Form::Join(..)) => any_part(part, random),
             (1, _) => self.random_test(random),
             _ => self.join(any_operator(random), [part.clone(), self.random(random)]),
@@ -219,8 +244,11 @@ impl Species for Expressions<'_> {
     /// The correlation between the expression and the class, less a little for each test. Accuracy
     /// would favour an expression that is never true of a rare class.
     fn fitness(&mut self, expression: &Rc<Expression>) -> Result<f64> {
-        let count = |rows: &FixedBitSet| (expression.rows.intersection_count(rows) as f64, rows.count_ones(..) as f64);
-        let ((hits, positives), (false_alarms, negatives)) = (count(&self.positives), count(&self.negatives));
+        let count = |rows: &FixedBitSet| {
+            (expression.rows.intersection_count(rows) as f64, rows.count_ones(..) as f64)
+        };
+        let ((hits, positives), (false_alarms, negatives)) =
+            (count(&self.positives), count(&self.negatives));
         let (all, covered) = (positives + negatives, hits + false_alarms);
         let spread = (covered * (all - covered) * positives * negatives).sqrt().max(1.0);
         let correlation = (hits * negatives - false_alarms * positives) / spread;

@@ -36,13 +36,17 @@ impl Pattern {
     }
 
     pub fn symbols(&self) -> Vec<usize> {
-        let has = |at: usize, symbol: usize| self.blocks[at / BLOCK][symbol] >> (at % BLOCK) & 1 == 1;
+        let has =
+            |at: usize, symbol: usize| self.blocks[at / BLOCK][symbol] >> (at % BLOCK) & 1 == 1;
         (0..self.len).map(|at| (0..ANY).find(|&symbol| has(at, symbol)).unwrap_or(ANY)).collect()
     }
 
     #[inline]
     pub fn matches(&self, message: &Pattern) -> bool {
-        self.blocks.iter().zip(&message.blocks).all(|(own, its)| (own[0] & !its[0]) | (own[1] & !its[1]) == 0)
+        self.blocks
+            .iter()
+            .zip(&message.blocks)
+            .all(|(own, its)| (own[0] & !its[0]) | (own[1] & !its[1]) == 0)
     }
 
     /// The message that this action posts: each `#` copies the symbol of `message`.
@@ -58,7 +62,9 @@ impl Pattern {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(&self.symbols().into_iter().map(|symbol| ['0', '1', '#'][symbol]).collect::<String>())
+        out.pad(
+            &self.symbols().into_iter().map(|symbol| ['0', '1', '#'][symbol]).collect::<String>(),
+        )
     }
 }
 
@@ -92,7 +98,9 @@ impl Economy {
         let tax = options.number("tax", 0.0..=1.0)?.unwrap_or(self.tax);
         if bid + tax > 1.0 {
             let given = if options.get("bid").is_some() { "bid" } else { "tax" };
-            return Err(options.invalid(given, "a share such that the bid and the tax add up to at most 1"));
+            return Err(
+                options.invalid(given, "a share such that the bid and the tax add up to at most 1")
+            );
         }
         Ok(Economy { bid, tax, capacity: options.count("capacity", 1..)?.unwrap_or(self.capacity) })
     }
@@ -100,8 +108,10 @@ impl Economy {
     /// One round. The classifiers that match bid, and the highest bidders post their messages and
     /// pay their bids to those whose messages they matched. Gives the new message list.
     pub fn cycle(&self, classifiers: &mut [Classifier], messages: &[Message]) -> Vec<Message> {
-        let matching = |condition: &Pattern| messages.iter().find(|it| condition.matches(&it.pattern));
-        let is_matched = |&at: &usize| classifiers[at].conditions.iter().all(|it| matching(it).is_some());
+        let matching =
+            |condition: &Pattern| messages.iter().find(|it| condition.matches(&it.pattern));
+        let is_matched =
+            |&at: &usize| classifiers[at].conditions.iter().all(|it| matching(it).is_some());
         let mut winners: Vec<usize> = (0..classifiers.len()).filter(is_matched).collect();
         if winners.len() > self.capacity {
             winners.sort_by(|&a, &b| classifiers[b].strength.total_cmp(&classifiers[a].strength));
@@ -112,20 +122,34 @@ impl Economy {
         let mut posted = Vec::new();
         for winner in winners {
             let Classifier { conditions, action, strength } = &classifiers[winner];
-            let used = messages.iter().filter(|message| conditions.iter().any(|it| it.matches(&message.pattern)));
+            let used = messages
+                .iter()
+                .filter(|message| conditions.iter().any(|it| it.matches(&message.pattern)));
             let (bid, suppliers) = (self.bid * strength, used.clone().count() as f64);
             changes[winner] -= bid;
-            used.filter_map(|message| message.sender).for_each(|sender| changes[sender] += bid / suppliers);
-            let post = |source: &Message| Message { pattern: action.filled_from(&source.pattern), sender: Some(winner) };
+            used.filter_map(|message| message.sender)
+                .for_each(|sender| changes[sender] += bid / suppliers);
+            let post = |source: &Message| Message {
+                pattern: action.filled_from(&source.pattern),
+                sender: Some(winner),
+            };
             posted.extend(matching(&conditions[0]).map(post));
         }
-        classifiers.iter_mut().zip(changes).for_each(|(classifier, change)| classifier.strength += change);
+        classifiers
+            .iter_mut()
+            .zip(changes)
+            .for_each(|(classifier, change)| classifier.strength += change);
         posted
     }
 }
 
 /// Shares a reward among the senders of the messages that match `wanted`. Gives their number.
-pub fn reward(classifiers: &mut [Classifier], posted: &[Message], wanted: &Pattern, amount: f64) -> usize {
+pub fn reward(
+    classifiers: &mut [Classifier],
+    posted: &[Message],
+    wanted: &Pattern,
+    amount: f64,
+) -> usize {
     let senders = posted.iter().filter(|it| wanted.matches(&it.pattern)).filter_map(|it| it.sender);
     let count = senders.clone().count();
     senders.for_each(|sender| classifiers[sender].strength += amount / count as f64);

@@ -8,8 +8,8 @@ use super::operators::{Wheel, cross_anywhere};
 use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::data::Table;
-use crate::learn::table::rules::{Pruning, Rule, RuleList};
 use crate::learn::table::rules::tune; // TUNE
+use crate::learn::table::rules::{Pruning, Rule, RuleList};
 use crate::learn::table::values::Values;
 use crate::term::Result;
 
@@ -44,7 +44,8 @@ impl ClassifierSystem {
         Ok(ClassifierSystem {
             population: options.count("population", 2..=100_000)?.unwrap_or(400),
             cycles: options.count("cycles", 1..)?.unwrap_or(tune("CYC", 20_000.0) as usize),
-            economy: Economy { bid: 0.1, tax: tune("TAX", 0.001), capacity: usize::MAX }.with(options)?,
+            economy: Economy { bid: 0.1, tax: tune("TAX", 0.001), capacity: usize::MAX }
+                .with(options)?,
             mutation: options.number("mutation", 0.0..=1.0)?.unwrap_or(0.5),
             prunes: options.flag("prune")?.unwrap_or(true),
         })
@@ -57,11 +58,14 @@ impl ClassifierSystem {
         for cycle in 1..=self.cycles {
             run.monitor.check()?;
             let row = run.random.random_range(0..table.len());
-            let (message, wanted) = (encoding.message(row), &encoding.actions[table.classes[row] as usize]);
+            let (message, wanted) =
+                (encoding.message(row), &encoding.actions[table.classes[row] as usize]);
             let input = [Message { pattern: Pattern::new(&message), sender: None }];
             let posted = self.economy.cycle(&mut classifiers, &input);
             let senders = || posted.iter().filter_map(|it| it.sender);
-            let strongest = senders().map(|at| &classifiers[at]).max_by(|a, b| a.strength.total_cmp(&b.strength));
+            let strongest = senders()
+                .map(|at| &classifiers[at])
+                .max_by(|a, b| a.strength.total_cmp(&b.strength));
             right += usize::from(strongest.is_some_and(|it| it.action == *wanted));
             for sender in senders() {
                 if classifiers[sender].action != *wanted {
@@ -70,25 +74,38 @@ impl ClassifierSystem {
             }
             if reward(&mut classifiers, &posted, wanted, REWARD) == 0 {
                 let conditions = vec![generalised(&message, &mut run.random)];
-                self.admit(&mut classifiers, Classifier { conditions, action: wanted.clone(), strength: REWARD });
+                self.admit(
+                    &mut classifiers,
+                    Classifier { conditions, action: wanted.clone(), strength: REWARD },
+                );
             } else if cycle % BREEDING_INTERVAL == 0 {
-                let parents: Vec<usize> = senders().filter(|&at| classifiers[at].action == *wanted).collect();
+                let parents: Vec<usize> =
+                    senders().filter(|&at| classifiers[at].action == *wanted).collect();
                 self.breed(&mut classifiers, &parents, &message, &mut run.random);
             }
             if cycle % period == 0 {
                 let percent = 100.0 * std::mem::take(&mut right) as f64 / period as f64;
-                let line = format!("Cycle {cycle}: {} classifiers, the strongest bidder right {percent:.1}% of the time", classifiers.len());
+                let line = format!(
+                    "Cycle {cycle}: {} classifiers, the strongest bidder right {percent:.1}% of the time",
+                    classifiers.len()
+                );
                 run.monitor.progress(&line);
                 run.explain(|| line);
             }
         }
         classifiers.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         run.explain(|| encoding.text(&classifiers));
-        let mut list = RuleList::new(table, classifiers.iter().filter_map(|it| encoding.rule(it)).collect(), None);
+        let mut list = RuleList::new(
+            table,
+            classifiers.iter().filter_map(|it| encoding.rule(it)).collect(),
+            None,
+        );
         if self.prunes {
             // Strength is shared among the classifiers of a niche, so it is a poor guide to order.
             let accuracy = |(right, wrong): (f64, f64)| (right + 1.0) / (right + wrong + 2.0);
-            list.rules.sort_by(|a, b| accuracy(b.right_and_wrong()).total_cmp(&accuracy(a.right_and_wrong())));
+            list.rules.sort_by(|a, b| {
+                accuracy(b.right_and_wrong()).total_cmp(&accuracy(a.right_and_wrong()))
+            });
             Pruning::by_description_length(table).prune(&mut list, table, &mut run.silenced())?;
         }
         list.warn_if_empty(table, run, "Try more cycles, or prune(false).");
@@ -96,8 +113,15 @@ impl ClassifierSystem {
     }
 
     /// Two of the classifiers that were just right give up a third of their strength to two children.
-    fn breed(&self, classifiers: &mut Vec<Classifier>, niche: &[usize], message: &[usize], random: &mut Random) {
-        let wheel = Wheel::new(&niche.iter().map(|&at| classifiers[at].strength).collect::<Vec<_>>());
+    fn breed(
+        &self,
+        classifiers: &mut Vec<Classifier>,
+        niche: &[usize],
+        message: &[usize],
+        random: &mut Random,
+    ) {
+        let wheel =
+            Wheel::new(&niche.iter().map(|&at| classifiers[at].strength).collect::<Vec<_>>());
         let parents = [(); 2].map(|()| niche[wheel.spin(random)]);
         let strength = parents.iter().map(|&at| classifiers[at].strength / 3.0).sum::<f64>() / 2.0;
         parents.iter().for_each(|&at| classifiers[at].strength *= 2.0 / 3.0);
@@ -107,22 +131,35 @@ impl ClassifierSystem {
             if random.random_bool(self.mutation) {
                 // A position is as likely to become # as to take the message's symbol.
                 let frees = random.random();
-                let places: Vec<usize> = (0..child.len()).filter(|&at| (child[at] != ANY) == frees).collect();
+                let places: Vec<usize> =
+                    (0..child.len()).filter(|&at| (child[at] != ANY) == frees).collect();
                 if let Some(&at) = places.get(random.random_range(0..places.len().max(1))) {
                     child[at] = if frees { ANY } else { message[at] };
                 }
             }
-            self.admit(classifiers, Classifier { conditions: vec![Pattern::new(&child)], action: action.clone(), strength });
+            self.admit(
+                classifiers,
+                Classifier {
+                    conditions: vec![Pattern::new(&child)],
+                    action: action.clone(),
+                    strength,
+                },
+            );
         }
     }
 
     /// A newcomer adds its strength to its twin's, or else takes the place of the weakest.
     fn admit(&self, classifiers: &mut Vec<Classifier>, new: Classifier) {
-        if let Some(twin) = classifiers.iter_mut().find(|it| it.conditions == new.conditions && it.action == new.action) {
+        if let Some(twin) = classifiers
+            .iter_mut()
+            .find(|it| it.conditions == new.conditions && it.action == new.action)
+        {
             twin.strength += new.strength;
         } else if classifiers.len() < self.population {
             classifiers.push(new);
-        } else if let Some(weakest) = classifiers.iter_mut().min_by(|a, b| a.strength.total_cmp(&b.strength)) {
+        } else if let Some(weakest) =
+            classifiers.iter_mut().min_by(|a, b| a.strength.total_cmp(&b.strength))
+        {
             *weakest = new;
         }
     }
@@ -133,7 +170,12 @@ fn generalised(message: &[usize], random: &mut Random) -> Pattern {
     let ones = message.iter().filter(|&&symbol| symbol == 1).count();
     let chance = |among: usize| (SPECIFIC_POSITIONS / 2.0 / among as f64).min(0.6);
     let chances = [chance(message.len() - ones), chance(ones), 0.0];
-    Pattern::new(&message.iter().map(|&it| if random.random_bool(chances[it]) { it } else { ANY }).collect::<Vec<_>>())
+    Pattern::new(
+        &message
+            .iter()
+            .map(|&it| if random.random_bool(chances[it]) { it } else { ANY })
+            .collect::<Vec<_>>(),
+    )
 }
 
 impl<'a> Encoding<'a> {
@@ -143,12 +185,21 @@ impl<'a> Encoding<'a> {
             (usize::from(values.len() <= 2)..values.len()).map(move |value| (at, value))
         });
         let digits = table.class_count().max(2).next_power_of_two().ilog2();
-        let action = |class: usize| Pattern::new(&(0..digits).rev().map(|at| class >> at & 1).collect::<Vec<_>>());
-        Ok(Encoding { table, bits: bits.collect(), attributes, actions: (0..table.class_count()).map(action).collect() })
+        let action = |class: usize| {
+            Pattern::new(&(0..digits).rev().map(|at| class >> at & 1).collect::<Vec<_>>())
+        };
+        Ok(Encoding {
+            table,
+            bits: bits.collect(),
+            attributes,
+            actions: (0..table.class_count()).map(action).collect(),
+        })
     }
 
     fn message(&self, row: usize) -> Vec<usize> {
-        let symbol = |&(at, value): &(usize, usize)| self.attributes[at].of(row).map_or(ANY, |it| usize::from(it == value));
+        let symbol = |&(at, value): &(usize, usize)| {
+            self.attributes[at].of(row).map_or(ANY, |it| usize::from(it == value))
+        };
         self.bits.iter().map(symbol).collect()
     }
 
@@ -158,8 +209,11 @@ impl<'a> Encoding<'a> {
         let mut conditions = Vec::new();
         for bits in specific.chunk_by(|a, b| a.0.0 == b.0.0) {
             let values = &self.attributes[bits[0].0.0];
-            let fits = |&value: &usize| bits.iter().all(|&(bit, symbol)| usize::from(bit.1 == value) == symbol);
-            conditions.extend(values.conditions(&(0..values.len()).filter(fits).collect::<Vec<_>>()));
+            let fits = |&value: &usize| {
+                bits.iter().all(|&(bit, symbol)| usize::from(bit.1 == value) == symbol)
+            };
+            conditions
+                .extend(values.conditions(&(0..values.len()).filter(fits).collect::<Vec<_>>()));
         }
         let class = self.actions.iter().position(|action| *action == classifier.action)?;
         Some(Rule::new(self.table, conditions, class as u32))
@@ -170,6 +224,9 @@ impl<'a> Encoding<'a> {
             let rule = self.rule(it)?.text(&self.table.schema);
             Some(format!("  {}:{} {:>8.1}  {rule}\n", it.conditions[0], it.action, it.strength))
         };
-        format!("The strongest classifiers:\n{}", classifiers.iter().take(20).filter_map(line).collect::<String>())
+        format!(
+            "The strongest classifiers:\n{}",
+            classifiers.iter().take(20).filter_map(line).collect::<String>()
+        )
     }
 }

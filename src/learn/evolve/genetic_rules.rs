@@ -15,8 +15,8 @@ use crate::learn::table::condition::conjoin;
 use crate::learn::table::data::Table;
 use crate::learn::table::learner::{Learner, checked_options};
 use crate::learn::table::model::Kind;
-use crate::learn::table::rules::{Pruning, Rule, RuleList, VersionSpace};
 use crate::learn::table::rules::tune; // TUNE
+use crate::learn::table::rules::{Pruning, Rule, RuleList, VersionSpace};
 use crate::learn::table::schema::Schema;
 use crate::term::Result;
 
@@ -50,17 +50,28 @@ impl GeneticRules {
         let start = |learner| {
             let (name, list) = name_and_options(options.heap, learner)?;
             let inner = checked_options(options.heap, name, list)?;
-            if ["knn", "centroid", "genetic_rules"].iter().any(|&it| name == it) || inner.get("ignore").is_some() {
-                return Err(options.invalid("start", "another learner of trees or rules, with ignore/1 outside it"));
+            if ["knn", "centroid", "genetic_rules"].iter().any(|&it| name == it)
+                || inner.get("ignore").is_some()
+            {
+                return Err(options.invalid(
+                    "start",
+                    "another learner of trees or rules, with ignore/1 outside it",
+                ));
             }
             Learner::with(name, &inner, schema).map(Box::new)
         };
-        let defaults = Evolution { generations: tune("GEN", 400.0) as usize, mutation: tune("MUT", 0.9), ..Evolution::DEFAULT };
+        let defaults = Evolution {
+            generations: tune("GEN", 400.0) as usize,
+            mutation: tune("MUT", 0.9),
+            ..Evolution::DEFAULT
+        };
         Ok(GeneticRules {
             evolution: defaults.with(options)?,
             rules: options.count("rules", 1..=1000)?,
             dont_care: options.number("dont_care", 0.0..=1.0)?,
-            sums_rules: options.choice("fitness", &[("accuracy", false), ("rule_sum", true)])?.unwrap_or(false),
+            sums_rules: options
+                .choice("fitness", &[("accuracy", false), ("rule_sum", true)])?
+                .unwrap_or(false),
             start: options.get("start").map(start).transpose()?,
         })
     }
@@ -71,18 +82,26 @@ impl GeneticRules {
             table,
             rows_of: (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect(),
             default: table.majority_except(None),
-            length: self.rules.unwrap_or((2 * table.class_count()).clamp(tune("RULES", 12.0) as usize, 100)),
+            length: self
+                .rules
+                .unwrap_or((2 * table.class_count()).clamp(tune("RULES", 12.0) as usize, 100)),
             // A new rule has two tests or so, however wide the table.
-            dont_care: self.dont_care.unwrap_or((1.0 - 2.0 / pool.attributes.len() as f64).max(0.6)),
+            dont_care: self
+                .dont_care
+                .unwrap_or((1.0 - 2.0 / pool.attributes.len() as f64).max(0.6)),
             sums_rules: self.sums_rules,
             pool,
         };
         let founders = match &self.start {
-            Some(learner) => vec![species.adopt(learner.fit(table, run)?.kind); self.evolution.population.div_ceil(4)],
+            Some(learner) => vec![
+                species.adopt(learner.fit(table, run)?.kind);
+                self.evolution.population.div_ceil(4)
+            ],
             None => Vec::new(),
         };
         let (best, _) = self.evolution.run(&mut species, founders, run)?;
-        let mut list = RuleList::new(table, best.iter().map(|gene| species.rule(gene)).collect(), None);
+        let mut list =
+            RuleList::new(table, best.iter().map(|gene| species.rule(gene)).collect(), None);
         Pruning::lossless(table).prune(&mut list, table, run)?;
         list.warn_if_empty(table, run, "Try more generations, or start(c45).");
         Ok(list)
@@ -99,8 +118,14 @@ impl RuleSets<'_> {
     /// Its class and its values come from one example, so it matches at least that.
     fn random_gene(&self, random: &mut Random) -> Rc<Gene> {
         let row = random.random_range(0..self.table.len());
-        let position = |tests| (!random.random_bool(self.dont_care)).then(|| self.pool.passed_by(row, tests, random))?;
-        self.gene(self.pool.attributes.iter().filter_map(position).collect(), self.table.classes[row])
+        let position = |tests| {
+            (!random.random_bool(self.dont_care))
+                .then(|| self.pool.passed_by(row, tests, random))?
+        };
+        self.gene(
+            self.pool.attributes.iter().filter_map(position).collect(),
+            self.table.classes[row],
+        )
     }
 
     /// Another learner's rules as an individual. Individuals get longer if it needs them to.
@@ -122,7 +147,9 @@ impl RuleSets<'_> {
 
     fn rule(&self, gene: &Gene) -> Rule {
         let mut conditions = Vec::new();
-        gene.tests.iter().for_each(|&test| conjoin(&mut conditions, self.pool.conditions[test].clone()));
+        gene.tests
+            .iter()
+            .for_each(|&test| conjoin(&mut conditions, self.pool.conditions[test].clone()));
         Rule::new(self.table, conditions, gene.class)
     }
 
@@ -130,7 +157,8 @@ impl RuleSets<'_> {
     fn right(&self, genes: &[Rc<Gene>]) -> usize {
         let mut right = self.rows_of[self.default as usize].clone();
         for gene in genes.iter().rev() {
-            let answers = gene.rows.as_slice().iter().zip(self.rows_of[gene.class as usize].as_slice());
+            let answers =
+                gene.rows.as_slice().iter().zip(self.rows_of[gene.class as usize].as_slice());
             for (right, (matched, of_class)) in right.as_mut_slice().iter_mut().zip(answers) {
                 *right = (*right & !matched) | (matched & of_class);
             }
@@ -146,7 +174,12 @@ impl Species for RuleSets<'_> {
         (0..self.length).map(|_| self.random_gene(random)).collect()
     }
 
-    fn cross(&self, a: &Self::Individual, b: &Self::Individual, random: &mut Random) -> [Self::Individual; 2] {
+    fn cross(
+        &self,
+        a: &Self::Individual,
+        b: &Self::Individual,
+        random: &mut Random,
+    ) -> [Self::Individual; 2] {
         cross_anywhere(a, b, random)
     }
 

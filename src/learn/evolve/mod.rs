@@ -9,7 +9,6 @@ pub mod operators;
 mod pool;
 pub mod sat;
 
-
 pub use beagle::Beagle;
 pub use classifier_system::ClassifierSystem;
 pub use genetic_rules::GeneticRules;
@@ -30,7 +29,12 @@ pub trait Species {
 
     fn random(&self, random: &mut Random) -> Self::Individual;
 
-    fn cross(&self, a: &Self::Individual, b: &Self::Individual, random: &mut Random) -> [Self::Individual; 2];
+    fn cross(
+        &self,
+        a: &Self::Individual,
+        b: &Self::Individual,
+        random: &mut Random,
+    ) -> [Self::Individual; 2];
 
     /// Makes one small change.
     fn mutate(&self, individual: &mut Self::Individual, random: &mut Random);
@@ -60,8 +64,17 @@ pub struct Evolution {
 
 impl Evolution {
     pub const OPTIONS: &[&str] = &[
-        "population", "generations", "selection", "crossover", "mutation", "elite", "target", "restart",
-        "seed", "explain", "threads",
+        "population",
+        "generations",
+        "selection",
+        "crossover",
+        "mutation",
+        "elite",
+        "target",
+        "restart",
+        "seed",
+        "explain",
+        "threads",
     ];
 
     pub const DEFAULT: Evolution = Evolution {
@@ -76,7 +89,8 @@ impl Evolution {
     };
 
     pub fn with(self, options: &Options) -> Result<Evolution> {
-        let population = options.count("population", 2..=MAX_POPULATION)?.unwrap_or(self.population);
+        let population =
+            options.count("population", 2..=MAX_POPULATION)?.unwrap_or(self.population);
         let selection = options.get("selection").map(|it| Selection::from_term(options.heap, it));
         Ok(Evolution {
             population,
@@ -84,7 +98,9 @@ impl Evolution {
             selection: selection.transpose()?.unwrap_or(self.selection),
             crossover: options.number("crossover", 0.0..=1.0)?.unwrap_or(self.crossover),
             mutation: options.number("mutation", 0.0..=1.0)?.unwrap_or(self.mutation),
-            elite: options.count("elite", 0..=population)?.unwrap_or(self.elite.min(population / 2)),
+            elite: options
+                .count("elite", 0..=population)?
+                .unwrap_or(self.elite.min(population / 2)),
             target: options.number("target", ..)?.unwrap_or(self.target),
             restart: options.count("restart", 1..)?.unwrap_or(self.restart),
         })
@@ -107,7 +123,10 @@ impl Evolution {
             run.explain(|| {
                 let mean = population.iter().map(|it| it.1).sum::<f64>() / population.len() as f64;
                 let (best, mean) = (rounded(*fitness, 4), rounded(mean, 4));
-                format!("Generation {generation}: best {best}, mean {mean}: {}", species.text(leader))
+                format!(
+                    "Generation {generation}: best {best}, mean {mean}: {}",
+                    species.text(leader)
+                )
             });
             if *fitness > record {
                 (record, last_progress) = (*fitness, generation);
@@ -128,20 +147,32 @@ impl Evolution {
         Ok(best)
     }
 
-    fn found<S: Species>(&self, species: &mut S, founders: Vec<S::Individual>, run: &mut Run) -> Result<Ranked<S>> {
+    fn found<S: Species>(
+        &self,
+        species: &mut S,
+        founders: Vec<S::Individual>,
+        run: &mut Run,
+    ) -> Result<Ranked<S>> {
         let mut individuals = founders;
         individuals.resize_with(self.population, || species.random(&mut run.random));
         ranked(species, individuals, &[], run)
     }
 
-    fn breed<S: Species>(&self, species: &mut S, parents: &Ranked<S>, run: &mut Run) -> Result<Ranked<S>> {
+    fn breed<S: Species>(
+        &self,
+        species: &mut S,
+        parents: &Ranked<S>,
+        run: &mut Run,
+    ) -> Result<Ranked<S>> {
         let fitnesses: Vec<f64> = parents.iter().map(|it| it.1).collect();
         let (select, random) = (self.selection.among(&fitnesses), &mut run.random);
         let mut children = Vec::new();
         while children.len() + self.elite < self.population {
             let [a, b] = [(); 2].map(|()| &parents[select(random)].0);
             let is_crossed = random.random_bool(self.crossover);
-            for mut child in if is_crossed { species.cross(a, b, random) } else { [a.clone(), b.clone()] } {
+            for mut child in
+                if is_crossed { species.cross(a, b, random) } else { [a.clone(), b.clone()] }
+            {
                 if random.random_bool(self.mutation) {
                     species.mutate(&mut child, random);
                 }

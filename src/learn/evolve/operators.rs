@@ -20,9 +20,11 @@ impl Selection {
             Term::Atom(name) if name == "roulette" => Some(Selection::Roulette),
             Term::Atom(name) if name == "truncation" => Some(Selection::Truncation),
             Term::Atom(name) if name == "tournament" => Some(Selection::Tournament(3)),
-            Term::Compound(name, &[size]) if name == "tournament" => {
-                heap.expect_count(size).ok().filter(|it| (1..=1000).contains(it)).map(Selection::Tournament)
-            }
+            Term::Compound(name, &[size]) if name == "tournament" => heap
+                .expect_count(size)
+                .ok()
+                .filter(|it| (1..=1000).contains(it))
+                .map(Selection::Tournament),
             _ => None,
         };
         let ways = ["roulette", "tournament(Size) with a size from 1 to 1000", "truncation"];
@@ -34,7 +36,9 @@ impl Selection {
         let (count, wheel) = (fitnesses.len(), Wheel::new(fitnesses));
         move |random| match self {
             Selection::Roulette => wheel.spin(random),
-            Selection::Tournament(size) => (0..size).fold(count, |best, _| best.min(random.random_range(0..count))),
+            Selection::Tournament(size) => {
+                (0..size).fold(count, |best, _| best.min(random.random_range(0..count)))
+            }
             Selection::Truncation => random.random_range(0..count.div_ceil(2)),
         }
     }

@@ -28,11 +28,15 @@ impl Pool {
         for attribute in table.attributes() {
             let start = pool.rows.len();
             if table.is_numeric(attribute) {
-                let mut cuts = [How::Entropy, How::EqualFrequency(QUANTILES)].map(|how| how.cuts(table, attribute)).concat();
+                let mut cuts = [How::Entropy, How::EqualFrequency(QUANTILES)]
+                    .map(|how| how.cuts(table, attribute))
+                    .concat();
                 cuts.sort_by(f64::total_cmp);
                 cuts.dedup();
                 for order in [Order::AtMost, Order::Above] {
-                    cuts.iter().for_each(|&cut| _ = pool.add(Condition::Compare(attribute, order, cut), table));
+                    cuts.iter().for_each(|&cut| {
+                        _ = pool.add(Condition::Compare(attribute, order, cut), table)
+                    });
                 }
             } else {
                 let values = Values::new(table, attribute)?.rows.into_iter();
@@ -62,7 +66,12 @@ impl Pool {
     }
 
     /// One of `tests` that a row passes.
-    pub fn passed_by(&self, row: usize, tests: &Range<usize>, random: &mut Random) -> Option<usize> {
+    pub fn passed_by(
+        &self,
+        row: usize,
+        tests: &Range<usize>,
+        random: &mut Random,
+    ) -> Option<usize> {
         let passed = || tests.clone().filter(|&test| self.rows[test].contains(row));
         passed().nth(random.random_range(0..passed().count().max(1)))
     }
@@ -70,9 +79,8 @@ impl Pool {
     /// A test on the same attribute: for a number, mostly a threshold nearby.
     pub fn near(&self, test: usize, random: &mut Random) -> usize {
         match (self.attributes.iter().find(|tests| tests.contains(&test)), &self.conditions[test]) {
-            (Some(tests), Condition::Compare(..)) => {
-                random.random_range(test.saturating_sub(2).max(tests.start)..tests.end.min(test + 3))
-            }
+            (Some(tests), Condition::Compare(..)) => random
+                .random_range(test.saturating_sub(2).max(tests.start)..tests.end.min(test + 3)),
             (Some(tests), _) => random.random_range(tests.clone()),
             (None, _) => test,
         }

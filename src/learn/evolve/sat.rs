@@ -45,7 +45,9 @@ impl Formula {
             };
             let mut add = |step: Step| {
                 match (parent.map(|at| &mut steps[at]), step) {
-                    (Some(Step::And(_)), Step::And(_)) | (Some(Step::Or(_)), Step::Or(_)) => return parent,
+                    (Some(Step::And(_)), Step::And(_)) | (Some(Step::Or(_)), Step::Or(_)) => {
+                        return parent;
+                    }
                     (Some(Step::And(operands) | Step::Or(operands)), _) => *operands += 1,
                     _ => {}
                 }
@@ -53,10 +55,18 @@ impl Formula {
                 Some(steps.len() - 1)
             };
             match heap.view(part) {
-                Term::Compound(Atom::NOT_PROVABLE, &[inner]) if normalises => pending.push((inner, !is_negated, parent)),
-                Term::Compound(Atom::NOT_PROVABLE, &[inner]) => pending.push((inner, false, add(Step::Not))),
+                Term::Compound(Atom::NOT_PROVABLE, &[inner]) if normalises => {
+                    pending.push((inner, !is_negated, parent))
+                }
+                Term::Compound(Atom::NOT_PROVABLE, &[inner]) => {
+                    pending.push((inner, false, add(Step::Not)))
+                }
                 Term::Compound(name @ (Atom::COMMA | Atom::SEMICOLON), &[left, right]) => {
-                    let parent = add(if (name == Atom::COMMA) != is_negated { Step::And(0) } else { Step::Or(0) });
+                    let parent = add(if (name == Atom::COMMA) != is_negated {
+                        Step::And(0)
+                    } else {
+                        Step::Or(0)
+                    });
                     pending.extend([(right, is_negated, parent), (left, is_negated, parent)]);
                 }
                 Term::Atom(_) if is_negated => pending.push((part, false, add(Step::Not))),

@@ -101,7 +101,8 @@ impl Body<'_> {
 
         // An object may give a discretized attribute as a range's name or as a number.
         let ranges = codes.iter().map(|&code| self.within(value, cuts, code as usize)).collect();
-        let (is_number, ranges) = (self.heap.compound("number", &[value]), self.disjunction(ranges));
+        let (is_number, ranges) =
+            (self.heap.compound("number", &[value]), self.disjunction(ranges));
         let by_number = self.heap.compound(Atom::ARROW, &[is_number, ranges]);
         goals.push(self.disjunction(vec![by_number, by_name]));
     }

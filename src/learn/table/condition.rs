@@ -83,7 +83,8 @@ impl Condition {
                 let levels = &table.columns[attribute].levels;
                 let is_upper = order == Order::AtMost;
                 let edge = levels.partition_point(|&it| order.holds(it, threshold) == is_upper);
-                let ranks = if is_upper { 0..edge as u32 } else { edge as u32..levels.len() as u32 };
+                let ranks =
+                    if is_upper { 0..edge as u32 } else { edge as u32..levels.len() as u32 };
                 rows_where(codes(attribute), |code| ranks.contains(&code))
             }
             Condition::Not(inner) => &table.all_rows() ^ &inner.cover(table),
@@ -169,10 +170,13 @@ impl Condition {
         match (name.text().as_str(), args) {
             ("and", &[list]) => parts(list).map(Condition::All),
             ("or", &[list]) => parts(list).map(Condition::Any),
-            ("not", &[inner]) => Condition::from_term(heap, inner, schema, depth).map(Self::negated),
+            ("not", &[inner]) => {
+                Condition::from_term(heap, inner, schema, depth).map(Self::negated)
+            }
             (test @ ("=" | "\\=" | "in"), &[attribute, operand]) => {
                 let attribute = schema.mention(heap, attribute, false)?;
-                let values = if test == "in" { heap.expect_list(operand).ok()? } else { vec![operand] };
+                let values =
+                    if test == "in" { heap.expect_list(operand).ok()? } else { vec![operand] };
                 let known = &mut schema.attributes[attribute].values;
                 let codes = values.into_iter().map(|value| known.add_term(heap, value)).collect();
                 let condition = Condition::one_of(attribute, codes);
@@ -218,7 +222,11 @@ pub fn conditions_term(heap: &mut Heap, conditions: &[Condition], schema: &Schem
     heap.list_of(conditions, |heap, condition| condition.to_term(heap, schema))
 }
 
-pub fn conditions_from_term(heap: &Heap, list: Cell, schema: &mut Schema) -> Option<Vec<Condition>> {
+pub fn conditions_from_term(
+    heap: &Heap,
+    list: Cell,
+    schema: &mut Schema,
+) -> Option<Vec<Condition>> {
     let conditions = heap.expect_list(list).ok()?.into_iter();
     conditions.map(|term| Condition::from_term(heap, term, schema, MAX_NESTING)).collect()
 }

@@ -136,7 +136,8 @@ impl Table {
         schema.classes = self.schema.classes.clone();
         let (mut columns, mut binnings) = (Vec::new(), Vec::new());
         for old in self.attributes().filter(|attribute| !ignored.contains(attribute)) {
-            let attribute = schema.add(self.schema.name(old).clone(), self.schema.attributes[old].clone());
+            let attribute =
+                schema.add(self.schema.name(old).clone(), self.schema.attributes[old].clone());
             columns.push(self.columns[old].clone());
             let binning = self.binnings.iter().find(|binning| binning.attribute == old);
             binnings.extend(binning.map(|binning| Binning { attribute, ..binning.clone() }));
@@ -198,7 +199,10 @@ pub fn rows_where(codes: &[u32], test: impl Fn(u32) -> bool) -> FixedBitSet {
     let block = |codes: &[u32]| {
         codes.iter().rev().fold(0, |bits, &code| bits << 1 | usize::from(test(code)))
     };
-    FixedBitSet::with_capacity_and_blocks(codes.len(), codes.chunks(usize::BITS as usize).map(block))
+    FixedBitSet::with_capacity_and_blocks(
+        codes.len(),
+        codes.chunks(usize::BITS as usize).map(block),
+    )
 }
 
 /// The position of the largest count. A tie goes to the first.

@@ -83,7 +83,13 @@ impl Builder {
     }
 
     /// `example` is what an error shows.
-    pub fn add_parts(&mut self, heap: &Heap, example: Cell, class: Cell, pairs: &[[Cell; 2]]) -> Result<()> {
+    pub fn add_parts(
+        &mut self,
+        heap: &Heap,
+        example: Cell,
+        class: Cell,
+        pairs: &[[Cell; 2]],
+    ) -> Result<()> {
         let row = self.classes.len();
         heap.reserve(row * self.codes.len() / 2)?;
         for &[name, value] in pairs {
@@ -108,7 +114,12 @@ impl Builder {
         Ok(())
     }
 
-    fn encode(&mut self, heap: &Heap, number: usize, value: Cell) -> std::result::Result<u32, String> {
+    fn encode(
+        &mut self,
+        heap: &Heap,
+        number: usize,
+        value: Cell,
+    ) -> std::result::Result<u32, String> {
         let attribute = &mut self.schema.attributes[number];
         if is_missing(value) {
             Ok(MISSING)
@@ -145,7 +156,8 @@ impl Builder {
                 let value = value.to_term(&mut scratch);
                 finite(&scratch, value)
             };
-            let numbers: Option<Vec<f64>> = attribute.values.symbols().iter().map(as_number).collect();
+            let numbers: Option<Vec<f64>> =
+                attribute.values.symbols().iter().map(as_number).collect();
             let name = self.schema.name(number).clone();
             match numbers.filter(|_| attribute.is_numeric || !self.is_declared[number]) {
                 Some(numbers) => {

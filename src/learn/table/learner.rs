@@ -20,7 +20,11 @@ use crate::term::{Atom, Cell, Error, Heap, Result};
 const TREE_OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf", "ignore"];
 
 pub const LEARNERS: &[About] = &[
-    About { name: "id3", help: "A decision tree by information gain, unpruned.", options: TREE_OPTIONS },
+    About {
+        name: "id3",
+        help: "A decision tree by information gain, unpruned.",
+        options: TREE_OPTIONS,
+    },
     About {
         name: "c45",
         help: "A decision tree by gain ratio, pruned pessimistically.",
@@ -70,8 +74,17 @@ pub const LEARNERS: &[About] = &[
         name: "genetic_rules",
         help: "A list of rules with don't-care positions, by a genetic algorithm.",
         options: &[
-            "rules", "dont_care", "fitness", "start", "population", "generations", "selection",
-            "crossover", "mutation", "elite", "ignore",
+            "rules",
+            "dont_care",
+            "fitness",
+            "start",
+            "population",
+            "generations",
+            "selection",
+            "crossover",
+            "mutation",
+            "elite",
+            "ignore",
         ],
     },
     About {
@@ -91,9 +104,15 @@ pub struct Learner {
 
 impl Learner {
     /// Also gives the table to learn from, which lacks the attributes to `ignore`.
-    pub fn new(heap: &Heap, name: Atom, options: Cell, table: Arc<Table>) -> Result<(Learner, Arc<Table>)> {
+    pub fn new(
+        heap: &Heap,
+        name: Atom,
+        options: Cell,
+        table: Arc<Table>,
+    ) -> Result<(Learner, Arc<Table>)> {
         let options = checked_options(heap, name, options)?;
-        let ignored = options.list("ignore").into_iter().map(|it| table.schema.expect_attribute(heap, it));
+        let ignored =
+            options.list("ignore").into_iter().map(|it| table.schema.expect_attribute(heap, it));
         let ignored: Vec<usize> = ignored.collect::<Result<_>>()?;
         let table = if ignored.is_empty() { table } else { Arc::new(table.without(&ignored)) };
         Ok((Learner::with(name, &options, &table.schema)?, table))
@@ -107,7 +126,8 @@ impl Learner {
         ) -> Fit {
             Box::new(move |table, run| fit(&settings, table, run).map(kind))
         }
-        let class = options.get("class").map(|it| schema.expect_class(options.heap, it)).transpose()?;
+        let class =
+            options.get("class").map(|it| schema.expect_class(options.heap, it)).transpose()?;
         let concept = || {
             class.ok_or_else(|| {
                 let example = format!("{name}([class({})])", schema.classes[0]);
@@ -116,7 +136,11 @@ impl Learner {
             })
         };
         let tree = |defaults: Settings| -> Result<Fit> {
-            Ok(method(defaults.with(options, schema)?, |it, table, run| grow(table, it, run), Kind::Tree))
+            Ok(method(
+                defaults.with(options, schema)?,
+                |it, table, run| grow(table, it, run),
+                Kind::Tree,
+            ))
         };
         let fit = match name.text().as_str() {
             "id3" => tree(Settings::ID3)?,
@@ -129,12 +153,18 @@ impl Learner {
                 |&class, table, run| candidate_elimination(table, class, run),
                 Kind::VersionSpace,
             ),
-            "concept_tree" => method(ConceptTree::new(options, class)?, ConceptTree::fit, Kind::Rules),
+            "concept_tree" => {
+                method(ConceptTree::new(options, class)?, ConceptTree::fit, Kind::Rules)
+            }
             "knn" => method(Voting::new(options)?, Neighbours::fit, Kind::Neighbours),
             "centroid" => method(Rocchio::new(options)?, Prototypes::fit, Kind::Prototypes),
             "beagle" => method(Beagle::new(options, class)?, Beagle::fit, Kind::Rules),
-            "genetic_rules" => method(GeneticRules::new(options, schema)?, GeneticRules::fit, Kind::Rules),
-            "classifier_system" => method(ClassifierSystem::new(options)?, ClassifierSystem::fit, Kind::Rules),
+            "genetic_rules" => {
+                method(GeneticRules::new(options, schema)?, GeneticRules::fit, Kind::Rules)
+            }
+            "classifier_system" => {
+                method(ClassifierSystem::new(options)?, ClassifierSystem::fit, Kind::Rules)
+            }
             _ => unreachable!("only the listed learners have options"),
         };
         Ok(Learner { common: Common::new(options)?, fit })
@@ -145,7 +175,13 @@ impl Learner {
     }
 
     /// Trains and tests on each fold. `common` has the seed that divides the examples.
-    pub fn validate(&self, table: &Table, plan: Plan, common: Common, monitor: Monitor) -> Result<Report> {
+    pub fn validate(
+        &self,
+        table: &Table,
+        plan: Plan,
+        common: Common,
+        monitor: Monitor,
+    ) -> Result<Report> {
         let folds = plan.divide(&table.classes, common.seed)?;
         let test_fold = |fold: usize| {
             monitor.progress(&format!("fold {} of {}", fold + 1, folds.count));
@@ -159,7 +195,8 @@ impl Learner {
             }
             Ok(report)
         };
-        let reports: Vec<Report> = common.in_pool(|| (0..folds.count).into_par_iter().map(test_fold).collect())?;
+        let reports: Vec<Report> =
+            common.in_pool(|| (0..folds.count).into_par_iter().map(test_fold).collect())?;
         Ok(reports.into_iter().reduce(Report::merge).expect("a plan has a fold"))
     }
 }

@@ -154,7 +154,10 @@ fn context_from_term(heap: &Heap, context: Cell) -> Option<Schema> {
         let cuts: Vec<f64> = cuts.collect::<Option<_>>()?;
         let values = Attribute::from_term(heap, name, names).ok()?.values;
         (values.len() == cuts.len() + 1).then_some(())?;
-        schema.add(Symbol::new(heap, name), Attribute { is_numeric: false, values, cuts: Some(cuts) });
+        schema.add(
+            Symbol::new(heap, name),
+            Attribute { is_numeric: false, values, cuts: Some(cuts) },
+        );
     }
     Some(schema)
 }

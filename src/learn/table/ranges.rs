@@ -57,7 +57,8 @@ impl How {
                 Ok(How::Cuts(cuts, Some(distinct)))
             }
             _ => {
-                let ways = ["cuts(Points, Names)", "equal_width(N)", "equal_frequency(N)", "entropy"];
+                let ways =
+                    ["cuts(Points, Names)", "equal_width(N)", "equal_frequency(N)", "entropy"];
                 Err(unknown(heap, "discretization", how, &ways))
             }
         }
@@ -182,7 +183,8 @@ impl Table {
     }
 
     fn apply(&mut self, binning: &Binning, cuts: Vec<f64>) {
-        self.columns[binning.attribute] = Arc::new(Column::nominal(ranges(&binning.numbers, &cuts)));
+        self.columns[binning.attribute] =
+            Arc::new(Column::nominal(ranges(&binning.numbers, &cuts)));
         let values = match &binning.how {
             How::Cuts(_, Some(names)) => names.clone(),
             _ => range_names(&cuts),

@@ -51,7 +51,8 @@ impl fmt::Display for Symbol {
 pub fn written(heap: &Heap, term: Cell) -> String {
     const LONGEST: usize = 300;
     static SYNTAX: LazyLock<Syntax> = LazyLock::new(Syntax::default);
-    let text = write_term(heap, &SYNTAX, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into());
+    let text =
+        write_term(heap, &SYNTAX, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into());
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,

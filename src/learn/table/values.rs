@@ -39,7 +39,8 @@ impl Values {
                  ignore([{name}])"
             )));
         }
-        let rows = (0..count as u32).map(|value| rows_where(&codes, |code| code == value)).collect();
+        let rows =
+            (0..count as u32).map(|value| rows_where(&codes, |code| code == value)).collect();
         Ok(Values { attribute, cuts, codes, rows })
     }
 
@@ -61,7 +62,9 @@ impl Values {
         let compare = |order, &cut: &f64| Condition::Compare(self.attribute, order, cut);
         let interval = |run: &[usize]| -> Vec<Condition> {
             let low = run[0].checked_sub(1).map(|at| compare(Order::Above, &cuts[at]));
-            low.into_iter().chain(cuts.get(run[run.len() - 1]).map(|it| compare(Order::AtMost, it))).collect()
+            low.into_iter()
+                .chain(cuts.get(run[run.len() - 1]).map(|it| compare(Order::AtMost, it)))
+                .collect()
         };
         let mut intervals: Vec<_> = values.chunk_by(|a, b| a + 1 == *b).map(interval).collect();
         match intervals.len() {

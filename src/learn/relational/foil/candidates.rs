@@ -1,7 +1,7 @@
 //! The literals that could be added to a clause.
 
-use smallvec::smallvec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 use super::bindings::{MAX_VARIABLES, Partial};
 use super::cost::literal_bits;
@@ -58,10 +58,10 @@ pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> 
     add(constant_tests(prover, clause));
     let mut orderings = comparisons(clause, RelationId::GREATER, &numeric);
     orderings.extend(
-        orderings
-            .clone()
-            .into_iter()
-            .map(|literal| Literal { args: smallvec![literal.args[1], literal.args[0]], ..literal }),
+        orderings.clone().into_iter().map(|literal| Literal {
+            args: smallvec![literal.args[1], literal.args[0]],
+            ..literal
+        }),
     );
     add(orderings);
     Ok(Candidates { literals, numeric })

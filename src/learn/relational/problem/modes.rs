@@ -48,15 +48,25 @@ impl Mode {
         most: usize,
         mut choices: impl FnMut(usize, Role, Type) -> Arguments,
     ) -> Vec<Arguments> {
-        let choices: SmallVec<[Arguments; 5]> = self.slots.iter().enumerate().map(|(slot, &(role, kind))| choices(slot, role, kind)).collect();
-        let count = choices.iter().fold(1usize, |count, choices| count.saturating_mul(choices.len()));
+        let choices: SmallVec<[Arguments; 5]> = self
+            .slots
+            .iter()
+            .enumerate()
+            .map(|(slot, &(role, kind))| choices(slot, role, kind))
+            .collect();
+        let count =
+            choices.iter().fold(1usize, |count, choices| count.saturating_mul(choices.len()));
         // The digits of a number pick the arguments, the last slot's first.
         let filling = |mut number: usize| {
-            let mut args: Arguments = choices.iter().rev().map(|choices| {
-                let digit = number % choices.len();
-                number /= choices.len();
-                choices[digit]
-            }).collect();
+            let mut args: Arguments = choices
+                .iter()
+                .rev()
+                .map(|choices| {
+                    let digit = number % choices.len();
+                    number /= choices.len();
+                    choices[digit]
+                })
+                .collect();
             args.reverse();
             args
         };

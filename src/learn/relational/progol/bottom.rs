@@ -1,7 +1,7 @@
 //! Saturation: the most specific clause that the modes allow for one example.
 
-use smallvec::smallvec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 use crate::learn::relational::hypothesis::{Argument, Arguments, Hypothesis, Literal, RelationId};
 use crate::learn::relational::problem::{Mode, Role, Task, Type};

@@ -174,7 +174,10 @@ impl Part<'_> {
             let count = self.cache.order.len();
             let renumber = |place: usize| {
                 let literal = &self.literals[self.cache.order[place]];
-                Literal { args: literal.args.iter().map(|&arg| self.cache.renumbered(arg)).collect(), ..*literal }
+                Literal {
+                    args: literal.args.iter().map(|&arg| self.cache.renumbered(arg)).collect(),
+                    ..*literal
+                }
             };
             let body: SmallVec<[Literal; 4]> = (0..count).map(renumber).collect();
             Join::new(prover, self.head_width, &body)

@@ -31,7 +31,8 @@ impl Join {
             .max()
             .map_or(0, |last| last + 1)
             .max(head_width);
-        let mut bound: SmallVec<[bool; 32]> = (0..width).map(|variable| variable < head_width).collect();
+        let mut bound: SmallVec<[bool; 32]> =
+            (0..width).map(|variable| variable < head_width).collect();
         let steps = body.iter().enumerate().map(|(place, literal)| {
             let probe = prover.probe(literal, |variable| bound[variable]);
             probe.outputs.iter().for_each(|&variable| bound[variable] = !literal.is_negated);

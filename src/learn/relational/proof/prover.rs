@@ -140,12 +140,7 @@ impl Prover<'_> {
     }
 
     #[inline(never)]
-    fn call_anew(
-        &mut self,
-        table: usize,
-        key: Option<u64>,
-        inputs: Row,
-    ) -> Result<Answers> {
+    fn call_anew(&mut self, table: usize, key: Option<u64>, inputs: Row) -> Result<Answers> {
         let calls = &self.memory.tables[table];
         if let Some(&answers) = calls.long.get(&inputs) {
             return Ok(answers);

@@ -29,7 +29,9 @@ impl Reading<'_> {
     pub(super) fn check_row_numbers(&mut self, sheet: &Sheet, at: usize, numbers: &[f64]) {
         let number = |&code: &u32| numbers.get(code as usize).copied().unwrap_or(f64::NAN);
         let codes = &sheet.columns[at].codes;
-        if codes.len() >= FEWEST_ROWS && codes.windows(2).all(|it| number(&it[0]) + 1.0 == number(&it[1])) {
+        if codes.len() >= FEWEST_ROWS
+            && codes.windows(2).all(|it| number(&it[0]) + 1.0 == number(&it[1]))
+        {
             self.warn_of_identifier(sheet, at, "it counts the rows");
         }
     }
@@ -46,9 +48,11 @@ impl Reading<'_> {
         let (column, rows) = (&sheet.columns[at], sheet.lines.len());
         let texts = column.texts().zip(column.frequencies()).filter(|it| it.1 > 0).map(|it| it.0);
         let texts: Vec<&str> = texts.collect();
-        let are_numbers = !matches!(column.declared, Declared::Values(_)) && texts.iter().all(|it| is_number(it));
+        let are_numbers =
+            !matches!(column.declared, Declared::Values(_)) && texts.iter().all(|it| is_number(it));
         let are_many = rows >= FEWEST_ROWS && 2 * classes > rows;
-        let has_fractions = classes > 2 && texts.iter().any(|it| it.contains(['.', ',']) && !it.ends_with(".0"));
+        let has_fractions =
+            classes > 2 && texts.iter().any(|it| it.contains(['.', ',']) && !it.ends_with(".0"));
         let looks = match are_numbers {
             true if are_many || has_fractions || classes > 30 => "a measurement",
             false if are_many && 20 * classes >= 19 * rows => "an identifier",

@@ -11,7 +11,9 @@ type Fault = String;
 /// The numbered lines that are neither blank nor comments.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    (1..).zip(text.split(line_end).map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
+    (1..)
+        .zip(text.split(line_end).map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
 }
 
 /// What follows a keyword, which may be in any letter case.
@@ -97,9 +99,12 @@ fn sparse_row(list: &str, columns: &[TextColumn]) -> std::result::Result<Vec<Str
         _ => "0".to_owned(),
     };
     let mut cells: Vec<String> = columns.iter().map(zero).collect();
-    for (index, value) in items(list, |rest| Ok((word(rest, char::is_whitespace)?, value(rest)?)))? {
+    for (index, value) in items(list, |rest| Ok((word(rest, char::is_whitespace)?, value(rest)?)))?
+    {
         let cell = index.parse().ok().and_then(|index: usize| cells.get_mut(index));
-        *cell.ok_or_else(|| format!("{} is not the number of an attribute, counted from 0", quoted(&index)))? = value;
+        *cell.ok_or_else(|| {
+            format!("{} is not the number of an attribute, counted from 0", quoted(&index))
+        })? = value;
     }
     Ok(cells)
 }
@@ -110,8 +115,11 @@ fn add_row(line: &str, columns: &mut [TextColumn]) -> std::result::Result<(), Fa
         None => items(line, value)?,
     };
     if cells.len() != columns.len() {
-        let (cells, attributes) = (counted(cells.len(), "value"), counted(columns.len(), "attribute"));
-        return Err(format!("a ragged row: it has {cells} for {attributes}. Write ? for a missing value"));
+        let (cells, attributes) =
+            (counted(cells.len(), "value"), counted(columns.len(), "attribute"));
+        return Err(format!(
+            "a ragged row: it has {cells} for {attributes}. Write ? for a missing value"
+        ));
     }
     columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(&cell));
     Ok(())
@@ -120,7 +128,8 @@ fn add_row(line: &str, columns: &mut [TextColumn]) -> std::result::Result<(), Fa
 impl Reading<'_> {
     pub(super) fn read_arff(&mut self, text: &str) -> Result<Sheet> {
         let (mut sheet, mut lines) = (Sheet::default(), lines(text));
-        for (number, line) in lines.by_ref().take_while(|(_, line)| after(line, "@data").is_none()) {
+        for (number, line) in lines.by_ref().take_while(|(_, line)| after(line, "@data").is_none())
+        {
             if let Some(rest) = after(line, "@attribute") {
                 sheet.columns.push(attribute(rest).map_err(|cause| self.fault(number, cause))?);
             } else if after(line, "@relation").is_none() {

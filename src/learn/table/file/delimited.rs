@@ -24,7 +24,11 @@ struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     fn new(text: &'a str, separator: u8) -> Rows<'a> {
-        let reader = ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+        let reader = ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator)
+            .from_reader(text.as_bytes());
         Rows { text, separator, reader, record: StringRecord::new(), start: 0, line: 1 }
     }
 
@@ -49,7 +53,10 @@ impl<'a> Rows<'a> {
     fn cells(&self) -> impl Iterator<Item = &str> {
         self.record.iter().map(|cell| {
             let inner = cell.trim();
-            let is_quoted = inner.len() > 1 && inner.starts_with('"') && inner.ends_with('"') && cell.starts_with(' ');
+            let is_quoted = inner.len() > 1
+                && inner.starts_with('"')
+                && inner.ends_with('"')
+                && cell.starts_with(' ');
             if is_quoted { inner[1..inner.len() - 1].trim() } else { inner }
         })
     }
@@ -68,9 +75,16 @@ impl<'a> Rows<'a> {
 /// The commonest number of cells in the first rows, and how many rows have it.
 fn usual_width(text: &str, separator: u8) -> (usize, usize) {
     let mut rows = Rows::new(text, separator);
-    let widths: Vec<usize> = std::iter::from_fn(|| rows.advance().then(|| rows.record.len())).take(SAMPLE).collect();
+    let widths: Vec<usize> =
+        std::iter::from_fn(|| rows.advance().then(|| rows.record.len())).take(SAMPLE).collect();
     let tally = |&width: &usize| (width, widths.iter().filter(|&&other| other == width).count());
-    widths.iter().rev().filter(|&&width| width > 1).map(tally).max_by_key(|it| it.1).unwrap_or((1, 0))
+    widths
+        .iter()
+        .rev()
+        .filter(|&&width| width > 1)
+        .map(tally)
+        .max_by_key(|it| it.1)
+        .unwrap_or((1, 0))
 }
 
 /// The separator that gives the most rows of one width.
@@ -80,16 +94,18 @@ fn likely_separator(text: &str) -> u8 {
 
 impl Reading<'_> {
     pub(super) fn read_delimited(&mut self, text: &str) -> Result<Sheet> {
-        let separator = self.options.read("separator", "one character, or tab", |it| {
-            match text_of(self.options.heap, it)?.as_bytes() {
-                b"tab" => Some(b'\t'),
-                &[byte] if !b"\"\r\n".contains(&byte) => Some(byte),
-                _ => None,
-            }
-        })?;
+        let separator =
+            self.options.read("separator", "one character, or tab", |it| {
+                match text_of(self.options.heap, it)?.as_bytes() {
+                    b"tab" => Some(b'\t'),
+                    &[byte] if !b"\"\r\n".contains(&byte) => Some(byte),
+                    _ => None,
+                }
+            })?;
         let skip = self.options.count("skip", 0..)?;
         let skipped = text.split_inclusive('\n').take(skip.unwrap_or(0));
-        let (lines, bytes) = skipped.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
+        let (lines, bytes) =
+            skipped.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
         let text = &text[bytes..];
         let separator = separator.unwrap_or_else(|| likely_separator(text));
         let (width, _) = usual_width(text, separator);
@@ -136,9 +152,12 @@ impl Reading<'_> {
     fn skip_title(&mut self, rows: &mut Rows, width: usize) -> Result<()> {
         let first_line = rows.line;
         let mut ahead = Rows::new(&rows.text[rows.start..], rows.separator);
-        let fullest = std::iter::from_fn(|| ahead.advance().then(|| ahead.filled().min(width))).take(SAMPLE).max();
+        let fullest = std::iter::from_fn(|| ahead.advance().then(|| ahead.filled().min(width)))
+            .take(SAMPLE)
+            .max();
         let is_title = |rows: &Rows| {
-            2 * rows.filled() <= fullest.unwrap_or(0) || (rows.record.len() < width && rows.filled() <= 2)
+            2 * rows.filled() <= fullest.unwrap_or(0)
+                || (rows.record.len() < width && rows.filled() <= 2)
         };
         while is_title(rows) {
             self.check_quotes(rows)?;
@@ -147,7 +166,10 @@ impl Reading<'_> {
             }
         }
         if rows.line > first_line {
-            self.notes.push(format!("The table starts on line {}. What stands above is taken for a title.", rows.line));
+            self.notes.push(format!(
+                "The table starts on line {}. What stands above is taken for a title.",
+                rows.line
+            ));
         }
         Ok(())
     }
@@ -185,7 +207,9 @@ impl Reading<'_> {
         }
         let (mut like_data, mut like_names) = (Vec::new(), 0);
         for (column, cell) in sheet.columns.iter().zip(first) {
-            let Some(code) = column.code(cell).filter(|_| !is_not_available(cell)) else { continue };
+            let Some(code) = column.code(cell).filter(|_| !is_not_available(cell)) else {
+                continue;
+            };
             if is_number(cell) || column.codes[1..].contains(&code) {
                 like_data.push(cell);
             } else if column.texts().nth(1).is_some_and(is_number) {

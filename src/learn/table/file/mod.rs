@@ -18,8 +18,17 @@ use crate::syntax::format_number;
 use crate::term::{Atom, Cell, Error, Heap, Result, Term};
 
 const OPTIONS: &[&str] = &[
-    "class", "header", "names", "skip", "separator", "decimal", "encoding", "missing", "ignore",
-    "nominal", "fold_case",
+    "class",
+    "header",
+    "names",
+    "skip",
+    "separator",
+    "decimal",
+    "encoding",
+    "missing",
+    "ignore",
+    "nominal",
+    "fold_case",
 ];
 
 /// One file being read: its options, and what there is to tell the user about it.
@@ -41,16 +50,20 @@ impl<'a> Reading<'a> {
     /// stays text.
     pub fn table(&mut self, bytes: Vec<u8>, like: Option<&Schema>) -> Result<(Table, String)> {
         let text = self.decode(&bytes)?;
-        let sheet = if arff::is_arff(&text) { self.read_arff(&text)? } else { self.read_delimited(&text)? };
+        let sheet =
+            if arff::is_arff(&text) { self.read_arff(&text)? } else { self.read_delimited(&text)? };
         drop(text);
         drop(bytes);
         self.typed(sheet, like)
     }
 
     fn decode<'b>(&self, bytes: &'b [u8]) -> Result<std::borrow::Cow<'b, str>> {
-        let named = |name| Encoding::for_label(text_of(self.options.heap, name)?.replace('_', "").as_bytes())
-            .or_else(|| (name == "iso_latin_1".into()).then_some(encoding_rs::WINDOWS_1252));
-        let encoding = self.options.read("encoding", "a name such as utf8, latin1 or 'utf-16le'", named)?;
+        let named = |name| {
+            Encoding::for_label(text_of(self.options.heap, name)?.replace('_', "").as_bytes())
+                .or_else(|| (name == "iso_latin_1".into()).then_some(encoding_rs::WINDOWS_1252))
+        };
+        let encoding =
+            self.options.read("encoding", "a name such as utf8, latin1 or 'utf-16le'", named)?;
         let (text, encoding, has_errors) = encoding.unwrap_or(UTF_8).decode(bytes);
         match text.find('\0').or_else(|| text.find('\u{FFFD}').filter(|_| has_errors)) {
             None => Ok(text),
@@ -66,7 +79,8 @@ impl<'a> Reading<'a> {
     }
 
     fn fault(&self, line: usize, cause: String) -> Error {
-        Error::domain("well_formed_table", self.file.into()).because(format!("line {line}: {cause}"))
+        Error::domain("well_formed_table", self.file.into())
+            .because(format!("line {line}: {cause}"))
     }
 
     fn warn(&mut self, line: usize, cause: String) {
@@ -75,7 +89,10 @@ impl<'a> Reading<'a> {
 
     /// The texts in a list option.
     fn texts(&self, option: &str) -> Result<Vec<String>> {
-        let text = |it| text_of(self.options.heap, it).ok_or_else(|| self.options.invalid(option, "a list of atoms"));
+        let text = |it| {
+            text_of(self.options.heap, it)
+                .ok_or_else(|| self.options.invalid(option, "a list of atoms"))
+        };
         self.options.list(option).into_iter().map(text).collect()
     }
 }

@@ -30,7 +30,8 @@ pub fn parse(text: &str, decimal: Decimal) -> Option<f64> {
         let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
         let groups: Vec<&str> = whole.split(is_spacer).collect();
         let leads_well = (1..=3).contains(&groups[0].len()) && !whole.starts_with('0');
-        (groups.len() == 1 || (leads_well && groups[1..].iter().all(|it| it.len() == 3))).then_some(())?;
+        (groups.len() == 1 || (leads_well && groups[1..].iter().all(|it| it.len() == 3)))
+            .then_some(())?;
         let point = if fraction.is_empty() { "" } else { "." };
         format!("{}{point}{fraction}", groups.concat()).parse().ok()?
     } else {

@@ -36,7 +36,12 @@ pub struct TextColumn {
 
 impl TextColumn {
     pub fn named(name: &str) -> TextColumn {
-        TextColumn { name: name.to_owned(), declared: Declared::Nothing, texts: StringInterner::new(), codes: Vec::new() }
+        TextColumn {
+            name: name.to_owned(),
+            declared: Declared::Nothing,
+            texts: StringInterner::new(),
+            codes: Vec::new(),
+        }
     }
 
     #[inline]
@@ -66,7 +71,10 @@ impl TextColumn {
     /// How many rows have each text.
     pub fn frequencies(&self) -> Vec<usize> {
         let mut counts = vec![0; self.texts.len()];
-        self.codes.iter().filter(|&&code| code != MISSING).for_each(|&code| counts[code as usize] += 1);
+        self.codes
+            .iter()
+            .filter(|&&code| code != MISSING)
+            .for_each(|&code| counts[code as usize] += 1);
         counts
     }
 }

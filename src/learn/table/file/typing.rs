@@ -13,10 +13,16 @@ use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 impl Reading<'_> {
-    pub(super) fn typed(&mut self, mut sheet: Sheet, like: Option<&Schema>) -> Result<(Table, String)> {
+    pub(super) fn typed(
+        &mut self,
+        mut sheet: Sheet,
+        like: Option<&Schema>,
+    ) -> Result<(Table, String)> {
         self.name_columns(&mut sheet)?;
-        let (ignored, nominal) = (self.columns(&sheet, "ignore")?, self.columns(&sheet, "nominal")?);
-        let mut used: Vec<usize> = (0..sheet.columns.len()).filter(|at| !ignored.contains(at)).collect();
+        let (ignored, nominal) =
+            (self.columns(&sheet, "ignore")?, self.columns(&sheet, "nominal")?);
+        let mut used: Vec<usize> =
+            (0..sheet.columns.len()).filter(|at| !ignored.contains(at)).collect();
         let class = self.options.get("class").map(|it| self.column(&sheet, it)).transpose()?;
         let Some(class) = class.or(used.last().copied()) else {
             return Err(self.fault(sheet.header_line, "no column is left to be the class".into()));
@@ -28,17 +34,20 @@ impl Reading<'_> {
 
         let (mut schema, mut columns) = (Schema::default(), Vec::new());
         let is_text_in_like = |name: Atom| {
-            let known = like.and_then(|it| Some(&it.attributes[it.find(self.options.heap, name.into())?]));
+            let known =
+                like.and_then(|it| Some(&it.attributes[it.find(self.options.heap, name.into())?]));
             known.is_some_and(|it| it.cuts.is_none() && has_text(&it.values))
         };
         let names = used.iter().map(|&at| Atom::try_new(&sheet.columns[at].name));
-        let names: Vec<_> = names.map(|name| name.map(|it| (it, is_text_in_like(it)))).collect::<Result<_>>()?;
+        let names: Vec<_> =
+            names.map(|name| name.map(|it| (it, is_text_in_like(it)))).collect::<Result<_>>()?;
         for (&at, (name, is_text)) in used.iter().zip(names) {
             let is_nominal = is_text || nominal.contains(&at);
             let numbers = if is_nominal { None } else { self.numbers(&sheet, at, decimal)? };
             if let Some(numbers) = numbers {
                 self.check_row_numbers(&sheet, at, &numbers);
-                columns.push(Column::numeric(std::mem::take(&mut sheet.columns[at].codes), &numbers));
+                columns
+                    .push(Column::numeric(std::mem::take(&mut sheet.columns[at].codes), &numbers));
                 schema.add(name.into(), Attribute::numeric());
             } else {
                 let (values, codes) = self.symbols(&sheet, at, decimal, is_text)?;
@@ -50,7 +59,8 @@ impl Reading<'_> {
                 schema.add(name.into(), Attribute::nominal(values));
             }
         }
-        let (values, mut classes) = self.symbols(&sheet, class, decimal, like.is_some_and(|it| has_text(&it.classes)))?;
+        let (values, mut classes) =
+            self.symbols(&sheet, class, decimal, like.is_some_and(|it| has_text(&it.classes)))?;
         classes.iter_mut().for_each(|class| *class = schema.classes.add(values[*class].clone()));
         if !nominal.contains(&class) {
             self.check_class(&sheet, class, schema.classes.len());
@@ -60,10 +70,14 @@ impl Reading<'_> {
 
     fn name_columns(&self, sheet: &mut Sheet) -> Result<()> {
         // A spreadsheet saves the empty columns beside its table too.
-        sheet.columns.retain(|it| !it.name.is_empty() || it.codes.iter().any(|&code| code != MISSING));
+        sheet
+            .columns
+            .retain(|it| !it.name.is_empty() || it.codes.iter().any(|&code| code != MISSING));
         let names = self.texts("names")?;
         if !names.is_empty() && names.len() != sheet.columns.len() {
-            return Err(self.options.invalid("names", &format!("{} names here", sheet.columns.len())));
+            return Err(self
+                .options
+                .invalid("names", &format!("{} names here", sheet.columns.len())));
         }
         for (at, column) in sheet.columns.iter_mut().enumerate() {
             if let Some(name) = names.get(at) {
@@ -79,7 +93,8 @@ impl Reading<'_> {
         let mut seen = FxHashMap::default();
         for &at in used {
             if let Some(other) = seen.insert(&sheet.columns[at].name, at) {
-                let (name, first, second) = (quoted(&sheet.columns[at].name), at.min(other) + 1, at.max(other) + 1);
+                let (name, first, second) =
+                    (quoted(&sheet.columns[at].name), at.min(other) + 1, at.max(other) + 1);
                 return Err(self.fault(sheet.header_line, format!(
                     "the column name {name} is repeated, in columns {first} and {second}. Rename one, or \
                      use ignore([{second}]) or names([...]); if the row is an example, say header(false)"
@@ -93,7 +108,8 @@ impl Reading<'_> {
     fn column(&self, sheet: &Sheet, which: Cell) -> Result<usize> {
         let (names, count) = (sheet.columns.iter().map(|it| it.name.as_str()), sheet.columns.len());
         let text = text_of(self.options.heap, which).unwrap_or_default();
-        let by_number = which.as_int().filter(|at| (1..=count as i64).contains(at)).map(|at| at as usize - 1);
+        let by_number =
+            which.as_int().filter(|at| (1..=count as i64).contains(at)).map(|at| at as usize - 1);
         by_number.or_else(|| names.clone().position(|name| name == text)).ok_or_else(|| {
             let guess = quoted(nearest(&text, names).unwrap_or_default());
             Error::domain("column", which).because(format!(
@@ -115,12 +131,15 @@ impl Reading<'_> {
                 column.codes.iter_mut().filter(|it| **it == code).for_each(|it| *it = MISSING);
             }
         }
-        let has_class: Vec<bool> = sheet.columns[class].codes.iter().map(|&it| it != MISSING).collect();
+        let has_class: Vec<bool> =
+            sheet.columns[class].codes.iter().map(|&it| it != MISSING).collect();
         let name = quoted(&sheet.columns[class].name);
         if !has_class.contains(&true) {
             let cause = match has_class.len() {
                 0 => "no rows follow the header. If it is an example, say header(false)".into(),
-                _ => format!("no row has a value for the class, {name}. Choose another column with class(Name)"),
+                _ => format!(
+                    "no row has a value for the class, {name}. Choose another column with class(Name)"
+                ),
             };
             return Err(self.fault(sheet.header_line, cause));
         }
@@ -137,7 +156,12 @@ impl Reading<'_> {
 
     /// The decimal mark of the whole file: the one under which more cells are numbers.
     fn decimal(&self, sheet: &Sheet, used: &[usize], nominal: &[usize]) -> Result<Decimal> {
-        let marks = [(".", Decimal::Point), ("point", Decimal::Point), (",", Decimal::Comma), ("comma", Decimal::Comma)];
+        let marks = [
+            (".", Decimal::Point),
+            ("point", Decimal::Point),
+            (",", Decimal::Comma),
+            ("comma", Decimal::Comma),
+        ];
         if let Some(decimal) = self.options.choice("decimal", &marks)? {
             return Ok(decimal);
         }
@@ -146,11 +170,14 @@ impl Reading<'_> {
             if column.declared != Declared::Nothing {
                 return Ok(Decimal::Point);
             }
-            for (code, text) in column.texts().enumerate().filter(|(_, it)| it.contains(['.', ','])) {
+            for (code, text) in column.texts().enumerate().filter(|(_, it)| it.contains(['.', ',']))
+            {
                 match (parse(text, Decimal::Point), parse(text, Decimal::Comma)) {
                     (Some(_), None) => points += 1,
                     (None, Some(_)) => commas += 1,
-                    (Some(_), Some(_)) if text.contains(',') => doubtful = doubtful.or(Some((column, code))),
+                    (Some(_), Some(_)) if text.contains(',') => {
+                        doubtful = doubtful.or(Some((column, code)))
+                    }
                     _ => {}
                 }
             }
@@ -170,7 +197,8 @@ impl Reading<'_> {
         if matches!(column.declared, Declared::Text | Declared::Values(_)) {
             return Ok(None);
         }
-        let numbers: Vec<f64> = column.texts().map(|it| parse(it, decimal).unwrap_or(f64::NAN)).collect();
+        let numbers: Vec<f64> =
+            column.texts().map(|it| parse(it, decimal).unwrap_or(f64::NAN)).collect();
         let (mut words, mut number_cells, mut distinct, mut first_word) = (0, 0, 0, None);
         for (code, count) in column.frequencies().into_iter().enumerate().filter(|it| it.1 > 0) {
             if numbers[code].is_nan() && !is_not_available(column.text(code)) {
@@ -182,9 +210,11 @@ impl Reading<'_> {
         let Some(code) = first_word else {
             let is_all_words = number_cells == 0 && numbers.iter().all(|it| it.is_nan());
             let has_cells = column.codes.iter().any(|&code| code != MISSING);
-            return Ok(Some(numbers).filter(|_| column.declared == Declared::Numeric || !(is_all_words && has_cells)));
+            return Ok(Some(numbers)
+                .filter(|_| column.declared == Declared::Numeric || !(is_all_words && has_cells)));
         };
-        let (word, name, line) = (quoted(column.text(code)), quoted(&column.name), sheet.line_of(column, code));
+        let (word, name, line) =
+            (quoted(column.text(code)), quoted(&column.name), sheet.line_of(column, code));
         let cause = format!(
             "{word} stands among the numbers of {name}. Mend it, or say missing([{word}]) if it means no \
              value, or nominal([{name}]) if the numbers are labels"
@@ -200,13 +230,23 @@ impl Reading<'_> {
 
     /// The values of a nominal column, and the code of each row. They are numbers if all of them
     /// are written as numbers, and else atoms.
-    fn symbols(&mut self, sheet: &Sheet, at: usize, decimal: Decimal, is_text: bool) -> Result<(Dictionary, Vec<u32>)> {
+    fn symbols(
+        &mut self,
+        sheet: &Sheet,
+        at: usize,
+        decimal: Decimal,
+        is_text: bool,
+    ) -> Result<(Dictionary, Vec<u32>)> {
         let column = &sheet.columns[at];
         let frequencies = column.frequencies();
         let declared = if let Declared::Values(count) = column.declared { count } else { 0 };
-        let live = column.texts().enumerate().filter(|&(code, _)| code < declared || frequencies[code] > 0);
+        let live = column
+            .texts()
+            .enumerate()
+            .filter(|&(code, _)| code < declared || frequencies[code] > 0);
         let live: Vec<(usize, &str)> = live.collect();
-        let as_number = |text: &str| parse(text, decimal).filter(|it| !is_padded(text) && it.abs() < 1e15);
+        let as_number =
+            |text: &str| parse(text, decimal).filter(|it| !is_padded(text) && it.abs() < 1e15);
         let are_numbers = !is_text && live.iter().all(|(_, text)| as_number(text).is_some());
         let folds_case = self.options.flag("fold_case")?.unwrap_or(false);
 
@@ -217,10 +257,14 @@ impl Reading<'_> {
             let first = *spellings.entry(text.to_lowercase()).or_insert(text);
             let name = quoted(&column.name);
             if declared > 0 && code >= declared && !(folds_case && first != text) {
-                let cause = format!("{} is not among the values of {name}. Add it to the @attribute line", quoted(text));
+                let cause = format!(
+                    "{} is not among the values of {name}. Add it to the @attribute line",
+                    quoted(text)
+                );
                 return Err(self.fault(sheet.line_of(column, code), cause));
             }
-            clash = clash.or((first != text && !folds_case && declared == 0).then_some((code, first)));
+            clash =
+                clash.or((first != text && !folds_case && declared == 0).then_some((code, first)));
             new_codes[code] = values.add(match as_number(text).filter(|_| are_numbers) {
                 Some(number) => {
                     let number = number_term(scratch, number);
@@ -231,10 +275,13 @@ impl Reading<'_> {
         }
         if let Some((code, first)) = clash {
             let [text, first, name] = [column.text(code), first, &column.name].map(quoted);
-            self.warn(sheet.line_of(column, code), format!(
-                "{text} and {first} in {name} differ only in case, and count as two values. \
+            self.warn(
+                sheet.line_of(column, code),
+                format!(
+                    "{text} and {first} in {name} differ only in case, and count as two values. \
                  fold_case(true) makes them one."
-            ));
+                ),
+            );
         }
         let mut codes = column.codes.clone();
         recode(&mut codes, &new_codes);

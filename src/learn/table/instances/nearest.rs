@@ -33,7 +33,9 @@ impl Points {
     /// There is at least one point.
     pub fn new(count: usize, axes: &[Vec<f32>]) -> Points {
         let mut numbers: Vec<usize> = (0..count).collect();
-        let compare = |&a: &usize, &b: &usize| axes.iter().map(|axis| axis[a].total_cmp(&axis[b])).find(|it| it.is_ne());
+        let compare = |&a: &usize, &b: &usize| {
+            axes.iter().map(|axis| axis[a].total_cmp(&axis[b])).find(|it| it.is_ne())
+        };
         numbers.sort_by(|a, b| compare(a, b).unwrap_or(std::cmp::Ordering::Equal));
         let (mut blocks, mut boxes) = (Vec::new(), Vec::new());
         for run in numbers.chunks(LANES).collect::<Vec<_>>().chunks(LANES) {
@@ -41,7 +43,8 @@ impl Points {
                 blocks.extend(axes.iter().map(|axis| lanes(block, |&point| axis[point])));
             }
             for axis in axes {
-                let ends = |end| lanes(run, |block| block.iter().map(|&it| axis[it]).fold(f32::NAN, end));
+                let ends =
+                    |end| lanes(run, |block| block.iter().map(|&it| axis[it]).fold(f32::NAN, end));
                 boxes.push([f32::min, f32::max].map(ends));
             }
         }
@@ -57,7 +60,9 @@ impl Points {
         for block in (start..bounds.len()).chain((0..start).rev()) {
             if bounds[block] <= reach {
                 let points = self.numbers[block * LANES..].iter().copied();
-                near.extend(self.distances(block, query).into_iter().zip(points).filter(|it| it.0 <= reach));
+                near.extend(
+                    self.distances(block, query).into_iter().zip(points).filter(|it| it.0 <= reach),
+                );
                 if near.len() > room {
                     reach = trim(&mut near, k);
                     room = near.len() + near.len() / 2;

@@ -6,9 +6,9 @@ use crate::learn::layout::{counted, rounded};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::data::{Table, majority};
+use crate::learn::table::rules::tune; // TUNE
 use crate::learn::table::schema::{Attribute, Object, Schema, number_term};
 use crate::learn::table::symbol::Symbol;
-use crate::learn::table::rules::tune; // TUNE
 use crate::term::{Atom, Cell, Heap, Result};
 
 /// Numbers this many standard deviations apart are as different as two nominal values.
@@ -25,7 +25,10 @@ pub struct Voting {
 impl Voting {
     pub fn new(options: &Options) -> Result<Voting> {
         let is_weighted = options.choice("weighting", &[("none", false), ("distance", true)])?;
-        Ok(Voting { k: options.count("k", 1..)?.unwrap_or(3), is_weighted: is_weighted.unwrap_or(false) })
+        Ok(Voting {
+            k: options.count("k", 1..)?.unwrap_or(3),
+            is_weighted: is_weighted.unwrap_or(false),
+        })
     }
 }
 
@@ -48,15 +51,26 @@ fn scaled(value: f64, (origin, unit): (f64, f64)) -> f32 {
 impl Neighbours {
     pub fn fit(voting: &Voting, table: &Table, run: &mut Run) -> Result<Neighbours> {
         if voting.k > table.len() {
-            run.warn(format!("k is {}, and there are only {}, so they all vote.", voting.k, counted(table.len(), "example")));
+            run.warn(format!(
+                "k is {}, and there are only {}, so they all vote.",
+                voting.k,
+                counted(table.len(), "example")
+            ));
         }
-        let columns = table.columns.iter().map(|it| it.codes.iter().map(|&code| it.decode(code)).collect());
-        let model = Neighbours::new(*voting, &table.schema, table.classes.clone(), columns.collect());
+        let columns =
+            table.columns.iter().map(|it| it.codes.iter().map(|&code| it.decode(code)).collect());
+        let model =
+            Neighbours::new(*voting, &table.schema, table.classes.clone(), columns.collect());
         run.explain(|| model.text(&table.schema));
         Ok(model)
     }
 
-    fn new(voting: Voting, schema: &Schema, classes: Vec<u32>, columns: Vec<Vec<f64>>) -> Neighbours {
+    fn new(
+        voting: Voting,
+        schema: &Schema,
+        classes: Vec<u32>,
+        columns: Vec<Vec<f64>>,
+    ) -> Neighbours {
         let scale = |(attribute, column): (&Attribute, &Vec<f64>)| match attribute.is_numeric {
             true => {
                 let (mean, deviation) = mean_and_deviation(column.iter().copied());
@@ -68,7 +82,8 @@ impl Neighbours {
         // Examples that share their nominal values then lie together.
         let mut order: Vec<usize> = (0..columns.len()).collect();
         order.sort_by_key(|&at| schema.attributes[at].is_numeric);
-        let axis = |&at: &usize| columns[at].iter().map(|&value| scaled(value, scales[at])).collect();
+        let axis =
+            |&at: &usize| columns[at].iter().map(|&value| scaled(value, scales[at])).collect();
         let points = Points::new(classes.len(), &order.iter().map(axis).collect::<Vec<_>>());
         Neighbours { voting, classes, columns, scales, order, points }
     }
@@ -79,9 +94,11 @@ impl Neighbours {
 
     pub fn classify(&self, object: &Object, classes: usize) -> u32 {
         let mut votes = vec![0.0; classes];
-        let query: Vec<f32> = self.order.iter().map(|&at| scaled(object[at], self.scales[at])).collect();
+        let query: Vec<f32> =
+            self.order.iter().map(|&at| scaled(object[at], self.scales[at])).collect();
         for (distance, example) in self.points.nearest(&query, self.voting.k) {
-            let weight = if self.voting.is_weighted { f64::from(distance.max(TIE)).powi(-2) } else { 1.0 };
+            let weight =
+                if self.voting.is_weighted { f64::from(distance.max(TIE)).powi(-2) } else { 1.0 };
             votes[self.classes[example] as usize] += weight;
         }
         majority(&votes)
@@ -89,10 +106,18 @@ impl Neighbours {
 
     pub fn text(&self, schema: &Schema) -> String {
         let weighting = if self.voting.is_weighted { ", weighted by distance" } else { "" };
-        let mut text = format!("The {} nearest of {} vote{weighting}.\n", self.voting.k, counted(self.len(), "example"));
+        let mut text = format!(
+            "The {} nearest of {} vote{weighting}.\n",
+            self.voting.k,
+            counted(self.len(), "example")
+        );
         for (at, &(_, unit)) in self.scales.iter().enumerate() {
             text += &match schema.attributes[at].is_numeric {
-                true => format!("  {} adds its difference over {}, up to 1\n", schema.name(at), rounded(unit, 4)),
+                true => format!(
+                    "  {} adds its difference over {}, up to 1\n",
+                    schema.name(at),
+                    rounded(unit, 4)
+                ),
                 false => format!("  {} adds 1 if it differs\n", schema.name(at)),
             };
         }
@@ -104,15 +129,18 @@ impl Neighbours {
         let weighting = if self.voting.is_weighted { "distance" } else { "none" };
         let k = Cell::count(self.voting.k.min(self.len()));
         let options = [heap.compound("k", &[k]), heap.compound("weighting", &[weighting.into()])];
-        let attributes = heap.list_of(schema.attributes.iter().enumerate(), |heap, (at, attribute)| {
-            let pair = [schema.name(at).to_term(heap), attribute.to_term(heap)];
-            heap.compound(Atom::MINUS, &pair)
-        });
+        let attributes =
+            heap.list_of(schema.attributes.iter().enumerate(), |heap, (at, attribute)| {
+                let pair = [schema.name(at).to_term(heap), attribute.to_term(heap)];
+                heap.compound(Atom::MINUS, &pair)
+            });
         let examples = heap.list_of(self.classes.iter().enumerate(), |heap, (row, &class)| {
-            let values = heap.list_of(self.columns.iter().enumerate(), |heap, (at, column)| match column[row] {
-                value if value.is_nan() => "?".into(),
-                value if schema.attributes[at].is_numeric => number_term(heap, value),
-                code => schema.value(at, code as u32).to_term(heap),
+            let values = heap.list_of(self.columns.iter().enumerate(), |heap, (at, column)| {
+                match column[row] {
+                    value if value.is_nan() => "?".into(),
+                    value if schema.attributes[at].is_numeric => number_term(heap, value),
+                    code => schema.value(at, code as u32).to_term(heap),
+                }
             });
             let class = schema.classes[class].to_term(heap);
             heap.compound(Atom::MINUS, &[class, values])
@@ -122,11 +150,14 @@ impl Neighbours {
 
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<Neighbours> {
         let &[options, attributes, examples] = terms else { return None };
-        let voting = Voting::new(&Options::new(heap, options, &[&["k", "weighting"]]).ok()?).ok()?;
+        let voting =
+            Voting::new(&Options::new(heap, options, &[&["k", "weighting"]]).ok()?).ok()?;
         let mut order = Vec::new();
         for attribute in heap.expect_list(attributes).ok()? {
             let [name, values] = heap.match_compound(attribute, Atom::MINUS)?;
-            order.push(schema.add(Symbol::new(heap, name), Attribute::from_term(heap, name, values).ok()?));
+            order.push(
+                schema.add(Symbol::new(heap, name), Attribute::from_term(heap, name, values).ok()?),
+            );
         }
         let examples = heap.expect_list(examples).ok().filter(|it| !it.is_empty())?;
         heap.reserve(examples.len() * schema.attributes.len()).ok()?;

@@ -49,7 +49,8 @@ impl Rocchio {
         let (sum, count) = (sums.iter().sum::<f64>(), counts.iter().sum::<f64>());
         let centre = sum / count;
         let offset = |sum: f64, count: f64| if count > 0.0 { sum / count - centre } else { 0.0 };
-        let (own, others) = (offset(sums[class], counts[class]), offset(sum - sums[class], count - counts[class]));
+        let (own, others) =
+            (offset(sums[class], counts[class]), offset(sum - sums[class], count - counts[class]));
         tidy(centre + (self.beta * own - self.gamma * others) / (self.beta + self.gamma))
     }
 }
@@ -75,7 +76,8 @@ impl Prototypes {
             tally.count(table, attribute, &cases);
             let known = tally.known();
             let mut add_axis = |measure, sums: &[f64]| {
-                let places = classes.iter().map(|&class| rocchio.place(class as usize, sums, &known));
+                let places =
+                    classes.iter().map(|&class| rocchio.place(class as usize, sums, &known));
                 let places: Vec<f64> = places.collect();
                 if places.iter().all(|place| place.is_finite()) {
                     axes.push(Axis { attribute, measure, places });
@@ -91,7 +93,14 @@ impl Prototypes {
             }
         }
         let model = Prototypes { classes, axes };
-        run.explain(|| format!("The prototypes, for beta {} and gamma {}:\n{}", rocchio.beta, rocchio.gamma, model.text(&table.schema)));
+        run.explain(|| {
+            format!(
+                "The prototypes, for beta {} and gamma {}:\n{}",
+                rocchio.beta,
+                rocchio.gamma,
+                model.text(&table.schema)
+            )
+        });
         Ok(model)
     }
 
@@ -123,18 +132,23 @@ impl Prototypes {
                 Measure::Number(_) => name.to_string(),
                 Measure::Is(code) => format!("{name} = {}", schema.value(axis.attribute, code)),
             };
-            rows.push([label].into_iter().chain(axis.places.iter().map(|&it| rounded(it, 3))).collect());
+            rows.push(
+                [label].into_iter().chain(axis.places.iter().map(|&it| rounded(it, 3))).collect(),
+            );
         }
         aligned(&rows, 1)
     }
 
     /// The classes, and `[Attribute/Unit-Places, (Attribute = Value)-Places, ...]`.
     pub fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
-        let classes = heap.list_of(&self.classes, |heap, &class| schema.classes[class].to_term(heap));
+        let classes =
+            heap.list_of(&self.classes, |heap, &class| schema.classes[class].to_term(heap));
         let axes = heap.list_of(&self.axes, |heap, axis| {
             let (operator, operand) = match axis.measure {
                 Measure::Number(unit) => (Atom::SLASH, number_term(heap, unit)),
-                Measure::Is(code) => (Atom::EQUALS, schema.value(axis.attribute, code).to_term(heap)),
+                Measure::Is(code) => {
+                    (Atom::EQUALS, schema.value(axis.attribute, code).to_term(heap))
+                }
             };
             let name = schema.name(axis.attribute).to_term(heap);
             let measure = heap.compound(operator, &[name, operand]);
@@ -147,14 +161,19 @@ impl Prototypes {
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<Prototypes> {
         let &[classes, axes] = terms else { return None };
         let classes = heap.expect_list(classes).ok().filter(|it| !it.is_empty())?;
-        let classes: Vec<u32> = classes.into_iter().map(|it| schema.classes.add_term(heap, it)).collect();
+        let classes: Vec<u32> =
+            classes.into_iter().map(|it| schema.classes.add_term(heap, it)).collect();
         let read = |axis: Cell| {
             let [measure, places] = heap.match_compound(axis, Atom::MINUS)?;
             let places = heap.expect_list(places).ok().filter(|it| it.len() == classes.len())?;
             let places = places.into_iter().map(|it| finite(heap, it)).collect::<Option<_>>()?;
             if let Some([name, unit]) = heap.match_compound(measure, Atom::SLASH) {
                 let measure = Measure::Number(finite(heap, unit)?);
-                return Some(Axis { attribute: schema.mention(heap, name, true)?, measure, places });
+                return Some(Axis {
+                    attribute: schema.mention(heap, name, true)?,
+                    measure,
+                    places,
+                });
             }
             let [name, value] = heap.match_compound(measure, Atom::EQUALS)?;
             let attribute = schema.mention(heap, name, false)?;

@@ -31,14 +31,17 @@ impl Aq {
             let negatives = &table.all_rows() ^ &table.rows_of(class);
             let covering = cover(table.rows_of(class), |left, _| {
                 let Some(seed) = left.minimum() else { return Ok(Step::Stop) };
-                run.monitor.progress(&format!("{} examples of {name} to cover", left.count_ones(..)));
+                run.monitor
+                    .progress(&format!("{} examples of {name} to cover", left.count_ones(..)));
                 run.explain(|| format!("Seed: example {}, of {name}", seed + 1));
                 let search = Search {
                     slots: &slots,
                     class,
                     width: self.beam,
                     seed: Some(seed),
-                    score: &|it: Coverage| Measure::Laplace.of(it.positives.into(), it.negatives.into(), 0.0, 2),
+                    score: &|it: Coverage| {
+                        Measure::Laplace.of(it.positives.into(), it.negatives.into(), 0.0, 2)
+                    },
                     is_acceptable: &|it: &Candidate| it.coverage.negatives == 0,
                 };
                 let Some(best) = search.best_rule(&(left | &negatives), run)? else {

@@ -40,18 +40,30 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// The best acceptable conjunction for the examples in `rows`.
     pub fn best_rule(&self, rows: &FixedBitSet, run: &mut Run) -> Result<Option<Candidate>> {
-        let positives = rows.ones().filter(|&row| self.slots.table.classes[row] == self.class).count() as u32;
+        let positives =
+            rows.ones().filter(|&row| self.slots.table.classes[row] == self.class).count() as u32;
         let rows: Vec<u32> = rows.ones().map(|row| row as u32).collect();
         let coverage = Coverage { positives, negatives: rows.len() as u32 - positives };
-        let mut beam = vec![Candidate { conditions: Vec::new(), coverage, score: (self.score)(coverage), rows }];
+        let mut beam = vec![Candidate {
+            conditions: Vec::new(),
+            coverage,
+            score: (self.score)(coverage),
+            rows,
+        }];
         let mut best: Option<Candidate> = None;
         while !beam.is_empty() {
             run.monitor.check()?;
-            let standard = |best: &Option<Candidate>| best.as_ref().map(|it| (it.score, it.coverage));
+            let standard =
+                |best: &Option<Candidate>| best.as_ref().map(|it| (it.score, it.coverage));
             for candidate in &beam {
-                let is_better = standard(&best).is_none_or(|best| beats((candidate.score, candidate.coverage), best));
+                let is_better = standard(&best)
+                    .is_none_or(|best| beats((candidate.score, candidate.coverage), best));
                 if is_better && (self.is_acceptable)(candidate) {
-                    best = Some(Candidate { conditions: candidate.conditions.clone(), rows: Vec::new(), ..*candidate });
+                    best = Some(Candidate {
+                        conditions: candidate.conditions.clone(),
+                        rows: Vec::new(),
+                        ..*candidate
+                    });
                 }
             }
             beam = self.next_beam(&beam, standard(&best));
@@ -65,7 +77,9 @@ impl Search<'_> {
     /// The best refinements that could still lead to a rule that beats `standard`.
     fn next_beam(&self, beam: &[Candidate], standard: Option<(f64, Coverage)>) -> Vec<Candidate> {
         let mut kept: Vec<Refinement> = Vec::new();
-        for (parent, candidate) in beam.iter().enumerate().filter(|(_, it)| it.coverage.negatives > 0) {
+        for (parent, candidate) in
+            beam.iter().enumerate().filter(|(_, it)| it.coverage.negatives > 0)
+        {
             let counts = self.slots.count(&candidate.rows, self.class);
             for attribute in self.slots.table.attributes() {
                 // Neighbouring thresholds would crowd the beam, so each direction offers one.
@@ -77,21 +91,32 @@ impl Search<'_> {
                         && self.seed.is_none_or(|seed| self.slots.passes(seed, attribute, test))
                         && standard.is_none_or(|best| beats(((self.score)(at_best), at_best), best))
                     {
-                        let new = Refinement { parent, attribute, test, coverage, score: (self.score)(coverage) };
+                        let new = Refinement {
+                            parent,
+                            attribute,
+                            test,
+                            coverage,
+                            score: (self.score)(coverage),
+                        };
                         match test {
-                            Test::Compare(order, ..) => keep(&mut thresholds[order as usize], new, 1),
+                            Test::Compare(order, ..) => {
+                                keep(&mut thresholds[order as usize], new, 1)
+                            }
                             _ => keep(&mut kept, new, self.width),
                         }
                     }
                 });
-thresholds.into_iter().flatten().for_each(|new| keep(&mut kept, new, self.width));
+                thresholds.into_iter().flatten().for_each(|new| keep(&mut kept, new, self.width));
             }
         }
         let refine = |Refinement { parent, attribute, test, coverage, score }| {
             let Candidate { conditions, rows, .. } = &beam[parent];
             let mut conditions = conditions.clone();
             conjoin(&mut conditions, self.slots.condition(attribute, test));
-            let rows = rows.iter().copied().filter(|&row| self.slots.passes(row as usize, attribute, test));
+            let rows = rows
+                .iter()
+                .copied()
+                .filter(|&row| self.slots.passes(row as usize, attribute, test));
             Candidate { conditions, coverage, score, rows: rows.collect() }
         };
         kept.into_iter().map(refine).collect()
@@ -114,14 +139,16 @@ thresholds.into_iter().flatten().for_each(|new| keep(&mut kept, new, self.width)
 /// By score, and then by the positives covered.
 #[inline]
 fn beats((score, coverage): (f64, Coverage), (other_score, other): (f64, Coverage)) -> bool {
-    score > other_score + TOLERANCE || (score >= other_score - TOLERANCE && coverage.positives > other.positives)
+    score > other_score + TOLERANCE
+        || (score >= other_score - TOLERANCE && coverage.positives > other.positives)
 }
 
 /// Adds to a list of the `width` best. Equal counts nearly always mean the same examples, reached
 /// by the same tests in another order, so only the first with those counts stays.
 #[inline]
 fn keep(kept: &mut Vec<Refinement>, new: Refinement, width: usize) {
-    let place = kept.partition_point(|old| !beats((new.score, new.coverage), (old.score, old.coverage)));
+    let place =
+        kept.partition_point(|old| !beats((new.score, new.coverage), (old.score, old.coverage)));
     if place < width && kept[..place].iter().all(|old| old.coverage != new.coverage) {
         kept.insert(place, new);
         kept.truncate(width);

@@ -12,7 +12,9 @@ use crate::learn::table::data::{TOLERANCE, Table};
 use crate::learn::table::information::entropy;
 use crate::term::{Cell, Heap, Result, Term};
 
-pub fn tune(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |it| it.parse().unwrap()) } // TUNE
+pub fn tune(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+} // TUNE
 
 pub struct Cn2 {
     beam: usize,
@@ -63,7 +65,10 @@ impl Cn2 {
     pub fn new(options: &Options, class: Option<u32>) -> Result<Cn2> {
         Ok(Cn2 {
             beam: options.count("beam", 1..=1000)?.unwrap_or(tune("BEAM", 5.0) as usize),
-            measure: options.get("measure").map(|it| Measure::from_term(options.heap, it)).transpose()?,
+            measure: options
+                .get("measure")
+                .map(|it| Measure::from_term(options.heap, it))
+                .transpose()?,
             threshold: options.number("threshold", ..)?,
             class,
             prunes: options.flag("prune")?.unwrap_or(true),
@@ -102,7 +107,8 @@ impl Cn2 {
                 let rows = left | &negatives;
                 let best = search.best_rule(&rows, run)?.filter(|best| {
                     let share = count as f64 / rows.count_ones(..) as f64;
-                    !self.prunes || pruning.is_significant(best.coverage, best.conditions.len(), share)
+                    !self.prunes
+                        || pruning.is_significant(best.coverage, best.conditions.len(), share)
                 });
                 let Some(best) = best else {
                     run.explain(|| "  No rule is good enough".into());

@@ -50,15 +50,21 @@ impl ConceptTree {
             let search = Search { table, attributes: &attributes, negatives, beam: self.beam };
             let covering = cover(table.rows_of(class), |left, _| {
                 let Some(seed) = left.minimum() else { return Ok(Step::Stop) };
-                run.monitor.progress(&format!("{} examples of {name} to cover", left.count_ones(..)));
+                run.monitor
+                    .progress(&format!("{} examples of {name} to cover", left.count_ones(..)));
                 run.explain(|| format!("Seed: example {}, of {name}", seed + 1));
                 let leaves = search.leaves(seed, run)?;
                 let mut covered = FixedBitSet::with_capacity(table.len());
                 leaves.iter().for_each(|leaf| covered.union_with(&cover_all(leaf, table)));
-                Ok(if leaves.is_empty() { Step::GiveUpOn(seed) } else { Step::Learned(leaves, covered) })
+                Ok(if leaves.is_empty() {
+                    Step::GiveUpOn(seed)
+                } else {
+                    Step::Learned(leaves, covered)
+                })
             })?;
             warn_of_contradiction(table, class, &covering.uncovered, run);
-            rules.extend(covering.rules.into_iter().flatten().map(|it| Rule::new(table, it, class)));
+            rules
+                .extend(covering.rules.into_iter().flatten().map(|it| Rule::new(table, it, class)));
         }
         Ok(RuleList::new(table, rules, self.class))
     }
@@ -67,7 +73,9 @@ impl ConceptTree {
 impl Search<'_> {
     /// The concepts above an example that cannot be generalised further.
     fn leaves(&self, seed: usize, run: &mut Run) -> Result<Vec<Vec<Condition>>> {
-        let allowed = |values: &Values| values.of(seed).map_or_else(|| (0..values.len()).collect(), |it| vec![it]);
+        let allowed = |values: &Values| {
+            values.of(seed).map_or_else(|| (0..values.len()).collect(), |it| vec![it])
+        };
         let root: Concept = self.attributes.iter().map(|(_, values)| allowed(values)).collect();
         if !cover_all(&self.conditions(&root), self.table).is_disjoint(&self.negatives) {
             run.explain(|| "  It cannot be told from an example of another class".into());
@@ -81,7 +89,10 @@ impl Search<'_> {
                 let children = self.children(concept);
                 run.explain(|| {
                     let text = conditions_text(&self.conditions(concept), &self.table.schema);
-                    format!("  Level {depth}: {text}{}", if children.is_empty() { "  (a leaf)" } else { "" })
+                    format!(
+                        "  Level {depth}: {text}{}",
+                        if children.is_empty() { "  (a leaf)" } else { "" }
+                    )
                 });
                 if children.is_empty() {
                     leaves.push(self.conditions(concept));
@@ -89,7 +100,9 @@ impl Search<'_> {
                 next.extend(children);
             }
             // Best are those that allow the fewest values of the attributes of lowest entropy.
-            next.sort_by(|a, b| a.iter().map(Vec::len).cmp(b.iter().map(Vec::len)).then_with(|| a.cmp(b)));
+            next.sort_by(|a, b| {
+                a.iter().map(Vec::len).cmp(b.iter().map(Vec::len)).then_with(|| a.cmp(b))
+            });
             next.dedup();
             next.truncate(self.beam);
             if next.is_empty() {
@@ -140,6 +153,9 @@ impl Search<'_> {
         let mut constraints: Vec<_> = self.attributes.iter().zip(concept).collect();
         constraints.retain(|((_, values), allowed)| allowed.len() < values.len());
         constraints.sort_by_key(|((attribute, _), _)| attribute);
-        constraints.into_iter().flat_map(|((_, values), allowed)| values.conditions(allowed)).collect()
+        constraints
+            .into_iter()
+            .flat_map(|((_, values), allowed)| values.conditions(allowed))
+            .collect()
     }
 }

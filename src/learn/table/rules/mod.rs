@@ -17,7 +17,9 @@ pub use version_space::{VersionSpace, candidate_elimination, find_s, is_more_gen
 
 use fixedbitset::FixedBitSet;
 
-use super::condition::{Condition, conditions_from_term, conditions_term, conditions_text, cover_all};
+use super::condition::{
+    Condition, conditions_from_term, conditions_term, conditions_text, cover_all,
+};
 use super::data::Table;
 use super::information::total;
 use super::model::{counts_from_term, counts_term};

@@ -21,16 +21,24 @@ pub struct Pruning {
 
 impl Pruning {
     pub fn by_description_length(table: &Table) -> Pruning {
-        let tests: usize = table.attributes().map(|at| 2 * table.arity(at).min(tune("CAP", 100.0) as usize)).sum();
+        let tests: usize =
+            table.attributes().map(|at| 2 * table.arity(at).min(tune("CAP", 100.0) as usize)).sum();
         // Many sets of conditions say the same, so each is charged a part of its bits. A table
         // of a few dozen rows cannot tell noise from exceptions, and is charged less still.
         let part = tune("PART", 0.5) * (table.len() as f64 / 100.0).min(1.0);
-        Pruning { bits_per_condition: part * (tests.max(2) as f64).log2(), ..Pruning::lossless(table) }
+        Pruning {
+            bits_per_condition: part * (tests.max(2) as f64).log2(),
+            ..Pruning::lossless(table)
+        }
     }
 
     /// Drops only what makes no more errors by its absence.
     pub fn lossless(table: &Table) -> Pruning {
-        Pruning { bits_per_condition: 0.0, bits_per_class: tune("CLS", 1.0) * (table.class_count().max(2) as f64 - 1.0).log2(), examples: table.len() }
+        Pruning {
+            bits_per_condition: 0.0,
+            bits_per_class: tune("CLS", 1.0) * (table.class_count().max(2) as f64 - 1.0).log2(),
+            examples: table.len(),
+        }
     }
 
     /// CN2's likelihood ratio test: whether a rule's examples differ from a random draw, with this
@@ -40,7 +48,8 @@ impl Pruning {
         let surprise = |count: f64, share: f64| {
             if count > 0.0 { count * (count / (right + wrong) / share).log2() } else { 0.0 }
         };
-        surprise(right, share) + surprise(wrong, 1.0 - share) >= tune("SIG", 1.0) * self.bits_per_condition * conditions as f64
+        surprise(right, share) + surprise(wrong, 1.0 - share)
+            >= tune("SIG", 1.0) * self.bits_per_condition * conditions as f64
     }
 
     /// The bits that say which examples are wrong, and what their classes are. Past a quarter of
@@ -54,8 +63,10 @@ impl Pruning {
     /// Goes from the last rule to the first, until nothing changes.
     pub fn prune(self, list: &mut RuleList, table: &Table, run: &mut Run) -> Result<()> {
         let all = table.all_rows();
-        let rows_of: Vec<_> = (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect();
-        let mut covers: Vec<FixedBitSet> = list.rules.iter().map(|it| cover_all(&it.conditions, table)).collect();
+        let rows_of: Vec<_> =
+            (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect();
+        let mut covers: Vec<FixedBitSet> =
+            list.rules.iter().map(|it| cover_all(&it.conditions, table)).collect();
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             // For each rule: the rows that reach it, and how many errors the rules before it make.
@@ -63,7 +74,10 @@ impl Pruning {
             for (rule, cover) in list.rules.iter().zip(&covers) {
                 let (rows, errors) = &reaching[reaching.len() - 1];
                 let taken = rows & cover;
-                reaching.push((rows ^ &taken, errors + taken.difference_count(&rows_of[rule.class as usize])));
+                reaching.push((
+                    rows ^ &taken,
+                    errors + taken.difference_count(&rows_of[rule.class as usize]),
+                ));
             }
             // The rows that the rules after this one, or the default, would get right.
             let mut right_later = table.rows_of(list.default);
@@ -107,7 +121,9 @@ fn shorten(
     while parts.len() > 1 {
         let without = |dropped: usize| {
             let mut rows = table.all_rows();
-            (0..parts.len()).filter(|&at| at != dropped).for_each(|at| rows.intersect_with(&parts[at]));
+            (0..parts.len())
+                .filter(|&at| at != dropped)
+                .for_each(|at| rows.intersect_with(&parts[at]));
             (bits(&rows, parts.len() - 1), dropped, rows)
         };
         // A rule must stay true enough to be read by itself.
@@ -118,7 +134,13 @@ fn shorten(
         let best = savings.filter(holds_alone).min_by(|a, b| a.0.total_cmp(&b.0));
         let Some((fewer, dropped, rows)) = best else { break };
         let schema = &table.schema;
-        run.explain(|| format!("Pruning drops {} from {}", rule.conditions[dropped].text(schema), rule.text(schema)));
+        run.explain(|| {
+            format!(
+                "Pruning drops {} from {}",
+                rule.conditions[dropped].text(schema),
+                rule.text(schema)
+            )
+        });
         rule.conditions.remove(dropped);
         parts.remove(dropped);
         rule.counts = table.counts(rows.ones());

@@ -17,11 +17,17 @@ pub struct Coverage {
 
 impl Coverage {
     fn plus(self, other: Coverage) -> Coverage {
-        Coverage { positives: self.positives + other.positives, negatives: self.negatives + other.negatives }
+        Coverage {
+            positives: self.positives + other.positives,
+            negatives: self.negatives + other.negatives,
+        }
     }
 
     fn less(self, other: Coverage) -> Coverage {
-        Coverage { positives: self.positives - other.positives, negatives: self.negatives - other.negatives }
+        Coverage {
+            positives: self.positives - other.positives,
+            negatives: self.negatives - other.negatives,
+        }
     }
 }
 
@@ -48,7 +54,12 @@ pub enum Test {
 impl<'a> Slots<'a> {
     pub fn new(table: &'a Table) -> Slots<'a> {
         let width = table.columns.len();
-        let mut slots = Slots { table, cells: vec![0; table.len() * width], starts: vec![0], codes: Vec::new() };
+        let mut slots = Slots {
+            table,
+            cells: vec![0; table.len() * width],
+            starts: vec![0],
+            codes: Vec::new(),
+        };
         for attribute in table.attributes() {
             let mut slot_of = Vec::new();
             for end in slot_ends(table, attribute) {
@@ -59,7 +70,8 @@ impl<'a> Slots<'a> {
             slots.codes.push((MISSING, MISSING));
             slots.starts.push(slots.codes.len());
             for (row, &code) in table.columns[attribute].codes.iter().enumerate() {
-                slots.cells[row * width + attribute] = slot_of.get(code as usize).copied().unwrap_or(missing);
+                slots.cells[row * width + attribute] =
+                    slot_of.get(code as usize).copied().unwrap_or(missing);
             }
         }
         slots
@@ -89,7 +101,9 @@ impl<'a> Slots<'a> {
             Test::Is(value) => slot == value,
             Test::IsNot(value) => slot != value,
             Test::Compare(Order::AtMost, low, _) => slot <= low,
-            Test::Compare(Order::Above, low, _) => slot > low && slot + 1 < self.starts[attribute + 1],
+            Test::Compare(Order::Above, low, _) => {
+                slot > low && slot + 1 < self.starts[attribute + 1]
+            }
         }
     }
 
@@ -98,16 +112,24 @@ impl<'a> Slots<'a> {
             Test::Is(slot) => Condition::Is(attribute, self.codes[slot].0),
             Test::IsNot(slot) => Condition::Is(attribute, self.codes[slot].0).negated(),
             Test::Compare(order, low, high) => {
-                let threshold = self.table.columns[attribute].between(self.codes[low].1, self.codes[high].0);
+                let threshold =
+                    self.table.columns[attribute].between(self.codes[low].1, self.codes[high].0);
                 Condition::Compare(attribute, order, threshold)
             }
         }
     }
 
     /// Offers each test on an attribute, with what is left of `whole` by it.
-    pub fn tests(&self, attribute: usize, counts: &[Coverage], whole: Coverage, mut offer: impl FnMut(Test, Coverage)) {
+    pub fn tests(
+        &self,
+        attribute: usize,
+        counts: &[Coverage],
+        whole: Coverage,
+        mut offer: impl FnMut(Test, Coverage),
+    ) {
         let missing = self.starts[attribute + 1] - 1;
-        let used = (self.starts[attribute]..missing).filter(|&slot| counts[slot] != Coverage::default());
+        let used =
+            (self.starts[attribute]..missing).filter(|&slot| counts[slot] != Coverage::default());
         if !self.table.is_numeric(attribute) {
             used.clone().for_each(|slot| offer(Test::Is(slot), counts[slot]));
             return used.for_each(|slot| offer(Test::IsNot(slot), whole.less(counts[slot])));
@@ -140,4 +162,3 @@ fn slot_ends(table: &Table, attribute: usize) -> Vec<usize> {
     let sizes: Vec<f64> = tally.counts().map(total).collect();
     [equal_frequency(&sizes, MOST_THRESHOLDS), vec![arity - 1]].concat()
 }
-

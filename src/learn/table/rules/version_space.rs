@@ -3,7 +3,9 @@
 use super::{Rule, RuleList};
 use crate::learn::layout::counted;
 use crate::learn::run::Run;
-use crate::learn::table::condition::{Condition, conditions_from_term, conditions_term, conditions_text};
+use crate::learn::table::condition::{
+    Condition, conditions_from_term, conditions_term, conditions_text,
+};
 use crate::learn::table::data::Table;
 use crate::learn::table::schema::{Schema, is_missing};
 use crate::learn::table::values::Values;
@@ -168,7 +170,8 @@ impl VersionSpace {
         let &[specific, general, default] = terms else { return None };
         let specific = RuleList::from_terms(heap, &[specific, default], schema)?;
         let general = heap.expect_list(general).ok()?.into_iter();
-        let general = general.map(|it| conditions_from_term(heap, it, schema)).collect::<Option<_>>()?;
+        let general =
+            general.map(|it| conditions_from_term(heap, it, schema)).collect::<Option<_>>()?;
         Some(VersionSpace { specific, general })
     }
 }
@@ -182,7 +185,9 @@ pub fn is_more_general(heap: &Heap, wide: Cell, narrow: Cell) -> Result<bool> {
         return Err(Error::instantiation().because("write ? where any value will do"));
     }
     let mut schema = Schema::default();
-    if let [Some(wide), Some(narrow)] = [wide, narrow].map(|it| conditions_from_term(heap, it, &mut schema)) {
+    if let [Some(wide), Some(narrow)] =
+        [wide, narrow].map(|it| conditions_from_term(heap, it, &mut schema))
+    {
         return Ok(wide.iter().all(|wide| narrow.iter().any(|narrow| narrow.implies(wide))));
     }
     if places.len() != narrow_places.len() {

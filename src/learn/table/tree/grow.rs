@@ -47,7 +47,9 @@ impl Settings {
         let pruning = options.get("prune").map(|how| Pruning::from_term(options.heap, how));
         Ok(Settings {
             criterion: options.choice("criterion", &criteria)?.unwrap_or(self.criterion),
-            order: order.map(|it| schema.expect_attribute(options.heap, it)).collect::<Result<_>>()?,
+            order: order
+                .map(|it| schema.expect_attribute(options.heap, it))
+                .collect::<Result<_>>()?,
             pruning: pruning.transpose()?.unwrap_or(self.pruning),
             min_leaf: options.count("min_leaf", 1..)?.unwrap_or(self.min_leaf),
             ..self
@@ -141,10 +143,13 @@ impl Grower<'_> {
         self.run.monitor.check()?;
         if cases.len() > 1000 {
             let percent = 100.0 * self.placed / table.len() as f64;
-            self.run.monitor.progress(&format!("growing a tree: {percent:.0}% of the examples placed"));
+            self.run
+                .monitor
+                .progress(&format!("growing a tree: {percent:.0}% of the examples placed"));
         }
         self.run.explain(|| {
-            let place = if depth == 0 { "the root".into() } else { conditions_text(&self.path, schema) };
+            let place =
+                if depth == 0 { "the root".into() } else { conditions_text(&self.path, schema) };
             let (counts, entropy) = (schema.counts_text(&node.counts), entropy(&node.counts));
             format!("At {place}: {counts}; entropy {entropy:.4}")
         });

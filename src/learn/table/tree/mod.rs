@@ -194,7 +194,11 @@ impl Node {
         let mut branches: Vec<_> = self.branches().filter(|it| it.1.weight() > 0.0).collect();
         branches.sort_by(|a, b| a.1.weight().total_cmp(&b.1.weight()));
         let Some((_, heaviest)) = branches.pop() else {
-            return vec![Rule { conditions: Vec::new(), class: self.class, counts: self.counts.clone() }];
+            return vec![Rule {
+                conditions: Vec::new(),
+                class: self.class,
+                counts: self.counts.clone(),
+            }];
         };
         let mut rules = Vec::new();
         for (condition, child) in branches {
@@ -213,12 +217,18 @@ impl Node {
     }
 
     fn add_to(&self, outline: &mut Outline, parent: Option<usize>, edge: String, schema: &Schema) {
-        let name = self.test.as_ref().map_or(&schema.classes[self.class], |it| schema.name(it.attribute()));
-        let number = outline.add(parent, edge, format!("{name} ({})", schema.counts_text(&self.counts)));
+        let name = self
+            .test
+            .as_ref()
+            .map_or(&schema.classes[self.class], |it| schema.name(it.attribute()));
+        let number =
+            outline.add(parent, edge, format!("{name} ({})", schema.counts_text(&self.counts)));
         for (condition, child) in self.branches() {
             let edge = match condition {
                 Condition::Is(attribute, value) => schema.value(attribute, value).to_string(),
-                Condition::Compare(_, order, limit) => format!("{} {}", order.atom(), number_text(limit)),
+                Condition::Compare(_, order, limit) => {
+                    format!("{} {}", order.atom(), number_text(limit))
+                }
                 other => other.text(schema),
             };
             child.add_to(outline, Some(number), edge, schema);

@@ -23,17 +23,25 @@ impl Pruning {
     pub fn from_term(heap: &Heap, how: Cell) -> Result<Pruning> {
         let share = |cell: Cell, most: f64| {
             finite(heap, cell).filter(|&share| share > 0.0 && share <= most).ok_or_else(|| {
-                Error::domain("pruning", how).because(format!("it takes a number above 0, up to {most}"))
+                Error::domain("pruning", how)
+                    .because(format!("it takes a number above 0, up to {most}"))
             })
         };
         match heap.view(how) {
             Term::Atom(name) if name == "none" => Ok(Pruning::None),
             Term::Atom(name) if name == "min_error" => Ok(Pruning::MinError),
-            Term::Compound(name, &[a]) if name == "depth_ratio" => share(a, 1.0).map(Self::DepthRatio),
-            Term::Compound(name, &[a]) if name == "chi_square" => share(a, 1.0).map(Self::ChiSquare),
-            Term::Compound(name, &[a]) if name == "pessimistic" => share(a, 1.0).map(Self::Pessimistic),
+            Term::Compound(name, &[a]) if name == "depth_ratio" => {
+                share(a, 1.0).map(Self::DepthRatio)
+            }
+            Term::Compound(name, &[a]) if name == "chi_square" => {
+                share(a, 1.0).map(Self::ChiSquare)
+            }
+            Term::Compound(name, &[a]) if name == "pessimistic" => {
+                share(a, 1.0).map(Self::Pessimistic)
+            }
             _ => {
-                let ways = ["none", "depth_ratio(A)", "chi_square(Alpha)", "min_error", "pessimistic(CF)"];
+                let ways =
+                    ["none", "depth_ratio(A)", "chi_square(Alpha)", "min_error", "pessimistic(CF)"];
                 Err(unknown(heap, "pruning", how, &ways))
             }
         }
@@ -68,7 +76,11 @@ impl Pruning {
             }
             Pruning::Pessimistic(confidence) => {
                 let deviations = Normal::standard().inverse_cdf(1.0 - confidence.clamp(1e-12, 0.5));
-                Pessimist { table, confidence, deviations, run }.prune(tree, &all_cases(table), 0)?;
+                Pessimist { table, confidence, deviations, run }.prune(
+                    tree,
+                    &all_cases(table),
+                    0,
+                )?;
             }
             Pruning::None | Pruning::DepthRatio(_) | Pruning::ChiSquare(_) => {}
         }
@@ -79,7 +91,8 @@ impl Pruning {
 fn explain(run: &mut Run, table: &Table, node: &Node, verdict: impl FnOnce() -> String) {
     let Some(test) = &node.test else { return };
     run.explain(|| {
-        let (name, counts) = (table.schema.name(test.attribute()), table.schema.counts_text(&node.counts));
+        let (name, counts) =
+            (table.schema.name(test.attribute()), table.schema.counts_text(&node.counts));
         format!("Pruning {name} ({counts}): {}", verdict())
     });
 }
@@ -137,7 +150,13 @@ impl Pessimist<'_> {
         let is_leaf = as_leaf <= as_tree.min(as_branch) + Self::SLACK;
         let is_raised = !is_leaf && as_branch <= as_tree + Self::SLACK;
         explain(self.run, self.table, node, || {
-            let verdict = if is_leaf { "a leaf" } else if is_raised { "the branch" } else { "kept" };
+            let verdict = if is_leaf {
+                "a leaf"
+            } else if is_raised {
+                "the branch"
+            } else {
+                "kept"
+            };
             format!(
                 "expect {as_tree:.2} errors, {as_leaf:.2} as a leaf, {as_branch:.2} as its largest \
                  branch: {verdict}"
@@ -158,7 +177,11 @@ impl Pessimist<'_> {
         match &node.test {
             Some(test) if !cases.is_empty() => {
                 let parts = test.partition(self.table, cases);
-                node.children.iter().zip(parts).map(|(it, part)| self.errors_if_given(it, &part)).sum()
+                node.children
+                    .iter()
+                    .zip(parts)
+                    .map(|(it, part)| self.errors_if_given(it, &part))
+                    .sum()
             }
             _ => {
                 let leaf = Node::leaf(self.table, cases, 0);

@@ -73,7 +73,8 @@ impl Splitter<'_> {
     /// The cut, the weights on its two sides, and the impurity that it leaves.
     fn best_threshold(&self, known: &[f64]) -> Option<(Option<(u32, u32)>, Vec<f64>, f64)> {
         let (tally, weight) = (&self.tally, total(known));
-        let tenth_of_a_class = if self.is_cautious { 0.1 * weight / known.len() as f64 } else { 0.0 };
+        let tenth_of_a_class =
+            if self.is_cautious { 0.1 * weight / known.len() as f64 } else { 0.0 };
         let least = tenth_of_a_class.min(25.0).max(self.min_leaf) - TOLERANCE;
         let (mut below, mut above) = (vec![0.0; known.len()], known.to_vec());
         let (mut weight_below, mut candidates) = (0.0, 0u32);

@@ -55,7 +55,11 @@ impl Node {
 
     /// Reads a lecture tree. Its counts come from `loaded` if that has its attributes, and else
     /// from its leaves.
-    pub fn from_lecture_term(heap: &Heap, term: Cell, loaded: Option<&Table>) -> Option<(Schema, Node)> {
+    pub fn from_lecture_term(
+        heap: &Heap,
+        term: Cell,
+        loaded: Option<&Table>,
+    ) -> Option<(Schema, Node)> {
         let read = |mut schema: Schema| {
             let tree = Node::from_term(heap, term, &mut schema)?;
             (schema.classes.len() > 0).then_some((schema, tree))
@@ -63,7 +67,8 @@ impl Node {
         let counted = loaded.and_then(|table| {
             let (schema, mut tree) = read(Schema::clone(&table.schema))?;
             let is_about_table = schema.attributes.len() == table.columns.len();
-            is_about_table.then(|| tree.recount(table, &all_cases(table), table.majority_except(None)))?;
+            is_about_table
+                .then(|| tree.recount(table, &all_cases(table), table.majority_except(None)))?;
             Some((schema, tree))
         });
         counted.or_else(|| {
@@ -157,7 +162,13 @@ impl Reader<'_> {
         Some(node)
     }
 
-    fn branch_out(&mut self, node: &mut Node, name: Cell, list: Cell, depth_left: usize) -> Option<()> {
+    fn branch_out(
+        &mut self,
+        node: &mut Node,
+        name: Cell,
+        list: Cell,
+        depth_left: usize,
+    ) -> Option<()> {
         let (heap, branches) = (self.heap, branches(self.heap, list)?);
         let threshold = threshold(heap, &branches);
         let attribute = self.schema.mention(heap, name, threshold.is_some())?;
@@ -197,10 +208,12 @@ pub fn follow_path(heap: &Heap, mut tree: Cell, object: &[[Cell; 2]]) -> Option<
         match (name.text().as_str(), args) {
             ("decision_tree", &[_, root]) => tree = root,
             ("leaf", &[class] | &[class, _]) => {
-                return Some(class).filter(|_| heap.is_ground(class) && heap.expect_list(class).is_err());
+                return Some(class)
+                    .filter(|_| heap.is_ground(class) && heap.expect_list(class).is_err());
             }
             ("tree", &[attribute, list] | &[attribute, _, list]) => {
-                let &[_, value] = object.iter().find(|[name, _]| heap.identical(*name, attribute))?;
+                let &[_, value] =
+                    object.iter().find(|[name, _]| heap.identical(*name, attribute))?;
                 let branches = branches(heap, list)?;
                 let branch = match threshold(heap, &branches) {
                     Some(threshold) => usize::from(finite(heap, value)? > threshold),
