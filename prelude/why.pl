@@ -11,8 +11,20 @@
 why(Goal) :-
     (   '$proof'(Goal, Proof)
     *-> '$print_outline'(Proof)
-    ;   '$report'(informational, "There is no proof. why_not/1 shows where each clause fails."),
-        fail
+    ;   no_proof
+    ).
+
+no_proof :-
+    '$report'(informational, "There is no proof. why_not/1 shows where each clause fails."),
+    fail.
+
+%! draw(+Thing, +File)
+%  Draws a decision tree or, if Thing is why(Goal), the first proof of Goal. File ends in `.svg`, or
+%  in `.dot` or `.gv` for Graphviz.
+draw(Thing, File) :-
+    (   nonvar(Thing), Thing = why(Goal)
+    ->  ( '$proof'(Goal, Proof) -> '$draw_proof'(Proof, File) ; no_proof )
+    ;   '$draw_tree'(Thing, File)
     ).
 
 %! '$proof'(:Goal, -Proof)

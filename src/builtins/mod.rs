@@ -100,4 +100,5 @@ const LEARNING: &[&[Builtin]] = &[
     learning::evolution::BUILTINS,
     learning::classifiers::BUILTINS,
     learning::cases::BUILTINS,
+    learning::pictures::BUILTINS,
 ];

@@ -78,6 +78,7 @@ impl Session {
         let heap = &self.machine.heap;
         let (mut outline, mut pending) = (Outline::default(), vec![(proof, None, 0)]);
         while let Some((step, parent, depth)) = pending.pop() {
+            let mut detail = String::new();
             let (text, children) = match *heap.args(step) {
                 _ if outline.nodes.len() == MOST_STEPS => {
                     pending.clear();
@@ -85,15 +86,15 @@ impl Session {
                 }
                 _ if depth == DEEPEST_STEP => ("...".into(), Cell::NIL),
                 [goal, source, proofs] => {
-                    let source = self.source(source).map(|source| format!("  [{source}]"));
-                    (self.goal_text(goal, &[]) + &source.unwrap_or_default(), proofs)
+                    detail.extend(self.source(source).map(|source| format!("  [{source}]")));
+                    (self.goal_text(goal, &[]), proofs)
                 }
                 [text, remarks] => {
                     (write_term(heap, &self.syntax, text, &WriteOptions::plain())?, remarks)
                 }
                 _ => return Err(heap.mismatch("proof", step)),
             };
-            let node = Some(outline.add(parent, String::new(), text));
+            let node = Some(outline.add(parent, String::new(), text, detail));
             pending.extend(
                 heap.expect_list(children)?.iter().rev().map(|&child| (child, node, depth + 1)),
             );

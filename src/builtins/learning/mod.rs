@@ -8,6 +8,7 @@ pub mod evolution;
 pub mod lecture;
 pub mod loaded;
 pub mod memo;
+pub mod pictures;
 pub mod relations;
 pub mod tables;
 pub mod theory;

@@ -1,13 +1,12 @@
 //! What has been learned: listing it, forgetting it and saving it.
 
 use std::io::Write;
-use std::path::Path;
 
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
 use crate::program::{Origin, Owner};
 use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
-use crate::term::{Atom, Cell, Error, Functor, Result};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -63,7 +62,6 @@ fn forget(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let path = session.heap().expect_path(args[0])?;
     // Without the user's operators the file reads the same anywhere.
     let (syntax, mut text) = (Syntax::default(), String::from(":- encoding(utf8).\n"));
     for target in targets(session) {
@@ -76,13 +74,12 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
             text += &portray_clause(heap, &syntax, clause, &[])?;
         }
     }
-    let saved = replace_file(&path, &text);
-    saved.map(|()| true).map_err(|cause| {
-        Error::permission("open", "source_sink", args[0]).because(cause.to_string())
-    })
+    replace_file(session.heap(), args[0], &text).map(|()| true)
 }
 
-fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
-    atomic_write_file::AtomicWriteFile::open(path)
+/// Writes a file whole or not at all.
+pub fn replace_file(heap: &Heap, file: Cell, text: &str) -> Result<()> {
+    atomic_write_file::AtomicWriteFile::open(heap.expect_path(file)?)
         .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()))
+        .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
 }

@@ -1,5 +1,7 @@
 //! A labelled tree for a person to look at: a decision tree, or a proof.
 
+mod svg;
+
 /// The first node is the root, and every other comes after its parent.
 #[derive(Default)]
 pub struct Outline {
@@ -11,12 +13,14 @@ pub struct Node {
     /// What leads here from the parent. It may be empty.
     pub edge: String,
     pub text: String,
+    /// What follows the text, or in a picture stands under it. It may be empty.
+    pub detail: String,
 }
 
 impl Outline {
     /// Adds a node after its parent's other children, and gives its number.
-    pub fn add(&mut self, parent: Option<usize>, edge: String, text: String) -> usize {
-        self.nodes.push(Node { parent, edge, text });
+    pub fn add(&mut self, parent: Option<usize>, edge: String, text: String, detail: String) -> usize {
+        self.nodes.push(Node { parent, edge, text, detail });
         self.nodes.len() - 1
     }
 
@@ -34,9 +38,9 @@ impl Outline {
         let (children, mut text) = (self.children(), String::new());
         let mut pending = Vec::from_iter(self.nodes.first().map(|_| (0, String::new(), "", "")));
         while let Some((number, margin, branch, below)) = pending.pop() {
-            let Node { edge, text: label, .. } = &self.nodes[number];
+            let Node { edge, text: label, detail, .. } = &self.nodes[number];
             let arrow = if edge.is_empty() { "" } else { " → " };
-            text += &format!("{margin}{branch}{edge}{arrow}{label}\n");
+            text += &format!("{margin}{branch}{edge}{arrow}{label}{detail}\n");
             for (place, &child) in children[number].iter().rev().enumerate() {
                 let (branch, rest) =
                     if place == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") };
@@ -44,5 +48,21 @@ impl Outline {
             }
         }
         text
+    }
+
+    /// In Graphviz's language.
+    pub fn to_dot(&self) -> String {
+        // Graphviz expands entities, even in a plain label.
+        let escaped = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let mut dot = String::from("digraph {\n  ordering=out;\n  node [shape=box, style=rounded];\n");
+        for (number, Node { parent, edge, text, detail }) in self.nodes.iter().enumerate() {
+            let (text, detail) = (escaped(text), escaped(detail.trim_start()));
+            let line_break = if detail.is_empty() { "" } else { "\\n" };
+            dot += &format!("  n{number} [label=\"{text}{line_break}{detail}\"];\n");
+            if let Some(parent) = parent {
+                dot += &format!("  n{parent} -> n{number} [label=\"{}\"];\n", escaped(edge));
+            }
+        }
+        dot + "}\n"
     }
 }
