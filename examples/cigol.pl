@@ -2,11 +2,30 @@
 % clauses, until it finds that one with a name for "mother or father" makes the theory smaller.
 %
 % ?- learn(cigol, _Clauses), show(_Clauses).
+% % Covers 22 positives and 0 negatives.
+% grandparent(A, B) :-
+%     grandparent_1(A, C),
+%     grandparent_1(C, B).
+% grandparent_1(A, B) :-
+%     mother(A, B).
+% grandparent_1(A, B) :-
+%     father(A, B).
+% % In all: 22 of 22 positives and 0 of 339 negatives.
+% true.
 
 % An oracle says whether each generalisation is true, and names what is invented. With
 % oracle(user), you are asked at the terminal. Here it is a predicate.
 %
 % ?- learn(cigol([oracle(teacher)]), _), listing(parent/2).
+% :- dynamic parent/2.
+%
+% % Learned:
+% parent(A, B) :-
+%     mother(A, B).
+% parent(A, B) :-
+%     father(A, B).
+%
+% true.
 
 teacher(_Clause).
 teacher(_Definition, parent).

@@ -4,14 +4,31 @@
 % facts, so every other pair of people is a negative.
 %
 % ?- foil(granddaughter/2, [parent/2, female/1, male/1], _Clauses), show(_Clauses).
+% % Covers 22 positives and 0 negatives.
+% granddaughter(A, B) :-
+%     female(A),
+%     parent(B, C),
+%     parent(C, A).
+% % In all: 22 of 22 positives and 0 of 819 negatives.
+% true.
 
 % Listing the target among the background allows recursion.
 %
 % ?- foil(ancestor/2, [parent/2, ancestor/2], _Clauses), show(_Clauses).
+% % Covers 40 positives and 0 negatives.
+% ancestor(A, B) :-
+%     parent(A, B).
+% % Covers 60 positives and 0 negatives.
+% ancestor(A, B) :-
+%     parent(A, C),
+%     ancestor(C, B).
+% % In all: 100 of 100 positives and 0 of 741 negatives.
+% true.
 
 % What was learned is asserted, so the next query can call it.
 %
 % ?- findall(Who, ancestor(Who, zoe), Ancestors).
+% Ancestors = [olga, vic, ada, fay, mia, ida, bert, gus, dan, tom].
 
 % children(Mother, Father, Children)
 children(ada, bert, [cora, dan, eve]).

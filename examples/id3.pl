@@ -2,10 +2,18 @@
 % that leaves the least entropy, and it stops when the examples agree.
 %
 % ?- grow(_Tree), show(_Tree).
+% sky (4 sail, 4 stay)
+% ├─ clear → sail (3 sail)
+% ├─ cloudy → wind (1 sail, 2 stay)
+% │  ├─ calm → sail (1 sail)
+% │  └─ gusty → stay (2 stay)
+% └─ rain → stay (2 stay)
+% true.
 
 % The native learner grows the same tree.
 %
 % ?- grow(_Tree), induce_tree(_Tree).
+% true.
 
 attribute(sky, [clear, cloudy, rain]).
 attribute(wind, [calm, gusty]).

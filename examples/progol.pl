@@ -4,10 +4,25 @@
 % The search for each clause is bounded by the most specific clause of one example.
 %
 % ?- bottom_clause(needs_van(p1), _Clause), portray_clause(_Clause).
+% needs_van(A) :-
+%     holds(A, B),
+%     holds(A, C),
+%     size(B, large),
+%     size(C, small),
+%     fragile(B).
+% true.
 
 % ?- induce.
+% % Covers 4 positives and 0 negatives.
+% needs_van(A) :-
+%     holds(A, B),
+%     size(B, large),
+%     fragile(B).
+% % In all: 4 of 4 positives and 0 of 4 negatives.
+% true.
 
 % ?- needs_van(p9).
+% true.
 
 :- modeh(1, needs_van(+parcel)).
 :- modeb(*, holds(+parcel, -item)).

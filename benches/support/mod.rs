@@ -9,6 +9,7 @@ pub struct Measured {
     pub stdout: String,
     /// User and system time, in seconds.
     pub cpu: f64,
+    #[allow(dead_code, reason = "not every benchmark reads it")]
     pub wall: f64,
     pub peak_megabytes: f64,
 }

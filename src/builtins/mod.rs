@@ -42,7 +42,7 @@ pub struct Topic {
 const TOPICS: &[Topic] = &[
     Topic {
         title: "Tracing and explaining",
-        families: &[tracer::BUILTINS, proofs::BUILTINS],
+        families: &[tracer::BUILTINS, proofs::BUILTINS, code::BUILTINS],
         library: &["trace", "why"],
     },
     Topic {

@@ -48,8 +48,10 @@ pub struct Step {
     pub result: Option<Virtual>,
     /// Whether it can go when its result is not needed.
     pub removable: bool,
-    pub emit: Box<dyn Fn(&[Reg], Reg) -> Option<Instr>>,
+    pub emit: Emit,
 }
+
+type Emit = Box<dyn Fn(&[Reg], Reg) -> Option<Instr>>;
 
 #[derive(Clone, Copy)]
 pub enum Argument {

@@ -1,9 +1,9 @@
 //! The predicates that load files, and the directives that steer loading.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::builtins::{Builtin, Session};
-use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result, Term};
+use crate::term::{Atom, Cell, Error, Functor, Record, Result, Term};
 
 /// The libraries of other Prologs whose predicates are always available here.
 const BUILT_IN_LIBRARIES: &[&str] = &[
@@ -79,7 +79,7 @@ pub const BUILTINS: &[Builtin] = &[
         "include(+File)",
         "Loads File as a part of the file being loaded.",
         |session, args| {
-            let path = session.find_source(&path_of(&session.machine.heap, args[0])?)?;
+            let path = session.find_source(&session.machine.heap.expect_path(args[0])?)?;
             session.include(&path).map(|()| true)
         },
     ),
@@ -144,23 +144,6 @@ impl Session {
     }
 }
 
-/// The path in an atom, a string, or a term such as `folder/file`.
-pub fn path_of(heap: &Heap, mut name: Cell) -> Result<PathBuf> {
-    heap.require_acyclic(name)?;
-    let mut parts = Vec::new();
-    while let Some([folder, last]) = heap.match_compound(name, Atom::SLASH) {
-        parts.push(last);
-        name = folder;
-    }
-    let text = |part| match heap.view(part) {
-        Term::Atom(name) => Ok(name.to_string()),
-        Term::String(name) => Ok(name),
-        Term::Var(_) => Err(Error::instantiation()),
-        _ => Err(Error::domain("source_sink", part)),
-    };
-    parts.into_iter().chain([name]).rev().map(text).collect()
-}
-
 fn load_each(session: &mut Session, files: Cell, again: Again) -> Result<bool> {
     for file in session.heap().expect_list(files).unwrap_or_else(|_| vec![files]) {
         if let Some([library]) = session.heap().match_compound(file, "library") {
@@ -174,7 +157,7 @@ fn load_each(session: &mut Session, files: Cell, again: Again) -> Result<bool> {
             }
             continue;
         }
-        let path = path_of(session.heap(), file)?;
+        let path = session.heap().expect_path(file)?;
         if path == Path::new("user") {
             consult_user(session)?;
         } else if again == Again::Reload || !session.is_loaded(&session.find_source(&path)?) {

@@ -10,7 +10,7 @@ use super::relational::problem::{Declarations, Settings};
 use crate::compile::PredicateId;
 use crate::machine::{Driver, solve};
 use crate::program::{End, NewClause, Origin, Owner, Program};
-use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
+use crate::syntax::{Syntax, WriteOptions, write_term};
 use crate::term::{Cell, Error, ErrorKind, Functor, Heap, RecordList, Result};
 
 /// Work that ends sooner than this shows no progress.
@@ -53,12 +53,6 @@ pub trait Host: Driver {
         write_term(heap, syntax, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into())
     }
 
-    /// A clause as `portray_clause/1` writes it.
-    fn clause_text(&mut self, clause: Cell) -> String {
-        let (heap, _, syntax) = self.parts_mut();
-        portray_clause(heap, syntax, clause, &[]).unwrap_or_else(|_| "...\n".into())
-    }
-
     fn is_defined(&mut self, functor: Functor) -> bool {
         self.program().lookup(functor).is_some()
     }
@@ -81,12 +75,6 @@ pub trait Host: Driver {
         })?;
         let list = found.load(self.heap(), Cell::NIL);
         self.heap().expect_list(list)
-    }
-
-    /// Adds a clause as `assertz/1` does.
-    fn assert(&mut self, clause: Cell) -> Result<()> {
-        let (heap, program, _) = self.parts_mut();
-        program.assert(heap, clause, End::Back).map(drop)
     }
 
     /// Defines `target`, with `clauses` in place of those learned for it before. After an error

@@ -215,7 +215,6 @@ well_known! {
     NOT_PROVABLE = "\\+",
     IDENTICAL = "==",
     AT_MOST = "=<",
-    AT_LEAST = ">=",
     TRUE = "true",
     FALSE = "false",
     FAIL = "fail",

@@ -10,7 +10,8 @@ fn lecture(name: &str) -> String {
 
 fn first_tree(code: &str) -> String {
     let scratch = Scratch::new().with("code.pl", code).with("table.pl", lecture("restaurant.pl"));
-    let run = scratch.run(&["code.pl", "table.pl", "-g", "induce_tree(T), writeq(T)", "-t", "halt"], "");
+    let run =
+        scratch.run(&["code.pl", "table.pl", "-g", "induce_tree(T), writeq(T)", "-t", "halt"], "");
     assert_eq!(run.status, Some(0), "{}", run.stderr);
     run.stdout
 }

@@ -11,6 +11,7 @@ mod engine;
 mod explaining;
 mod help;
 mod layers;
+mod lecture;
 mod relations;
 mod support;
 mod survival;

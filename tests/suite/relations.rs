@@ -5,9 +5,11 @@ use crate::support::{Scratch, check_answers, check_goals, example, session, swip
 /// The family example, with some strangers to be added after learning.
 fn family() -> String {
     let example = example("family.pl");
-    format!(":- dynamic children/3, female/1.\n{example}\nmeet :- forall(stranger(F), assertz(F)).
-        stranger(children(p, q, [r, s])). stranger(children(r, t, [u, v])). stranger(children(u, w, [x])).
-        stranger(female(p)). stranger(female(r)). stranger(female(u)). stranger(female(x)).")
+    format!(
+        ":- dynamic children/3, female/1.\n{example}\nmeet :- maplist(assertz, [
+        children(p, q, [r, s]), children(r, t, [u, v]), children(u, w, [x]),
+        female(p), female(r), female(u), female(x)]).\n"
+    )
 }
 
 const LISTS: &str = "
@@ -56,7 +58,9 @@ fn progol_learns_ancestor_recursively() {
     let modes = ":- modeh(*, ancestor(+person, -person)). :- modeb(*, parent(+person, -person)). :- modeb(*, ancestor(+person, -person)).";
     check_goals(
         &(family() + modes),
-        &["learn(progol, [_, _]), meet, setof(X, ancestor(p, X), [r, s, u, v, x])"],
+        &[
+            "learn(progol([target(ancestor/2)]), [_, _]), meet, setof(X, ancestor(p, X), [r, s, u, v, x])",
+        ],
     );
 }
 

@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::pure(
         "classifier_cycle(+State0, -State, +Options)",
-        "One round of matching, bidding, paying and posting. A state is state([Condition:Action-Strength, ...], Messages), where a message that classifier N posted is Message-N. The options are bid(B), tax(T), capacity(N), input(Messages) and reward([Pattern-Amount, ...]).\n?- classifier_cycle(state(['1#':'00'-100], ['10']), S, [reward(['00'-5])]).\nS = state(['1#':'00'-94.0], ['00'-1]).",
+        "One round of matching, bidding, paying and posting. A state is state([Condition:Action = Strength, ...], Messages), where a message that classifier N posted is Message-N. The options are bid(B), tax(T), capacity(N), input(Messages) and reward([Pattern-Amount, ...]).\n?- classifier_cycle(state(['1#':'00' = 100], ['10']), S, [reward(['00'-5])]).\nS = state(['1#':'00'=94.0], ['00'-1]).",
         cycle,
     ),
 ];
@@ -80,10 +80,10 @@ fn one_or_more(heap: &Heap, term: Cell) -> Vec<Cell> {
     heap.expect_list(term).unwrap_or_else(|_| vec![term])
 }
 
-/// The sides of `Thing-Number`.
-fn numbered(heap: &Heap, term: Cell, form: &str) -> Result<(Cell, f64)> {
+/// The sides of a thing and a number that `operator` joins.
+fn numbered(heap: &Heap, term: Cell, operator: Atom, form: &str) -> Result<(Cell, f64)> {
     let sides = heap
-        .match_compound(term, Atom::MINUS)
+        .match_compound(term, operator)
         .and_then(|[thing, number]| Some((thing, finite(heap, number)?)));
     sides.ok_or_else(|| heap.mismatch("pair", term).because(format!("write {form}")))
 }
@@ -105,13 +105,13 @@ fn cycle(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let economy = Economy { bid: 0.1, tax: 0.01, capacity: usize::MAX }.with(&options)?;
     let [rules, messages] = heap.match_compound(args[0], "state").ok_or_else(|| {
         heap.mismatch("state", args[0])
-            .because("write state([Condition:Action-Strength, ...], Messages)")
+            .because("write state([Condition:Action = Strength, ...], Messages)")
     })?;
     let mut strings = Strings { heap, len: None };
     let rules = heap
         .expect_list(rules)?
         .into_iter()
-        .map(|it| numbered(heap, it, "Condition:Action-Strength"));
+        .map(|it| numbered(heap, it, Atom::EQUALS, "Condition:Action = Strength"));
     let rules: Vec<(Cell, f64)> = rules.collect::<Result<_>>()?;
     let mut classifiers: Vec<Classifier> =
         rules.iter().map(|it| strings.classifier(it.0, it.1)).collect::<Result<_>>()?;
@@ -121,13 +121,13 @@ fn cycle(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
 
     let posted = economy.cycle(&mut classifiers, &messages);
     for pair in options.list("reward") {
-        let (wanted, amount) = numbered(heap, pair, "reward([Pattern-Amount, ...])")?;
+        let (wanted, amount) = numbered(heap, pair, Atom::MINUS, "reward([Pattern-Amount, ...])")?;
         reward(&mut classifiers, &posted, &strings.pattern(wanted)?, amount);
     }
 
     let rules = heap.list_of(rules.iter().zip(classifiers), |heap, (rule, classifier)| {
         let strength = heap.float(tidy(classifier.strength));
-        heap.compound(Atom::MINUS, &[rule.0, strength])
+        heap.compound(Atom::EQUALS, &[rule.0, strength])
     });
     let mut messages = Vec::new();
     for Message { pattern, sender } in posted {

@@ -46,7 +46,7 @@ pub const BUILTINS: &[Builtin] = &[
         },
     ),
     Builtin::pure(
-        "'$literals'(+Clause, -List)",
+        "$literals(+Clause, -List)",
         "A copy of a clause, as a list of literals.",
         |heap, args| {
             let list = Clause::read(heap, args[0])?.to_term(heap, Form::List);
@@ -54,26 +54,26 @@ pub const BUILTINS: &[Builtin] = &[
         },
     )
     .private(),
-    Builtin::effect("'$warn'(+String)", "Warns the user.", |session, args| {
+    Builtin::effect("$warn(+String)", "Warns the user.", |session, args| {
         let text = session.show(args[0]);
         session.warn(text.trim_matches('"'));
         Ok(true)
     })
     .private(),
     Builtin::effect(
-        "'$inverse_resolvents'(+Resolvent, +C1, +Options, +Skip, +Count, -Answers)",
+        "$inverse_resolvents(+Resolvent, +C1, +Options, +Skip, +Count, -Answers)",
         "Count answers of inverse resolution, after the first Skip.",
         some_inverse_resolvents,
     )
     .private(),
     Builtin::effect(
-        "'$adopt'(+Resolvent, +Answer, +Options, -Replaced, -Added)",
+        "$adopt(+Resolvent, +Answer, +Options, -Replaced, -Added)",
         "Asserts an answer of inverse resolution. The last two are lists of at most one clause.",
         adopt,
     )
     .private(),
     Builtin::effect(
-        "'$swap_learned'(+Old, +New)",
+        "$swap_learned(+Old, +New)",
         "Puts one learned clause in the place of another. Each is in a list, which may be empty.",
         |session, args| {
             let [old, new] = [args[0], args[1]].map(|list| session.heap().elements(list).next());
@@ -82,7 +82,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .private(),
     Builtin::pure(
-        "'$matching_body'(+Clause, +Goal, -Body)",
+        "$matching_body(+Clause, +Goal, -Body)",
         "Body is that of a copy of Clause, whose head is Goal.",
         |heap, args| {
             if !heap.can_unify(heap.head_and_body(args[0])[0], args[1]) {
@@ -95,7 +95,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .private(),
     Builtin::pure(
-        "'$mentions'(+Body, +Clauses)",
+        "$mentions(+Body, +Clauses)",
         "Body calls a predicate that Clauses define.",
         mentions,
     )

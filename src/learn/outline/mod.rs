@@ -19,7 +19,13 @@ pub struct Node {
 
 impl Outline {
     /// Adds a node after its parent's other children, and gives its number.
-    pub fn add(&mut self, parent: Option<usize>, edge: String, text: String, detail: String) -> usize {
+    pub fn add(
+        &mut self,
+        parent: Option<usize>,
+        edge: String,
+        text: String,
+        detail: String,
+    ) -> usize {
         self.nodes.push(Node { parent, edge, text, detail });
         self.nodes.len() - 1
     }
@@ -53,8 +59,10 @@ impl Outline {
     /// In Graphviz's language.
     pub fn to_dot(&self) -> String {
         // Graphviz expands entities, even in a plain label.
-        let escaped = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-        let mut dot = String::from("digraph {\n  ordering=out;\n  node [shape=box, style=rounded];\n");
+        let escaped =
+            |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let mut dot =
+            String::from("digraph {\n  ordering=out;\n  node [shape=box, style=rounded];\n");
         for (number, Node { parent, edge, text, detail }) in self.nodes.iter().enumerate() {
             let (text, detail) = (escaped(text), escaped(detail.trim_start()));
             let line_break = if detail.is_empty() { "" } else { "\\n" };

@@ -108,10 +108,19 @@ impl Layout {
     fn draw_edge(&self, svg: &mut String, number: usize, node: &Node) {
         let Some(parent) = node.parent else { return };
         let (from, to) = (self.places[parent], self.places[number]);
-        let corners =
-            [[from.middle, from.end], [from.middle, to.fork], [to.middle, to.fork], [to.middle, to.start]];
-        let points = corners.map(|corner| self.growth.turn(corner)).map(|[x, y]| format!("{x},{y}"));
-        _ = writeln!(svg, "<polyline points=\"{}\" fill=\"none\" stroke=\"#789\"/>", points.join(" "));
+        let corners = [
+            [from.middle, from.end],
+            [from.middle, to.fork],
+            [to.middle, to.fork],
+            [to.middle, to.start],
+        ];
+        let points =
+            corners.map(|corner| self.growth.turn(corner)).map(|[x, y]| format!("{x},{y}"));
+        _ = writeln!(
+            svg,
+            "<polyline points=\"{}\" fill=\"none\" stroke=\"#789\"/>",
+            points.join(" ")
+        );
         if !node.edge.is_empty() {
             let centre = self.growth.turn([to.middle, (to.fork + to.start) / 2.0]);
             rectangle(svg, centre, text_size(&node.edge), "fill=\"white\"");
@@ -123,7 +132,12 @@ impl Layout {
         let place = self.places[number];
         let [x, y] = self.growth.turn([place.middle, (place.start + place.end) / 2.0]);
         let fill = if is_leaf { "#e6f4e0" } else { "#e4eefa" };
-        rectangle(svg, [x, y], box_size(node), &format!("rx=\"5\" fill=\"{fill}\" stroke=\"#789\""));
+        rectangle(
+            svg,
+            [x, y],
+            box_size(node),
+            &format!("rx=\"5\" fill=\"{fill}\" stroke=\"#789\""),
+        );
         if node.detail.is_empty() {
             return text(svg, [x, y], &node.text, "font-weight=\"bold\"");
         }

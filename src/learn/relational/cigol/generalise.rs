@@ -147,8 +147,14 @@ impl Cigol<'_, '_> {
                 );
                 is_promising.insert(general.clone(), bound > least && !is_finished);
             }
-            if is_promising[&general] && atoms.len() < settings.clause_length {
-                for fact in facts.linked(&self.heap, &atoms) {
+            // A fact about a structure turns it into a variable, so the clause may cover more.
+            let is_about_structure =
+                |&fact: &usize| subterms(&self.heap, facts.atoms[fact]).any(Cell::is_compound);
+            let is_useful = |fact: &usize| {
+                is_promising[&general] || (body.is_empty() && is_about_structure(fact))
+            };
+            if atoms.len() < settings.clause_length {
+                for fact in facts.linked(&self.heap, &atoms).into_iter().filter(is_useful) {
                     let mut longer = [&body[..], &[fact]].concat();
                     longer.sort_unstable();
                     if seen.len() < settings.nodes && seen.insert(longer.clone()) {

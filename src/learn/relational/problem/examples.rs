@@ -149,7 +149,7 @@ impl Examples {
                 for (position, domain) in domains
                     .iter()
                     .enumerate()
-                    .filter(|&(position, _)| number % 2 == 0 || position == changed)
+                    .filter(|&(position, _)| number.is_multiple_of(2) || position == changed)
                 {
                     example[position] = domain[random.random_range(0..domain.len())];
                 }

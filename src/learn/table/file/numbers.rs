@@ -29,9 +29,9 @@ pub fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     let number: f64 = if digits.contains(|it| it == ',' || is_spacer(it)) {
         let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
         let groups: Vec<&str> = whole.split(is_spacer).collect();
+        let is_group = |it: &&str| it.len() == 3 && it.bytes().all(|it| it.is_ascii_digit());
         let leads_well = (1..=3).contains(&groups[0].len()) && !whole.starts_with('0');
-        (groups.len() == 1 || (leads_well && groups[1..].iter().all(|it| it.len() == 3)))
-            .then_some(())?;
+        (groups.len() == 1 || (leads_well && groups[1..].iter().all(is_group))).then_some(())?;
         let point = if fraction.is_empty() { "" } else { "." };
         format!("{}{point}{fraction}", groups.concat()).parse().ok()?
     } else {

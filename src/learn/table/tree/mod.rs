@@ -221,8 +221,12 @@ impl Node {
             .test
             .as_ref()
             .map_or(&schema.classes[self.class], |it| schema.name(it.attribute()));
-        let number =
-            outline.add(parent, edge, name.to_string(), format!(" ({})", schema.counts_text(&self.counts)));
+        let number = outline.add(
+            parent,
+            edge,
+            name.to_string(),
+            format!(" ({})", schema.counts_text(&self.counts)),
+        );
         for (condition, child) in self.branches() {
             let edge = match condition {
                 Condition::Is(attribute, value) => schema.value(attribute, value).to_string(),

@@ -11,10 +11,12 @@ pub enum Criterion {
     Gini,
 }
 
+/// The two ranks of a numeric attribute between which to cut.
+type Cut = (u32, u32);
+
 pub struct Split {
     pub attribute: usize,
-    /// For a numeric attribute, the two ranks between which to cut.
-    cut: Option<(u32, u32)>,
+    cut: Option<Cut>,
     /// In bits, or under `Gini` the fall in impurity.
     pub gain: f64,
     /// What the criterion makes of it.
@@ -49,7 +51,7 @@ impl Splitter<'_> {
         self.tally.count(self.table, attribute, cases);
         let known = self.tally.known();
         let (cut, mut sizes, left) = if self.table.is_numeric(attribute) {
-            self.best_threshold(&known)?
+            self.best_threshold(&known).map(|(cut, sizes, left)| (Some(cut), sizes, left))?
         } else {
             let sizes: Vec<f64> = self.tally.counts().map(total).collect();
             sizes.iter().filter(|&&size| size >= self.min_leaf - TOLERANCE).nth(1)?;
@@ -71,7 +73,7 @@ impl Splitter<'_> {
     }
 
     /// The cut, the weights on its two sides, and the impurity that it leaves.
-    fn best_threshold(&self, known: &[f64]) -> Option<(Option<(u32, u32)>, Vec<f64>, f64)> {
+    fn best_threshold(&self, known: &[f64]) -> Option<(Cut, Vec<f64>, f64)> {
         let (tally, weight) = (&self.tally, total(known));
         let tenth_of_a_class =
             if self.is_cautious { 0.1 * weight / known.len() as f64 } else { 0.0 };
@@ -109,6 +111,6 @@ impl Splitter<'_> {
             (self.impurity(known) > least_left).then_some(())?;
         }
         let cut = (tally.codes[value], tally.codes[value + 1]);
-        Some((Some(cut), vec![weight_below, weight - weight_below], least_left))
+        Some((cut, vec![weight_below, weight - weight_below], least_left))
     }
 }
