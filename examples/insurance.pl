@@ -3,7 +3,7 @@
 % BEAGLE breeds Boolean expressions.
 %
 % ?- learn(beagle([class(refuse)]), _Rules), show(_Rules).
-% IF ((age = young AND car = sports) OR claims = many) THEN refuse  (covers 13, 13 right)
+% IF (claims = many OR (car = sports AND age = young)) THEN refuse  (covers 13, 13 right)
 % OTHERWISE accept
 % true.
 

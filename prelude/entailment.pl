@@ -7,7 +7,7 @@
 %  true.
 entails(Clauses, Clause) :-
     must_be(list, Clauses),
-    maplist('$literals', Clauses, Premises),
+    findall(Premise, ( member(Given, Clauses), '$literals'(Given, Premise) ), Premises),
     '$literals'(Clause, Literals),
     term_variables(Literals, Variables),
     foldl(skolem, Variables, 0, _),

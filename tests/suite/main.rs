@@ -2,19 +2,24 @@
 
 mod agreement;
 mod api;
+mod cases;
 mod clauses;
 mod code;
 mod command_line;
 mod diagnostics;
 mod dialect;
 mod engine;
+mod evolution;
 mod explaining;
 mod help;
 mod layers;
 mod lecture;
+mod pictures;
 mod relations;
 mod support;
 mod survival;
+mod table_files;
+mod tables;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use pty_process::blocking::{Command, Pty, open};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, example};
 
 /// How long to wait before giving up. No test depends on anything being quick.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -228,4 +228,19 @@ fn slow_loading_shows_progress() {
         Scratch::new().with("program.pl", ":- sleep(1.1).\n".to_owned() + &"fact.\n".repeat(5000));
     Terminal::new(&scratch, false).expect("loading program.pl: ");
     assert_eq!(scratch.run(&["program.pl"], "").stderr, "");
+}
+
+#[test]
+fn cigol_asks_whether_a_clause_is_true_and_what_to_call_its_invention() {
+    let scratch = Scratch::new().with("program.pl", example("cigol.pl"));
+    let mut terminal = Terminal::new(&scratch, false);
+    terminal.ask("learn(cigol([oracle(user)]), _).");
+    while terminal.expect("?\n").ends_with("Is this always true?\n") {
+        terminal.expect("(y or n) ");
+        terminal.press("y\r");
+    }
+    terminal.expect("(a name, or Enter to keep it) ");
+    assert!(terminal.press("elder\r").expect("(y or n) ").contains("elder(A, C)"));
+    terminal.press("y\r").expect("true.");
+    terminal.ask("once(elder(ada, Who)).").expect("Who = cora.");
 }

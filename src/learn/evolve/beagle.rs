@@ -12,7 +12,6 @@ use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conjoin};
 use crate::learn::table::data::Table;
-use crate::learn::table::rules::tune; // TUNE
 use crate::learn::table::rules::{Rule, RuleList, classes_to_learn};
 use crate::term::Result;
 
@@ -56,11 +55,11 @@ struct Expressions<'a> {
 impl Beagle {
     pub fn new(options: &Options, class: Option<u32>) -> Result<Beagle> {
         let defaults = Evolution {
-            population: tune("POP", 200.0) as usize,
-            generations: tune("GEN", 300.0) as usize,
+            population: 300,
+            generations: 600,
             selection: Selection::Truncation,
             crossover: 1.0,
-            mutation: tune("MUT", 0.3),
+            mutation: 0.6,
             ..Evolution::DEFAULT
         };
         let evolution = defaults.with(options)?;
@@ -84,7 +83,7 @@ impl Beagle {
                 all: table.all_rows(),
                 negatives: &left ^ &positives,
                 positives,
-                test_cost: tune("COST", 0.05) * (table.len() as f64).sqrt(),
+                test_cost: 0.03 * (table.len() as f64).sqrt(),
             };
             let (best, _) = self.evolution.run(&mut species, Vec::new(), run)?;
             if best.rows.intersection_count(&species.positives)

@@ -8,7 +8,6 @@ use super::operators::{Wheel, cross_anywhere};
 use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::data::Table;
-use crate::learn::table::rules::tune; // TUNE
 use crate::learn::table::rules::{Pruning, Rule, RuleList};
 use crate::learn::table::values::Values;
 use crate::term::Result;
@@ -43,9 +42,8 @@ impl ClassifierSystem {
     pub fn new(options: &Options) -> Result<ClassifierSystem> {
         Ok(ClassifierSystem {
             population: options.count("population", 2..=100_000)?.unwrap_or(400),
-            cycles: options.count("cycles", 1..)?.unwrap_or(tune("CYC", 20_000.0) as usize),
-            economy: Economy { bid: 0.1, tax: tune("TAX", 0.001), capacity: usize::MAX }
-                .with(options)?,
+            cycles: options.count("cycles", 1..)?.unwrap_or(20_000),
+            economy: Economy { bid: 0.1, tax: 0.001, capacity: usize::MAX }.with(options)?,
             mutation: options.number("mutation", 0.0..=1.0)?.unwrap_or(0.5),
             prunes: options.flag("prune")?.unwrap_or(true),
         })
@@ -69,7 +67,7 @@ impl ClassifierSystem {
             right += usize::from(strongest.is_some_and(|it| it.action == *wanted));
             for sender in senders() {
                 if classifiers[sender].action != *wanted {
-                    classifiers[sender].strength *= 1.0 - tune("PEN", PENALTY);
+                    classifiers[sender].strength *= 1.0 - PENALTY;
                 }
             }
             if reward(&mut classifiers, &posted, wanted, REWARD) == 0 {

@@ -15,7 +15,6 @@ use crate::learn::table::condition::conjoin;
 use crate::learn::table::data::Table;
 use crate::learn::table::learner::{Learner, checked_options};
 use crate::learn::table::model::Kind;
-use crate::learn::table::rules::tune; // TUNE
 use crate::learn::table::rules::{Pruning, Rule, RuleList, VersionSpace};
 use crate::learn::table::schema::Schema;
 use crate::term::Result;
@@ -60,11 +59,7 @@ impl GeneticRules {
             }
             Learner::with(name, &inner, schema).map(Box::new)
         };
-        let defaults = Evolution {
-            generations: tune("GEN", 400.0) as usize,
-            mutation: tune("MUT", 0.9),
-            ..Evolution::DEFAULT
-        };
+        let defaults = Evolution { generations: 2000, mutation: 0.9, ..Evolution::DEFAULT };
         Ok(GeneticRules {
             evolution: defaults.with(options)?,
             rules: options.count("rules", 1..=1000)?,
@@ -82,9 +77,7 @@ impl GeneticRules {
             table,
             rows_of: (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect(),
             default: table.majority_except(None),
-            length: self
-                .rules
-                .unwrap_or((2 * table.class_count()).clamp(tune("RULES", 12.0) as usize, 100)),
+            length: self.rules.unwrap_or((2 * table.class_count()).clamp(16, 100)),
             // A new rule has two tests or so, however wide the table.
             dont_care: self
                 .dont_care

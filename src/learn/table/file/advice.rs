@@ -12,12 +12,17 @@ impl Reading<'_> {
     pub(super) fn check_identifier(&mut self, sheet: &Sheet, at: usize, values: usize) {
         let (column, rows) = (&sheet.columns[at], sheet.lines.len());
         let is_unit = |it: char| "%$€£¥()".contains(it) || it.is_whitespace();
-        let has_unit = |text: &&str| !is_number(text) && is_number(&text.replace(is_unit, ""));
+        // A word is a unit only if the values share it, as `5 kg` and `7 kg` do and `1st` and `2nd` do not.
+        let last = column.texts().last().filter(|_| values >= FEWEST_ROWS).unwrap_or_default();
+        let word = &last[last.trim_end_matches(char::is_alphabetic).len()..];
+        let has_unit = |text: &&str| {
+            !is_number(text) && is_number(&text.trim_end_matches(word).replace(is_unit, ""))
+        };
         let with_units: Vec<&str> = column.texts().filter(has_unit).collect();
         if 2 * with_units.len() > values {
             let [text, name] = [with_units[0], &column.name].map(quoted);
             self.warn(sheet.lines[0], format!(
-                "{name} is read as labels, because {text} is not a plain number. Take the signs off its \
+                "{name} is read as labels, because {text} is not a plain number. Take the units off its \
                  numbers, or say nominal([{name}])."
             ));
         } else if rows >= FEWEST_ROWS && 20 * values >= 19 * rows {

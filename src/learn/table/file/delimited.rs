@@ -1,6 +1,7 @@
 //! CSV and TSV: finding the separator, the header and the rows.
 
 use csv::{ReaderBuilder, StringRecord};
+use csv_nose::Sniffer;
 
 use super::numbers::{is_not_available, is_number};
 use super::sheet::{Sheet, TextColumn};
@@ -87,9 +88,8 @@ fn usual_width(text: &str, separator: u8) -> (usize, usize) {
         .unwrap_or((1, 0))
 }
 
-/// The separator that gives the most rows of one width.
 fn likely_separator(text: &str) -> u8 {
-    b",|;\t".iter().copied().max_by_key(|&separator| usual_width(text, separator).1).unwrap_or(b',')
+    Sniffer::new().sniff_bytes(text.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
 }
 
 impl Reading<'_> {

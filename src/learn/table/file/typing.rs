@@ -1,6 +1,7 @@
 //! From a sheet of text to a table: the columns' names and roles, and which of them are numbers.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::numbers::{Decimal, is_not_available, is_padded, parse};
 use super::sheet::{Declared, Sheet};
@@ -254,7 +255,7 @@ impl Reading<'_> {
         let (mut spellings, mut clash) = (FxHashMap::default(), None);
         let scratch = &mut Heap::default();
         for (code, text) in live {
-            let first = *spellings.entry(text.to_lowercase()).or_insert(text);
+            let first = *spellings.entry(folded(text)).or_insert(text);
             let name = quoted(&column.name);
             if declared > 0 && code >= declared && !(folds_case && first != text) {
                 let cause = format!(
@@ -274,11 +275,13 @@ impl Reading<'_> {
             });
         }
         if let Some((code, first)) = clash {
+            let is_case = column.text(code).to_lowercase() == first.to_lowercase();
+            let how = if is_case { "in case" } else { "in how they are typed" };
             let [text, first, name] = [column.text(code), first, &column.name].map(quoted);
             self.warn(
                 sheet.line_of(column, code),
                 format!(
-                    "{text} and {first} in {name} differ only in case, and count as two values. \
+                    "{text} and {first} in {name} differ only {how}, and count as two values. \
                  fold_case(true) makes them one."
                 ),
             );
@@ -287,6 +290,12 @@ impl Reading<'_> {
         recode(&mut codes, &new_codes);
         Ok((values, codes))
     }
+}
+
+/// What is left of a value without its letter case, a last full stop, and look-alike characters.
+fn folded(text: &str) -> String {
+    let text = text.strip_suffix('.').unwrap_or(text);
+    text.nfkc().map(|it| if it == '’' { '\'' } else { it }).flat_map(char::to_lowercase).collect()
 }
 
 fn has_text(values: &Dictionary) -> bool {

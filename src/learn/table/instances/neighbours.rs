@@ -6,7 +6,6 @@ use crate::learn::layout::{counted, rounded};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::data::{Table, majority};
-use crate::learn::table::rules::tune; // TUNE
 use crate::learn::table::schema::{Attribute, Object, Schema, number_term};
 use crate::learn::table::symbol::Symbol;
 use crate::term::{Atom, Cell, Heap, Result};
@@ -74,7 +73,7 @@ impl Neighbours {
         let scale = |(attribute, column): (&Attribute, &Vec<f64>)| match attribute.is_numeric {
             true => {
                 let (mean, deviation) = mean_and_deviation(column.iter().copied());
-                (mean, if deviation > 0.0 { tune("DEV", DEVIATIONS) * deviation } else { 1.0 })
+                (mean, if deviation > 0.0 { DEVIATIONS * deviation } else { 1.0 })
             }
             false => (0.0, 1.0),
         };

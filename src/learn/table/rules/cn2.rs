@@ -12,10 +12,6 @@ use crate::learn::table::data::{TOLERANCE, Table};
 use crate::learn::table::information::entropy;
 use crate::term::{Cell, Heap, Result, Term};
 
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-} // TUNE
-
 pub struct Cn2 {
     beam: usize,
     measure: Option<Measure>,
@@ -64,7 +60,7 @@ impl Measure {
 impl Cn2 {
     pub fn new(options: &Options, class: Option<u32>) -> Result<Cn2> {
         Ok(Cn2 {
-            beam: options.count("beam", 1..=1000)?.unwrap_or(tune("BEAM", 5.0) as usize),
+            beam: options.count("beam", 1..=1000)?.unwrap_or(5),
             measure: options
                 .get("measure")
                 .map(|it| Measure::from_term(options.heap, it))
@@ -78,13 +74,13 @@ impl Cn2 {
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
         let (size, counts) = (table.len() as f64, table.counts(0..table.len()));
         // A larger table has room for more accidents, so it takes more evidence to move the prior.
-        let measure = self.measure.unwrap_or(Measure::MEstimate(size.sqrt() * tune("M", 0.3)));
+        let measure = self.measure.unwrap_or(Measure::MEstimate(0.3 * size.sqrt()));
         let performance = |class: u32, right: f64, wrong: f64| {
             measure.of(right, wrong, counts[class as usize] / size, counts.len())
         };
         let (slots, pruning) = (Slots::new(table), Pruning::by_description_length(table));
         // A rule's class should be the commonest that it covers. The negatives may be of several.
-        let rivals = (counts.len() as u32 - 1).clamp(1, tune("RIV", 2.0) as u32);
+        let rivals = (counts.len() as u32 - 1).clamp(1, 2);
         let mut rules = Vec::new();
         for class in classes_to_learn(table, self.class) {
             let negatives = &table.all_rows() ^ &table.rows_of(class);

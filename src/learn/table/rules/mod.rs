@@ -10,7 +10,6 @@ mod version_space;
 
 pub use aq::Aq;
 pub use cn2::Cn2;
-pub use cn2::tune; // TUNE
 pub use concepts::ConceptTree;
 pub use prune::Pruning;
 pub use version_space::{VersionSpace, candidate_elimination, find_s, is_more_general};

@@ -3,13 +3,15 @@
 use fixedbitset::FixedBitSet;
 use statrs::function::factorial::ln_binomial;
 
-use super::cn2::tune; // TUNE
 use super::slots::Coverage;
 use super::{Rule, RuleList};
 use crate::learn::run::Run;
 use crate::learn::table::condition::cover_all;
 use crate::learn::table::data::{TOLERANCE, Table, majority};
 use crate::term::Result;
+
+/// Neighbouring thresholds say much the same, so an attribute is charged for at most this many.
+const MAX_TESTS_CHARGED: usize = 100;
 
 /// The list should take the fewest bits to write down, together with the examples it gets wrong.
 #[derive(Clone, Copy)]
@@ -22,10 +24,10 @@ pub struct Pruning {
 impl Pruning {
     pub fn by_description_length(table: &Table) -> Pruning {
         let tests: usize =
-            table.attributes().map(|at| 2 * table.arity(at).min(tune("CAP", 100.0) as usize)).sum();
+            table.attributes().map(|at| 2 * table.arity(at).min(MAX_TESTS_CHARGED)).sum();
         // Many sets of conditions say the same, so each is charged a part of its bits. A table
         // of a few dozen rows cannot tell noise from exceptions, and is charged less still.
-        let part = tune("PART", 0.5) * (table.len() as f64 / 100.0).min(1.0);
+        let part = 0.5 * (table.len() as f64 / 100.0).min(1.0);
         Pruning {
             bits_per_condition: part * (tests.max(2) as f64).log2(),
             ..Pruning::lossless(table)
@@ -36,7 +38,7 @@ impl Pruning {
     pub fn lossless(table: &Table) -> Pruning {
         Pruning {
             bits_per_condition: 0.0,
-            bits_per_class: tune("CLS", 1.0) * (table.class_count().max(2) as f64 - 1.0).log2(),
+            bits_per_class: (table.class_count().max(2) as f64 - 1.0).log2(),
             examples: table.len(),
         }
     }
@@ -49,7 +51,7 @@ impl Pruning {
             if count > 0.0 { count * (count / (right + wrong) / share).log2() } else { 0.0 }
         };
         surprise(right, share) + surprise(wrong, 1.0 - share)
-            >= tune("SIG", 1.0) * self.bits_per_condition * conditions as f64
+            >= self.bits_per_condition * conditions as f64
     }
 
     /// The bits that say which examples are wrong, and what their classes are. Past a quarter of
