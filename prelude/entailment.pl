@@ -10,19 +10,20 @@ entails(Clauses, Clause) :-
     findall(Premise, ( member(Given, Clauses), '$literals'(Given, Premise) ), Premises),
     '$literals'(Clause, Literals),
     term_variables(Literals, Variables),
-    foldl(skolem, Variables, 0, _),
+    skolemise(Variables, 0),
     findall([Denial], ( member(Literal, Literals), complement(Literal, Denial) ), Denials),
     append(Denials, Premises, All),
-    call_with_inference_limit(refutable(All, 1), 5000000, Result), !,
+    call_with_inference_limit('$refutable'(All, 1), 5000000, Result), !,
     (   Result == inference_limit_exceeded
     ->  '$warn'("entails/2 found no proof within its bound, so the answer is not known"), fail
     ;   true
     ).
 
-skolem('$skolem'(N), N, Next) :- Next is N + 1.
+skolemise([], _).
+skolemise(['$skolem'(N)|Variables], N) :- Next is N + 1, skolemise(Variables, Next).
 
 % Some clause with only negative literals takes part in every refutation.
-refutable(Clauses, Depth) :-
+'$refutable'(Clauses, Depth) :-
     Search = search(Clauses, complete),
     (   member(Clause, Clauses),
         forall(member(Literal, Clause), Literal = (\+ _)),
@@ -31,7 +32,7 @@ refutable(Clauses, Depth) :-
     ->  true
     ;   arg(2, Search, cut_short),
         Deeper is Depth + 1 + Depth // 4,
-        refutable(Clauses, Deeper)
+        '$refutable'(Clauses, Deeper)
     ).
 
 refute_all([], _, _, _).
