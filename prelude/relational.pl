@@ -1,27 +1,37 @@
 % What the relational learners need in Prolog: running clauses that are not in the database, the
 % backtracking of inverse_resolve/3, and Cigol's questions.
 
-%! '$prove_by'(+Goal, +First, +Theory)
+%! '$prove_by'(+Goal, +First, +Theory, +Caller)
 %  Proves Goal by one of the clauses First. Theory's clauses hide the database's for their predicates.
-'$prove_by'(Goal, First, Theory) :-
+%  Unless Caller is unwatched, a goal that calls a variant of itself throws at once, and does not loop.
+'$prove_by'(Goal, First, Theory, Caller) :-
     '$level'(Level),
+    descend(Caller, Goal, Called),
     member(Clause, First),
     '$matching_body'(Clause, Goal, Body),
-    prove_body(Body, Theory, Level).
+    prove_body(Body, Theory-Called, Level).
+
+% A goal with a structure is not watched, since copying one that grows would take quadratic time.
+descend(Caller, Goal, Called) :-
+    (   Caller == unwatched -> Called = unwatched
+    ;   Goal =.. [_|Arguments], member(Argument, Arguments), compound(Argument) -> Called = watched
+    ;   Caller =@= goal(Goal) -> throw(loops)
+    ;   copy_term(goal(Goal), Called)
+    ).
 
 prove_body(true, _, _) :- !.
-prove_body((A, B), Theory, Level) :- !, prove_body(A, Theory, Level), prove_body(B, Theory, Level).
+prove_body((A, B), Run, Level) :- !, prove_body(A, Run, Level), prove_body(B, Run, Level).
 prove_body(!, _, Level) :- !, '$cut'(Level).
-prove_body(Body, Theory, _) :- \+ '$mentions'(Body, Theory), !, call(Body).
-prove_body((If -> Then ; Else), Theory, Level) :- !,
-    ( prove_apart(If, Theory) -> prove_body(Then, Theory, Level) ; prove_body(Else, Theory, Level) ).
-prove_body((A ; B), Theory, Level) :- !, ( prove_body(A, Theory, Level) ; prove_body(B, Theory, Level) ).
-prove_body((If -> Then), Theory, Level) :- !, ( prove_apart(If, Theory) -> prove_body(Then, Theory, Level) ).
-prove_body(\+ Goal, Theory, _) :- !, \+ prove_apart(Goal, Theory).
-prove_body(not(Goal), Theory, _) :- !, \+ prove_apart(Goal, Theory).
-prove_body(Goal, Theory, _) :- '$prove_by'(Goal, Theory, Theory).
+prove_body(Body, Theory-_, _) :- \+ '$mentions'(Body, Theory), !, call(Body).
+prove_body((If -> Then ; Else), Run, Level) :- !,
+    ( prove_apart(If, Run) -> prove_body(Then, Run, Level) ; prove_body(Else, Run, Level) ).
+prove_body((A ; B), Run, Level) :- !, ( prove_body(A, Run, Level) ; prove_body(B, Run, Level) ).
+prove_body((If -> Then), Run, Level) :- !, ( prove_apart(If, Run) -> prove_body(Then, Run, Level) ).
+prove_body(\+ Goal, Run, _) :- !, \+ prove_apart(Goal, Run).
+prove_body(not(Goal), Run, _) :- !, \+ prove_apart(Goal, Run).
+prove_body(Goal, Theory-Caller, _) :- '$prove_by'(Goal, Theory, Theory, Caller).
 
-prove_apart(Goal, Theory) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body, Theory, Level).
+prove_apart(Goal, Run) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body, Run, Level).
 
 %! inverse_resolve(+Resolvent, +C1, -C2)
 %! inverse_resolve(+Resolvent, +C1, -C2, +Options)

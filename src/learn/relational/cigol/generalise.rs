@@ -65,6 +65,15 @@ struct Candidate {
     compression: i64,
 }
 
+/// What absorbing more facts can do for a clause.
+enum Prospect {
+    Open,
+    /// A fact of the background may end the loop. Another recursive call cannot.
+    Loops,
+    /// Only a fact about a structure can help: it makes that a variable, so more may be covered.
+    Closed,
+}
+
 impl Cigol<'_, '_> {
     /// The clause for `seed` that compresses most and that the oracle accepts, with what it covers.
     /// If none compresses, the example stands for itself.
@@ -112,8 +121,8 @@ impl Cigol<'_, '_> {
     ) -> Result<Vec<Candidate>> {
         let (settings, top) = (&self.task.settings, self.heap.top);
         let (mut agenda, mut seen) = (VecDeque::from([Vec::new()]), FxHashSet::default());
-        // By the most general form of a clause: whether a longer one could still compress.
-        let mut is_promising: FxHashMap<Record, bool> = FxHashMap::default();
+        // By the most general form of a clause.
+        let mut prospects: FxHashMap<Record, Prospect> = FxHashMap::default();
         let mut candidates: Vec<Candidate> = Vec::new();
         while let Some(body) = agenda.pop_front() {
             self.run.monitor.check()?;
@@ -125,18 +134,16 @@ impl Cigol<'_, '_> {
             let linked = link(&mut self.heap, &atoms);
             let general =
                 truncate_all(&mut self.heap, &linked).to_record(&mut self.heap, Form::Rule);
-            if !is_promising.contains_key(&general) {
+            if !prospects.contains_key(&general) {
                 let least = candidates
                     .iter()
                     .map(|found| found.compression)
                     .max()
                     .filter(|_| !self.oracle.is_present())
                     .unwrap_or(0);
-                // A clause that loops here may end once it has more literals.
-                let bound = self
-                    .score(&general, theory, uncovered)?
-                    .map_or(i64::MAX, |general| general.compression);
-                let found = if bound > least { self.truncated(linked, theory)? } else { None };
+                let bound = self.score(&general, theory, uncovered)?.map(|it| it.compression);
+                let may_gain = bound.is_none_or(|bound| bound > least);
+                let found = if may_gain { self.truncated(linked, theory)? } else { None };
                 let is_finished = found.as_ref() == Some(&general) && !self.oracle.is_present();
                 let found = found
                     .map(|clause| self.score(&clause, theory, uncovered))
@@ -145,13 +152,20 @@ impl Cigol<'_, '_> {
                 candidates.extend(
                     found.filter(|found| found.compression > 0 && found.covered.contains(seed)),
                 );
-                is_promising.insert(general.clone(), bound > least && !is_finished);
+                let prospect = match bound {
+                    None => Prospect::Loops,
+                    _ if may_gain && !is_finished => Prospect::Open,
+                    _ => Prospect::Closed,
+                };
+                prospects.insert(general.clone(), prospect);
             }
-            // A fact about a structure turns it into a variable, so the clause may cover more.
-            let is_about_structure =
-                |&fact: &usize| subterms(&self.heap, facts.atoms[fact]).any(Cell::is_compound);
-            let is_useful = |fact: &usize| {
-                is_promising[&general] || (body.is_empty() && is_about_structure(fact))
+            let is_useful = |&fact: &usize| match prospects[&general] {
+                Prospect::Open => true,
+                Prospect::Loops => self.heap.functor(facts.atoms[fact]) != Some(self.task.target),
+                Prospect::Closed => {
+                    body.is_empty()
+                        && subterms(&self.heap, facts.atoms[fact]).any(Cell::is_compound)
+                }
             };
             if atoms.len() < settings.clause_length {
                 for fact in facts.linked(&self.heap, &atoms).into_iter().filter(is_useful) {

@@ -29,7 +29,7 @@ pub enum Proof {
 impl Theory {
     /// The library predicate that runs one.
     pub fn interpreter() -> Functor {
-        Functor::named("$prove_by", 3)
+        Functor::named("$prove_by", 4)
     }
 
     /// Checks a list of clauses.
@@ -137,6 +137,7 @@ impl Prover<'_> {
         work: impl FnOnce(&mut dyn FnMut(&dyn Fn(&mut Heap) -> Cell) -> Result<Proof>) -> Result<T>,
     ) -> Result<T> {
         let limit = self.task.settings.inferences * if is_final { CALLS_PER_PROOF } else { 1 };
+        let caller = Cell::from(if is_final { "unwatched" } else { "watched" });
         let heap = self.heap();
         let start = heap.top;
         let clauses = theory.load(heap);
@@ -146,7 +147,7 @@ impl Prover<'_> {
             let heap = self.heap();
             heap.top = top;
             let goal = build(heap);
-            let query = heap.compound(Theory::interpreter().name, &[goal, first, all]);
+            let query = heap.compound(Theory::interpreter().name, &[goal, first, all, caller]);
             match solve(self.driver, query, Some(limit), |_| Ok(false)) {
                 Ok(found) => Ok(if found { Proof::Found } else { Proof::None }),
                 Err(error) => self.excuse(error, is_final.then_some(goal)).map(|()| Proof::Faulty),
