@@ -17,12 +17,13 @@ const STARTS: usize = 40;
 fn main() {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let workloads = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/workloads.pl");
-    let [few_facts, facts] = [100_000, 1_000_000].map(|count| write_facts(scratch.path(), count));
 
     println!(
         "| Work | Hornbeam s | MB | `swipl -O` s | MB | Ratio |\n| --- | ---: | ---: | ---: | ---: | ---: |"
     );
     side_by_side("Start and halt", &[], "true", STARTS);
+    // Written only now, since a child's peak memory starts at its parent's.
+    let [few_facts, facts] = [100_000, 1_000_000].map(|count| write_facts(scratch.path(), count));
     side_by_side("Consult 1,000,000 facts", &[&facts], "true", 1);
     side_by_side(
         "Then 1,000,000 look-ups by the second argument",

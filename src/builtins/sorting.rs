@@ -1,9 +1,7 @@
 //! Comparing and sorting in the standard order of terms.
 
-use std::cmp::Ordering;
-
 use super::Builtin;
-use crate::term::{Atom, Cell, Error, Heap, Result, Tag};
+use crate::term::{Atom, Cell, Error, Heap, Keyed, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::pure("==(@A, @B)", "A and B are the same term, with the same variables.", |heap, args| Ok(heap.identical(args[0], args[1]))).iso(),
@@ -31,9 +29,6 @@ struct Sorting {
     is_descending: bool,
     is_unique: bool,
 }
-
-/// A key and its element.
-type Keyed = (Cell, Cell);
 
 fn compare(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     const SYMBOLS: [Atom; 3] = [Atom::LESS, Atom::EQUALS, Atom::GREATER];
@@ -93,7 +88,7 @@ fn sort(
     if how.is_descending {
         items.reverse();
     }
-    sort_keyed(heap, &mut items, |a, b| heap.compare(a, b));
+    heap.sort_keyed(&mut items, |a, b| heap.compare(a, b));
     if how.is_descending {
         items.reverse();
     }
@@ -104,47 +99,12 @@ fn sort(
     Ok(heap.unify(args[1], sorted))
 }
 
-/// A stable sort by key. `order` must be the standard order on atomic keys.
-fn sort_keyed(heap: &Heap, items: &mut Vec<Keyed>, order: impl Fn(Cell, Cell) -> Ordering) {
-    if items.iter().all(|item| item.0.is(Tag::Int)) {
-        items.sort_by_key(|item| item.0.int_value());
-    } else if items.iter().all(|item| item.0.is(Tag::Atom)) {
-        items.sort_by_key(|item| item.0.as_atom());
-    } else if items.iter().all(|item| !item.0.is_compound() && !item.0.is_var()) {
-        items.sort_by(|a, b| heap.compare(a.0, b.0));
-    } else {
-        merge_sort(items, order);
-    }
-}
-
-/// The standard library's sort may panic if the order is not total, as it is not on cyclic terms.
-fn merge_sort(items: &mut Vec<Keyed>, order: impl Fn(Cell, Cell) -> Ordering) {
-    let mut merged = Vec::with_capacity(items.len());
-    let mut width = 1;
-    while width < items.len() {
-        for runs in items.chunks(2 * width) {
-            let (mut left, mut right) = runs.split_at(width.min(runs.len()));
-            let is_in_order = width > 2
-                && right.first().is_none_or(|b| order(left[left.len() - 1].0, b.0).is_le());
-            while let (Some(a), Some(b), false) = (left.first(), right.first(), is_in_order) {
-                let side = if order(a.0, b.0).is_le() { &mut left } else { &mut right };
-                merged.extend(side.split_off_first());
-            }
-            merged.extend_from_slice(left);
-            merged.extend_from_slice(right);
-        }
-        std::mem::swap(items, &mut merged);
-        merged.clear();
-        width *= 2;
-    }
-}
-
 /// Turns `Witness-Item` pairs into `Witness-Items`, one for each witness up to renaming.
 fn group_by_witness(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let mut pairs = keyed(heap, args[0], pair_key)?;
     let are_ground = pairs.iter().all(|pair| heap.is_ground(pair.0));
     let order = |a, b| if are_ground { heap.compare(a, b) } else { heap.compare_shapes(a, b) };
-    sort_keyed(heap, &mut pairs, order);
+    heap.sort_keyed(&mut pairs, order);
     let runs: Vec<&[Keyed]> = pairs.chunk_by(|a, b| order(a.0, b.0).is_eq()).collect();
     let groups = heap.list_of(runs, |heap, run| {
         let items = heap.list_of(run, |heap, &(witness, pair)| {

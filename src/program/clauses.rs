@@ -233,11 +233,8 @@ impl Clauses {
         let Some(argument) = argument.map(usize::from) else { return &self.order };
         self.indexes[argument].get_or_init(|| {
             // Older goals never use a new index, so it can leave out what is erased.
-            let mut index = Box::<Index>::default();
-            for (key, clause) in self.iter() {
-                index.insert(clause.key(argument), key, End::Back);
-            }
-            index
+            let keys = self.iter().map(|(key, clause)| (clause.key(argument), key));
+            Box::new(Index::of(keys, self.living))
         })
     }
 

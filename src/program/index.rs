@@ -30,6 +30,19 @@ pub struct Index {
 }
 
 impl Index {
+    /// An index of `count` clauses, each with its key.
+    pub fn of(clauses: impl Iterator<Item = (Option<Cell>, ClauseKey)>, count: usize) -> Index {
+        let mut index = Index { links: SecondaryMap::with_capacity(count), ..Index::default() };
+        for (done, (key, clause)) in clauses.enumerate() {
+            // If the keys have all differed so far, the rest will: spare the table its doublings.
+            if done == count / 8 && index.keyed.len() == done {
+                index.keyed.reserve(count - done);
+            }
+            index.insert(key, clause, End::Back);
+        }
+        index
+    }
+
     #[inline]
     pub fn chain(&self, key: Cell) -> Chain {
         self.keyed.get(&key).copied().unwrap_or_default()

@@ -16,6 +16,8 @@ pub type Text = compact_str::CompactString;
 /// The atom table may take this many bytes, counting [`BYTES_PER_ENTRY`] beside each name.
 const TABLE_LIMIT: usize = 1 << 30;
 const BYTES_PER_ENTRY: usize = 24;
+/// A hash table is full at seven eighths of a power of two.
+const FIRST_CAPACITY: usize = 7 << 11;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Atom(pub(super) u32);
@@ -23,9 +25,20 @@ pub struct Atom(pub(super) u32);
 struct Table {
     names: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
     bytes: usize,
+    capacity: usize,
 }
 
 impl Table {
+    /// Grows the table ahead of need. Its own growth reads the names in hash order, which is slower.
+    fn make_room(&mut self) {
+        if self.names.len() == self.capacity {
+            self.capacity *= 4;
+            let mut larger = StringInterner::with_capacity(self.capacity);
+            larger.extend(self.names.iter().map(|(_, name)| name));
+            self.names = larger;
+        }
+    }
+
     fn name(&self, atom: Atom) -> &str {
         SymbolU32::try_from_usize(atom.0 as usize)
             .and_then(|symbol| self.names.resolve(symbol))
@@ -36,7 +49,7 @@ impl Table {
 static TABLE: LazyLock<RwLock<Table>> = LazyLock::new(|| {
     let ascii = (0..ASCII_ATOMS as u8).map(|code| char::from(code).to_string());
     let names = ascii.chain(WELL_KNOWN.iter().map(|name| name.to_string())).collect();
-    RwLock::new(Table { names, bytes: 0 })
+    RwLock::new(Table { names, bytes: 0, capacity: FIRST_CAPACITY })
 });
 
 fn table() -> RwLockReadGuard<'static, Table> {
@@ -71,6 +84,7 @@ impl Atom {
         };
         if table.names.len() > known {
             table.bytes += cost;
+            table.make_room();
         }
         Some(Atom(symbol.to_usize() as u32))
     }

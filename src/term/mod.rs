@@ -13,6 +13,7 @@ mod heap;
 mod number;
 mod order;
 mod record;
+mod sort;
 mod trail;
 mod walk;
 
@@ -23,4 +24,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use heap::{Heap, Term};
 pub use number::Number;
 pub use record::{Record, RecordList};
+pub use sort::Keyed;
 pub use trail::{Trail, deref, push_hot};

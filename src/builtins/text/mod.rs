@@ -5,8 +5,6 @@ pub mod convert;
 pub mod join;
 pub mod parts;
 
-use smallvec::SmallVec;
-
 use crate::syntax::format_number;
 use crate::term::{Atom, Cell, Error, Heap, Result, Tag, Term, Text};
 
@@ -64,11 +62,14 @@ impl Form {
 
     /// The text of a list, or `None` if a part is unbound. What is bound must be of this form.
     fn complete_list_text(self, heap: &Heap, list: Cell) -> Result<Option<Text>> {
+        if let Some(text) = self.ascii_list_text(heap, list) {
+            return Ok(Some(text));
+        }
         let (_, end) = heap.skip_list(list);
         if end != Cell::NIL && !end.is_var() {
             return Err(Error::type_error("list", list));
         }
-        let (mut text, mut is_complete) = (SmallVec::<[char; 32]>::new(), end == Cell::NIL);
+        let (mut text, mut is_complete) = (Text::default(), end == Cell::NIL);
         for element in heap.elements(list) {
             match self {
                 _ if element.is_var() => is_complete = false,
@@ -76,14 +77,26 @@ impl Form {
                 _ => text.push(expect_char(heap, element)?),
             }
         }
-        Ok(is_complete.then(|| text_of(&text)))
+        Ok(is_complete.then_some(text))
     }
-}
 
-fn text_of(characters: &[char]) -> Text {
-    let bytes: SmallVec<[u8; 32]> = characters.iter().map(|&character| character as u8).collect();
-    let ascii = characters.iter().all(char::is_ascii).then(|| Text::from_utf8(bytes).ok());
-    ascii.flatten().unwrap_or_else(|| characters.iter().collect())
+    /// The usual case of that, in one pass: a short, complete list of ASCII.
+    fn ascii_list_text(self, heap: &Heap, list: Cell) -> Option<Text> {
+        let (mut bytes, mut rest) = ([0; 64], heap.deref(list));
+        for length in 0..bytes.len() {
+            if !rest.is(Tag::List) {
+                return Text::from_utf8(&bytes[..length]).ok().filter(|_| rest == Cell::NIL);
+            }
+            let element = heap.deref(heap.cells[rest.address()]);
+            let code = match self {
+                Form::Codes => element.as_int()?,
+                _ => element.as_atom()?.as_char()? as i64,
+            };
+            bytes[length] = u8::try_from(code).ok().filter(u8::is_ascii)?;
+            rest = heap.deref(heap.cells[rest.address() + 1]);
+        }
+        None
+    }
 }
 
 /// The text of an atom, a number or a string.
