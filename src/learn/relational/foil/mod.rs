@@ -31,8 +31,10 @@ const MIN_ACCURACY: f64 = 0.8;
 const DECISIVE_SHARE: f64 = 0.8;
 const MAX_GAINLESS_RUN: usize = 3;
 const MAX_LITERALS: usize = 90;
-/// How often the search for one clause may back up. Unbounded, it can take very long.
-const MAX_BACKUPS: usize = 8;
+/// How often the search for one clause may back up, and how often start afresh. Unbounded, it can
+/// take very long, and a fresh start finds more than another backup does.
+const MAX_BACKUPS: usize = 1;
+const MAX_FRESH_STARTS: usize = 3;
 
 struct Foil<'a, 'crew> {
     task: &'a Task,
@@ -42,6 +44,13 @@ struct Foil<'a, 'crew> {
     crew: &'a mut Crew<'crew>,
     run: &'a mut Run,
     orders: Orders,
+}
+
+/// What came of growing a clause.
+enum Growth {
+    Body(Vec<Literal>),
+    /// The positives that the search was after when it first got stuck.
+    DeadEnd(Vec<u32>),
 }
 
 pub fn foil(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
@@ -56,7 +65,7 @@ pub fn foil(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theor
             clauses.len(),
             uncovered.count_ones(..)
         ));
-        let Some(body) = foil.grow_clause(uncovered)? else { return Ok(Step::Stop) };
+        let Some(body) = foil.find_clause(uncovered)? else { return Ok(Step::Stop) };
         let body = foil.prune_literals(body)?;
         let covered = foil.coverage(&body)?;
         foil.commit_to_order(&body)?;
@@ -66,8 +75,9 @@ pub fn foil(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theor
         Ok(Step::Learned((body, covered.clone()), covered))
     })?;
 
+    let rules = foil.loosen(covering.rules)?;
     let mut clauses: Vec<Hypothesis> =
-        prune::drop_redundant(covering.rules, examples.positives, |body| foil.is_recursive(body))
+        prune::drop_redundant(rules, examples.positives, |body| foil.is_recursive(body))
             .iter()
             .map(|body| hypothesis(task, body))
             .collect();
@@ -81,12 +91,27 @@ fn hypothesis(task: &Task, body: &[Literal]) -> Hypothesis {
 
 impl Foil<'_, '_> {
     /// The body of a clause that covers some of `uncovered`, and few or no negatives.
-    fn grow_clause(&mut self, uncovered: &FixedBitSet) -> Result<Option<Vec<Literal>>> {
+    fn find_clause(&mut self, uncovered: &FixedBitSet) -> Result<Option<Vec<Literal>>> {
+        let mut wanted = uncovered.clone();
+        for _ in 0..=MAX_FRESH_STARTS {
+            match self.grow_clause(&wanted)? {
+                Growth::Body(body) => return Ok(Some(body)),
+                Growth::DeadEnd(stuck) => stuck.iter().for_each(|&it| wanted.remove(it as usize)),
+            }
+            if wanted.is_clear() {
+                break;
+            }
+            self.run.explain(|| "Setting aside the positives that led to a dead end.".into());
+        }
+        Ok(None)
+    }
+
+    fn grow_clause(&mut self, uncovered: &FixedBitSet) -> Result<Growth> {
         let mut clause = Partial::most_general(self, uncovered);
         // The best finished clause that was passed over, and the near-best choices to back up to.
         let mut shortcut: Option<(usize, Vec<Literal>)> = None;
         let mut checkpoints: Vec<(f64, Vec<Literal>)> = Vec::new();
-        let mut backups = 0;
+        let (mut backups, mut stuck) = (0, Vec::new());
 
         while clause.covers_negatives() {
             self.run.monitor.check()?;
@@ -124,17 +149,20 @@ impl Foil<'_, '_> {
             if clause.accuracy() >= MIN_ACCURACY && !clause.body.is_empty() {
                 break;
             }
+            if backups == 0 {
+                stuck = clause.positives.origins;
+            }
             checkpoints.sort_by(|a, b| a.0.total_cmp(&b.0));
             let Some((_, body)) =
                 checkpoints.pop().filter(|_| backups < MAX_BACKUPS && shortcut.is_none())
             else {
-                return Ok(shortcut.map(|best| best.1));
+                return Ok(shortcut.map_or(Growth::DeadEnd(stuck), |best| Growth::Body(best.1)));
             };
             self.run.explain(|| "Backing up to an earlier choice.".into());
             backups += 1;
             clause = self.rebuild(uncovered, &body)?;
         }
-        Ok(Some(match shortcut {
+        Ok(Growth::Body(match shortcut {
             Some((examples, body)) if examples >= clause.positives.examples() => body,
             _ => clause.body,
         }))

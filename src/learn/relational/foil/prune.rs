@@ -2,11 +2,14 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Foil;
+use super::{Foil, MIN_ACCURACY};
 use crate::learn::relational::hypothesis::{Argument, Literal};
 use crate::learn::relational::problem::Task;
 use crate::learn::relational::proof::Join;
 use crate::term::Result;
+
+/// A body, and the examples that it covers.
+type Covered = (Vec<Literal>, FixedBitSet);
 
 impl Foil<'_, '_> {
     /// Drops, from the end, each literal without which no more negatives are covered.
@@ -26,6 +29,36 @@ impl Foil<'_, '_> {
             }
         }
         Ok(renumbered(&body, width))
+    }
+
+    /// Drops each literal without which the theory as a whole makes no more errors.
+    pub(super) fn loosen(&mut self, mut clauses: Vec<Covered>) -> Result<Vec<Covered>> {
+        let (width, positives) = (self.task.general_head().slots.len(), self.examples.positives);
+        // What a recursive clause proves depends on the others, so coverage cannot tell.
+        if clauses.iter().any(|clause| self.is_recursive(&clause.0)) {
+            return Ok(clauses);
+        }
+        for at in (0..clauses.len()).rev() {
+            let mut body = localise_negations(clauses[at].0.clone(), width);
+            for place in (0..body.len()).rev() {
+                let shorter = [&body[..place], &body[place + 1..]].concat();
+                if shorter.is_empty() || !is_well_moded(&shorter, width, &body[place]) {
+                    continue;
+                }
+                let covered = self.coverage(&shorter)?;
+                let accuracy =
+                    covered.count_ones(..positives) as f64 / covered.count_ones(..) as f64;
+                let mut gained = covered.clone();
+                clauses.iter().for_each(|clause| gained.difference_with(&clause.1));
+                if accuracy >= MIN_ACCURACY
+                    && gained.count_ones(..positives) >= gained.count_ones(positives..)
+                {
+                    (body, clauses[at].1) = (shorter, covered);
+                }
+            }
+            clauses[at].0 = renumbered(&body, width);
+        }
+        Ok(clauses)
     }
 
     fn excludes(&mut self, body: &[Literal], negatives: &mut [usize]) -> Result<bool> {
@@ -118,7 +151,7 @@ fn is_well_moded(body: &[Literal], head_width: usize, dropped: &Literal) -> bool
 
 /// Drops each clause, the narrowest first, whose positives the others cover.
 pub fn drop_redundant(
-    mut clauses: Vec<(Vec<Literal>, FixedBitSet)>,
+    mut clauses: Vec<Covered>,
     positives: usize,
     is_recursive: impl Fn(&[Literal]) -> bool,
 ) -> Vec<Vec<Literal>> {
@@ -127,9 +160,8 @@ pub fn drop_redundant(
     for clause in order {
         let own = std::mem::take(&mut clauses[clause].1);
         // A recursive clause was scored on the examples themselves, so it cannot replace its base.
-        let may_replace = |other: &&(Vec<Literal>, FixedBitSet)| {
-            is_recursive(&clauses[clause].0) || !is_recursive(&other.0)
-        };
+        let may_replace =
+            |other: &&Covered| is_recursive(&clauses[clause].0) || !is_recursive(&other.0);
         if !own.ones().take_while(|&example| example < positives).all(|example| {
             clauses.iter().filter(may_replace).any(|other| other.1.contains(example))
         }) {
