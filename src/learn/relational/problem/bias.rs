@@ -1,6 +1,6 @@
 //! Popper's `bias.pl`, which is written for an answer-set solver and is not Prolog.
 
-use super::task::free_roles;
+use super::language::free_roles;
 use super::{Declarations, ModeDeclaration, Role, Search, Settings};
 use crate::learn::host::Host;
 use crate::syntax::parse_term;

@@ -3,7 +3,9 @@
 mod bias;
 mod declarations;
 mod examples;
+mod language;
 mod modes;
+mod request;
 mod settings;
 mod task;
 mod types;
@@ -12,6 +14,7 @@ pub use bias::read_bias;
 pub use declarations::{Declarations, ModeDeclaration, add_new};
 pub use examples::{Example, Examples};
 pub use modes::{Mode, Role};
+pub use request::Request;
 pub use settings::{Evaluation, Search, Settings};
-pub use task::{Request, Task};
+pub use task::Task;
 pub use types::Type;

@@ -1,0 +1,149 @@
+//! Adding a source's clauses to the program, with the warnings about them.
+
+use super::Loader;
+use crate::builtins::Session;
+use crate::compile::PredicateId;
+use crate::engine::Diagnostic;
+use crate::learn::relational::problem::add_new;
+use crate::program::{End, NewClause, Origin};
+use crate::syntax::ReadTerm;
+use crate::term::{Atom, Cell, Functor, Record, Result, Text};
+
+/// How many variables of a clause keep their names.
+const NAMED_VARIABLES: usize = 256;
+
+impl Loader<'_> {
+    pub(super) fn define(&mut self, term: Cell, read: &ReadTerm, text: &str) -> Result<()> {
+        if let Some(body) = self.constraint(term) {
+            add_new(&mut self.session.declarations.constraints, body);
+            return Ok(());
+        }
+        self.session.machine.backtrace.clear();
+        let clause = NewClause::new(self.session.heap(), term)?;
+        let id = match self.latest {
+            Some((functor, id)) if functor == clause.functor => id,
+            _ if self.session.program.is_protected(clause.functor) => {
+                self.report(protected(clause.functor), text, read.span.clone());
+                return Ok(());
+            }
+            _ => self.start_predicate(clause.functor, read, text)?,
+        };
+        let origin = Origin::File { file: self.file, line: self.line_at(text, read.span.start) };
+        let key = self.session.program.add(id, clause, origin, End::Back);
+        if term == read.term && !read.variables.is_empty() {
+            let name = |var| {
+                read.variables
+                    .iter()
+                    .find(|variable| variable.cell == var)
+                    .map_or(Text::default(), |variable| variable.name.clone())
+            };
+            let names = self
+                .session
+                .heap()
+                .variables(term)
+                .into_iter()
+                .take(NAMED_VARIABLES)
+                .map(name)
+                .collect();
+            self.session.program[id].clauses.variable_names.insert(key, names);
+        }
+        Ok(())
+    }
+
+    /// The body of `false :- Body`, which in a relational problem is a constraint on learning.
+    fn constraint(&mut self, term: Cell) -> Option<Record> {
+        let Session { machine, declarations, .. } = &*self.session;
+        let [head, body] = machine.heap.match_compound(term, Atom::NECK)?;
+        let is_problem = !declarations.heads.is_empty() || self.name.ends_with(".b");
+        (is_problem && machine.heap.deref(head) == Atom::FALSE.into())
+            .then(|| Record::new(&machine.heap, body))
+    }
+
+    /// Gets a predicate ready for a clause that does not follow another of its own.
+    fn start_predicate(
+        &mut self,
+        functor: Functor,
+        read: &ReadTerm,
+        text: &str,
+    ) -> Result<PredicateId> {
+        let Session { program, machine, sources, .. } = &mut *self.session;
+        if let Some(table) = program.lookup(functor).filter(|_| program.rows(functor).is_some()) {
+            program.abolish(table);
+        }
+        let id = program.own(&mut machine.heap, functor)?;
+        let predicate = &mut program[id];
+        predicate.is_learned_only = false;
+        let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
+        let first_origin = predicate.clauses.iter().next().map(|(_, clause)| clause.origin);
+        let warning = match (self.defined.insert(id), first_origin) {
+            _ if is_open => None,
+            (true, Some(Origin::File { file, .. })) if !sources.are_one_text(file, self.file) => {
+                let earlier = sources.files[usize::from(file)].name.clone();
+                program.erase_where(id, |origin| origin != Origin::Learned);
+                Some(
+                    Diagnostic::warning(format!("{functor} replaces the definition in {earlier}"))
+                        .help(format!(
+                            "to keep both, declare `:- multifile {functor}.` in each file"
+                        )),
+                )
+            }
+            (false, _)
+                if !sources.allows_discontiguous
+                    && self.previous != Some(id)
+                    && self.scattered.insert(id) =>
+            {
+                Some(
+                    Diagnostic::warning(format!("the clauses of {functor} are not together")).help(
+                        format!(
+                            "all are kept; if that is meant, declare `:- discontiguous {functor}.`"
+                        ),
+                    ),
+                )
+            }
+            _ => None,
+        };
+        warning.into_iter().for_each(|warning| self.report(warning, text, read.span.clone()));
+        (self.latest, self.previous) = (Some((functor, id)), Some(id));
+        Ok(id)
+    }
+
+    pub(super) fn check_singletons(&mut self, read: &ReadTerm, text: &str) {
+        let singletons = read
+            .variables
+            .iter()
+            .filter(|variable| variable.occurrences == 1 && !variable.name.starts_with('_'));
+        let singletons: Vec<_> = singletons.collect();
+        let (Some(first), false) = (singletons.first(), self.session.sources.allows_singletons)
+        else {
+            return;
+        };
+        let names: Vec<&str> = singletons
+            .iter()
+            .take(NAMED_VARIABLES)
+            .map(|variable| variable.name.as_str())
+            .collect();
+        let warning = Diagnostic::warning(format!(
+            "singleton variable{} {}",
+            if names.len() > 1 { "s" } else { "" },
+            names.join(", ")
+        ))
+        .at(&self.name, text, first.span.clone(), "this is its only occurrence in the clause")
+        .help(format!(
+            "check its spelling, or write `_{}` if its value does not matter",
+            first.name
+        ));
+        self.session.report(&warning);
+    }
+}
+
+fn protected(functor: Functor) -> Diagnostic {
+    let diagnostic = Diagnostic::error(format!(
+        "{functor} is built in and cannot be redefined, so this clause is skipped"
+    ));
+    match functor.name {
+        Atom::COMMA | Atom::SEMICOLON => {
+            diagnostic.help("is there a full stop where a comma was meant, just before this?")
+        }
+        _ => diagnostic.help("give your predicate another name"),
+    }
+}
