@@ -57,7 +57,7 @@ impl Default for Settings {
             min_accuracy: 0.0,
             min_score: f64::NEG_INFINITY,
             max_variables: usize::MAX,
-            sample_size: 1,
+            sample_size: 6,
             evaluation: None,
             search: Search::BreadthFirst,
             negation: true,
