@@ -1,4 +1,4 @@
-//! Seeded random programs give the same answers, in the same order, however they are run.
+//! Seeded random programs and data give the same answers, in the same order, however they are run.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -72,4 +72,35 @@ fn indexed_and_unindexed_calls_agree() {
         ));
     }
     check_all(&program, &goals);
+}
+
+/// Keys of one shape are sorted by their abbreviations, so each list keeps to one shape: `#` stands for
+/// a small integer, `%` for a wide one, `@` for an atom and `?` for anything.
+fn key(random: &mut ChaCha8Rng, shape: &str) -> String {
+    let fill = |hole| match hole {
+        '#' => format!("({})", random.random_range(-3..4)),
+        '%' => format!("({})", random.random_range(-(1i64 << 59)..1 << 59)),
+        '@' => pick(random, &["a", "ab", "b", "'B'", "''", "'é'", "[]", "z"]).into(),
+        '?' => pick(random, VALUES).into(),
+        _ => hole.to_string(),
+    };
+    shape.chars().map(fill).collect()
+}
+
+#[test]
+fn long_lists_are_sorted_as_compare_orders_them() {
+    let random = &mut ChaCha8Rng::seed_from_u64(3);
+    let shapes = "# % @ ? #-@ @-? f(#,%,%) f(%,%,#) [#,@|?] g(f(#,@),#) f(a,1,a,1,a,#,@,#)-#";
+    let program = "by_key(Order, K-N, L-M) :- compare(Order, K-N, L-M).\n";
+    let mut goals = Vec::new();
+    for shape in shapes.split(' ').flat_map(|shape| [shape; 4]) {
+        let pairs: Vec<String> = (0..80).map(|n| format!("({})-{n}", key(random, shape))).collect();
+        goals.push(format!(
+            "Pairs = [{}], predsort(by_key, Pairs, Expected), keysort(Pairs, Stable), Stable == Expected, \
+             pairs_keys(Pairs, Keys), msort(Keys, All), pairs_keys(Expected, InOrder), All == InOrder, \
+             sort(Keys, Set), predsort(compare, Keys, Distinct), Set == Distinct",
+            pairs.join(", ")
+        ));
+    }
+    check_all(program, &goals);
 }
