@@ -8,8 +8,6 @@ mod search;
 
 pub use bottom::Bottom;
 
-use std::collections::VecDeque;
-
 use fixedbitset::FixedBitSet;
 
 use super::problem::{Examples, Task};
@@ -38,6 +36,12 @@ struct Attempt {
     explanation: String,
 }
 
+impl Attempt {
+    fn score(&self) -> f64 {
+        self.found.as_ref().map_or(f64::NEG_INFINITY, |found| found.score)
+    }
+}
+
 pub fn progol(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
     let task = crew.task;
     let rows = task
@@ -58,43 +62,34 @@ pub fn progol(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<The
     let sample_size = task.settings.sample_size.max(1);
     let positives = examples.positive_set();
 
-    // Most seeds of a noisy problem come to nothing, which changes nothing for the next. So idle
-    // threads try the next seeds ahead, and their results count unless a clause is added first.
-    let mut ahead: VecDeque<Attempt> = VecDeque::new();
+    let mut attempts: Vec<Attempt> = Vec::new();
     let mut uncovered = positives.clone();
     let covering = cover(positives, |left, clauses: &[Found]| {
-        run.monitor.progress(&format!(
-            "progol: {} clauses, {} positives left",
-            clauses.len(),
-            left.count_ones(..)
-        ));
-        let theory = Theory(clauses.iter().map(|found| found.clause.clone()).collect());
-        if ahead.len() < sample_size {
-            let wanted = (sample_size - ahead.len()).next_multiple_of(crew.threads());
-            let next: Vec<usize> = seeds
-                .iter()
-                .copied()
-                .filter(|&seed| left[seed])
-                .skip(ahead.len())
-                .take(wanted)
-                .collect();
-            ahead.extend(crew.map(&next, true, |prover, &seed| {
+        if attempts.is_empty() {
+            let theory = Theory(clauses.iter().map(|found| found.clause.clone()).collect());
+            let seeds: Vec<usize> = seeds.iter().copied().filter(|&seed| left[seed]).collect();
+            let state =
+                format!("progol: {} clauses, {} positives left", clauses.len(), seeds.len());
+            let attempt = |prover: &mut Prover, &seed: &usize| {
+                context.monitor.progress(&state);
                 context.attempt(prover, seed, &theory, &uncovered)
-            })?);
+            };
+            let is_fruitful = |attempt: &Attempt| attempt.found.is_some();
+            attempts = crew.map_until(&seeds, true, attempt, sample_size, is_fruitful)?;
         }
 
-        let sample = sample_size.min(ahead.len());
-        let score = |attempt: &Attempt| attempt.found.as_ref().map(|found| found.score);
-        let barren = ahead.iter().take(sample).position(|attempt| attempt.found.is_none());
-        let best = (0..sample).rev().max_by(|&a, &b| {
-            score(&ahead[a]).partial_cmp(&score(&ahead[b])).unwrap_or(std::cmp::Ordering::Equal)
-        });
-        let Some(attempt) = barren.or(best).and_then(|chosen| ahead.remove(chosen)) else {
-            return Ok(Step::Stop);
+        // The seeds that came to nothing are given up, and then the best clause of the rest is kept.
+        let barren = attempts.iter().position(|attempt| attempt.found.is_none());
+        let best = || {
+            (0..attempts.len())
+                .rev()
+                .max_by(|&a, &b| attempts[a].score().total_cmp(&attempts[b].score()))
         };
+        let Some(chosen) = barren.or_else(best) else { return Ok(Step::Stop) };
+        let attempt = attempts.remove(chosen);
         run.explain(|| attempt.explanation);
         let Some(found) = attempt.found else { return Ok(Step::GiveUpOn(attempt.seed)) };
-        ahead.clear();
+        attempts.clear();
         let covered = found.covered.clone();
         uncovered.difference_with(&covered);
         Ok(Step::Learned(found, covered))
@@ -131,9 +126,7 @@ impl Context<'_> {
             let mut search = Search::new(self, &bottom, seed, theory, uncovered);
             let found = search.run(prover)?;
             attempt.explanation += &search.explanation;
-            if found.as_ref().map(|found| found.score)
-                > attempt.found.as_ref().map(|found| found.score)
-            {
+            if found.as_ref().is_some_and(|found| found.score > attempt.score()) {
                 attempt.found = found;
             }
         }

@@ -78,17 +78,36 @@ impl<'a> Crew<'a> {
         is_much: bool,
         work: impl Fn(&mut Prover, &Item) -> Result<Output> + Sync,
     ) -> Result<Vec<Output>> {
+        self.map_until(items, is_much, work, usize::MAX, |_| false)
+    }
+
+    /// The same, for the shortest prefix of the items that gives `wanted` results that `count`.
+    pub fn map_until<Item: Sync, Output: Send>(
+        &mut self,
+        items: &[Item],
+        is_much: bool,
+        work: impl Fn(&mut Prover, &Item) -> Result<Output> + Sync,
+        wanted: usize,
+        count: impl Fn(&Output) -> bool + Sync,
+    ) -> Result<Vec<Output>> {
         let mut results: Vec<Option<Result<Output>>> = items.iter().map(|_| None).collect();
         if is_much && self.threads() > 1 && items.len() > 1 {
             let (task, positives, program) = (self.task, self.positives, self.driver.parts().1);
-            let next = AtomicUsize::new(0);
-            let shift = |(machine, memory): &mut (Machine, Memory)| -> Vec<_> {
+            let (next, counted) = (AtomicUsize::new(0), AtomicUsize::new(0));
+            let shift = |(machine, memory): &mut (Machine, Memory)| {
                 let mut prover =
                     Prover { task, positives, driver: &mut Worker { machine, program }, memory };
-                let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                claims
-                    .map_while(|index| Some((index, work(&mut prover, items.get(index)?))))
-                    .collect()
+                let mut done = Vec::new();
+                while counted.load(Ordering::Relaxed) < wanted {
+                    let index = next.fetch_add(1, Ordering::Relaxed);
+                    let Some(item) = items.get(index) else { break };
+                    let result = work(&mut prover, item);
+                    if result.as_ref().map_or(true, &count) {
+                        counted.fetch_add(1, Ordering::Relaxed);
+                    }
+                    done.push((index, result));
+                }
+                done
             };
             let (own, others) = self.members.split_at_mut(1);
             std::thread::scope(|scope| {
@@ -110,11 +129,16 @@ impl<'a> Crew<'a> {
         let is_handed_back = |result: &Result<Output>| {
             result.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::NeedsDriver))
         };
-        let finish = |(result, item): (Option<Result<Output>>, &Item)| {
-            result
-                .filter(|result| !is_handed_back(result))
-                .unwrap_or_else(|| work(&mut self.prover(), item))
-        };
-        results.into_iter().zip(items).map(finish).collect()
+        let (mut outputs, mut counted) = (Vec::new(), 0);
+        for (result, item) in results.into_iter().zip(items) {
+            if counted == wanted {
+                break;
+            }
+            let result = result.filter(|result| !is_handed_back(result));
+            let output = result.unwrap_or_else(|| work(&mut self.prover(), item))?;
+            counted += usize::from(count(&output));
+            outputs.push(output);
+        }
+        Ok(outputs)
     }
 }
