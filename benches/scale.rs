@@ -24,13 +24,14 @@ fn main() {
     side_by_side("Start and halt", &[], "true", STARTS);
     // Written only now, since a child's peak memory starts at its parent's.
     let [few_facts, facts] = [100_000, 1_000_000].map(|count| write_facts(scratch.path(), count));
-    side_by_side("Consult 1,000,000 facts", &[&facts], "true", 1);
-    side_by_side(
-        "Then 1,000,000 look-ups by the second argument",
-        &[&workloads, &facts],
-        "timed(look_ups(1000000))",
-        1,
-    );
+    side_by_side("Consult 1,000,000 facts", &[&facts], "true", 3);
+    for (name, stride) in [
+        ("Then 1,000,000 look-ups by the second argument, in order", 1),
+        ("The same, scattered", 104_729),
+    ] {
+        let goal = format!("timed(look_ups(1000000, {stride}))");
+        side_by_side(name, &[&workloads, &facts], &goal, 3);
+    }
     side_by_side("Non-tail recursion five million deep", &[&workloads], "deep(5000000)", 3);
 
     println!("\n| Work | 100,000 s | 1,000,000 s | Growth |\n| --- | ---: | ---: | ---: |");

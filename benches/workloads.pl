@@ -7,8 +7,9 @@ timed(Goal) :-
     Seconds is End - Start,
     format("~6f~n", [Seconds]).
 
-look_ups(0) :- !.
-look_ups(N) :- Key is N - 1, fact(_, Key, _), !, look_ups(Key).
+% Each of a million keys once, in steps of Stride.
+look_ups(0, _) :- !.
+look_ups(N, Stride) :- Key is N * Stride mod 1000000, fact(_, Key, _), !, M is N - 1, look_ups(M, Stride).
 
 deep(N) :- numlist(1, N, List), size(List, N).
 

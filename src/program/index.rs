@@ -1,6 +1,9 @@
 //! Chains of clauses, in their order, by the key of one argument.
 
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
+
+use rustc_hash::FxBuildHasher;
 use slotmap::{Key, SecondaryMap};
 
 use super::{ClauseKey, End};
@@ -21,9 +24,33 @@ struct Links {
     next: ClauseKey,
 }
 
+/// Keys are often numbers, or atoms, that are made and used in order. This hash scatters runs of eight
+/// but keeps each run together, so that one miss of the processor's cache serves them all.
+#[derive(Default)]
+struct Neighbourly(u64);
+
+impl Hasher for Neighbourly {
+    #[inline]
+    fn write_u64(&mut self, cell: u64) {
+        const PLACE: u64 = 0b111_000;
+        // The table takes the low bits for a position, and tells neighbours apart by the top seven.
+        let place = (cell & PLACE) >> PLACE.trailing_zeros();
+        self.0 = FxBuildHasher.hash_one(cell & !PLACE) ^ place ^ place << 57;
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = FxBuildHasher.hash_one(bytes);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Default)]
 pub struct Index {
-    keyed: FxHashMap<Cell, Chain>,
+    keyed: HashMap<Cell, Chain, BuildHasherDefault<Neighbourly>>,
     /// The clauses that have a variable for the argument.
     pub unkeyed: Chain,
     links: SecondaryMap<ClauseKey, Links>,
