@@ -23,13 +23,22 @@ impl Heap {
         if items.len() <= FEW {
             return merge_sort(items, spare, &order);
         }
-        let (numbers, are_exact) = self.abbreviate(items.iter().map(|item| item.0).collect());
-        let mut numbered: Vec<(u64, Keyed)> = numbers.into_iter().zip(items.to_vec()).collect();
-        numbered.sort_by_key(|item| item.0);
-        items.iter_mut().zip(&numbered).for_each(|(item, sorted)| *item = sorted.1);
+        // Each number ends in its item's place, which makes a sort of the numbers alone stable.
+        let place_bits = usize::BITS - items.len().leading_zeros();
+        let keys = items.iter().map(|item| item.0).collect();
+        let (mut numbers, are_exact) = self.abbreviate(keys, u64::BITS - place_bits);
+        numbers
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(number, place)| *number = *number << place_bits | place);
+        numbers.sort_unstable();
+        let unsorted = items.to_vec();
+        for (item, number) in items.iter_mut().zip(&numbers) {
+            *item = unsorted[(number & ((1 << place_bits) - 1)) as usize];
+        }
         if !are_exact {
             let mut start = 0;
-            for ties in numbered.chunk_by(|a, b| a.0 == b.0) {
+            for ties in numbers.chunk_by(|a, b| a >> place_bits == b >> place_bits) {
                 merge_sort(&mut items[start..start + ties.len()], spare, &order);
                 start += ties.len();
             }
@@ -37,9 +46,9 @@ impl Heap {
     }
 
     /// Goes through all the keys in step, from left to right, for as long as they have one shape, and
-    /// packs the ranks of their constants. Also says whether that was the whole of each key.
-    fn abbreviate(&self, keys: Vec<Cell>) -> (Vec<u64>, bool) {
-        let (mut numbers, mut room) = (vec![0u64; keys.len()], u64::BITS);
+    /// packs the ranks of their constants in `room` bits. Also says whether that was the whole of each key.
+    fn abbreviate(&self, keys: Vec<Cell>, mut room: u32) -> (Vec<u64>, bool) {
+        let mut numbers = vec![0u64; keys.len()];
         let (mut columns, mut are_whole) = (vec![keys], true);
         for _ in 0..MOST_PARTS {
             let Some(column) = columns.pop() else { return (numbers, are_whole) };
