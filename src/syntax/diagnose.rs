@@ -226,7 +226,12 @@ impl Clause<'_> {
         let error =
             self.error("operator_clash", format!("operator priority clash at `{name}`"), at);
         if self.tokens[at].name() == Some(Atom::NECK) {
-            return error.help("a clause has one `:-`: does the one before end with a full stop?");
+            let necks = self.tokens.iter().filter(|token| token.name() == Some(Atom::NECK));
+            return error.help(if necks.count() > 1 {
+                "a clause has one `:-`: does the one before end with a full stop?"
+            } else {
+                "a clause inside a term needs its own brackets, as in assertz((a :- b))"
+            });
         }
         error
             .label("it is not clear what this applies to")
