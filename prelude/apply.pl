@@ -81,12 +81,14 @@ convert([A|As], Goal, Bs) :-
 %! foldl(:Goal, ?As, +Start, -End)
 %! foldl(:Goal, ?As, ?Bs, +Start, -End)
 %! foldl(:Goal, ?As, ?Bs, ?Cs, +Start, -End)
+%! foldl(:Goal, ?As, ?Bs, ?Cs, ?Ds, +Start, -End)
 %  Carries a value along the lists, with call(Goal, Element, ..., Before, After) at each step.
 %  ?- foldl(plus, [1, 2, 3], 0, Sum).
 %  Sum = 6.
 foldl(Goal, As, Start, End) :- fold(As, Goal, Start, End).
 foldl(Goal, As, Bs, Start, End) :- fold(As, Bs, Goal, Start, End).
 foldl(Goal, As, Bs, Cs, Start, End) :- fold(As, Bs, Cs, Goal, Start, End).
+foldl(Goal, As, Bs, Cs, Ds, Start, End) :- fold(As, Bs, Cs, Ds, Goal, Start, End).
 
 fold([], _, End, End).
 fold([A|As], Goal, Before, End) :- call(Goal, A, Before, After), fold(As, Goal, After, End).
@@ -101,13 +103,22 @@ fold([A|As], [B|Bs], [C|Cs], Goal, Before, End) :-
     call(Goal, A, B, C, Before, After),
     fold(As, Bs, Cs, Goal, After, End).
 
+fold([], [], [], [], _, End, End).
+fold([A|As], [B|Bs], [C|Cs], [D|Ds], Goal, Before, End) :-
+    call(Goal, A, B, C, D, Before, After),
+    fold(As, Bs, Cs, Ds, Goal, After, End).
+
 %! scanl(:Goal, ?List, +Start, -Values)
 %! scanl(:Goal, ?As, ?Bs, +Start, -Values)
+%! scanl(:Goal, ?As, ?Bs, ?Cs, +Start, -Values)
+%! scanl(:Goal, ?As, ?Bs, ?Cs, ?Ds, +Start, -Values)
 %  As foldl, but gives Start and every value after it.
 %  ?- scanl(plus, [1, 2, 3], 0, L).
 %  L = [0, 1, 3, 6].
 scanl(Goal, List, Start, [Start|Values]) :- scan(List, Goal, Start, Values).
 scanl(Goal, As, Bs, Start, [Start|Values]) :- scan(As, Bs, Goal, Start, Values).
+scanl(Goal, As, Bs, Cs, Start, [Start|Values]) :- scan(As, Bs, Cs, Goal, Start, Values).
+scanl(Goal, As, Bs, Cs, Ds, Start, [Start|Values]) :- scan(As, Bs, Cs, Ds, Goal, Start, Values).
 
 scan([], _, _, []).
 scan([X|Xs], Goal, Before, [After|Values]) :-
@@ -118,3 +129,13 @@ scan([], [], _, _, []).
 scan([A|As], [B|Bs], Goal, Before, [After|Values]) :-
     call(Goal, A, B, Before, After),
     scan(As, Bs, Goal, After, Values).
+
+scan([], [], [], _, _, []).
+scan([A|As], [B|Bs], [C|Cs], Goal, Before, [After|Values]) :-
+    call(Goal, A, B, C, Before, After),
+    scan(As, Bs, Cs, Goal, After, Values).
+
+scan([], [], [], [], _, _, []).
+scan([A|As], [B|Bs], [C|Cs], [D|Ds], Goal, Before, [After|Values]) :-
+    call(Goal, A, B, C, D, Before, After),
+    scan(As, Bs, Cs, Ds, Goal, After, Values).

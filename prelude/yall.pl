@@ -7,6 +7,7 @@
 %! >>(+Parameters, :Body, ?A, ?B, ?C, ?D)
 %! >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E)
 %! >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E, ?F)
+%! >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E, ?F, ?G)
 %  Calls a fresh copy of Body, with the list of Parameters bound to the arguments. In
 %  Shared/Parameters>>Body, the variables of Shared are not copied.
 %  ?- maplist([X, Y]>>(Y is 2 * X), [1, 2], L).
@@ -18,6 +19,7 @@
 >>(Parameters, Body, A, B, C, D) :- lambda(Parameters, Body, [A, B, C, D]).
 >>(Parameters, Body, A, B, C, D, E) :- lambda(Parameters, Body, [A, B, C, D, E]).
 >>(Parameters, Body, A, B, C, D, E, F) :- lambda(Parameters, Body, [A, B, C, D, E, F]).
+>>(Parameters, Body, A, B, C, D, E, F, G) :- lambda(Parameters, Body, [A, B, C, D, E, F, G]).
 
 lambda(Head, Body, Arguments) :-
     ( nonvar(Head), Head = Shared/List -> true ; Shared = [], List = Head ),
