@@ -73,14 +73,15 @@ impl Console {
             session.streams.unread_user(&line);
             return Wish::Stop;
         }
+        // Shown once, because a query typed here by mistake is many stray keys.
+        let mut hint =
+            Some("\n(; or space: the next answer, a: all of them, Enter or full stop: no more) ");
         loop {
             match session.streams.read_key() {
                 Some(';' | ' ' | 'n' | '\t') => return Wish::Next,
                 Some('a') => return Wish::All,
                 Some('\n' | '.' | '\u{3}' | '\u{4}') | None => return Wish::Stop,
-                Some(_) => session.streams.report(
-                    "\n(; or space: the next answer, a: all of them, Enter or full stop: no more) ",
-                ),
+                Some(_) => session.streams.report(hint.take().unwrap_or_default()),
             }
         }
     }

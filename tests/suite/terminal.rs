@@ -106,7 +106,8 @@ fn keys_ask_for_more_answers() {
     terminal.expect("a Prolog that learns");
     terminal.ask("between(1, 5, N).").expect("N = 1");
     terminal.press(";").expect(" ;\nN = 2");
-    terminal.press(" ").expect(" ;\nN = 3");
+    let after_stray_keys = terminal.press("xyz ").expect(" ;\nN = 3");
+    assert_eq!(after_stray_keys.matches("the next answer").count(), 1);
     terminal.press("a").expect(" ;\nN = 4 ;\nN = 5.\n");
     terminal.ask("parent(tom, X).").expect("X = bob");
     assert!(!terminal.press("\r").expect(".\n").contains("liz"));
