@@ -17,11 +17,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn list_prelude() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=prelude");
     let mut entries = Vec::new();
-    for entry in fs::read_dir(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("prelude"))? {
+    for entry in fs::read_dir("prelude")? {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "pl") {
+            // The list has no absolute path, so that it still holds when the checkout moves.
             entries.push(format!(
-                "({:?}, include_str!({path:?}))",
+                r#"({:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})))"#,
                 path.file_stem().unwrap_or_default()
             ));
         }
