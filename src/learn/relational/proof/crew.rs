@@ -56,10 +56,6 @@ impl<'a> Crew<'a> {
         Crew { task, positives, driver, members }
     }
 
-    pub fn threads(&self) -> usize {
-        self.members.len()
-    }
-
     /// The prover of the calling thread.
     pub fn prover(&mut self) -> Prover<'_> {
         Prover {
@@ -91,7 +87,7 @@ impl<'a> Crew<'a> {
         count: impl Fn(&Output) -> bool + Sync,
     ) -> Result<Vec<Output>> {
         let mut results: Vec<Option<Result<Output>>> = items.iter().map(|_| None).collect();
-        if is_much && self.threads() > 1 && items.len() > 1 {
+        if is_much && self.members.len() > 1 && items.len() > 1 {
             let (task, positives, program) = (self.task, self.positives, self.driver.parts().1);
             let (next, counted) = (AtomicUsize::new(0), AtomicUsize::new(0));
             let shift = |(machine, memory): &mut (Machine, Memory)| {
