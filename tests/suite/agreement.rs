@@ -91,16 +91,15 @@ fn key(random: &mut ChaCha8Rng, shape: &str) -> String {
 fn long_lists_are_sorted_as_compare_orders_them() {
     let random = &mut ChaCha8Rng::seed_from_u64(3);
     let shapes = "# % @ ? #-@ @-? f(#,%,%) f(%,%,#) [#,@|?] g(f(#,@),#) f(a,1,a,1,a,#,@,#)-#";
-    let program = "by_key(Order, K-N, L-M) :- compare(Order, K-N, L-M).\n";
     let mut goals = Vec::new();
     for shape in shapes.split(' ').flat_map(|shape| [shape; 4]) {
         let pairs: Vec<String> = (0..80).map(|n| format!("({})-{n}", key(random, shape))).collect();
         goals.push(format!(
-            "Pairs = [{}], predsort(by_key, Pairs, Expected), keysort(Pairs, Stable), Stable == Expected, \
+            "Pairs = [{}], predsort(compare, Pairs, Expected), keysort(Pairs, Stable), Stable == Expected, \
              pairs_keys(Pairs, Keys), msort(Keys, All), pairs_keys(Expected, InOrder), All == InOrder, \
              sort(Keys, Set), predsort(compare, Keys, Distinct), Set == Distinct",
             pairs.join(", ")
         ));
     }
-    check_all(program, &goals);
+    check_all("", &goals);
 }
