@@ -62,7 +62,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// Strips `Var^` from a goal, and finds its variables that are neither bound so nor in the template.
 fn free_variables(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let (mut bound, mut goal) = (args[0], heap.unqualified(args[1]));
-    for _ in 0..heap.top {
+    for _ in 0..heap.top() {
         let Some([variables, inner]) = heap.match_compound(goal, Atom::CARET) else { break };
         (bound, goal) = (heap.cons(variables, bound), heap.unqualified(inner));
     }

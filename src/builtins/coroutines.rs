@@ -44,11 +44,11 @@ pub fn residual_goals(heap: &mut Heap, term: Cell) -> Vec<Cell> {
 /// The variables whose binding brings two unifiable terms closer to being identical or different.
 fn deciding_variables(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let deciding = heap.tentatively(|heap| {
-        let start = heap.trail.entries.len();
+        let start = heap.trail().entries.len();
         heap.unify(args[0], args[1]).then(|| {
-            let bindings = heap.trail.entries[start..]
+            let bindings = heap.trail().entries[start..]
                 .iter()
-                .flat_map(|entry| [entry.old, heap.cells[entry.address]]);
+                .flat_map(|entry| [entry.old, heap.cells()[entry.address]]);
             bindings.filter(|cell| cell.is_var()).collect::<Vec<Cell>>()
         })
     });

@@ -61,12 +61,12 @@ impl Session {
         if predicate.is_dynamic {
             streams.print(&format!(":- dynamic {indicator}.\n\n"))?;
         }
-        let top = heap.top;
+        let mark = heap.mark();
         if let Definition::Rows(rows) = &predicate.definition {
             for row in 0..rows.len() {
                 let fact = rows.build(row, heap);
                 streams.print(&portray_clause(heap, &self.syntax, fact, &[])?)?;
-                heap.top = top;
+                heap.release(mark);
             }
         }
         let mut were_learned = false;
@@ -84,7 +84,7 @@ impl Session {
                     &names,
                 )?)?;
             }
-            self.heap().top = top;
+            self.heap().release(mark);
         }
         self.streams.print("\n")
     }

@@ -41,7 +41,7 @@ fn length(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
         }
     };
     heap.reserve(missing.saturating_mul(2))?;
-    let start = heap.top;
+    let start = heap.top();
     let rest =
         heap.list_with_tail((0..missing).map(|index| Cell::var(start + 2 * index)), Cell::NIL);
     Ok(heap.unify(end, rest) && heap.unify(length, Cell::count(known + missing)))
@@ -49,16 +49,16 @@ fn length(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
 
 fn memberchk(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let (wanted, mut rest) = (heap.deref(args[0]), heap.deref(args[1]));
-    for _ in 0..=heap.top {
+    for _ in 0..=heap.top() {
         if !rest.is(Tag::List) {
             break;
         }
-        let element = heap.deref(heap.cells[rest.address()]);
+        let element = heap.deref(heap.cells()[rest.address()]);
         let is_constant = !wanted.is_pointer() && !element.is_pointer();
         if if is_constant { wanted == element } else { heap.can_unify(wanted, element) } {
             return Ok(heap.unify(wanted, element));
         }
-        rest = heap.deref(heap.cells[rest.address() + 1]);
+        rest = heap.deref(heap.cells()[rest.address() + 1]);
     }
     match rest {
         Cell::NIL => Ok(false),

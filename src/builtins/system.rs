@@ -57,7 +57,7 @@ fn statistics(session: &mut Session, args: &[Cell]) -> Result<bool> {
         "inferences" => Cell::int(machine.limits.inferences() as i64),
         "atoms" => Cell::count(Atom::count()),
         "stack" => Cell::count(machine.size() * size_of::<Cell>()),
-        "globalused" => Cell::count(machine.heap.top * size_of::<Cell>()),
+        "globalused" => Cell::count(machine.heap.top() * size_of::<Cell>()),
         _ => return Err(Error::domain("statistics_key", args[0])),
     };
     Ok(machine.heap.unify(args[1], value))

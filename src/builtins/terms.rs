@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Builtin, Session};
+use super::Builtin;
 use crate::compile::Test;
-use crate::program::Retry;
+use crate::program::{Control, Retry};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -49,11 +49,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::pure("setarg(+N, +Term, ?Value)", "Overwrites argument N of Term, until backtracking restores it.\n?- T = f(a), setarg(1, T, b).\nT = f(b).", |heap, args| {
         Ok(heap.argument_address(args[0], args[1])?.map(|address| heap.assign(address, heap.deref(args[2]))).is_some())
     }),
-    Builtin::effect("nb_setarg(+N, +Term, ?Value)", "Overwrites argument N of Term with a copy of Value, which backtracking leaves.", nb_setarg),
+    Builtin::control("nb_setarg(+N, +Term, ?Value)", "Overwrites argument N of Term with a copy of Value, which backtracking leaves.", Control::AssignForGood),
 ];
 
 fn test(test: Test, heap: &Heap, args: &[Cell]) -> Result<bool> {
-    Ok(test.holds(heap.deref(args[0]), &heap.cells))
+    Ok(test.holds(heap.deref(args[0]), heap.cells()))
 }
 
 fn copy_term(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
@@ -95,7 +95,7 @@ fn checked_arity(heap: &Heap, arity: usize) -> Result<usize> {
 fn nth_arg(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     Ok(heap
         .argument_address(args[0], args[1])?
-        .is_some_and(|address| heap.unify(args[2], heap.cells[address])))
+        .is_some_and(|address| heap.unify(args[2], heap.cells()[address])))
 }
 
 fn arg(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
@@ -107,13 +107,6 @@ fn arg(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
         retry.again([position + 1, 0]);
     }
     Ok(heap.unify(args[0], Cell::count(position as usize)) && nth_arg(heap, args)?)
-}
-
-fn nb_setarg(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let Some(address) = session.heap().argument_address(args[0], args[1])? else {
-        return Ok(false);
-    };
-    session.machine.assign_for_good(address, args[2]).map(|()| true)
 }
 
 fn univ(heap: &mut Heap, args: &[Cell]) -> Result<bool> {

@@ -22,7 +22,7 @@ pub fn run(session: &mut Session, prints_all: bool) -> std::result::Result<(), E
     if is_interactive && !session.flags.is_quiet {
         session.streams.report(BANNER);
     }
-    let top = session.heap().top;
+    let mark = session.heap().mark();
     while let Some(text) = console.read_query(session) {
         session.machine.limits.interrupt.store(false, Ordering::Relaxed);
         if let Err(error) = run_queries(session, &mut console, &text, prints_all) {
@@ -37,7 +37,7 @@ pub fn run(session: &mut Session, prints_all: bool) -> std::result::Result<(), E
         }
         session.machine.limits.interrupt.store(false, Ordering::Relaxed);
         session.machine.limits.alarm = None;
-        session.heap().top = top;
+        session.heap().release(mark);
         session.machine.release_memory();
     }
     Ok(())

@@ -39,19 +39,20 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Result<Cell> {
 
 fn wrap_variables(heap: &mut Heap, body: Cell) -> Cell {
     let root = heap.allocate(1);
-    heap.cells[root] = body;
+    heap.fill(root, body);
     let mut places = vec![root];
     while let Some(place) = places.pop() {
-        let goal = heap.deref(heap.cells[place]);
-        heap.cells[place] = match (heap.functor(goal), heap.args(goal)) {
+        let goal = heap.deref(heap.cells()[place]);
+        let wrapped = match (heap.functor(goal), heap.args(goal)) {
             (None, _) => heap.compound(Atom::CALL, &[goal]),
             (Some(functor), &[first, second]) if is_control(functor) => {
                 let copy = heap.compound(functor.name, &[first, second]);
-                places.extend(copy.arg_addresses(&heap.cells));
+                places.extend(copy.arg_addresses(heap.cells()));
                 copy
             }
             _ => goal,
         };
+        heap.fill(place, wrapped);
     }
-    heap.cells[root]
+    heap.cells()[root]
 }

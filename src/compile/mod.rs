@@ -66,8 +66,8 @@ fn compile_clause(
 ) -> Result<Vec<Line>, TooLarge> {
     let heap = &mut Heap::default();
     let start = source.record.load_all(heap);
-    let args = heap.cells[start..start + source.arity].to_vec();
-    let body = if source.is_rule { heap.cells[start + source.arity] } else { Cell::TRUE };
+    let args = heap.cells()[start..start + source.arity].to_vec();
+    let body = if source.is_rule { heap.cells()[start + source.arity] } else { Cell::TRUE };
 
     let goals = normalise::normalise(heap, body, linker)?;
     let mut clause = lower::lower(heap, &args, &goals, guarded, out)?;

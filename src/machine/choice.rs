@@ -143,11 +143,7 @@ impl Choices {
     #[inline(always)]
     pub fn set_boundary(&self, trail: &mut Trail) {
         trail.boundary = self.stack.last().map_or(0, |choice| choice.heap_top as usize);
-    }
-
-    /// The level of the barrier under the innermost query.
-    pub fn barrier_level(&self) -> usize {
-        self.stack.iter().rposition(|choice| choice.alternative == Code::BARRIER).unwrap_or(0)
+        trail.raise_boundary();
     }
 
     /// Attaches a native predicate's progress to the newest choicepoint.

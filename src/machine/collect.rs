@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use super::{Machine, link};
+use super::{Barrier, Machine, link};
 use crate::compile::Code;
 use crate::program::Program;
 use crate::term::{Cell, Tag};
@@ -116,12 +116,14 @@ struct Roots {
 impl Machine {
     /// Collects the heap above the barrier, and gives the number of cells that it had to look at.
     pub(super) fn collect(&mut self, program: &Program, arity: usize) -> usize {
-        let barrier = self.choices.barrier_level();
+        let Some(&Barrier { level: barrier, mark, .. }) = self.barriers.last() else { return 0 };
         let floor = self.choices.stack[barrier].heap_top as usize;
-        self.filter_trail(barrier, |address, heap_top| address < heap_top);
-        let roots = self.find_roots(&program.code, barrier);
+        let kept_top = self.heap.trail().kept_top;
+        self.filter_trail(barrier, |address, heap_top| address < heap_top.max(kept_top));
+        let kept = self.heap.kept_since(mark);
+        let roots = self.find_roots(&program.code, barrier, kept);
 
-        let words = vec![0; (self.heap.top - floor) / 64 + 1];
+        let words = vec![0; (self.heap.top() - floor) / 64 + 1];
         let mut marks = Marks { floor, words, counts: Vec::new(), pending: Vec::new() };
         self.for_each_root(&roots, arity, |cells, root| {
             marks.trace(cells, root);
@@ -132,7 +134,8 @@ impl Machine {
         marks.count();
         self.for_each_root(&roots, arity, |_, root| marks.relocated(root));
         let first_entry = self.choices.stack[barrier].trail_length as usize;
-        for entry in &mut self.heap.trail.entries[first_entry..] {
+        let (cells, trail) = self.heap.parts();
+        for entry in &mut trail.entries[first_entry..] {
             if entry.old == Cell::var(entry.address) {
                 entry.old = marks.relocated(entry.old);
             }
@@ -141,17 +144,17 @@ impl Machine {
         for choice in &mut self.choices.stack[barrier..] {
             choice.heap_top = marks.new_address(choice.heap_top as usize) as u32;
         }
-        self.choices.set_boundary(&mut self.heap.trail);
-        self.heap.top = marks.slide(&mut self.heap.cells);
-
-        let trail = self.heap.trail.entries.len() - first_entry;
-        self.heap.top - floor + roots.slots.len() + 2 * trail + 4 * (self.choices.level() - barrier)
+        trail.kept_top = marks.new_address(kept_top);
+        self.choices.set_boundary(trail);
+        let (top, entries) = (marks.slide(cells), trail.entries.len() - first_entry);
+        self.heap.resume_at(top);
+        top - floor + roots.slots.len() + 2 * entries + 4 * (self.choices.level() - barrier)
     }
 
     /// Keeps the trail entries that `is_needed`, given the heap top of the choicepoint that would
     /// undo them. Of several assignments to one cell, only the first needs undoing.
     fn filter_trail(&mut self, barrier: usize, is_needed: impl Fn(usize, usize) -> bool) {
-        let (entries, choices) = (&mut self.heap.trail.entries, &mut self.choices.stack);
+        let (entries, choices) = (&mut self.heap.parts().1.entries, &mut self.choices.stack);
         let mut kept = choices[barrier].trail_length as usize;
         let mut assigned = FxHashSet::default();
         for level in barrier..choices.len() {
@@ -172,7 +175,7 @@ impl Machine {
         entries.truncate(kept);
     }
 
-    fn find_roots(&self, code: &Code, barrier: usize) -> Roots {
+    fn find_roots(&self, code: &Code, barrier: usize, mut changed: Vec<usize>) -> Roots {
         let choices = &self.choices.stack[barrier..];
         let frame_floor = choices[0].frame_floor as usize;
         let size = self.e.max(self.choices.frame_floor()) - frame_floor + 1;
@@ -192,12 +195,9 @@ impl Machine {
             }
         }
 
-        let entries = &self.heap.trail.entries[choices[0].trail_length as usize..];
-        let mut changed: Vec<usize> = entries
-            .iter()
-            .map(|entry| entry.address)
-            .filter(|&address| address < choices[0].heap_top as usize)
-            .collect();
+        let entries = &self.heap.trail().entries[choices[0].trail_length as usize..];
+        let addresses = entries.iter().map(|entry| entry.address);
+        changed.extend(addresses.filter(|&address| address < choices[0].heap_top as usize));
         changed.sort_unstable();
         changed.dedup();
         Roots { barrier, frame_floor, slots, changed }
@@ -210,17 +210,17 @@ impl Machine {
         arity: usize,
         mut visit: impl FnMut(&[Cell], Cell) -> Cell,
     ) {
-        let (heap, choices) = (&mut self.heap, &mut self.choices);
+        let ((cells, trail), choices) = (self.heap.parts(), &mut self.choices);
         for &address in &roots.changed {
-            heap.cells[address] = visit(&heap.cells, heap.cells[address]);
+            cells[address] = visit(cells, cells[address]);
         }
-        let mut update = |root: &mut Cell| *root = visit(&heap.cells, *root);
+        let mut update = |root: &mut Cell| *root = visit(cells, *root);
         let (barrier, newest) = (choices.stack[roots.barrier], choices.stack[choices.level() - 1]);
         let saved = &mut choices.saved
             [barrier.first_saved as usize..(newest.first_saved + newest.arity) as usize];
-        self.x[..arity].iter_mut().chain(saved).chain(&mut heap.trail.woken).for_each(&mut update);
+        self.x[..arity].iter_mut().chain(saved).chain(&mut trail.woken).for_each(&mut update);
         roots.slots.ones().for_each(|slot| update(&mut self.frames[roots.frame_floor + slot]));
-        let entries = heap.trail.entries[barrier.trail_length as usize..].iter_mut();
+        let entries = trail.entries[barrier.trail_length as usize..].iter_mut();
         entries
             .filter(|entry| entry.old != Cell::var(entry.address))
             .for_each(|entry| update(&mut entry.old));

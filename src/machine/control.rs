@@ -4,7 +4,7 @@ use super::choice::Progress;
 use super::{Effect, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_body};
 use crate::program::{Control, Owner, Program};
-use crate::term::{Atom, Cell, Error, Functor, RecordList, Result};
+use crate::term::{Atom, Cell, Functor, RecordList, Result};
 
 impl Machine {
     #[inline]
@@ -29,8 +29,8 @@ impl Machine {
             Control::Clause | Control::Retract => {
                 return self.inspect_clauses(program, id, control, progress);
             }
-            Control::Wake if !self.heap.trail.woken.is_empty() => {
-                let woken = std::mem::take(&mut self.heap.trail.woken);
+            Control::Wake if !self.heap.trail().woken.is_empty() => {
+                let woken = std::mem::take(&mut self.heap.parts().1.woken);
                 self.x[0] = self.heap.list_of(woken, |heap, var| heap.waiting_goals(var));
                 self.jump_into(program, program.helper("run_woken", 1));
                 return Ok(true);
@@ -42,6 +42,11 @@ impl Machine {
                 self.choices.add_cleanup();
             }
             Control::Exit => self.exit_choice(),
+            Control::AssignForGood => {
+                let address = self.heap.argument_address(self.x[0], self.x[1])?;
+                let Some(address) = address else { return Ok(false) };
+                self.heap.assign_copy_for_good(address, self.x[2]);
+            }
             Control::BagOpen => {
                 self.heap.expect_partial_list(self.x[0])?;
                 self.bags.push((RecordList::default(), self.choices.level()));
@@ -123,20 +128,7 @@ impl Machine {
         if choice.alternative == Code::CLEANUP {
             self.choices.drop_cleanup();
         }
-        self.choices.cut(self.choices.level() - 1, &mut self.heap.trail);
+        self.cut(self.choices.level() - 1);
         self.heap.unify(state, Atom::EXIT.into());
-    }
-
-    /// Overwrites an argument of a compound term so that backtracking does not restore it.
-    pub fn assign_for_good(&mut self, address: usize, value: Cell) -> Result<()> {
-        let value = self.heap.copy(value);
-        if value.is_pointer() {
-            // The copy must outlive every choicepoint.
-            let top = u32::try_from(self.heap.top).map_err(|_| Error::resource("memory"))?;
-            self.choices.stack.iter_mut().for_each(|choice| choice.heap_top = top);
-            self.choices.set_boundary(&mut self.heap.trail);
-        }
-        self.heap.cells[address] = value;
-        Ok(())
     }
 }

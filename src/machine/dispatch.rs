@@ -54,7 +54,7 @@ impl Machine {
             Instr::Arg { reg, position, term } => {
                 let found = self.heap.argument_address(x(position), x(term)).map(|address| {
                     address
-                        .inspect(|&address| self.x[usize::from(reg)] = self.heap.cells[address])
+                        .inspect(|&address| self.x[usize::from(reg)] = self.heap.cells()[address])
                         .is_some()
                 });
                 self.conclude(found, Some(Functor::new(Atom::ARG, 3)));
@@ -86,7 +86,7 @@ impl Machine {
             Instr::SoftCut { level } => {
                 let level = x(level).address();
                 if level + 1 == self.choices.level() {
-                    self.choices.cut(level, &mut self.heap.trail);
+                    self.cut(level);
                 } else {
                     self.choices.stack[level].alternative = Code::FAIL;
                 }
@@ -159,7 +159,7 @@ impl Machine {
                 let result = builtin(&mut self.heap, &self.x[..arity], &mut retry);
                 match retry.next_state() {
                     Some(state) => self.choices.set_redo(id, Progress::Search(state)),
-                    None => self.choices.cut(self.choices.level() - 1, &mut self.heap.trail),
+                    None => self.cut(self.choices.level() - 1),
                 }
                 result
             }
@@ -223,7 +223,7 @@ impl Machine {
     /// If a predicate is about to return with goals woken, makes it return through `'$wake'`.
     #[inline]
     pub(super) fn wake_on_return(&mut self, program: &Program) {
-        if !self.heap.trail.woken.is_empty() && self.p == self.cp {
+        if !self.heap.trail().woken.is_empty() && self.p == self.cp {
             self.p = program[program.helper("$wake", 0)].stub;
         }
     }
@@ -241,15 +241,22 @@ impl Machine {
     /// Pushes a choicepoint that saves the first `arity` registers.
     #[inline]
     pub(super) fn push_choice(&mut self, alternative: Address, arity: usize) {
-        self.heap.trail.boundary = self.heap.top;
-        let marks = (self.heap.top, self.heap.trail.entries.len());
+        self.heap.parts().1.boundary = self.heap.top();
+        let marks = (self.heap.top(), self.heap.trail().entries.len());
         self.choices.push(alternative, (self.e, self.cp), marks, &self.x[..arity]);
     }
 
     /// Pops the newest choicepoint and returns to its state, but not to its alternative.
     pub(super) fn pop_choice(&mut self) {
-        let choice = self.choices.pop(&mut self.heap.trail, &mut self.heap.cells, &mut self.x);
-        (self.heap.top, self.e, self.cp) =
-            (choice.heap_top as usize, choice.frame as usize, choice.continuation);
+        let (cells, trail) = self.heap.parts();
+        let choice = self.choices.pop(trail, cells, &mut self.x);
+        self.heap.resume_at(choice.heap_top as usize);
+        (self.e, self.cp) = (choice.frame as usize, choice.continuation);
+    }
+
+    /// Removes the choicepoints above `level`.
+    #[inline]
+    pub(super) fn cut(&mut self, level: usize) {
+        self.choices.cut(level, self.heap.parts().1);
     }
 }

@@ -89,7 +89,8 @@ impl Machine {
             // Lends the whole heap to code outside the loop, which may make it grow.
             macro_rules! with_heap {
                 ($work:expr) => {{
-                    heap.top = m.top;
+                    let top = m.top;
+                    heap.resume_at(top);
                     let result = $work;
                     limits.watch(heap);
                     m = Registers::new(x, heap);
@@ -347,12 +348,17 @@ impl Machine {
                 p.jump(std::mem::replace(&mut choices.guard.alternative, Code::FAIL));
             } else {
                 let choice = choices.pop(m.trail, m.cells, m.x);
-                (m.top, *e, *cp) =
-                    (choice.heap_top as usize, choice.frame as usize, choice.continuation);
+                (m.top, *e, *cp) = (
+                    m.trail.kept_top.max(choice.heap_top as usize),
+                    choice.frame as usize,
+                    choice.continuation,
+                );
                 p.jump(choice.alternative);
             }
         };
-        (self.heap.top, self.p) = (m.top, p.address());
+        let top = m.top;
+        self.heap.resume_at(top);
+        self.p = p.address();
         exit
     }
 }

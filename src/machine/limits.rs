@@ -92,7 +92,7 @@ impl Limits {
     /// Brings the next safepoint forward if a built-in has filled the heap.
     #[inline(always)]
     pub(super) fn watch(&mut self, heap: &Heap) {
-        if heap.top > self.next_collection {
+        if heap.top() > self.next_collection {
             self.schedule(1);
         }
     }
@@ -169,7 +169,7 @@ impl Machine {
 
     /// The size in cells of what a collection can shrink.
     fn collectable(&self) -> usize {
-        self.heap.top + 2 * self.heap.trail.entries.len()
+        self.heap.top() + 2 * self.heap.trail().entries.len()
     }
 
     /// The size in cells of all that the memory limit covers.
@@ -180,9 +180,7 @@ impl Machine {
 
     /// Gives back the memory that the stacks are not using.
     pub fn release_memory(&mut self) {
-        self.heap.cells.truncate(self.heap.top);
-        self.heap.cells.shrink_to_fit();
-        self.heap.trail.entries.shrink_to_fit();
+        self.heap.shrink();
         self.frames.truncate(self.e.max(self.choices.frame_floor()) + 1);
         self.frames.shrink_to_fit();
         self.choices.shrink();

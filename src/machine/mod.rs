@@ -23,6 +23,7 @@ use crate::compile::{Address, Code, PredicateId};
 use crate::program::ClauseKey;
 use crate::term::{Cell, Error, Functor, Heap, RecordList};
 use choice::Choices;
+use solve::Barrier;
 
 pub struct Machine {
     pub heap: Heap,
@@ -43,7 +44,8 @@ pub struct Machine {
     bags: Vec<(RecordList, usize)>,
     /// A worker cannot have predicates compiled, so it never asks.
     is_worker: bool,
-    open_queries: usize,
+    /// The open queries, innermost last.
+    barriers: Vec<Barrier>,
     /// How deeply the query that is being traced is nested, or 0.
     traced_query: usize,
     /// What the machine has come to since it last ran.
@@ -87,7 +89,7 @@ impl Default for Machine {
             choices: Choices::default(),
             bags: Vec::new(),
             is_worker: false,
-            open_queries: 0,
+            barriers: Vec::new(),
             traced_query: 0,
             stopped: None,
         }
@@ -97,9 +99,8 @@ impl Default for Machine {
 impl Machine {
     /// A machine for another thread, with this one's limits and an empty heap.
     pub fn worker(&self) -> Machine {
-        let heap =
-            Heap { iso: self.heap.iso, memory_limit: self.heap.memory_limit, ..Heap::default() };
-        Machine { heap, limits: self.limits.for_worker(), is_worker: true, ..Machine::default() }
+        let (heap, limits) = (self.heap.alike(), self.limits.for_worker());
+        Machine { heap, limits, is_worker: true, ..Machine::default() }
     }
 
     /// The arguments of the built-in that an effect asks for.

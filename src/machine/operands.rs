@@ -18,7 +18,8 @@ pub struct Registers<'a> {
 impl<'a> Registers<'a> {
     #[inline(always)]
     pub fn new(x: &'a mut [Cell; 256], heap: &'a mut Heap) -> Registers<'a> {
-        Registers { x, cells: &mut heap.cells, top: heap.top, trail: &mut heap.trail }
+        let (top, (cells, trail)) = (heap.top(), heap.parts());
+        Registers { x, cells, top, trail }
     }
 
     #[inline(always)]

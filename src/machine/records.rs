@@ -69,7 +69,7 @@ impl Machine {
     ) {
         let level = self.choices.level();
         if self.choices.guard.alternative != Code::FAIL {
-            self.choices.neck((self.e, self.cp), &self.heap.trail, &self.x[..arity]);
+            self.choices.neck((self.e, self.cp), self.heap.trail(), &self.x[..arity]);
         }
         match match_head(&mut self.heap, record, is_rule, &self.x[..arity]) {
             Some(body) => self.run_body(program, body, level),
@@ -104,10 +104,10 @@ impl Machine {
         self.p = self.cp;
         row < rows.len() && {
             let fact = rows.build(row, &mut self.heap);
-            let addresses = fact.arg_addresses(&self.heap.cells);
+            let addresses = fact.arg_addresses(self.heap.cells());
             addresses
                 .zip(&self.x)
-                .all(|(address, &arg)| self.heap.unify(arg, self.heap.cells[address]))
+                .all(|(address, &arg)| self.heap.unify(arg, self.heap.cells()[address]))
         }
     }
 
@@ -207,20 +207,20 @@ impl Machine {
 /// they lie, and the record is copied only when something else is met.
 #[inline(always)]
 fn match_head(heap: &mut Heap, record: &Record, is_rule: bool, args: &[Cell]) -> Option<Cell> {
-    let mut matched = 0;
+    let (mut matched, (cells, trail)) = (0, heap.parts());
     for (&arg, &cell) in args.iter().zip(record.cells()).take_while(|pair| !pair.1.is_pointer()) {
-        heap.trail.unify_constant(&mut heap.cells, arg, cell).then_some(())?;
+        trail.unify_constant(cells, arg, cell).then_some(())?;
         matched += 1;
     }
     if matched == args.len() && !is_rule {
         return Some(Cell::TRUE);
     }
     let start = record.load_all(heap);
-    let cells = heap.cells.as_mut_slice();
+    let (cells, trail) = heap.parts();
     let matches = (start..)
         .zip(args)
         .skip(matched)
-        .all(|(address, &arg)| heap.trail.unify(cells, cells[address], arg));
+        .all(|(address, &arg)| trail.unify(cells, cells[address], arg));
     matches.then(|| if is_rule { cells[start + args.len()] } else { Cell::TRUE })
 }
 

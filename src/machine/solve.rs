@@ -6,7 +6,7 @@
 use super::{Effect, Machine, Stop};
 use crate::compile::{Address, Code};
 use crate::program::Program;
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Cell, Error, Heap, Mark, Result};
 
 /// How deeply queries may nest, since each is a recursion in Rust.
 const MAX_NESTING: usize = 100;
@@ -19,12 +19,21 @@ pub trait Driver {
     fn perform(&mut self, effect: Effect) -> Result<bool>;
 }
 
+/// Where a query began.
+#[derive(Clone, Copy)]
+pub(super) struct Barrier {
+    /// The level of its choicepoint.
+    pub level: usize,
+    pub mark: Mark,
+    /// The next instruction of the query around it.
+    pub outer_p: Address,
+}
+
 /// An open query. It must be closed, and before any query that was open when it began.
 #[must_use]
 pub struct Query {
-    barrier: usize,
+    barrier: Barrier,
     bags: usize,
-    outer_p: Address,
     outer_deadlines: (u64, u64),
     has_run: bool,
 }
@@ -37,11 +46,13 @@ impl Query {
         limit: Option<u64>,
     ) -> Result<Query> {
         let (machine, program) = driver.parts();
-        if machine.open_queries == MAX_NESTING {
+        if machine.barriers.len() == MAX_NESTING {
             return Err(Error::resource("nesting")
                 .because(format!("built-ins call goals more than {MAX_NESTING} deep")));
         }
-        machine.open_queries += 1;
+        let (level, mark) = (machine.choices.level(), machine.heap.mark());
+        let barrier = Barrier { level, mark, outer_p: machine.p };
+        machine.barriers.push(barrier);
         let limits = &mut machine.limits;
         let outer_deadlines = (limits.soft_deadline, limits.hard_deadline);
         if let Some(limit) = limit {
@@ -49,13 +60,7 @@ impl Query {
                 (u64::MAX, limits.inferences().saturating_add(limit));
             limits.hasten();
         }
-        let query = Query {
-            barrier: machine.choices.level(),
-            bags: machine.bags.len(),
-            outer_p: machine.p,
-            outer_deadlines,
-            has_run: false,
-        };
+        let query = Query { barrier, bags: machine.bags.len(), outer_deadlines, has_run: false };
         machine.push_choice(Code::BARRIER, 0);
         machine.cp = Code::SOLVED;
         machine.continue_with(program, goal);
@@ -92,24 +97,26 @@ impl Query {
 
     /// Whether there may be more answers.
     pub fn has_alternatives(&self, machine: &Machine) -> bool {
-        machine.choices.level() > self.barrier + 1
+        machine.choices.level() > self.barrier.level + 1
     }
 
     /// Runs the cleanup goals that are pending, and restores the machine to what it was.
     pub fn close(self, driver: &mut (impl Driver + ?Sized)) {
         (driver.parts().0.limits.soft_deadline, driver.parts().0.limits.hard_deadline) =
             self.outer_deadlines;
-        while driver.parts().0.choices.cleanup_level > self.barrier {
+        while driver.parts().0.choices.cleanup_level > self.barrier.level {
             let goal = driver.parts().0.cut_newest_cleanup();
             // The query is over, so nothing is left to receive the cleanup's failure or error.
             let _ = driver.perform(Effect::Cleanup(goal));
         }
         let machine = driver.parts().0;
-        machine.choices.cut(self.barrier + 1, &mut machine.heap.trail);
+        machine.cut(self.barrier.level + 1);
         machine.pop_choice();
         machine.bags.truncate(self.bags);
-        machine.p = self.outer_p;
-        machine.open_queries -= 1;
+        machine.heap.release(self.barrier.mark);
+        machine.choices.set_boundary(machine.heap.parts().1);
+        machine.p = self.barrier.outer_p;
+        machine.barriers.pop();
         machine.limits.hasten();
     }
 }

@@ -8,7 +8,7 @@ impl Machine {
     /// Starts or stops tracing the innermost query, or the one that is `ahead` queries further in.
     /// Those that built-ins open inside it are left alone.
     pub fn trace_calls(&mut self, program: &mut Program, is_on: bool, ahead: usize) {
-        self.traced_query = if is_on { self.open_queries + ahead } else { 0 };
+        self.traced_query = if is_on { self.barriers.len() + ahead } else { 0 };
         if is_on {
             program.discard_users_code();
         }
@@ -16,7 +16,7 @@ impl Machine {
 
     #[inline]
     pub(super) fn is_traced(&self, predicate: &Predicate) -> bool {
-        self.traced_query == self.open_queries && predicate.owner == Owner::User
+        self.traced_query == self.barriers.len() && predicate.owner == Owner::User
     }
 
     #[cold]

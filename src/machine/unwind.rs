@@ -53,7 +53,7 @@ impl Machine {
                     return true;
                 }
                 (Code::CLEANUP, _) => _ = self.cut_newest_cleanup(),
-                _ => self.choices.cut(self.choices.level() - 1, &mut self.heap.trail),
+                _ => self.cut(self.choices.level() - 1),
             }
         }
         self.p = Code::FAIL;
@@ -72,7 +72,7 @@ impl Machine {
         let level = self.choices.cleanup_level - 1;
         let goal = self.choices.args(&self.choices.stack[level])[0];
         self.choices.drop_cleanup();
-        self.choices.cut(level, &mut self.heap.trail);
+        self.cut(level);
         goal
     }
 

@@ -66,8 +66,8 @@ impl Clause {
     /// Copies the head and the body to the heap.
     pub fn load_parts(&self, heap: &mut Heap, functor: Functor) -> [Cell; 2] {
         let start = self.record.load_all(heap);
-        let args = heap.cells[start..start + functor.arity].to_vec();
-        let body = if self.is_rule { heap.cells[start + functor.arity] } else { Cell::TRUE };
+        let args = heap.cells()[start..start + functor.arity].to_vec();
+        let body = if self.is_rule { heap.cells()[start + functor.arity] } else { Cell::TRUE };
         [heap.compound(functor.name, &args), body]
     }
 
@@ -194,7 +194,7 @@ impl Clauses {
             if self.living <= FEW as usize { 0 } else { self.order.unkeyed.length };
         let mut indexed = None;
         for (argument, &arg) in (0..MOST_INDEXES as u16).zip(args) {
-            let Some(key) = heap.deref(arg).key(&heap.cells) else { continue };
+            let Some(key) = heap.deref(arg).key(heap.cells()) else { continue };
             let mut passed_over = Some((argument, key));
             if candidates > FEW {
                 let index = self.index(Some(argument));

@@ -31,6 +31,8 @@ pub enum Control {
     Cleanup,
     /// `'$exit'(State)` pops either of those if it is the newest, and then binds `State` to `exit`.
     Exit,
+    /// `nb_setarg/3`, which must not run while a guard holds the top of the heap.
+    AssignForGood,
     BagOpen,
     BagAdd,
     BagClose,

@@ -33,7 +33,7 @@ impl NewClause {
             Record::of_all(heap, heap.args(head))
         };
         // Only the record of a cyclic or shared term can outgrow the heap.
-        if record.cells().len() > heap.top {
+        if record.cells().len() > heap.top() {
             heap.require_acyclic(clause)?;
         }
         Ok(NewClause { functor, record, is_rule })
@@ -89,8 +89,9 @@ impl Program {
         }
         if let Definition::Rows(rows) = self.redefine(id, Definition::Clauses) {
             let heap = &mut Heap::default();
+            let mark = heap.mark();
             for row in 0..rows.len() {
-                heap.top = 0;
+                heap.release(mark);
                 let fact = rows.build(row, heap);
                 self[id].clauses.add(
                     Record::of_all(heap, heap.args(fact)),

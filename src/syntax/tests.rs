@@ -34,9 +34,15 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
-    #[test]
+    fn heap(iso: bool) -> Heap {
+    let mut heap = Heap::default();
+    heap.iso = iso;
+    heap
+}
+
+#[test]
     fn quoted_text_reads_back(choices in prop::collection::vec((0..12u8, 0..NAMES.len()), 1..12), iso: bool) {
-        let (mut heap, mut syntax) = (Heap { iso, ..Heap::default() }, Syntax::default());
+        let (mut heap, mut syntax) = (heap(iso), Syntax::default());
         syntax.set_iso(iso);
         syntax.operators.declare(500, Specifier::Fy, "pre".into());
         syntax.operators.declare(200, Specifier::Yf, "post".into());
@@ -67,7 +73,7 @@ proptest! {
         iso: bool,
     ) {
         let (text, syntax) = (String::from_utf8_lossy(&bytes), Syntax::default());
-        let (mut heap, mut reader) = (Heap { iso, ..Heap::default() }, Reader::new(&text));
+        let (mut heap, mut reader) = (heap(iso), Reader::new(&text));
         let mut offset = 0;
         while let Some(read) = reader.read(&mut heap, &syntax) {
             let span = read.map_or_else(|error| error.span, |read| read.span);

@@ -260,7 +260,8 @@ impl<'a> Writer<'a> {
             let fixity = self.operator(term)?.specifier.fixity();
             (fixity != Fixity::Prefix).then(|| self.heap.args(term)[0])
         };
-        let first = std::iter::successors(Some(term), left_operand).take(self.heap.top + 1).last();
+        let first =
+            std::iter::successors(Some(term), left_operand).take(self.heap.top() + 1).last();
         let number = first.and_then(|first| self.heap.as_number(first));
         number.is_some_and(|number| number.to_f64().is_sign_positive())
     }

@@ -236,6 +236,7 @@ well_known! {
     ERROR = "error",
     END_OF_FILE = "end_of_file",
     NUMBERED_VAR = "$VAR",
+    UNSET = "$unset",
     DIF = "dif",
     FREEZE = "freeze",
     WHEN = "when",

@@ -2,6 +2,7 @@
 
 use std::mem::size_of;
 
+use super::scope::Kept;
 use super::{Atom, Cell, Error, Functor, Number, Result, Tag, Trail, deref};
 
 /// The heap grows by this many cells at a time, so that untouched capacity costs no memory.
@@ -11,9 +12,10 @@ const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 #[derive(Clone)]
 pub struct Heap {
     /// Cells from `top` on are free.
-    pub cells: Vec<Cell>,
-    pub top: usize,
-    pub trail: Trail,
+    pub(super) cells: Vec<Cell>,
+    pub(super) top: usize,
+    pub(super) trail: Trail,
+    pub(super) kept: Kept,
     /// The `iso` flag, kept here because order, arithmetic and pure built-ins all obey it.
     pub iso: bool,
     /// In bytes.
@@ -36,9 +38,59 @@ impl Default for Heap {
             cells: Vec::new(),
             top: 0,
             trail: Trail::default(),
+            kept: Kept::default(),
             iso: false,
             memory_limit: DEFAULT_MEMORY_LIMIT,
         }
+    }
+}
+
+/// The cells themselves.
+impl Heap {
+    /// An empty heap with the same flags.
+    pub fn alike(&self) -> Heap {
+        Heap { iso: self.iso, memory_limit: self.memory_limit, ..Heap::default() }
+    }
+
+    /// The number of cells in use.
+    #[inline(always)]
+    pub fn top(&self) -> usize {
+        self.top
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Fills a cell of a term that is being built.
+    #[inline(always)]
+    pub fn fill(&mut self, address: usize, value: Cell) {
+        self.cells[address] = value;
+    }
+
+    #[inline(always)]
+    pub fn trail(&self) -> &Trail {
+        &self.trail
+    }
+
+    /// What the instruction loop and the collector work on.
+    #[inline(always)]
+    pub fn parts(&mut self) -> (&mut [Cell], &mut Trail) {
+        (&mut self.cells, &mut self.trail)
+    }
+
+    /// Takes the top from the machine. It stays above what was assigned for good.
+    #[inline(always)]
+    pub fn resume_at(&mut self, top: usize) {
+        self.top = top.max(self.trail.kept_top);
+    }
+
+    /// Gives back the memory that is not in use.
+    pub fn shrink(&mut self) {
+        self.cells.truncate(self.top);
+        self.cells.shrink_to_fit();
+        self.trail.entries.shrink_to_fit();
     }
 }
 

@@ -22,6 +22,10 @@ impl Record {
         Record(SmallVec::from_slice(&cells))
     }
 
+    pub fn with_attributes(heap: &Heap, roots: &[Cell]) -> Record {
+        Record::of_all(heap, roots)
+    }
+
     #[inline(always)]
     pub fn cells(&self) -> &[Cell] {
         &self.0

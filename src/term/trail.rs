@@ -42,6 +42,8 @@ pub struct Trail {
     pub entries: Vec<Undo>,
     /// Cells below this address are older than the newest choicepoint: changes to them are trailed.
     pub boundary: usize,
+    /// The heap's top never goes below this, where the values that were assigned for good end.
+    pub kept_top: usize,
     /// The watched variables that were bound since their goals last ran.
     pub woken: Vec<Cell>,
     /// Pairs of argument runs that unification has yet to do: two addresses and a length.
@@ -49,6 +51,12 @@ pub struct Trail {
 }
 
 impl Trail {
+    /// Kept values survive backtracking, so changes to them must be undone too.
+    #[inline(always)]
+    pub fn raise_boundary(&mut self) {
+        self.boundary = self.boundary.max(self.kept_top);
+    }
+
     /// Binds an unbound variable.
     #[inline(always)]
     pub fn bind(&mut self, cells: &mut [Cell], var: Cell, value: Cell) {

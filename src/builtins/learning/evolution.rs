@@ -72,7 +72,7 @@ struct FitnessGoal<'a> {
 impl Judge for FitnessGoal<'_> {
     fn fitness(&mut self, genes: &[usize]) -> Result<f64> {
         let heap = self.session.heap();
-        let top = heap.top;
+        let mark = heap.mark();
         let genes = genes_term(heap, self.domains, genes);
         let (call, score) = call_user(self.session, "fitness", self.fitness, &[genes])?;
         let heap = self.session.heap();
@@ -83,7 +83,7 @@ impl Judge for FitnessGoal<'_> {
             ))
         })?;
         // Nothing refers to the terms of this call, and a run makes a great many.
-        self.session.heap().top = top;
+        self.session.heap().release(mark);
         Ok(score)
     }
 

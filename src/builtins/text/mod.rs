@@ -87,13 +87,13 @@ impl Form {
             if !rest.is(Tag::List) {
                 return Text::from_utf8(&bytes[..length]).ok().filter(|_| rest == Cell::NIL);
             }
-            let element = heap.deref(heap.cells[rest.address()]);
+            let element = heap.deref(heap.cells()[rest.address()]);
             let code = match self {
                 Form::Codes => element.as_int()?,
                 _ => element.as_atom()?.as_char()? as i64,
             };
             bytes[length] = u8::try_from(code).ok().filter(u8::is_ascii)?;
-            rest = heap.deref(heap.cells[rest.address() + 1]);
+            rest = heap.deref(heap.cells()[rest.address() + 1]);
         }
         None
     }

@@ -7,6 +7,7 @@ use super::{Error, Term};
 use crate::builtins::Session;
 use crate::machine::Query;
 use crate::syntax::{ReadTerm, Variable};
+use crate::term::Mark;
 
 /// The answers of a query, in order. After an error there are no more. Dropping it ends the query.
 #[must_use = "a query does nothing until an answer is asked for"]
@@ -14,17 +15,17 @@ pub struct Answers<'engine> {
     session: &'engine mut Session,
     query: Option<Query>,
     variables: Vec<Variable>,
-    /// The top of the heap before the goal was built.
-    top: usize,
+    /// The heap before the goal was built.
+    mark: Mark,
 }
 
 impl Answers<'_> {
     pub(super) fn open(
         session: &mut Session,
         goal: Result<ReadTerm, Error>,
-        top: usize,
+        mark: Mark,
     ) -> Result<Answers<'_>, Error> {
-        let mut answers = Answers { session, query: None, variables: Vec::new(), top };
+        let mut answers = Answers { session, query: None, variables: Vec::new(), mark };
         let (goal, session) = (goal?, &mut *answers.session);
         session.begin_query(goal.term);
         let query = Query::open(session, goal.term, None);
@@ -63,7 +64,7 @@ impl Drop for Answers<'_> {
         self.close();
         self.session.streams.flush();
         self.session.machine.limits.alarm = None;
-        self.session.heap().top = self.top;
+        self.session.heap().release(self.mark);
     }
 }
 

@@ -90,7 +90,7 @@ impl Engine {
         values: &[(&str, &Term)],
     ) -> Result<Answers<'_>, Error> {
         let Session { machine, syntax, .. } = &mut self.session;
-        let (top, heap) = (machine.heap.top, &mut machine.heap);
+        let (mark, heap) = (machine.heap.mark(), &mut machine.heap);
         let read = parse_term(heap, syntax, goal).map_err(|error| Error::Syntax {
             message: Diagnostic::syntax(error, "query", goal).render(false),
         });
@@ -104,7 +104,7 @@ impl Engine {
             }
             Ok(read)
         });
-        Answers::open(&mut self.session, bound, top)
+        Answers::open(&mut self.session, bound, mark)
     }
 
     /// Runs `learn(Learner, Model)` on the loaded examples, and gives the model. What was learned
@@ -170,12 +170,12 @@ impl Engine {
         load: impl FnOnce(&mut Session) -> crate::term::Result<()>,
     ) -> Result<(), Error> {
         let session = &mut self.session;
-        let top = session.heap().top;
+        let mark = session.heap().mark();
         session.machine.backtrace.clear();
         session.sources.kept_errors = Some(Vec::new());
         let outcome = load(session).map_err(|error| Error::new(session, &error));
         let messages = session.sources.kept_errors.take().unwrap_or_default();
-        session.heap().top = top;
+        session.heap().release(mark);
         session.streams.flush();
         outcome.and(if messages.is_empty() { Ok(()) } else { Err(Error::Load { messages }) })
     }

@@ -82,8 +82,7 @@ impl Term {
     }
 
     fn keep(mut heap: Heap, cell: Cell) -> Term {
-        heap.cells.truncate(heap.top);
-        heap.cells.shrink_to_fit();
+        heap.shrink();
         Term { heap: Arc::new(heap), cell }
     }
 

@@ -33,7 +33,7 @@ impl Relation {
     /// The goal, and its slots.
     pub fn load(&self, heap: &mut Heap) -> (Cell, SmallVec<[Cell; 8]>) {
         let start = self.template.load_all(heap);
-        (heap.cells[start], heap.cells[start + 1..][..self.slots].into())
+        (heap.cells()[start], heap.cells()[start + 1..][..self.slots].into())
     }
 
     /// The goal with `args` in its slots.

@@ -152,7 +152,7 @@ impl Builder {
             codes.resize(self.classes.len(), MISSING);
             let attribute = &self.schema.attributes[number];
             let as_number = |value: &Symbol| {
-                scratch.top = 0;
+                scratch.release(crate::term::Mark::default());
                 let value = value.to_term(&mut scratch);
                 finite(&scratch, value)
             };

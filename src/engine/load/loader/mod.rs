@@ -78,10 +78,10 @@ impl Loader<'_> {
 
     fn read_terms(&mut self, text: &str, done: &mut usize) -> Result<Option<Break>> {
         let mut reader = Reader::new(text);
-        let (top, monitor) = (self.session.heap().top, self.session.monitor());
+        let (mark, monitor) = (self.session.heap().mark(), self.session.monitor());
         for count in 0.. {
             let session = &mut *self.session;
-            session.machine.heap.top = top;
+            session.machine.heap.release(mark);
             let Some(read) = reader.read_clause(&mut session.machine.heap, &session.syntax) else {
                 break;
             };

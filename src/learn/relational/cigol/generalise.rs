@@ -84,10 +84,10 @@ impl Cigol<'_, '_> {
         theory: &Theory,
         uncovered: &FixedBitSet,
     ) -> Result<Option<(Record, FixedBitSet)>> {
-        let (task, example, top) = (self.task, self.positives[seed], self.heap.top);
+        let (task, example, top) = (self.task, self.positives[seed], self.heap.mark());
         self.run.explain(|| format!("Generalising {}", task.text(&self.heap, example)));
         let mut candidates = self.search(seed, facts, theory, uncovered)?;
-        self.heap.top = top;
+        self.heap.release(top);
         candidates.sort_by_key(|candidate| -candidate.compression);
         for Candidate { clause, covered, compression } in candidates {
             let is_true = self.oracle.accepts(self.prover, &clause)?;
@@ -119,14 +119,14 @@ impl Cigol<'_, '_> {
         theory: &Theory,
         uncovered: &FixedBitSet,
     ) -> Result<Vec<Candidate>> {
-        let (settings, top) = (&self.task.settings, self.heap.top);
+        let (settings, top) = (&self.task.settings, self.heap.mark());
         let (mut agenda, mut seen) = (VecDeque::from([Vec::new()]), FxHashSet::default());
         // By the most general form of a clause.
         let mut prospects: FxHashMap<Record, Prospect> = FxHashMap::default();
         let mut candidates: Vec<Candidate> = Vec::new();
         while let Some(body) = agenda.pop_front() {
             self.run.monitor.check()?;
-            self.heap.top = top;
+            self.heap.release(top);
             let atoms: Vec<Cell> = [self.positives[seed]]
                 .into_iter()
                 .chain(body.iter().map(|&fact: &usize| facts.atoms[fact]))

@@ -16,9 +16,9 @@ impl Cigol<'_, '_> {
     /// Invents predicates for as long as the theory gets smaller.
     pub(super) fn compress(&mut self, mut theory: Theory) -> Result<Theory> {
         let proved = self.proved(&theory, &self.examples.positive_set())?;
-        let (Some(proved), top) = (proved, self.heap.top) else { return Ok(theory) };
+        let (Some(proved), top) = (proved, self.heap.mark()) else { return Ok(theory) };
         loop {
-            self.heap.top = top;
+            self.heap.release(top);
             let (clauses, name) = (self.clauses(&theory)?, self.new_name(&theory));
             let mut options = Vec::new();
             for common in self.common_parts(&clauses) {

@@ -169,7 +169,7 @@ impl Clause {
     pub fn copy(&self, heap: &mut Heap) -> Clause {
         let atoms: Vec<Cell> = self.literals.iter().map(|literal| literal.atom).collect();
         let start = Record::of_all(heap, &atoms).load_all(heap);
-        let copied = self.literals.iter().zip(&heap.cells[start..]);
+        let copied = self.literals.iter().zip(&heap.cells()[start..]);
         Clause { literals: copied.map(|(&literal, &atom)| Literal { atom, ..literal }).collect() }
     }
 }

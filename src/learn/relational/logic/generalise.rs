@@ -23,16 +23,16 @@ fn rebuild<const N: usize>(
                 (None, None) => terms[0],
                 (None, Some(functor)) => {
                     let copy = heap.skeleton(functor);
-                    let places = copy.arg_addresses(&heap.cells).enumerate().rev();
+                    let places = copy.arg_addresses(heap.cells()).enumerate().rev();
                     pending.extend(places.map(|(index, address)| {
                         (address, terms.map(|term| heap.args(term)[index]))
                     }));
                     copy
                 }
             };
-        heap.cells[address] = built;
+        heap.fill(address, built);
     }
-    heap.cells[result]
+    heap.cells()[result]
 }
 
 /// An atom with the subterms of its arguments, outermost first, replaced as `replacement` says.

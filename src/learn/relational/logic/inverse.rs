@@ -53,13 +53,13 @@ pub fn inverse_resolvents(
         .into_iter()
         .flat_map(|may_keep| steps.iter().map(move |step| (step, may_keep)))
     {
-        let (top, mut choices) = (heap.top, Choices::default());
+        let (top, mut choices) = (heap.mark(), Choices::default());
         if !may_keep && search.answers.len() < count {
             let linked = search.linked(heap, step)?;
             search.offer(heap, step, &linked)?;
         }
         while search.answers.len() < count {
-            heap.top = top;
+            heap.release(top);
             let clause = step.generalised(heap, may_keep, &mut choices);
             search.offer(heap, step, &clause)?;
             if !choices.advance() {

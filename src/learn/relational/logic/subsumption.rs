@@ -150,10 +150,10 @@ pub fn subsumes(
     specific: &Clause,
     monitor: &Monitor,
 ) -> Result<bool> {
-    let top = heap.top;
+    let top = heap.mark();
     let (general, matcher) = (general.copy(heap), Matcher::new(heap, specific, monitor));
     let holds = matcher.exists(heap, matcher.open(&general));
-    heap.top = top;
+    heap.release(top);
     holds
 }
 

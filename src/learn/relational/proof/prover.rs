@@ -145,9 +145,9 @@ impl Prover<'_> {
         if let Some(&answers) = calls.long.get(&inputs) {
             return Ok(answers);
         }
-        let top = self.driver.parts().0.heap.top;
+        let top = self.driver.parts().0.heap.mark();
         let answers = self.prove(calls.relation, calls.bound, &inputs);
-        self.heap().top = top;
+        self.heap().release(top);
         let (answers, calls) = (answers?, &mut self.memory.tables[table]);
         match key {
             Some(key) => calls.short.insert(key, answers),

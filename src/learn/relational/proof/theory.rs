@@ -139,13 +139,13 @@ impl Prover<'_> {
         let limit = self.task.settings.inferences * if is_final { CALLS_PER_PROOF } else { 1 };
         let caller = Cell::from(if is_final { "unwatched" } else { "watched" });
         let heap = self.heap();
-        let start = heap.top;
+        let start = heap.mark();
         let clauses = theory.load(heap);
         let (first, all) = (heap.list(&clauses[first]), heap.list(&clauses));
-        let top = heap.top;
+        let top = heap.mark();
         let outcome = work(&mut |build| {
             let heap = self.heap();
-            heap.top = top;
+            heap.release(top);
             let goal = build(heap);
             let query = heap.compound(Theory::interpreter().name, &[goal, first, all, caller]);
             match solve(self.driver, query, Some(limit), |_| Ok(false)) {
@@ -153,7 +153,7 @@ impl Prover<'_> {
                 Err(error) => self.excuse(error, is_final.then_some(goal)).map(|()| Proof::Faulty),
             }
         });
-        self.heap().top = start;
+        self.heap().release(start);
         outcome
     }
 
