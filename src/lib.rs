@@ -24,9 +24,11 @@ mod compile;
 mod engine;
 mod learn;
 mod machine;
+mod platform;
 mod program;
 mod syntax;
 mod term;
+mod text;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -34,9 +34,6 @@ impl Host for Session {
     }
 
     fn monitor(&mut self) -> Monitor {
-        Monitor::new(
-            self.machine.limits.interrupt.clone(),
-            self.flags.has_terminal && !self.flags.is_quiet,
-        )
+        Monitor::new(&self.machine.limits, self.flags.has_terminal && !self.flags.is_quiet)
     }
 }

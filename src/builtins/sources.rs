@@ -77,7 +77,7 @@ impl Sources {
 }
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| {
+    crate::platform::files::read(path).map_err(|cause| {
         let name = path.to_string_lossy().as_ref().into();
         match cause.kind() {
             std::io::ErrorKind::NotFound => Error::existence("source_sink", name),

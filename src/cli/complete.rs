@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::builtins::Session;
-use crate::builtins::learning::learners;
-use crate::learn::options::COMMON;
+use crate::learn::registry::LEARNERS;
 use crate::program::Owner;
 use crate::syntax::{Piece, pieces};
 
@@ -48,7 +47,7 @@ impl Names {
             _ => text.len(),
         };
         let word = &text[start..];
-        let learner_names = || learners().map(|learner| learner.name);
+        let learner_names = || LEARNERS.iter().map(|learner| learner.name);
         let open = enclosing(&text[..start]);
         let names: Vec<&str> = match &open[..] {
             [first, lists @ ..]
@@ -63,9 +62,9 @@ impl Names {
             }
             [.., call, list]
                 if list.is_list
-                    && let Some(learner) = learners().find(|learner| learner.name == call.name) =>
+                    && let Some(learner) = LEARNERS.iter().find(|it| it.name == call.name) =>
             {
-                learner.options.iter().chain(COMMON).copied().collect()
+                learner.all_options()
             }
             [.., call] if call.name == "help" => self
                 .0

@@ -4,6 +4,7 @@ use super::Diagnostic;
 use crate::builtins::Session;
 use crate::program::Owner;
 use crate::term::Functor;
+use crate::text::spelling::slips;
 
 const MOST_SUGGESTIONS: usize = 4;
 const HOW_TO_ADD: &str = "type `[user].` and then the clauses, or load them from a file";
@@ -56,28 +57,18 @@ impl Session {
 
     /// The predicates whose names are a slip away from `name`: the nearest and the user's first.
     pub(super) fn spelled_like(&self, name: &str) -> Vec<Functor> {
-        const LONGEST: usize = 100;
-        let plain = |name: &str| name.to_lowercase().replace('_', "");
-        let slips = match name.chars().count() {
-            3..=6 => 1,
-            7..LONGEST => 2,
-            _ => 0,
-        };
-        let name = plain(name);
         let all = [Owner::User, Owner::Library].map(|owner| self.program.predicates(owner));
         let mut near = Vec::new();
         for (id, predicate) in all.into_iter().flatten() {
-            let other = plain(&predicate.functor.name.text());
             let is_visible = self.program.lookup(predicate.functor) == Some(id);
             if is_visible
                 && !predicate.is_internal()
-                && other.len() < LONGEST
-                && name.len() < LONGEST
+                && let Some(slips) = slips(name, &predicate.functor.name.text())
             {
-                near.push((strsim::osa_distance(&name, &other), predicate.functor));
+                near.push((slips, predicate.functor));
             }
         }
-        let least = near.iter().map(|near| near.0).min().unwrap_or(0).min(slips);
+        let least = near.iter().map(|near| near.0).min().unwrap_or(0);
         near.into_iter().filter(|near| near.0 <= least).map(|near| near.1).collect()
     }
 }

@@ -2,9 +2,9 @@
 
 use rand::seq::SliceRandom;
 
-use super::layout::{aligned, rounded};
 use super::options::{finite, random};
 use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::text::layout::{aligned, rounded};
 
 /// How to divide the examples between training and testing.
 #[derive(Clone, Copy)]

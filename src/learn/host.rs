@@ -1,20 +1,12 @@
 //! What a learner may ask of the system that runs it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressFinish};
-
+pub use super::monitor::Monitor;
 use super::relational::problem::{Declarations, Settings};
 use crate::compile::PredicateId;
 use crate::machine::{Driver, solve};
 use crate::program::{End, NewClause, Origin, Owner, Program};
 use crate::syntax::{Syntax, WriteOptions, write_term};
-use crate::term::{Cell, Error, ErrorKind, Functor, Heap, RecordList, Result};
-
-/// Work that ends sooner than this shows no progress.
-const PATIENCE: Duration = Duration::from_secs(1);
+use crate::term::{Cell, Error, Functor, Heap, RecordList, Result};
 
 pub trait Host: Driver {
     fn parts_mut(&mut self) -> (&mut Heap, &mut Program, &Syntax);
@@ -123,41 +115,6 @@ pub trait Host: Driver {
         let hides = program.find(Owner::Library, target).is_some_and(|id| program[id].is_defined());
         if hides && program[id].is_learned_only && program[id].clauses.len() == 0 {
             program.abolish(id);
-        }
-    }
-}
-
-/// A learner's view of the user, from any thread: Ctrl-C comes in, and progress goes out.
-#[derive(Clone)]
-pub struct Monitor {
-    interrupt: Arc<AtomicBool>,
-    /// When the work began, if there is a terminal to show progress on.
-    start: Option<Instant>,
-    spinner: Arc<OnceLock<ProgressBar>>,
-}
-
-impl Monitor {
-    pub fn new(interrupt: Arc<AtomicBool>, shows_progress: bool) -> Monitor {
-        Monitor { interrupt, start: shows_progress.then(Instant::now), spinner: Arc::default() }
-    }
-
-    /// An error if the user has pressed Ctrl-C.
-    pub fn check(&self) -> Result<()> {
-        if self.interrupt.load(Ordering::Relaxed) {
-            Err(ErrorKind::Interrupt.into())
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Says what is being done. The line is cleared when the last clone of the monitor goes.
-    pub fn progress(&self, text: &str) {
-        if self.start.is_some_and(|start| start.elapsed() > PATIENCE) {
-            let spinner = self
-                .spinner
-                .get_or_init(|| ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
-            spinner.set_message(text.to_owned());
-            spinner.tick();
         }
     }
 }

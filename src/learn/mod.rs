@@ -1,14 +1,19 @@
-//! The learning algorithms, and what they share.
+//! The learning algorithms, and what they share. `registry` lists them all.
 
 pub mod agreement;
 pub mod cases;
 pub mod covering;
 pub mod evaluation;
 pub mod evolve;
+pub mod experiment;
 pub mod host;
-pub mod layout;
+pub mod learner;
+pub mod monitor;
 pub mod options;
 pub mod outline;
+pub mod registry;
 pub mod relational;
 pub mod run;
 pub mod table;
+
+pub use crate::text::layout;

@@ -5,18 +5,12 @@ use std::ops::RangeBounds;
 
 use rand::SeedableRng;
 
+use crate::platform::workers;
 use crate::term::{Atom, Cell, Error, Heap, Result};
+pub use crate::text::spelling::closest as nearest;
 
 /// The options that every learner takes.
-pub const COMMON: &[&str] = &["assert", "explain", "seed", "as", "threads"];
-
-/// A learner, as help and completion present it.
-pub struct About {
-    pub name: &'static str,
-    pub help: &'static str,
-    /// Its own options, beside the [`COMMON`] ones.
-    pub options: &'static [&'static str],
-}
+pub const COMMON: &[&str] = &["assert", "explain", "seed", "threads", "time_limit"];
 
 const DEFAULT_SEED: u64 = 1;
 const MAX_THREADS: usize = 256;
@@ -28,19 +22,17 @@ pub fn random(seed: u64) -> Random {
     Random::seed_from_u64(seed)
 }
 
-/// The one of `names` that is spelled most like `name`.
-pub fn nearest<S: AsRef<str>>(name: &str, names: impl IntoIterator<Item = S>) -> Option<S> {
-    let name: String = name.to_lowercase().chars().take(100).collect();
-    let likeness = |other: &S| strsim::jaro_winkler(&name, &other.as_ref().to_lowercase());
-    names.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
-}
-
-/// The `domain_error` for a term whose name is none of `valid`. It names the nearest that is.
+/// The `domain_error` for a term whose name is none of `valid`. It names one that is close.
 pub fn unknown(heap: &Heap, domain: &'static str, culprit: Cell, valid: &[&str]) -> Error {
     let name = heap.functor(culprit).map(|functor| functor.name.text()).unwrap_or_default();
-    let guess = nearest(&name, valid).unwrap_or(&"");
-    let message = format!("did you mean {guess}? The choices are {}", valid.join(", "));
-    Error::domain(domain, culprit).because(message)
+    let names = valid.iter().filter_map(|choice| choice.split('(').next());
+    let choices = valid.join(", ");
+    Error::domain(domain, culprit).because(match nearest(&name, names) {
+        Some(guess) if guess != name.as_str() => {
+            format!("did you mean {guess}? The choices are {choices}")
+        }
+        _ => format!("the choices are {choices}"),
+    })
 }
 
 /// The name and the option list of a learner written `Name` or `Name(Options)`.
@@ -176,11 +168,20 @@ pub struct Common {
     pub name: Option<Atom>,
     /// One for each core, unless given.
     pub threads: Option<usize>,
+    /// In seconds.
+    pub time_limit: Option<f64>,
 }
 
 impl Default for Common {
     fn default() -> Common {
-        Common { assert: true, explain: false, seed: DEFAULT_SEED, name: None, threads: None }
+        Common {
+            assert: true,
+            explain: false,
+            seed: DEFAULT_SEED,
+            name: None,
+            threads: None,
+            time_limit: None,
+        }
     }
 }
 
@@ -197,12 +198,11 @@ impl Common {
             seed: seed.map_or(self.seed, |seed| seed as u64),
             name: options.read("as", "an atom", Cell::as_atom)?.or(self.name),
             threads: options.count("threads", 1..=MAX_THREADS)?.or(self.threads),
+            time_limit: options.number("time_limit", 0.0..)?.or(self.time_limit),
         })
     }
 
-    /// Runs `work`, whose parallel iterators use the number of threads that was asked for.
-    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
-        pool.map_err(|error| Error::resource("threads").because(error.to_string()))?.install(work)
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(workers::cores)
     }
 }

@@ -1,12 +1,14 @@
 //! What a learner has at hand while it runs, on whichever thread.
 
-use super::host::{Host, Monitor};
+use super::host::Host;
+use super::monitor::Monitor;
 use super::options::{Common, Random, random};
 use crate::term::Result;
 
 pub struct Run {
     pub monitor: Monitor,
     pub random: Random,
+    pub threads: usize,
     /// The steps so far, under `explain(true)`.
     explanation: Option<String>,
     warnings: Vec<String>,
@@ -14,13 +16,25 @@ pub struct Run {
 
 impl Run {
     pub fn new(monitor: Monitor, common: &Common) -> Run {
-        let explanation = common.explain.then(String::new);
-        Run { monitor, random: random(common.seed), explanation, warnings: Vec::new() }
+        Run {
+            monitor: monitor.with_time_limit(common.time_limit),
+            random: random(common.seed),
+            threads: common.threads(),
+            explanation: common.explain.then(String::new),
+            warnings: Vec::new(),
+        }
     }
 
     /// A run for a step whose explanation and warnings would only distract.
     pub fn silenced(&self) -> Run {
         Run::new(self.monitor.clone(), &Common::default())
+    }
+
+    /// An error after Ctrl-C. Else whether `time_limit` has passed, so that the search should end
+    /// with what it has.
+    pub fn should_stop(&self) -> Result<bool> {
+        self.monitor.check()?;
+        Ok(self.monitor.is_out_of_time())
     }
 
     pub fn is_explaining(&self) -> bool {
@@ -43,6 +57,9 @@ impl Run {
     pub fn finish(self, host: &mut dyn Host) -> Result<()> {
         self.explanation.map_or(Ok(()), |text| host.print(&text))?;
         self.warnings.iter().for_each(|warning| host.warn(warning));
+        if self.monitor.was_cut_short() {
+            host.warn("time_limit cut the search short, so the model is the best found by then.");
+        }
         Ok(())
     }
 }

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use crate::support::repository_file;
 
-const LAYERS: [&str; 9] =
-    ["term", "syntax", "compile", "program", "machine", "learn", "builtins", "engine", "cli"];
+const LAYERS: &[&str] = &[
+    "platform", "text", "term", "syntax", "compile", "program", "machine", "learn", "builtins",
+    "engine", "cli",
+];
 
 fn check(path: &Path, allowed: &[&str]) {
     if path.is_dir() {

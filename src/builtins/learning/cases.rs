@@ -1,16 +1,16 @@
 //! The cycle of case-based reasoning: retrieve, adapt, ask and retain.
 
 use super::callback::call_user;
-use super::loaded::facts;
 use crate::builtins::{Builtin, Session};
 use crate::learn::cases::{Case, Features, Index, Indexing, Similarity};
 use crate::learn::host::Host;
-use crate::learn::layout::rounded;
 use crate::learn::options::{Common, Options};
 use crate::learn::run::Run;
 use crate::learn::table::data::{TOLERANCE, tidy};
+use crate::learn::table::loaded::facts;
 use crate::program::{End, NewClause, Origin};
 use crate::term::{Atom, Cell, Error, Functor, Result};
+use crate::text::layout::rounded;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(

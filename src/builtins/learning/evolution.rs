@@ -9,11 +9,11 @@ use crate::learn::evolve::genes::{Judge, Strings};
 use crate::learn::evolve::operators::{Wheel, crossover, mutate};
 use crate::learn::evolve::sat::Formula;
 use crate::learn::host::Host;
-use crate::learn::layout::rounded;
 use crate::learn::options::{Common, Options, finite};
 use crate::learn::run::Run;
 use crate::learn::table::schema::pairs;
 use crate::term::{Atom, Cell, Error, Heap, Result, with_generator};
+use crate::text::layout::rounded;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(

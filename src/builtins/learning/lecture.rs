@@ -1,15 +1,16 @@
 //! Decision trees as the lecture writes them, and the steps that its own code leaves to a library.
 
-use super::loaded;
-use super::tables::{assert_as, unify_floats};
+use super::tables::unify_floats;
 use crate::builtins::{Builtin, Session};
+use crate::learn::experiment::Model;
 use crate::learn::host::Host;
 use crate::learn::options::{Common, finite};
 use crate::learn::run::Run;
 use crate::learn::table::data::Table;
-use crate::learn::table::examples::{Builder, Fit, parts};
+use crate::learn::table::examples::{Adherence, Builder, parts};
 use crate::learn::table::information::entropy;
-use crate::learn::table::model::{Kind, Model};
+use crate::learn::table::loaded;
+use crate::learn::table::model::TableModel;
 use crate::learn::table::schema::number_term;
 use crate::learn::table::symbol::Symbol;
 use crate::learn::table::tree::{Node, Settings, best_threshold, choose_attribute, gain, grow};
@@ -43,7 +44,7 @@ pub const BUILTINS: &[Builtin] = &[
         "entropy(+Examples, -Bits)",
         "Bits is the entropy of the classes of a list of examples.\n?- entropy([example(yes, []), example(no, [])], Bits).\nBits = 1.0.",
         |heap, args| {
-            let table = Builder::new(Fit::Chosen).of_list(heap, args[0])?;
+            let table = Builder::new(Adherence::Chosen).of_list(heap, args[0])?;
             Ok(unify_floats(heap, &args[1..], &[entropy(&table.counts(0..table.len()))]))
         },
     ),
@@ -60,7 +61,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn induce(session: &mut Session, table: &Table) -> Result<(Node, Cell)> {
-    let tree = grow(table, &Settings::ID3, &mut Run::new(session.monitor(), &Common::default()))?;
+    let tree = grow(&Settings::ID3, table, &mut Run::new(session.monitor(), &Common::default()))?;
     let term = tree.to_lecture_term(session.heap(), table);
     Ok((tree, term))
 }
@@ -68,19 +69,15 @@ fn induce(session: &mut Session, table: &Table) -> Result<(Node, Cell)> {
 fn induce_loaded(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let table = loaded::training(session, None)?;
     let (tree, term) = induce(session, &table)?;
-    assert_as(
-        session,
-        &Model { schema: table.schema.clone(), kind: Kind::Tree(tree) },
-        term,
-        None,
-    )?;
+    let model = TableModel { schema: table.schema.clone(), predictor: Box::new(tree) };
+    model.assert(session, term, None)?;
     Ok(session.heap().unify(args[0], term))
 }
 
 /// The table of a list of examples, with just these attributes.
 fn chosen(session: &mut Session, attributes: Cell, examples: Cell) -> Result<Table> {
     let (declared, heap) = (loaded::declarations(session)?, &session.machine.heap);
-    let (mut builder, mut undeclared) = (Builder::new(Fit::Chosen), Vec::new());
+    let (mut builder, mut undeclared) = (Builder::new(Adherence::Chosen), Vec::new());
     for name in heap.expect_list(attributes)? {
         let declaration =
             declared.find(heap, heap.expect_bound(name)?).map(|at| declared.attributes[at].clone());
@@ -111,7 +108,7 @@ fn branches(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
         heap.compound(Atom::MINUS, &[outcome, examples])
     };
     let branches = if heap.deref(args[1]) == "numeric".into() {
-        let mut builder = Builder::new(Fit::Chosen);
+        let mut builder = Builder::new(Adherence::Chosen);
         builder.declare(Symbol::new(heap, name), None);
         let threshold = best_threshold(&builder.of_list(heap, args[2])?, 0).ok_or_else(|| {
             Error::domain("numeric_attribute", name)

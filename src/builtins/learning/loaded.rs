@@ -1,20 +1,15 @@
-//! The loaded table: `example/2` and `attribute/2`, whether they are facts or a view of columns.
-
-use std::any::Any;
-use std::sync::Arc;
+//! Loading a table from a file, and changing the one that is loaded.
 
 use crate::builtins::sources::read_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
-use crate::learn::layout::counted;
 use crate::learn::table::data::Table;
-use crate::learn::table::examples::{Builder, Fit};
 use crate::learn::table::file::Reading;
+use crate::learn::table::loaded::{self, training};
 use crate::learn::table::ranges::How;
-use crate::learn::table::schema::{Attribute, Schema};
-use crate::learn::table::symbol::Symbol;
-use crate::program::Rows;
-use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
+use crate::learn::table::schema::Schema;
+use crate::term::{Atom, Cell, Error, Result};
+use crate::text::layout::counted;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -39,112 +34,9 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-struct Examples(Arc<Table>);
-
-struct Attributes(Arc<Schema>);
-
-impl Rows for Examples {
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    fn build(&self, row: usize, heap: &mut Heap) -> Cell {
-        self.0.example(row, heap)
-    }
-}
-
-impl Rows for Attributes {
-    fn len(&self) -> usize {
-        self.0.attributes.len()
-    }
-
-    fn build(&self, row: usize, heap: &mut Heap) -> Cell {
-        let args = [self.0.name(row).to_term(heap), self.0.attributes[row].to_term(heap)];
-        heap.compound("attribute", &args)
-    }
-}
-
-fn view<T: Rows>(session: &Session, name: &str) -> Option<Arc<T>> {
-    let rows: Arc<dyn Any + Send + Sync> = session.program.rows(Functor::named(name, 2))?;
-    rows.downcast().ok()
-}
-
 fn install(session: &mut Session, table: Table) {
-    session
-        .program
-        .define_rows(Functor::named("attribute", 2), Arc::new(Attributes(table.schema.clone())));
-    session.program.define_rows(Functor::named("example", 2), Arc::new(Examples(Arc::new(table))));
+    loaded::install(session, table);
     session.machine.reclaim_clauses(&mut session.program);
-}
-
-/// Every answer of one of the user's predicates, which may be undefined.
-pub fn facts(session: &mut Session, name: &str, arity: usize) -> Result<Vec<Cell>> {
-    let functor = Functor::named(name, arity);
-    let goal = session.heap().skeleton(functor);
-    if session.is_defined(functor) { session.answers(goal, goal) } else { Ok(Vec::new()) }
-}
-
-/// What `attribute/2` says.
-pub fn declarations(session: &mut Session) -> Result<Arc<Schema>> {
-    if let Some(attributes) = view::<Attributes>(session, "attribute") {
-        return Ok(attributes.0.clone());
-    }
-    let mut schema = Schema::default();
-    for fact in facts(session, "attribute", 2)? {
-        let heap = &session.machine.heap;
-        let (name, values) = (heap.args(fact)[0], heap.args(fact)[1]);
-        schema.add(
-            Symbol::new(heap, heap.expect_bound(name)?),
-            Attribute::from_term(heap, name, values)?,
-        );
-    }
-    Ok(Arc::new(schema))
-}
-
-/// The table that `example/2` holds, which may be empty.
-pub fn table(session: &mut Session) -> Result<Arc<Table>> {
-    let declared = declarations(session)?;
-    if let Some(view) =
-        view::<Examples>(session, "example").filter(|it| Arc::ptr_eq(&it.0.schema, &declared))
-    {
-        return Ok(view.0.clone());
-    }
-    let mut builder = Builder::declaring(
-        &declared,
-        if declared.attributes.is_empty() { Fit::Open } else { Fit::Strict },
-    );
-    let functor = Functor::named("example", 2);
-    if session.is_defined(functor) {
-        let goal = session.heap().skeleton(functor);
-        session.for_each_answer(goal, &mut |heap| builder.add(heap, goal).map(|()| true))?;
-    }
-    if let Some(name) = builder.passed_over.symbols().first() {
-        session.note(&format!("Examples have a value for {name}, which attribute/2 does not declare, so it is not used."));
-    }
-    Ok(Arc::new(builder.finish()))
-}
-
-/// The examples to learn from: a list, or else those that are loaded. There is at least one.
-pub fn training(session: &mut Session, list: Option<Cell>) -> Result<Arc<Table>> {
-    let table = match list {
-        Some(list) => Arc::new(
-            Builder::declaring(&*declarations(session)?, Fit::Open)
-                .of_list(session.heap(), list)?,
-        ),
-        None => table(session)?,
-    };
-    match (table.len(), list) {
-        (0, Some(list)) => {
-            Err(Error::domain("non_empty_list", list)
-                .because("there are no examples to learn from"))
-        }
-        (0, None) => {
-            let example = session.heap().indicator(Functor::named("example", 2));
-            let cause = "there are no examples: consult facts such as example(yes, [pat = some]), or call load_table(File)";
-            Err(Error::existence("table", example).because(cause))
-        }
-        _ => Ok(table),
-    }
 }
 
 fn read(
@@ -178,8 +70,8 @@ fn load_table(session: &mut Session, file: Cell, options: Cell) -> Result<bool> 
 }
 
 fn read_table(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let like = view::<Attributes>(session, "attribute");
-    let (table, _) = read(session, args[0], args[2], like.as_ref().map(|it| &*it.0))?;
+    let like = loaded::file_schema(session);
+    let (table, _) = read(session, args[0], args[2], like.as_deref())?;
     let examples = table.examples(session.heap())?;
     Ok(session.heap().unify(args[1], examples))
 }

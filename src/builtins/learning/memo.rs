@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::learn::cases::Index;
-use crate::learn::table::model::Model;
+use crate::learn::table::model::TableModel;
 use crate::term::{Cell, Heap, Record, Result};
 
 #[derive(Default)]
 pub struct Memos {
-    pub model: Memo<Model>,
+    pub model: Memo<TableModel>,
     /// One for each way of indexing.
     pub case_indexes: [Memo<Index>; 2],
 }

@@ -13,11 +13,17 @@ pub mod relations;
 pub mod tables;
 pub mod theory;
 
+use std::sync::Arc;
+
 use super::{Builtin, Session};
 use crate::learn::evaluation::{Plan, report_text};
-use crate::learn::options::{About, name_and_options, unknown};
-use crate::learn::{relational, table};
-use crate::term::{Atom, Cell, Error, Result};
+use crate::learn::experiment::{self, Model};
+use crate::learn::options::Options;
+use crate::learn::registry::Choice;
+use crate::learn::relational::RelationalModel;
+use crate::learn::relational::proof::head_functor;
+use crate::learn::table::model::TableModel;
+use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -33,12 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "assert_model(+Model)",
         "Asserts the clauses of a model, in place of those learned for its target.",
-        |session, args| {
-            let is_table = tables::is_model(session.heap(), args[0]);
-            let assert_model =
-                if is_table { tables::assert_model } else { relations::assert_model };
-            assert_model(session, args[0]).map(|()| true)
-        },
+        |session, args| model(session, args[0])?.assert(session, args[0], None).map(|()| true),
     ),
     Builtin::effect(
         "show(+Thing)",
@@ -48,15 +49,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "evaluate(+Model, +Examples, -Report)",
         "Scores a model, or a list of clauses, on a list of examples.",
-        |session, args| {
-            let heap = session.heap();
-            let report = if tables::is_model(heap, args[0]) || tables::are_examples(heap, args[1]) {
-                tables::evaluate(session, args[0], args[1])?
-            } else {
-                relational::scoring::evaluate(session, args[0], args[1])?
-            };
-            Ok(session.heap().unify(args[2], report))
-        },
+        evaluate,
     ),
     Builtin::effect(
         "holdout(+Learner, +TrainFraction, -Report)",
@@ -84,32 +77,15 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-pub fn learners() -> impl Iterator<Item = &'static About> {
-    table::learner::LEARNERS.iter().chain(relational::LEARNERS)
-}
-
-fn learns_tables(name: Atom) -> bool {
-    table::learner::LEARNERS.iter().any(|about| name == about.name)
-}
-
-fn known_learner(session: &mut Session, learner: Cell) -> Result<(Atom, Cell)> {
-    let (name, options) = name_and_options(session.heap(), learner)?;
-    if !learners().any(|about| name == about.name) {
-        let names: Vec<&str> = learners().map(|about| about.name).collect();
-        return Err(unknown(session.heap(), "learner", learner, &names));
-    }
-    Ok((name, options))
-}
-
 fn learn(
     session: &mut Session,
     learner: Cell,
     examples: Option<Cell>,
     answer: Cell,
 ) -> Result<bool> {
-    let (name, options) = known_learner(session, learner)?;
-    let learn = if learns_tables(name) { tables::learn } else { relations::learn };
-    let model = learn(session, name, options, examples)?;
+    let choice = Choice::from_term(session.heap(), learner)?;
+    let experiment = choice.experiment(session, examples)?;
+    let model = experiment::learn(session, &*experiment, &choice.common)?;
     Ok(session.heap().unify(answer, model))
 }
 
@@ -120,22 +96,56 @@ fn validate(
     overrides: Cell,
     answer: Cell,
 ) -> Result<bool> {
-    let (name, options) = known_learner(session, learner)?;
-    let validate = if learns_tables(name) { tables::validate } else { relations::validate };
-    let report = validate(session, name, options, plan, overrides)?;
+    let mut choice = Choice::from_term(session.heap(), learner)?;
+    let overrides = Options::new(session.heap(), overrides, &[&["seed", "threads"]])?;
+    choice.common = choice.common.overridden_by(&overrides)?;
+    let experiment = choice.experiment(session, None)?;
+    let report = experiment::validate(session, &*experiment, plan, &choice.common)?;
     Ok(session.heap().unify(answer, report))
 }
 
-fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let thing = session.heap().expect_bound(args[0])?;
-    session.heap().require_acyclic(thing)?;
-    let text = match report_text(&session.machine.heap, thing, |class| session.show(class)) {
-        Some(text) => Some(text),
-        None if tables::is_model(session.heap(), thing) => tables::text(session, thing)?,
-        None => relations::text(session, thing)?,
+/// Reads a table learner's model, or else a list of clauses.
+fn model(session: &mut Session, term: Cell) -> Result<Arc<dyn Model>> {
+    if TableModel::is_named_by(session.heap(), term) {
+        return Ok(tables::model(session, term)?);
+    }
+    Ok(Arc::new(RelationalModel::from_term(session.heap(), term)?))
+}
+
+fn evaluate(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (term, examples) = (args[0], args[1]);
+    let report = if tables::are_examples(session.heap(), examples) {
+        match session.heap().expect_list(term) {
+            Ok(clauses) if !clauses.is_empty() => {
+                tables::evaluate_clauses(session, &clauses, examples)?
+            }
+            _ => tables::model(session, term)?.evaluate(session, examples)?,
+        }
+    } else {
+        model(session, term)?.evaluate(session, examples)?
     };
-    let text = text.ok_or_else(|| {
-        Error::type_error("model", thing).because("show/1 takes a model, clauses or a report")
-    })?;
+    Ok(session.heap().unify(args[2], report))
+}
+
+fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let mut thing = session.heap().expect_bound(args[0])?;
+    session.heap().require_acyclic(thing)?;
+    if let Some(text) = report_text(&session.machine.heap, thing, |class| session.show(class)) {
+        return session.streams.print(&text).map(|()| true);
+    }
+    let heap = session.heap();
+    if heap.match_compound::<2>(thing, Atom::NECK).is_some() {
+        thing = heap.list(&[thing]);
+    }
+    if !TableModel::is_named_by(heap, thing) && !are_clauses(heap, thing) {
+        let cause = "show/1 takes a model, clauses or a report";
+        return Err(Error::type_error("model", args[0]).because(cause));
+    }
+    let text = model(session, thing)?.text(session)?;
     session.streams.print(&text).map(|()| true)
+}
+
+fn are_clauses(heap: &Heap, list: Cell) -> bool {
+    heap.skip_list(list).1 == Cell::NIL
+        && heap.elements(list).all(|clause| head_functor(heap, clause).is_some())
 }

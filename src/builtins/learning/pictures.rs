@@ -4,12 +4,15 @@ use super::tables;
 use super::theory::replace_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::outline::Outline;
+use crate::learn::table::model::TableModel;
 use crate::term::{Cell, Error, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("$draw_tree(+Tree, +File)", "", |session, args| {
         let tree = session.heap().expect_bound(args[0])?;
-        let outline = tables::outline(session, tree)?.ok_or_else(|| {
+        let is_model = TableModel::is_named_by(session.heap(), tree);
+        let model = is_model.then(|| tables::model(session, tree)).transpose()?;
+        let outline = model.and_then(|it| it.predictor.outline(&it.schema)).ok_or_else(|| {
             Error::type_error("decision_tree", tree).because(
                 "draw/2 takes a decision tree, or why(Goal) for a proof; show/1 prints other models",
             )

@@ -1,14 +1,14 @@
 //! The relational learners, and the declarations that steer them.
 
 use crate::builtins::{Builtin, Session};
-use crate::learn::evaluation::Plan;
+use crate::learn::experiment::{Model, learn};
 use crate::learn::host::Host;
-use crate::learn::options::Options;
+use crate::learn::registry::Choice;
 use crate::learn::relational::problem::{Evaluation, ModeDeclaration, add_new};
-use crate::learn::relational::proof::{Theory, head_functor};
-use crate::learn::relational::scoring::theory_text;
-use crate::learn::relational::{Learner, bottom_clause, foil_gain, indicators};
-use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::learn::relational::{
+    FOIL, PROGOL, RelationalModel, Setup, bottom_clause, foil_gain, indicators,
+};
+use crate::term::{Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -86,68 +86,23 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-pub fn learn(
-    session: &mut Session,
-    name: Atom,
-    options: Cell,
-    examples: Option<Cell>,
-) -> Result<Cell> {
-    let mut learner = Learner::new(session, name, options)?;
-    learner.request.examples = examples.map(|list| session.heap().expect_list(list)).transpose()?;
-    learner.learn(session)
-}
-
-pub fn validate(
-    session: &mut Session,
-    name: Atom,
-    options: Cell,
-    plan: Plan,
-    overrides: Cell,
-) -> Result<Cell> {
-    let mut learner = Learner::new(session, name, options)?;
-    learner.common = learner.common.overridden_by(&Options::new(
-        session.heap(),
-        overrides,
-        &[&["seed", "threads"]],
-    )?)?;
-    learner.validate(session, plan)
-}
-
-pub fn assert_model(session: &mut Session, model: Cell) -> Result<()> {
-    let theory = Theory::read(session.heap(), model)?;
-    theory.predicates().first().map_or(Ok(()), |&target| theory.assert(session, target))
-}
-
-/// A rule, or a list of clauses, as `show/1` prints it.
-pub fn text(session: &mut Session, thing: Cell) -> Result<Option<String>> {
-    let heap = session.heap();
-    let list = if heap.match_compound::<2>(thing, Atom::NECK).is_some() {
-        heap.list(&[thing])
-    } else {
-        thing
-    };
-    if heap.skip_list(list).1 != Cell::NIL
-        || heap.elements(list).any(|clause| head_functor(heap, clause).is_none())
-    {
-        return Ok(None);
-    }
-    let theory = Theory::read(heap, list)?;
-    theory_text(session, &theory).map(Some)
-}
-
 fn foil(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
-    let mut learner = Learner::new(session, "foil".into(), options)?;
-    learner.request.target = Some(session.heap().expect_indicator(args[0])?);
-    learner.request.background = Some(indicators(session.heap(), args[1])?);
-    let clauses = learner.learn(session)?;
+    let choice = Choice::new(session.heap(), &FOIL, options)?;
+    let mut setup = Setup::new(session, &choice)?;
+    setup.request.target = Some(session.heap().expect_indicator(args[0])?);
+    setup.request.background = Some(indicators(session.heap(), args[1])?);
+    let experiment = setup.experiment(session)?;
+    let clauses = learn(session, &experiment, &choice.common)?;
     Ok(session.heap().unify(args[2], clauses))
 }
 
 fn induce(session: &mut Session, _: &[Cell]) -> Result<bool> {
-    let mut learner = Learner::new(session, "progol".into(), Cell::NIL)?;
-    learner.request.settings.evaluation.get_or_insert(Evaluation::Coverage);
-    let clauses = learner.learn(session)?;
-    let text = text(session, clauses)?.unwrap_or_default();
+    let choice = Choice::new(session.heap(), &PROGOL, Cell::NIL)?;
+    let mut setup = Setup::new(session, &choice)?;
+    setup.request.settings.evaluation.get_or_insert(Evaluation::Coverage);
+    let experiment = setup.experiment(session)?;
+    let clauses = learn(session, &experiment, &choice.common)?;
+    let text = RelationalModel::from_term(session.heap(), clauses)?.text(session)?;
     session.print(&text).map(|()| true)
 }
 

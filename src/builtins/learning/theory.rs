@@ -1,9 +1,8 @@
 //! What has been learned: listing it, forgetting it and saving it.
 
-use std::io::Write;
-
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
+use crate::platform::files;
 use crate::program::{Origin, Owner};
 use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
@@ -79,7 +78,6 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
 
 /// Writes a file whole or not at all.
 pub fn replace_file(heap: &Heap, file: Cell, text: &str) -> Result<()> {
-    atomic_write_file::AtomicWriteFile::open(heap.expect_path(file)?)
-        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()))
+    files::write(&heap.expect_path(file)?, text.as_bytes())
         .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
 }

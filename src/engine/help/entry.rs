@@ -1,8 +1,7 @@
 //! The help, gathered from where each predicate and learner is declared.
 
-use crate::builtins::learning::learners;
 use crate::builtins::{Builtin, LIBRARY_FILES, PROTECTED_MARK, Session, Topic, template_functor};
-use crate::learn::options::COMMON;
+use crate::learn::registry::LEARNERS;
 
 pub struct Chapter {
     pub title: &'static str,
@@ -30,16 +29,13 @@ pub fn chapters(session: &Session) -> Vec<Chapter> {
         entries.retain(|entry| !entry.names().any(|name| name.starts_with('$')));
         Chapter { title: topic.title, entries, is_learners: false }
     };
-    let entries = learners().map(|learner| Entry {
+    let entries = LEARNERS.iter().map(|learner| Entry {
         templates: vec![(learner.name, false)],
         is_learner: true,
         help: {
             let (prose, examples) =
                 learner.help.split_at(learner.help.find("\n?- ").unwrap_or(learner.help.len()));
-            format!(
-                "{prose}\nOptions: {}.{examples}",
-                [learner.options, COMMON].concat().join(", ")
-            )
+            format!("{prose}\nOptions: {}.{examples}", learner.all_options().join(", "))
         },
     });
     let learners = Chapter { title: "Learners", entries: entries.collect(), is_learners: true };

@@ -5,9 +5,9 @@ mod reference;
 
 use super::Diagnostic;
 use crate::builtins::{Builtin, Session};
-use crate::learn::layout::aligned;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Cell, Result};
+use crate::text::layout::aligned;
 use entry::{Entry, chapters};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -5,7 +5,7 @@ use super::{Case, Features};
 use crate::learn::run::Run;
 use crate::learn::table::condition::cover_all;
 use crate::learn::table::data::Table;
-use crate::learn::table::examples::{Builder, Fit};
+use crate::learn::table::examples::{Adherence, Builder};
 use crate::learn::table::rules::{ConceptTree, RuleList};
 use crate::learn::table::tree::{Node, Settings, grow};
 use crate::term::{Heap, Result};
@@ -28,13 +28,13 @@ enum Structure {
 
 impl Index {
     pub fn new(heap: &Heap, cases: &[Case], indexing: Indexing, run: &mut Run) -> Result<Index> {
-        let mut builder = Builder::new(Fit::Open);
+        let mut builder = Builder::new(Adherence::Open);
         for case in cases {
             builder.add_parts(heap, case.description, case.solution, &case.features.0)?;
         }
         let table = builder.finish();
         let structure = match indexing {
-            Indexing::Tree => Structure::Tree(grow(&table, &Settings::ID3, run)?),
+            Indexing::Tree => Structure::Tree(grow(&Settings::ID3, &table, run)?),
             Indexing::Concepts => Structure::Concepts(ConceptTree::default().fit(&table, run)?),
         };
         Ok(Index { table, structure })

@@ -8,12 +8,23 @@ use rand::RngExt;
 use super::operators::Selection;
 use super::pool::Pool;
 use super::{Evolution, Species};
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conjoin};
 use crate::learn::table::data::Table;
+use crate::learn::table::predictor::method;
 use crate::learn::table::rules::{Rule, RuleList, classes_to_learn};
 use crate::term::Result;
+
+pub const BEAGLE: Learner = Learner {
+    name: "beagle",
+    help: "A Boolean expression for each class, by evolution.",
+    options: &["population", "generations", "mutation", "class"],
+    new: Constructor::Table(|options, schema| {
+        method(Beagle::new(options, schema.only_class(options)?)?, Beagle::fit)
+    }),
+};
 
 /// An expression has at most this many tests.
 const MOST_TESTS: usize = 40;

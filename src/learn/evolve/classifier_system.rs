@@ -5,12 +5,23 @@ use rand::RngExt;
 
 use super::brigade::{ANY, Classifier, Economy, Message, Pattern, reward};
 use super::operators::{Wheel, cross_anywhere};
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::data::Table;
+use crate::learn::table::predictor::method;
 use crate::learn::table::rules::{Pruning, Rule, RuleList};
 use crate::learn::table::values::Values;
 use crate::term::Result;
+
+pub const CLASSIFIER_SYSTEM: Learner = Learner {
+    name: "classifier_system",
+    help: "Ternary rules that bid to post a class, and breed by strength.",
+    options: &["population", "cycles", "bid", "tax", "mutation", "prune"],
+    new: Constructor::Table(|options, _| {
+        method(ClassifierSystem::new(options)?, ClassifierSystem::fit)
+    }),
+};
 
 const REWARD: f64 = 1000.0;
 /// The share of its strength that a wrong answer costs a classifier.

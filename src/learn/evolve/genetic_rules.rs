@@ -1,5 +1,6 @@
 //! Evolving whole rule sets: an individual is a fixed number of rules, and a gene is one of them.
 
+use std::any::Any;
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
@@ -8,23 +9,58 @@ use rand::RngExt;
 use super::operators::cross_anywhere;
 use super::pool::Pool;
 use super::{Evolution, Species};
-use crate::learn::layout::counted;
-use crate::learn::options::{Options, Random, name_and_options};
+use crate::learn::learner::{Constructor, Learner};
+use crate::learn::options::{Options, Random};
+use crate::learn::registry::Choice;
 use crate::learn::run::Run;
 use crate::learn::table::condition::conjoin;
 use crate::learn::table::data::Table;
-use crate::learn::table::learner::{Learner, checked_options};
-use crate::learn::table::model::Kind;
+use crate::learn::table::predictor::{Fit, Predictor, method};
 use crate::learn::table::rules::{Pruning, Rule, RuleList, VersionSpace};
 use crate::learn::table::schema::Schema;
+use crate::learn::table::tree::Node;
 use crate::term::Result;
+use crate::text::layout::counted;
+
+pub const GENETIC_RULES: Learner = Learner {
+    name: "genetic_rules",
+    help: "A list of rules with don't-care positions, by a genetic algorithm.",
+    options: &[
+        "rules",
+        "dont_care",
+        "fitness",
+        "start",
+        "population",
+        "generations",
+        "selection",
+        "crossover",
+        "mutation",
+        "elite",
+    ],
+    new: Constructor::Table(|options, schema| {
+        method(GeneticRules::new(options, schema)?, GeneticRules::fit)
+    }),
+};
+
+/// The learners whose models can found a population.
+const STARTERS: &[&str] = &[
+    "id3",
+    "c45",
+    "cn2",
+    "aq",
+    "find_s",
+    "candidate_elimination",
+    "concept_tree",
+    "beagle",
+    "classifier_system",
+];
 
 pub struct GeneticRules {
     evolution: Evolution,
     rules: Option<usize>,
     dont_care: Option<f64>,
     sums_rules: bool,
-    start: Option<Box<Learner>>,
+    start: Option<Fit>,
 }
 
 /// One rule. An attribute on which it has no test is a don't-care position.
@@ -47,17 +83,18 @@ struct RuleSets<'a> {
 impl GeneticRules {
     pub fn new(options: &Options, schema: &Schema) -> Result<GeneticRules> {
         let start = |learner| {
-            let (name, list) = name_and_options(options.heap, learner)?;
-            let inner = checked_options(options.heap, name, list)?;
-            if ["knn", "centroid", "genetic_rules"].iter().any(|&it| name == it)
-                || inner.get("ignore").is_some()
-            {
-                return Err(options.invalid(
+            let choice = Choice::from_term(options.heap, learner)?;
+            let inner = choice.options(options.heap)?;
+            let is_starter = STARTERS.contains(&choice.learner.name);
+            match choice.learner.new {
+                Constructor::Table(new) if is_starter && inner.get("ignore").is_none() => {
+                    new(&inner, schema)
+                }
+                _ => Err(options.invalid(
                     "start",
                     "another learner of trees or rules, with ignore/1 outside it",
-                ));
+                )),
             }
-            Learner::with(name, &inner, schema).map(Box::new)
         };
         let defaults = Evolution { generations: 2000, mutation: 0.9, ..Evolution::DEFAULT };
         Ok(GeneticRules {
@@ -86,10 +123,9 @@ impl GeneticRules {
             pool,
         };
         let founders = match &self.start {
-            Some(learner) => vec![
-                species.adopt(learner.fit(table, run)?.kind);
-                self.evolution.population.div_ceil(4)
-            ],
+            Some(fit) => {
+                vec![species.adopt(&*fit(table, run)?); self.evolution.population.div_ceil(4)]
+            }
             None => Vec::new(),
         };
         let (best, _) = self.evolution.run(&mut species, founders, run)?;
@@ -122,11 +158,14 @@ impl RuleSets<'_> {
     }
 
     /// Another learner's rules as an individual. Individuals get longer if it needs them to.
-    fn adopt(&mut self, model: Kind) -> Vec<Rc<Gene>> {
-        let RuleList { rules, default } = match model {
-            Kind::Tree(tree) => RuleList { rules: tree.decision_list(), default: tree.class },
-            Kind::Rules(list) | Kind::VersionSpace(VersionSpace { specific: list, .. }) => list,
-            Kind::Neighbours(_) | Kind::Prototypes(_) => unreachable!("start/1 was checked"),
+    fn adopt(&mut self, model: &dyn Predictor) -> Vec<Rc<Gene>> {
+        let model: &dyn Any = model;
+        let (rules, default) = if let Some(tree) = model.downcast_ref::<Node>() {
+            (tree.decision_list(), tree.class)
+        } else {
+            let specific = model.downcast_ref::<VersionSpace>().map(|space| &space.specific);
+            let list = specific.or(model.downcast_ref()).expect("a starter gives a tree or rules");
+            (list.rules.clone(), list.default)
         };
         let mut genes = Vec::new();
         for Rule { conditions, class, .. } in rules {

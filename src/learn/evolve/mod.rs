@@ -9,17 +9,17 @@ pub mod operators;
 mod pool;
 pub mod sat;
 
-pub use beagle::Beagle;
-pub use classifier_system::ClassifierSystem;
-pub use genetic_rules::GeneticRules;
+pub use beagle::BEAGLE;
+pub use classifier_system::CLASSIFIER_SYSTEM;
+pub use genetic_rules::GENETIC_RULES;
 
 use rand::RngExt;
 
 use self::operators::Selection;
-use super::layout::rounded;
 use super::options::{Options, Random};
 use super::run::Run;
 use crate::term::Result;
+use crate::text::layout::rounded;
 
 const MAX_POPULATION: usize = 100_000;
 
@@ -134,7 +134,7 @@ impl Evolution {
             if *fitness > best.1 {
                 best = population[0].clone();
             }
-            if best.1 >= self.target || generation == self.generations {
+            if best.1 >= self.target || generation == self.generations || run.should_stop()? {
                 break;
             }
             population = if generation - last_progress < self.restart {

@@ -8,7 +8,7 @@ use crate::term::{Cell, Error, Heap, Result};
 
 /// How far the examples must keep to what was declared.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fit {
+pub enum Adherence {
     /// Only the declared attributes count, and a value that was not declared is an error.
     Strict,
     /// Only the declared attributes count. Their lists of values grow as needed.
@@ -19,7 +19,7 @@ pub enum Fit {
 
 /// Gathers examples, one at a time, into a table.
 pub struct Builder {
-    fit: Fit,
+    adherence: Adherence,
     /// Each attribute's values are all the terms met so far, numbers too.
     schema: Schema,
     /// For each attribute, whether its type was declared, and whether an example has it.
@@ -45,9 +45,9 @@ fn malformed(example: Cell, cause: impl Into<String>) -> Error {
 }
 
 impl Builder {
-    pub fn new(fit: Fit) -> Builder {
+    pub fn new(adherence: Adherence) -> Builder {
         Builder {
-            fit,
+            adherence,
             schema: Schema::default(),
             is_declared: Vec::new(),
             is_used: Vec::new(),
@@ -57,8 +57,8 @@ impl Builder {
         }
     }
 
-    pub fn declaring(schema: &Schema, fit: Fit) -> Builder {
-        let mut builder = Builder::new(fit);
+    pub fn declaring(schema: &Schema, adherence: Adherence) -> Builder {
+        let mut builder = Builder::new(adherence);
         for (at, attribute) in schema.attributes.iter().enumerate() {
             builder.declare(schema.name(at).clone(), Some(attribute.clone()));
         }
@@ -95,7 +95,9 @@ impl Builder {
         for &[name, value] in pairs {
             let number = match self.schema.find(heap, name) {
                 Some(number) => number,
-                None if self.fit == Fit::Open => self.declare(Symbol::new(heap, name), None),
+                None if self.adherence == Adherence::Open => {
+                    self.declare(Symbol::new(heap, name), None)
+                }
                 None => {
                     self.passed_over.add_term(heap, name);
                     continue;
@@ -129,7 +131,7 @@ impl Builder {
             Ok(attribute.values.add_term(heap, value))
         } else if let (Some(cuts), Some(number)) = (&attribute.cuts, finite(heap, value)) {
             Ok(range_of(cuts, number))
-        } else if self.fit == Fit::Strict {
+        } else if self.adherence == Adherence::Strict {
             attribute.values.find(heap, value).ok_or_else(|| {
                 let values = attribute.values.symbols().iter().take(20).map(Symbol::to_string);
                 let values = values.collect::<Vec<_>>().join(", ");
@@ -146,7 +148,7 @@ impl Builder {
         let mut columns = Vec::new();
         let mut scratch = Heap::default();
         for (number, mut codes) in self.codes.into_iter().enumerate() {
-            if self.fit == Fit::Open && !self.is_used[number] {
+            if self.adherence == Adherence::Open && !self.is_used[number] {
                 continue;
             }
             codes.resize(self.classes.len(), MISSING);

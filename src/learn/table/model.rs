@@ -2,122 +2,125 @@
 
 use std::sync::Arc;
 
-use super::clauses::clause;
+use super::examples::parts;
 use super::instances::{Neighbours, Prototypes};
+use super::predictor::Predictor;
 use super::rules::{RuleList, VersionSpace};
-use super::schema::{Attribute, Object, Schema, number_term};
-use super::symbol::Symbol;
+use super::schema::{Attribute, Schema, number_term};
+use super::symbol::{Dictionary, Symbol};
 use super::tree::Node;
+use crate::learn::evaluation::Report;
+use crate::learn::experiment::Model;
+use crate::learn::host::Host;
 use crate::learn::options::finite;
-use crate::term::{Atom, Cell, Heap, Term};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result, Term};
 
-pub struct Model {
+/// What a table learner asserts, unless `as(Name)` gives another name.
+const TARGET: &str = "class_of";
+
+/// Reads the arguments of a model term after the first, and adds what they mention to the schema.
+type Reader = fn(&Heap, &[Cell], &mut Schema) -> Option<Box<dyn Predictor>>;
+
+/// Each kind of model, by the name of its term.
+const KINDS: &[(&str, Reader)] = &[
+    ("decision_tree", |heap, args, schema| boxed(Node::from_terms(heap, args, schema))),
+    ("rules", |heap, args, schema| boxed(RuleList::from_terms(heap, args, schema))),
+    ("version_space", |heap, args, schema| boxed(VersionSpace::from_terms(heap, args, schema))),
+    ("neighbours", |heap, args, schema| boxed(Neighbours::from_terms(heap, args, schema))),
+    ("prototypes", |heap, args, schema| boxed(Prototypes::from_terms(heap, args, schema))),
+];
+
+fn boxed(predictor: Option<impl Predictor>) -> Option<Box<dyn Predictor>> {
+    Some(Box::new(predictor?))
+}
+
+pub struct TableModel {
     pub schema: Arc<Schema>,
-    pub kind: Kind,
+    pub predictor: Box<dyn Predictor>,
 }
 
-pub enum Kind {
-    Tree(Node),
-    Rules(RuleList),
-    VersionSpace(VersionSpace),
-    Neighbours(Neighbours),
-    Prototypes(Prototypes),
+impl Model for TableModel {
+    fn to_term(&self, heap: &mut Heap) -> Result<Cell> {
+        let (name, parts) = self.predictor.to_terms(heap, &self.schema)?;
+        let context = context_term(heap, &self.schema);
+        Ok(heap.compound(name, &[vec![context], parts].concat()))
+    }
+
+    fn assert(&self, host: &mut dyn Host, term: Cell, name: Option<Atom>) -> Result<()> {
+        let (heap, name) = (host.heap(), name.unwrap_or(TARGET.into()));
+        let mut clauses = self.predictor.clauses(heap, &self.schema, name);
+        if clauses.is_empty() {
+            let (object, class) = (heap.new_var(), heap.new_var());
+            let head = heap.compound(name, &[object, class]);
+            let body = heap.compound("classify", &[term, object, class]);
+            clauses.push(heap.clause(head, &[body]));
+        }
+        host.replace_learned(Functor::new(name, 2), &clauses)
+    }
+
+    fn text(&self, _: &mut dyn Host) -> Result<String> {
+        Ok(self.predictor.text(&self.schema))
+    }
+
+    fn evaluate(&self, host: &mut dyn Host, examples: Cell) -> Result<Cell> {
+        let classes = self.schema.classes.clone();
+        score(host, examples, classes, self.predictor.size(), |host, _, pairs, _| {
+            Ok(self.classify(host.heap(), pairs))
+        })
+    }
 }
 
-impl Model {
-    pub fn classify(&self, object: &Object) -> u32 {
-        let classes = self.schema.classes.len();
-        match &self.kind {
-            Kind::Tree(tree) => tree.classify(object, classes),
-            Kind::Rules(rules) | Kind::VersionSpace(VersionSpace { specific: rules, .. }) => {
-                rules.classify(object)
-            }
-            Kind::Neighbours(neighbours) => neighbours.classify(object, classes),
-            Kind::Prototypes(prototypes) => prototypes.classify(object),
-        }
+/// A report on a list of examples. `predict` takes an object, as a term and as its pairs.
+pub fn score(
+    host: &mut dyn Host,
+    list: Cell,
+    mut classes: Dictionary,
+    size: usize,
+    predict: impl Fn(&mut dyn Host, Cell, &[[Cell; 2]], &mut Dictionary) -> Result<u32>,
+) -> Result<Cell> {
+    let examples = host.heap().expect_list(list)?;
+    if examples.is_empty() {
+        let cause = "there are no examples to score on";
+        return Err(Error::domain("non_empty_list", list).because(cause));
     }
-
-    /// How many leaves, rules, examples or prototypes it has.
-    pub fn size(&self) -> usize {
-        match &self.kind {
-            Kind::Tree(tree) => tree.leaves(),
-            Kind::Rules(list) | Kind::VersionSpace(VersionSpace { specific: list, .. }) => {
-                list.rules.len()
-            }
-            Kind::Neighbours(neighbours) => neighbours.len(),
-            Kind::Prototypes(prototypes) => prototypes.len(),
-        }
+    let (monitor, mut outcomes) = (host.monitor(), Vec::new());
+    for example in examples {
+        monitor.check()?;
+        let heap = host.heap();
+        let ((class, pairs), object) = (parts(heap, example)?, heap.args(example)[1]);
+        let actual = classes.find(heap, class).unwrap_or_else(|| classes.add_term(heap, class));
+        outcomes.push((actual, predict(host, object, &pairs, &mut classes)?));
     }
-
-    pub fn text(&self) -> String {
-        match &self.kind {
-            Kind::Tree(tree) => tree.outline(&self.schema).to_text(),
-            Kind::Rules(rules) => rules.text(&self.schema),
-            Kind::VersionSpace(space) => space.text(&self.schema),
-            Kind::Neighbours(neighbours) => neighbours.text(&self.schema),
-            Kind::Prototypes(prototypes) => prototypes.text(&self.schema),
-        }
+    let mut report = Report::new(classes.len(), size);
+    for (actual, predicted) in outcomes {
+        report.record(actual as usize, predicted as usize);
     }
+    Ok(report_term(host.heap(), &report, &classes))
+}
 
-    /// The clauses of `name/2` that answer as the model does. `term` is the model's own term.
-    pub fn clauses(&self, heap: &mut Heap, name: Atom, term: Cell) -> Vec<Cell> {
-        let schema = &self.schema;
-        match &self.kind {
-            Kind::Tree(tree) => (tree.rules().iter())
-                .map(|leaf| clause(heap, schema, name, &leaf.conditions, leaf.class, false))
-                .collect(),
-            Kind::Rules(list) | Kind::VersionSpace(VersionSpace { specific: list, .. }) => {
-                let mut clauses: Vec<Cell> = (list.rules.iter())
-                    .map(|rule| clause(heap, schema, name, &rule.conditions, rule.class, true))
-                    .collect();
-                clauses.push(clause(heap, schema, name, &[], list.default, false));
-                clauses
-            }
-            Kind::Neighbours(_) | Kind::Prototypes(_) => {
-                let (object, class) = (heap.new_var(), heap.new_var());
-                let head = heap.compound(name, &[object, class]);
-                let body = heap.compound("classify", &[term, object, class]);
-                vec![heap.clause(head, &[body])]
-            }
-        }
-    }
+pub fn report_term(heap: &mut Heap, report: &Report, classes: &Dictionary) -> Cell {
+    let names: Vec<Cell> = classes.symbols().iter().map(|class| class.to_term(heap)).collect();
+    report.to_term(heap, &names, None)
+}
 
-    pub fn to_term(&self, heap: &mut Heap) -> Cell {
-        let schema = &self.schema;
-        let (name, parts) = match &self.kind {
-            Kind::Tree(tree) => ("decision_tree", vec![tree.to_term(heap, schema)]),
-            Kind::Rules(rules) => ("rules", rules.to_terms(heap, schema)),
-            Kind::VersionSpace(space) => ("version_space", space.to_terms(heap, schema)),
-            Kind::Neighbours(neighbours) => ("neighbours", neighbours.to_terms(heap, schema)),
-            Kind::Prototypes(prototypes) => ("prototypes", prototypes.to_terms(heap, schema)),
-        };
-        let context = context_term(heap, schema);
-        heap.compound(name, &[vec![context], parts].concat())
+impl TableModel {
+    pub fn classify(&self, heap: &Heap, pairs: &[[Cell; 2]]) -> u32 {
+        self.predictor.classify(&self.schema.encode_pairs(heap, pairs), self.schema.classes.len())
     }
 
     /// Whether a term has the name of one of these models, or of a lecture tree.
     pub fn is_named_by(heap: &Heap, term: Cell) -> bool {
-        let names = ["decision_tree", "rules", "version_space", "neighbours", "prototypes"];
         is_lecture_tree(heap, term)
-            || heap.functor(term).is_some_and(|it| names.iter().any(|&name| it.name == name))
+            || heap.functor(term).is_some_and(|it| KINDS.iter().any(|kind| it.name == kind.0))
     }
 
     /// Reads a ground, acyclic term.
-    pub fn from_term(heap: &Heap, term: Cell) -> Option<Model> {
+    pub fn from_term(heap: &Heap, term: Cell) -> Option<TableModel> {
         let Term::Compound(name, &[context, ref parts @ ..]) = heap.view(term) else { return None };
         let mut schema = context_from_term(heap, context)?;
-        let known = &mut schema;
-        let kind = match (name.text().as_str(), parts) {
-            ("decision_tree", &[root]) => Kind::Tree(Node::from_term(heap, root, known)?),
-            ("rules", _) => Kind::Rules(RuleList::from_terms(heap, parts, known)?),
-            ("version_space", _) => {
-                Kind::VersionSpace(VersionSpace::from_terms(heap, parts, known)?)
-            }
-            ("neighbours", _) => Kind::Neighbours(Neighbours::from_terms(heap, parts, known)?),
-            ("prototypes", _) => Kind::Prototypes(Prototypes::from_terms(heap, parts, known)?),
-            _ => return None,
-        };
-        (schema.classes.len() > 0).then(|| Model { schema: Arc::new(schema), kind })
+        let (_, read) = KINDS.iter().find(|kind| name == kind.0)?;
+        let predictor = read(heap, parts, &mut schema)?;
+        (schema.classes.len() > 0).then(|| TableModel { schema: Arc::new(schema), predictor })
     }
 }
 
@@ -160,25 +163,4 @@ fn context_from_term(heap: &Heap, context: Cell) -> Option<Schema> {
         );
     }
     Some(schema)
-}
-
-/// `[Class-Count, ...]`, for the classes that have examples.
-pub fn counts_term(heap: &mut Heap, counts: &[f64], schema: &Schema) -> Cell {
-    let counts = counts.iter().map(|count| (count * 1e6).round() / 1e6);
-    let counts = schema.classes.symbols().iter().zip(counts).filter(|&(_, count)| count > 0.0);
-    heap.list_of(counts, |heap, (class, count)| {
-        let pair = [class.to_term(heap), number_term(heap, count)];
-        heap.compound(Atom::MINUS, &pair)
-    })
-}
-
-pub fn counts_from_term(heap: &Heap, list: Cell, schema: &mut Schema) -> Option<Vec<f64>> {
-    let mut counts = Vec::new();
-    for pair in heap.expect_list(list).ok()? {
-        let [class, count] = heap.match_compound(pair, Atom::MINUS)?;
-        let class = schema.classes.add_term(heap, class) as usize;
-        counts.resize(counts.len().max(class + 1), 0.0);
-        counts[class] = finite(heap, count).filter(|&count| count >= 0.0)?;
-    }
-    Some(counts)
 }

@@ -1,8 +1,9 @@
 //! The attributes and classes that a table or a model speaks of, and objects encoded by them.
 
 use super::symbol::{Dictionary, Symbol, written};
-use crate::learn::options::{finite, nearest};
+use crate::learn::options::{Options, finite};
 use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::text::spelling::suggestion;
 
 /// The code of a nominal value that the schema does not list.
 pub const UNSEEN: u32 = u32::MAX - 1;
@@ -113,6 +114,11 @@ impl Schema {
         expect_among(&self.classes, "class", heap, class)
     }
 
+    /// The class of the option `class(C)`, which narrows a learner to it.
+    pub fn only_class(&self, options: &Options) -> Result<Option<u32>> {
+        options.get("class").map(|class| self.expect_class(options.heap, class)).transpose()
+    }
+
     /// Attributes that the schema lacks are passed over.
     pub fn encode_pairs(&self, heap: &Heap, pairs: &[[Cell; 2]]) -> Vec<f64> {
         let mut encoded = vec![f64::NAN; self.attributes.len()];
@@ -134,7 +140,7 @@ impl Schema {
     pub fn counts_text(&self, counts: &[f64]) -> String {
         let classes = counts.iter().zip(self.classes.symbols()).filter(|(n, _)| **n >= 0.05);
         let parts: Vec<String> = classes
-            .map(|(&count, class)| format!("{} {class}", crate::learn::layout::rounded(count, 1)))
+            .map(|(&count, class)| format!("{} {class}", crate::text::layout::rounded(count, 1)))
             .collect();
         if parts.is_empty() { "no examples".to_string() } else { parts.join(", ") }
     }
@@ -143,8 +149,7 @@ impl Schema {
 pub fn expect_among(known: &Dictionary, what: &'static str, heap: &Heap, it: Cell) -> Result<u32> {
     known.find(heap, heap.expect_bound(it)?).ok_or_else(|| {
         let name = written(heap, it);
-        let guess = nearest(&name, known.symbols().iter().take(1000).map(Symbol::to_string));
-        let guess = guess.map(|guess| format!("; did you mean {guess}?")).unwrap_or_default();
+        let guess = suggestion(&name, known.symbols().iter().take(1000).map(Symbol::to_string));
         Error::domain(what, it).because(format!("the examples have no {what} {name}{guess}"))
     })
 }
@@ -173,4 +178,25 @@ pub fn number_term(heap: &mut Heap, number: f64) -> Cell {
 
 pub fn is_whole(number: f64) -> bool {
     number.fract() == 0.0 && number.abs() < 1e18
+}
+
+/// `[Class-Count, ...]`, for the classes that have examples.
+pub fn counts_term(heap: &mut Heap, counts: &[f64], schema: &Schema) -> Cell {
+    let counts = counts.iter().map(|count| (count * 1e6).round() / 1e6);
+    let counts = schema.classes.symbols().iter().zip(counts).filter(|&(_, count)| count > 0.0);
+    heap.list_of(counts, |heap, (class, count)| {
+        let pair = [class.to_term(heap), number_term(heap, count)];
+        heap.compound(Atom::MINUS, &pair)
+    })
+}
+
+pub fn counts_from_term(heap: &Heap, list: Cell, schema: &mut Schema) -> Option<Vec<f64>> {
+    let mut counts = Vec::new();
+    for pair in heap.expect_list(list).ok()? {
+        let [class, count] = heap.match_compound(pair, Atom::MINUS)?;
+        let class = schema.classes.add_term(heap, class) as usize;
+        counts.resize(counts.len().max(class + 1), 0.0);
+        counts[class] = finite(heap, count).filter(|&count| count >= 0.0)?;
+    }
+    Some(counts)
 }

@@ -2,8 +2,8 @@
 
 use super::sheet::{Declared, Sheet, TextColumn};
 use super::{Reading, quoted};
-use crate::learn::layout::counted;
 use crate::term::Result;
+use crate::text::layout::counted;
 
 /// What is wrong with a line.
 type Fault = String;

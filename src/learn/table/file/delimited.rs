@@ -6,8 +6,8 @@ use csv_nose::Sniffer;
 use super::numbers::{is_not_available, is_number};
 use super::sheet::{Sheet, TextColumn};
 use super::{Reading, quoted, text_of};
-use crate::learn::layout::counted;
 use crate::term::Result;
+use crate::text::layout::counted;
 
 /// The separator and the width of the table are judged from this many rows.
 const SAMPLE: usize = 100;

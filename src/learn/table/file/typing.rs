@@ -6,12 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::numbers::{Decimal, is_not_available, is_padded, parse};
 use super::sheet::{Declared, Sheet};
 use super::{Reading, quoted, text_of};
-use crate::learn::layout::counted;
-use crate::learn::options::nearest;
 use crate::learn::table::data::{Column, MISSING, Table, recode};
 use crate::learn::table::schema::{Attribute, Schema, number_term};
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::text::layout::counted;
+use crate::text::spelling::suggestion;
 
 impl Reading<'_> {
     pub(super) fn typed(
@@ -112,9 +112,9 @@ impl Reading<'_> {
         let by_number =
             which.as_int().filter(|at| (1..=count as i64).contains(at)).map(|at| at as usize - 1);
         by_number.or_else(|| names.clone().position(|name| name == text)).ok_or_else(|| {
-            let guess = quoted(nearest(&text, names).unwrap_or_default());
+            let guess = suggestion(&text, names.map(quoted));
             Error::domain("column", which).because(format!(
-                "{} has no such column; did you mean {guess}? A number from 1 to {count} will do too",
+                "{} has no such column{guess} (a number from 1 to {count} will do too)",
                 self.file
             ))
         })

@@ -4,8 +4,8 @@ mod nearest;
 mod neighbours;
 mod prototypes;
 
-pub use neighbours::{Neighbours, Voting};
-pub use prototypes::{Prototypes, Rocchio};
+pub use neighbours::{KNN, Neighbours};
+pub use prototypes::{CENTROID, Prototypes};
 
 /// The mean and the standard deviation of the numbers that are not missing.
 fn mean_and_deviation(numbers: impl Iterator<Item = f64> + Clone) -> (f64, f64) {

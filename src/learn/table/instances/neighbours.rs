@@ -2,13 +2,22 @@
 
 use super::mean_and_deviation;
 use super::nearest::{Points, TIE};
-use crate::learn::layout::{counted, rounded};
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::data::{Table, majority};
+use crate::learn::table::predictor::{Predictor, method};
 use crate::learn::table::schema::{Attribute, Object, Schema, number_term};
 use crate::learn::table::symbol::Symbol;
 use crate::term::{Atom, Cell, Heap, Result};
+use crate::text::layout::{counted, rounded};
+
+pub const KNN: Learner = Learner {
+    name: "knn",
+    help: "The vote of the k nearest examples.",
+    options: &["k", "weighting"],
+    new: Constructor::Table(|options, _| method(Voting::new(options)?, Neighbours::fit)),
+};
 
 /// Numbers this many standard deviations apart are as different as two nominal values.
 const DEVIATIONS: f64 = 4.0;
@@ -86,12 +95,14 @@ impl Neighbours {
         let points = Points::new(classes.len(), &order.iter().map(axis).collect::<Vec<_>>());
         Neighbours { voting, classes, columns, scales, order, points }
     }
+}
 
-    pub fn len(&self) -> usize {
+impl Predictor for Neighbours {
+    fn size(&self) -> usize {
         self.classes.len()
     }
 
-    pub fn classify(&self, object: &Object, classes: usize) -> u32 {
+    fn classify(&self, object: &Object, classes: usize) -> u32 {
         let mut votes = vec![0.0; classes];
         let query: Vec<f32> =
             self.order.iter().map(|&at| scaled(object[at], self.scales[at])).collect();
@@ -103,12 +114,12 @@ impl Neighbours {
         majority(&votes)
     }
 
-    pub fn text(&self, schema: &Schema) -> String {
+    fn text(&self, schema: &Schema) -> String {
         let weighting = if self.voting.is_weighted { ", weighted by distance" } else { "" };
         let mut text = format!(
             "The {} nearest of {} vote{weighting}.\n",
             self.voting.k,
-            counted(self.len(), "example")
+            counted(self.size(), "example")
         );
         for (at, &(_, unit)) in self.scales.iter().enumerate() {
             text += &match schema.attributes[at].is_numeric {
@@ -124,9 +135,10 @@ impl Neighbours {
     }
 
     /// The options, `[Attribute-Values, ...]` and `[Class-[Value, ...], ...]`.
-    pub fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
+    fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
+        heap.reserve(self.size() * (5 + 4 * self.columns.len()))?;
         let weighting = if self.voting.is_weighted { "distance" } else { "none" };
-        let k = Cell::count(self.voting.k.min(self.len()));
+        let k = Cell::count(self.voting.k.min(self.size()));
         let options = [heap.compound("k", &[k]), heap.compound("weighting", &[weighting.into()])];
         let attributes =
             heap.list_of(schema.attributes.iter().enumerate(), |heap, (at, attribute)| {
@@ -144,9 +156,11 @@ impl Neighbours {
             let class = schema.classes[class].to_term(heap);
             heap.compound(Atom::MINUS, &[class, values])
         });
-        vec![heap.list(&options), attributes, examples]
+        Ok(("neighbours", vec![heap.list(&options), attributes, examples]))
     }
+}
 
+impl Neighbours {
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<Neighbours> {
         let &[options, attributes, examples] = terms else { return None };
         let voting =

@@ -1,13 +1,22 @@
 //! One prototype for each class, by Rocchio's formula.
 
 use super::mean_and_deviation;
-use crate::learn::layout::{aligned, rounded};
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::{Options, finite};
 use crate::learn::run::Run;
 use crate::learn::table::data::{Table, majority, tidy};
 use crate::learn::table::information::{Tally, add, all_cases};
+use crate::learn::table::predictor::{Predictor, method};
 use crate::learn::table::schema::{Object, Schema, number_term};
 use crate::term::{Atom, Cell, Heap, Result};
+use crate::text::layout::{aligned, rounded};
+
+pub const CENTROID: Learner = Learner {
+    name: "centroid",
+    help: "The nearest of one prototype for each class, by Rocchio's formula.",
+    options: &["beta", "gamma"],
+    new: Constructor::Table(|options, _| method(Rocchio::new(options)?, Prototypes::fit)),
+};
 
 pub struct Rocchio {
     beta: f64,
@@ -103,14 +112,16 @@ impl Prototypes {
         });
         Ok(model)
     }
+}
 
-    pub fn len(&self) -> usize {
+impl Predictor for Prototypes {
+    fn size(&self) -> usize {
         self.classes.len()
     }
 
     /// By Euclidean distance, over the attributes that the object has.
-    pub fn classify(&self, object: &Object) -> u32 {
-        let mut nearness = vec![0.0; self.len()];
+    fn classify(&self, object: &Object, _: usize) -> u32 {
+        let mut nearness = vec![0.0; self.size()];
         for axis in self.axes.iter().filter(|axis| !object[axis.attribute].is_nan()) {
             let (value, unit) = match axis.measure {
                 Measure::Number(unit) => (object[axis.attribute], unit),
@@ -123,7 +134,7 @@ impl Prototypes {
         self.classes[majority(&nearness) as usize]
     }
 
-    pub fn text(&self, schema: &Schema) -> String {
+    fn text(&self, schema: &Schema) -> String {
         let classes = self.classes.iter().map(|&class| schema.classes[class].to_string());
         let mut rows = vec![[String::new()].into_iter().chain(classes).collect::<Vec<_>>()];
         for axis in &self.axes {
@@ -140,7 +151,7 @@ impl Prototypes {
     }
 
     /// The classes, and `[Attribute/Unit-Places, (Attribute = Value)-Places, ...]`.
-    pub fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
+    fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
         let classes =
             heap.list_of(&self.classes, |heap, &class| schema.classes[class].to_term(heap));
         let axes = heap.list_of(&self.axes, |heap, axis| {
@@ -155,9 +166,11 @@ impl Prototypes {
             let places = heap.list_of(&axis.places, |heap, &place| number_term(heap, place));
             heap.compound(Atom::MINUS, &[measure, places])
         });
-        vec![classes, axes]
+        Ok(("prototypes", vec![classes, axes]))
     }
+}
 
+impl Prototypes {
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<Prototypes> {
         let &[classes, axes] = terms else { return None };
         let classes = heap.expect_list(classes).ok().filter(|it| !it.is_empty())?;

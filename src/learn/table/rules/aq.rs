@@ -5,11 +5,22 @@ use super::cn2::Measure;
 use super::slots::{Coverage, Slots};
 use super::{Pruning, Rule, RuleList, classes_to_learn, warn_of_contradiction};
 use crate::learn::covering::{Step, cover};
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::condition::cover_all;
 use crate::learn::table::data::Table;
+use crate::learn::table::predictor::method;
 use crate::term::Result;
+
+pub const AQ: Learner = Learner {
+    name: "aq",
+    help: "Rules for each class that cover no other, each grown around one example.",
+    options: &["beam", "class", "prune"],
+    new: Constructor::Table(|options, schema| {
+        method(Aq::new(options, schema.only_class(options)?)?, Aq::fit)
+    }),
+};
 
 pub struct Aq {
     beam: usize,

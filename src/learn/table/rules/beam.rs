@@ -3,11 +3,11 @@
 use fixedbitset::FixedBitSet;
 
 use super::slots::{Coverage, Slots, Test};
-use crate::learn::layout::aligned;
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conditions_text, conjoin};
 use crate::learn::table::data::TOLERANCE;
 use crate::term::Result;
+use crate::text::layout::aligned;
 
 pub struct Candidate {
     pub conditions: Vec<Condition>,

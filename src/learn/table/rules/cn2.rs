@@ -4,13 +4,24 @@ use super::beam::{Candidate, Search};
 use super::slots::{Coverage, Slots};
 use super::{Pruning, Rule, RuleList, classes_to_learn};
 use crate::learn::covering::{Step, cover};
-use crate::learn::layout::counted;
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::{Options, finite, unknown};
 use crate::learn::run::Run;
 use crate::learn::table::condition::cover_all;
 use crate::learn::table::data::{TOLERANCE, Table};
 use crate::learn::table::information::entropy;
+use crate::learn::table::predictor::method;
 use crate::term::{Cell, Heap, Result, Term};
+use crate::text::layout::counted;
+
+pub const CN2: Learner = Learner {
+    name: "cn2",
+    help: "Rules by sequential covering and a general-to-specific beam search.",
+    options: &["beam", "measure", "threshold", "class", "prune"],
+    new: Constructor::Table(|options, schema| {
+        method(Cn2::new(options, schema.only_class(options)?)?, Cn2::fit)
+    }),
+};
 
 pub struct Cn2 {
     beam: usize,

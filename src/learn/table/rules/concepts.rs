@@ -4,13 +4,24 @@ use fixedbitset::FixedBitSet;
 
 use super::{Rule, RuleList, classes_to_learn, warn_of_contradiction};
 use crate::learn::covering::{Step, cover};
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conditions_text, cover_all};
 use crate::learn::table::data::{TOLERANCE, Table};
+use crate::learn::table::predictor::method;
 use crate::learn::table::tree::gain;
 use crate::learn::table::values::Values;
 use crate::term::Result;
+
+pub const CONCEPT_TREE: Learner = Learner {
+    name: "concept_tree",
+    help: "Concepts generalised from examples, one value at a time.",
+    options: &["beam", "class"],
+    new: Constructor::Table(|options, schema| {
+        method(ConceptTree::new(options, schema.only_class(options)?)?, ConceptTree::fit)
+    }),
+};
 
 pub struct ConceptTree {
     beam: usize,

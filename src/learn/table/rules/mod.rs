@@ -8,24 +8,25 @@ mod prune;
 mod slots;
 mod version_space;
 
-pub use aq::Aq;
-pub use cn2::Cn2;
-pub use concepts::ConceptTree;
+pub use aq::AQ;
+pub use cn2::CN2;
+pub use concepts::{CONCEPT_TREE, ConceptTree};
 pub use prune::Pruning;
-pub use version_space::{VersionSpace, candidate_elimination, find_s, is_more_general};
+pub use version_space::{CANDIDATE_ELIMINATION, FIND_S, VersionSpace, is_more_general};
 
 use fixedbitset::FixedBitSet;
 
+use super::clauses::clause;
 use super::condition::{
     Condition, conditions_from_term, conditions_term, conditions_text, cover_all,
 };
 use super::data::Table;
 use super::information::total;
-use super::model::{counts_from_term, counts_term};
-use super::schema::{Object, Schema};
-use crate::learn::layout::{counted, rounded};
+use super::predictor::Predictor;
+use super::schema::{Object, Schema, counts_from_term, counts_term};
 use crate::learn::run::Run;
-use crate::term::{Cell, Heap};
+use crate::term::{Atom, Cell, Heap, Result};
+use crate::text::layout::{counted, rounded};
 
 #[derive(Clone)]
 pub struct Rule {
@@ -88,18 +89,32 @@ impl RuleList {
             left.difference_with(&taken);
         }
     }
+}
 
-    pub fn classify(&self, object: &Object) -> u32 {
+impl Predictor for RuleList {
+    fn size(&self) -> usize {
+        self.rules.len()
+    }
+
+    fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
+        let mut clauses: Vec<Cell> = (self.rules.iter())
+            .map(|rule| clause(heap, schema, name, &rule.conditions, rule.class, true))
+            .collect();
+        clauses.push(clause(heap, schema, name, &[], self.default, false));
+        clauses
+    }
+
+    fn classify(&self, object: &Object, _: usize) -> u32 {
         self.rules.iter().find(|rule| rule.matches(object)).map_or(self.default, |rule| rule.class)
     }
 
-    pub fn text(&self, schema: &Schema) -> String {
+    fn text(&self, schema: &Schema) -> String {
         let rules: String = self.rules.iter().map(|rule| rule.text(schema) + "\n").collect();
         format!("{rules}OTHERWISE {}\n", schema.classes[self.default])
     }
 
     /// `[rule(Class, Conditions, Counts), ...]` and the default.
-    pub fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
+    fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
         let rules = heap.list_of(&self.rules, |heap, rule| {
             let args = [
                 schema.classes[rule.class].to_term(heap),
@@ -108,9 +123,11 @@ impl RuleList {
             ];
             heap.compound("rule", &args)
         });
-        vec![rules, schema.classes[self.default].to_term(heap)]
+        Ok(("rules", vec![rules, schema.classes[self.default].to_term(heap)]))
     }
+}
 
+impl RuleList {
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<RuleList> {
         let &[rules, default] = terms else { return None };
         let read = |rule: Cell| {

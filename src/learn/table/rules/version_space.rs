@@ -1,15 +1,34 @@
 //! Find-S and candidate elimination, over conjunctions of one value or none for each attribute.
 
 use super::{Rule, RuleList};
-use crate::learn::layout::counted;
+use crate::learn::learner::{Constructor, Learner};
+use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::condition::{
     Condition, conditions_from_term, conditions_term, conditions_text,
 };
 use crate::learn::table::data::Table;
-use crate::learn::table::schema::{Schema, is_missing};
+use crate::learn::table::predictor::{Predictor, method};
+use crate::learn::table::schema::{Object, Schema, is_missing};
 use crate::learn::table::values::Values;
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::text::layout::counted;
+
+pub const FIND_S: Learner = Learner {
+    name: "find_s",
+    help: "The most specific conjunction that covers a class.",
+    options: &["class"],
+    new: Constructor::Table(|options, schema| method(concept("find_s", options, schema)?, find_s)),
+};
+
+pub const CANDIDATE_ELIMINATION: Learner = Learner {
+    name: "candidate_elimination",
+    help: "The S and G boundaries of the version space of a class.",
+    options: &["class"],
+    new: Constructor::Table(|options, schema| {
+        method(concept("candidate_elimination", options, schema)?, candidate_elimination)
+    }),
+};
 
 /// The general boundary can grow exponentially with the number of attributes.
 const MAX_BOUNDARY: usize = 10_000;
@@ -56,7 +75,16 @@ impl Language<'_> {
     }
 }
 
-pub fn find_s(table: &Table, class: u32, run: &mut Run) -> Result<RuleList> {
+/// The class that `learner` is to learn.
+fn concept(learner: &str, options: &Options, schema: &Schema) -> Result<u32> {
+    schema.only_class(options)?.ok_or_else(|| {
+        let example = format!("{learner}([class({})])", schema.classes[0]);
+        Error::existence("option", "class".into())
+            .because(format!("{learner} learns one class: name it, as in {example}"))
+    })
+}
+
+fn find_s(&class: &u32, table: &Table, run: &mut Run) -> Result<RuleList> {
     let language = Language { table, values: Values::of_all(table)? };
     let mut specific: Option<Hypothesis> = None;
     for row in table.rows_of(class).ones() {
@@ -76,7 +104,7 @@ pub fn find_s(table: &Table, class: u32, run: &mut Run) -> Result<RuleList> {
     Ok(list)
 }
 
-pub fn candidate_elimination(table: &Table, class: u32, run: &mut Run) -> Result<VersionSpace> {
+fn candidate_elimination(&class: &u32, table: &Table, run: &mut Run) -> Result<VersionSpace> {
     let language = Language { table, values: Values::of_all(table)? };
     let is_positive = |row: usize| table.classes[row] == class;
     // The order does not change the outcome, and G stays smallest if the positives come first.
@@ -148,8 +176,20 @@ fn specialised(
     Ok(boundary)
 }
 
-impl VersionSpace {
-    pub fn text(&self, schema: &Schema) -> String {
+impl Predictor for VersionSpace {
+    fn classify(&self, object: &Object, classes: usize) -> u32 {
+        self.specific.classify(object, classes)
+    }
+
+    fn size(&self) -> usize {
+        self.specific.size()
+    }
+
+    fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
+        self.specific.clauses(heap, schema, name)
+    }
+
+    fn text(&self, schema: &Schema) -> String {
         let rules = self.specific.text(schema);
         let Some(specific) = self.specific.rules.first() else {
             return format!("The version space has collapsed: S and G are empty.\n{rules}");
@@ -160,12 +200,14 @@ impl VersionSpace {
     }
 
     /// S as a list of rules, G as a list of conjunctions, and the default.
-    pub fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
-        let mut terms = self.specific.to_terms(heap, schema);
+    fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
+        let (_, mut terms) = self.specific.to_terms(heap, schema)?;
         terms.insert(1, heap.list_of(&self.general, |heap, it| conditions_term(heap, it, schema)));
-        terms
+        Ok(("version_space", terms))
     }
+}
 
+impl VersionSpace {
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<VersionSpace> {
         let &[specific, general, default] = terms else { return None };
         let specific = RuleList::from_terms(heap, &[specific, default], schema)?;

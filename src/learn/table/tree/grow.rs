@@ -3,14 +3,32 @@
 use super::prune::Pruning;
 use super::split::{Criterion, Split, Splitter};
 use super::{MAX_DEPTH, Node, Test};
-use crate::learn::layout::aligned;
+use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conditions_text};
 use crate::learn::table::data::{TOLERANCE, Table};
 use crate::learn::table::information::{Case, Tally, all_cases, entropy};
+use crate::learn::table::predictor::method;
 use crate::learn::table::schema::Schema;
 use crate::term::Result;
+use crate::text::layout::aligned;
+
+const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf"];
+
+pub const ID3: Learner = Learner {
+    name: "id3",
+    help: "A decision tree by information gain, unpruned.",
+    options: OPTIONS,
+    new: Constructor::Table(|options, schema| method(Settings::ID3.with(options, schema)?, grow)),
+};
+
+pub const C45: Learner = Learner {
+    name: "c45",
+    help: "A decision tree by gain ratio, pruned pessimistically.",
+    options: OPTIONS,
+    new: Constructor::Table(|options, schema| method(Settings::C45.with(options, schema)?, grow)),
+};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -77,7 +95,7 @@ impl Settings {
     }
 }
 
-pub fn grow(table: &Table, settings: &Settings, run: &mut Run) -> Result<Node> {
+pub fn grow(settings: &Settings, table: &Table, run: &mut Run) -> Result<Node> {
     let splitter = settings.splitter(table);
     let mut grower = Grower { table, settings, splitter, run, path: Vec::new(), placed: 0.0 };
     let mut tree = grower.node(all_cases(table), 0)?;

@@ -5,15 +5,18 @@ mod prune;
 mod split;
 mod terms;
 
-pub use grow::{Settings, best_threshold, choose_attribute, gain, grow};
+pub use grow::{C45, ID3, Settings, best_threshold, choose_attribute, gain, grow};
 pub use terms::follow_path;
 
+use super::clauses::clause;
 use super::condition::{Condition, Order, conjoin, number_text};
 use super::data::{TOLERANCE, Table, majority};
 use super::information::{Case, add, class_counts, total};
+use super::predictor::Predictor;
 use super::rules::Rule;
 use super::schema::{Object, Schema};
 use crate::learn::outline::Outline;
+use crate::term::{Atom, Cell, Heap, Result};
 
 /// No tree is deeper, whether grown or read from a term, so walks over trees may recurse.
 pub const MAX_DEPTH: usize = 400;
@@ -136,20 +139,6 @@ impl Node {
         children.filter_map(|(branch, child)| Some((self.test.as_ref()?.condition(branch), child)))
     }
 
-    /// Where a value is missing or unseen, the branches below vote by their weights.
-    pub fn classify(&self, object: &Object, classes: usize) -> u32 {
-        let mut node = self;
-        while let Some(child) = node.child_for(object) {
-            node = child;
-        }
-        if node.test.is_none() {
-            return node.class;
-        }
-        let mut votes = vec![0.0; classes];
-        node.vote(object, 1.0, &mut votes);
-        majority(&votes)
-    }
-
     pub fn child_for(&self, object: &Object) -> Option<&Node> {
         let test = self.test.as_ref()?;
         self.children.get(test.branch(object[test.attribute()])?)
@@ -210,7 +199,7 @@ impl Node {
         rules
     }
 
-    pub fn outline(&self, schema: &Schema) -> Outline {
+    pub fn to_outline(&self, schema: &Schema) -> Outline {
         let mut outline = Outline::default();
         self.add_to(&mut outline, None, String::new(), schema);
         outline
@@ -237,5 +226,42 @@ impl Node {
             };
             child.add_to(outline, Some(number), edge, schema);
         }
+    }
+}
+
+impl Predictor for Node {
+    /// Where a value is missing or unseen, the branches below vote by their weights.
+    fn classify(&self, object: &Object, classes: usize) -> u32 {
+        let mut node = self;
+        while let Some(child) = node.child_for(object) {
+            node = child;
+        }
+        if node.test.is_none() {
+            return node.class;
+        }
+        let mut votes = vec![0.0; classes];
+        node.vote(object, 1.0, &mut votes);
+        majority(&votes)
+    }
+
+    fn size(&self) -> usize {
+        self.leaves()
+    }
+
+    fn text(&self, schema: &Schema) -> String {
+        self.to_outline(schema).to_text()
+    }
+
+    fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
+        Ok(("decision_tree", vec![self.to_term(heap, schema)]))
+    }
+
+    fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
+        let leaves = self.rules().into_iter();
+        leaves.map(|leaf| clause(heap, schema, name, &leaf.conditions, leaf.class, false)).collect()
+    }
+
+    fn outline(&self, schema: &Schema) -> Option<Outline> {
+        Some(self.to_outline(schema))
     }
 }

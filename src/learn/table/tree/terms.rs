@@ -5,8 +5,7 @@ use crate::learn::options::finite;
 use crate::learn::table::condition::Condition;
 use crate::learn::table::data::{TOLERANCE, Table, majority};
 use crate::learn::table::information::{Case, add, all_cases};
-use crate::learn::table::model::{counts_from_term, counts_term};
-use crate::learn::table::schema::{Schema, number_term};
+use crate::learn::table::schema::{Schema, counts_from_term, counts_term, number_term};
 use crate::term::{Atom, Cell, Heap, Term};
 
 impl Node {
@@ -49,7 +48,8 @@ impl Node {
         heap.compound("leaf", &[content])
     }
 
-    pub fn from_term(heap: &Heap, term: Cell, schema: &mut Schema) -> Option<Node> {
+    pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<Node> {
+        let &[term] = terms else { return None };
         Reader { heap, schema, nodes_left: MAX_NODES }.node(term, MAX_DEPTH)
     }
 
@@ -61,7 +61,7 @@ impl Node {
         loaded: Option<&Table>,
     ) -> Option<(Schema, Node)> {
         let read = |mut schema: Schema| {
-            let tree = Node::from_term(heap, term, &mut schema)?;
+            let tree = Node::from_terms(heap, &[term], &mut schema)?;
             (schema.classes.len() > 0).then_some((schema, tree))
         };
         let counted = loaded.and_then(|table| {

@@ -1,0 +1,66 @@
+//! The one path by which tables and relations are learned from, and their models asserted, shown
+//! and evaluated.
+
+use super::evaluation::{Plan, Report, Split};
+use super::host::Host;
+use super::options::Common;
+use super::run::Run;
+use crate::term::{Atom, Cell, Heap, Result};
+
+/// A learner with its examples, which are numbered from 0.
+pub trait Experiment {
+    /// The class of each example, by which folds are stratified.
+    fn strata(&self) -> Vec<u32>;
+
+    /// Learns from all the examples.
+    fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>>;
+
+    /// For each split, learns from its training examples and predicts its test examples in order.
+    fn test(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>>;
+
+    /// A report of `test`, with the names of the classes.
+    fn report_term(&self, heap: &mut Heap, report: &Report) -> Cell;
+}
+
+/// What a learner gives, or what a model term is read as.
+pub trait Model {
+    fn to_term(&self, heap: &mut Heap) -> Result<Cell>;
+
+    /// Puts its clauses in the database. `term` is its own term, and `name` is from `as(Name)`.
+    fn assert(&self, host: &mut dyn Host, term: Cell, name: Option<Atom>) -> Result<()>;
+
+    /// What `show/1` prints.
+    fn text(&self, host: &mut dyn Host) -> Result<String>;
+
+    /// A report on a list of examples.
+    fn evaluate(&self, host: &mut dyn Host, examples: Cell) -> Result<Cell>;
+}
+
+/// Learns a model, tells the user what there is to tell, and only then asserts it.
+pub fn learn(host: &mut dyn Host, experiment: &dyn Experiment, common: &Common) -> Result<Cell> {
+    let mut run = Run::new(host.monitor(), common);
+    let model = experiment.fit(host, &mut run)?;
+    let term = model.to_term(host.heap())?;
+    run.monitor.check()?;
+    run.finish(host)?;
+    if common.assert {
+        model.assert(host, term, common.name)?;
+    }
+    Ok(term)
+}
+
+/// Learns from each training part, and scores on the part that was held out.
+pub fn validate(
+    host: &mut dyn Host,
+    experiment: &dyn Experiment,
+    plan: Plan,
+    common: &Common,
+) -> Result<Cell> {
+    let folds = plan.divide(&experiment.strata(), common.seed)?;
+    let splits: Vec<Split> = (0..folds.count).map(|fold| folds.split(fold)).collect();
+    let run = Run::new(host.monitor(), &Common { explain: false, time_limit: None, ..*common });
+    let reports = experiment.test(host, &splits, &run)?;
+    run.finish(host)?;
+    let report = reports.into_iter().reduce(Report::merge).expect("a plan has a fold");
+    Ok(experiment.report_term(host.heap(), &report))
+}

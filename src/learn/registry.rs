@@ -1,0 +1,74 @@
+//! Every learner, and the way from a term such as `cn2([beam(3)])` to an experiment with it.
+
+use super::experiment::Experiment;
+use super::host::Host;
+use super::learner::{Constructor, Learner};
+use super::options::{Common, Options, name_and_options, unknown};
+use super::table::experiment::TableExperiment;
+use super::table::{instances, rules, tree};
+use super::{evolve, relational};
+use crate::term::{Cell, Heap, Result};
+
+pub const LEARNERS: &[Learner] = &[
+    tree::ID3,
+    tree::C45,
+    rules::CN2,
+    rules::AQ,
+    rules::FIND_S,
+    rules::CANDIDATE_ELIMINATION,
+    rules::CONCEPT_TREE,
+    instances::KNN,
+    instances::CENTROID,
+    evolve::BEAGLE,
+    evolve::GENETIC_RULES,
+    evolve::CLASSIFIER_SYSTEM,
+    relational::FOIL,
+    relational::PROGOL,
+    relational::CIGOL,
+];
+
+/// A learner as the user wrote it. The names of its options have been checked.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub learner: &'static Learner,
+    options: Cell,
+    pub common: Common,
+}
+
+impl Choice {
+    /// Reads `Name` or `Name(Options)`.
+    pub fn from_term(heap: &Heap, term: Cell) -> Result<Choice> {
+        let (name, options) = name_and_options(heap, term)?;
+        let Some(learner) = LEARNERS.iter().find(|learner| name == learner.name) else {
+            let names: Vec<&str> = LEARNERS.iter().map(|learner| learner.name).collect();
+            return Err(unknown(heap, "learner", term, &names));
+        };
+        Choice::new(heap, learner, options)
+    }
+
+    pub fn new(heap: &Heap, learner: &'static Learner, options: Cell) -> Result<Choice> {
+        let common = Common::new(&Options::new(heap, options, &[&learner.all_options()])?)?;
+        Ok(Choice { learner, options, common })
+    }
+
+    pub fn options<'heap>(&self, heap: &'heap Heap) -> Result<Options<'heap>> {
+        Options::new(heap, self.options, &[&self.learner.all_options()])
+    }
+
+    /// Sets the learner to work on a list of examples, or else on those that are loaded.
+    pub fn experiment(
+        &self,
+        host: &mut dyn Host,
+        examples: Option<Cell>,
+    ) -> Result<Box<dyn Experiment>> {
+        Ok(match self.learner.new {
+            Constructor::Table(new) => Box::new(TableExperiment::new(host, self, new, examples)?),
+            Constructor::Relations(_) => {
+                let mut setup = relational::Setup::new(host, self)?;
+                let examples = examples.map(|list| host.heap().expect_list(list));
+                setup.request.examples = examples.transpose()?;
+                Box::new(setup.experiment(host)?)
+            }
+        })
+    }
+}

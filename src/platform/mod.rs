@@ -1,0 +1,6 @@
+//! The one seam to the outside: clocks, files, threads and the terminal.
+
+pub mod clock;
+pub mod files;
+pub mod progress;
+pub mod workers;

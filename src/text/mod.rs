@@ -1,0 +1,4 @@
+//! Helpers for text that a person reads. They know nothing of Prolog.
+
+pub mod layout;
+pub mod spelling;
