@@ -1,7 +1,7 @@
 //! What every relational learner shares: its task, its folds, and its theory as a model.
 
 use super::problem::{Examples, Request, Settings, Task};
-use super::proof::{Crew, Theory};
+use super::proof::{Prover, Theory};
 use super::{indicators, scoring};
 use crate::learn::evaluation::{Report, Split};
 use crate::learn::experiment::{Experiment, Model};
@@ -15,7 +15,7 @@ use crate::text::layout::counted;
 
 /// What is particular to one relational learner.
 pub trait Method: Sync {
-    fn fit(&self, crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory>;
+    fn fit(&self, prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory>;
 
     /// What to change when positives are left uncovered.
     fn advice(&self, settings: &Settings) -> String;
@@ -74,9 +74,9 @@ impl Experiment for RelationalExperiment {
 
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
         let RelationalExperiment { task, examples, .. } = self;
-        let mut crew = Crew::new(task, examples.positives(), host, run.threads);
-        let theory = self.method.fit(&mut crew, examples, run)?;
-        let covered = crew.prover().covered(&theory, 0..theory.0.len(), examples.positives())?;
+        let mut prover = Prover::new(task, examples.positives(), host, run.threads);
+        let theory = self.method.fit(&mut prover, examples, run)?;
+        let covered = prover.covered(&theory, 0..theory.0.len(), examples.positives())?;
         if let Some(first) = covered.zeroes().next() {
             run.warn(self.shortfall(covered.count_zeroes(..), first));
         }
@@ -92,12 +92,12 @@ impl Experiment for RelationalExperiment {
         let quiet = Common { explain: false, ..self.common };
         let threads_each = if splits.len() == 1 { run.threads } else { 1 };
         let reports =
-            Crew::new(task, &[], host, run.threads).map(splits, true, |prover, split| {
+            Prover::new(task, &[], host, run.threads).map(splits, true, |prover, split| {
                 let (train, test) = (examples.subset(&split.train), examples.subset(&split.test));
-                let mut crew = Crew::new(task, train.positives(), prover.driver, threads_each);
+                let mut prover = Prover::new(task, train.positives(), prover.driver, threads_each);
                 let mut run = Run::new(run.monitor.clone(), &quiet);
-                let theory = self.method.fit(&mut crew, &train, &mut run)?;
-                scoring::report(&mut crew.prover(), &theory, &test)
+                let theory = self.method.fit(&mut prover, &train, &mut run)?;
+                scoring::report(&mut prover, &theory, &test)
             })?;
         task.report_faults(host);
         Ok(reports)

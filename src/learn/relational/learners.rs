@@ -5,7 +5,7 @@ use super::experiment::Method;
 use super::foil::foil;
 use super::problem::{Examples, Settings};
 use super::progol::progol;
-use super::proof::{Crew, Theory};
+use super::proof::{Prover, Theory};
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::run::Run;
 use crate::term::Result;
@@ -54,8 +54,8 @@ pub const CIGOL: Learner = Learner {
 struct Foil;
 
 impl Method for Foil {
-    fn fit(&self, crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
-        foil(crew, examples, run)
+    fn fit(&self, prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+        foil(prover, examples, run)
     }
 
     fn advice(&self, _: &Settings) -> String {
@@ -68,8 +68,8 @@ impl Method for Foil {
 struct Progol;
 
 impl Method for Progol {
-    fn fit(&self, crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
-        progol(crew, examples, run)
+    fn fit(&self, prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+        progol(prover, examples, run)
     }
 
     fn advice(&self, settings: &Settings) -> String {
@@ -85,8 +85,8 @@ impl Method for Progol {
 struct Cigol(Oracle);
 
 impl Method for Cigol {
-    fn fit(&self, crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
-        cigol(&mut crew.prover(), examples, self.0.clone(), run)
+    fn fit(&self, prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+        cigol(prover, examples, self.0.clone(), run)
     }
 
     fn advice(&self, _: &Settings) -> String {

@@ -19,7 +19,7 @@ use super::host::Host;
 use super::learner::Learner;
 use crate::term::{Cell, Error, Functor, Heap, Result};
 use problem::{Examples, Request, Task};
-use proof::Crew;
+use proof::Prover;
 
 /// Those whose options `set/2` gives values to.
 const LEARNERS: &[Learner] = &[FOIL, PROGOL, CIGOL];
@@ -45,7 +45,7 @@ pub fn bottom_clause(host: &mut dyn Host, example: Cell) -> Result<Cell> {
         Error::domain("example", example).because("it matches no modeh/2 declaration")
     })?;
     let bottom = progol::Bottom::saturate(
-        &mut Crew::new(&task, examples.positives(), host, 1).prover(),
+        &mut Prover::new(&task, examples.positives(), host, 1),
         head,
         &row,
         false,

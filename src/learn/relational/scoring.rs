@@ -1,11 +1,11 @@
 //! What a theory covers: as a report, or clause by clause for a person to read.
 
 use super::problem::{Examples, Task};
-use super::proof::{Crew, Prover, Theory};
+use super::proof::{Prover, Theory};
 use crate::learn::evaluation::Report;
 use crate::learn::host::Host;
-use crate::learn::layout::counted;
 use crate::term::{Cell, Error, Heap, Record, Result};
+use crate::text::layout::counted;
 
 pub(super) fn report(prover: &mut Prover, theory: &Theory, examples: &Examples) -> Result<Report> {
     let covered = prover.covered(theory, 0..theory.0.len(), &examples.all)?;
@@ -34,7 +34,7 @@ pub fn evaluate(host: &mut dyn Host, clauses: Cell, examples: Cell) -> Result<Ce
         let settings = host.settings();
         let task = Task::bare(host, target, settings)?;
         let examples = Examples::from_terms(host.heap(), &task, &terms)?;
-        let part = report(&mut Crew::new(&task, &[], host, 1).prover(), &theory, &examples)?;
+        let part = report(&mut Prover::new(&task, &[], host, 1), &theory, &examples)?;
         task.report_faults(host);
         total = Some(total.into_iter().fold(part, Report::merge));
     }
@@ -58,9 +58,9 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
     let settings = host.settings();
     let task = Task::bare(host, target, settings)?;
     let examples = Examples::from_terms(host.heap(), &task, &terms)?;
-    let mut crew = Crew::new(&task, &[], host, 1);
+    let mut prover = Prover::new(&task, &[], host, 1);
     let mut coverage = |clauses| -> Result<[usize; 2]> {
-        let covered = crew.prover().covered(theory, clauses, &examples.all)?;
+        let covered = prover.covered(theory, clauses, &examples.all)?;
         Ok([covered.count_ones(..examples.positives), covered.count_ones(examples.positives..)])
     };
     let is_scored = |clause: &Record| {

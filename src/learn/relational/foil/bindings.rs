@@ -211,7 +211,7 @@ impl Partial {
             let probe = self.probe(prover, &literal);
             if width + probe.outputs.len() <= MAX_VARIABLES
                 && self.body.len() < super::MAX_LITERALS
-                && self.brings_news(prover, &probe)?
+                && self.binds_new_values(prover, &probe)?
             {
                 self.extend(prover, &literal)?;
             }
@@ -220,7 +220,7 @@ impl Partial {
     }
 
     /// Whether some output of a determinate literal differs from each variable in some binding.
-    fn brings_news(&self, prover: &mut Prover, probe: &Probe) -> Result<bool> {
+    fn binds_new_values(&self, prover: &mut Prover, probe: &Probe) -> Result<bool> {
         let mut twins = vec![(0..self.variables.len()).collect::<Vec<_>>(); probe.outputs.len()];
         for row in self.positives.rows().chain(self.negatives.rows()) {
             let answers = prover.call(probe, row)?;

@@ -17,7 +17,7 @@ use fixedbitset::FixedBitSet;
 
 use super::hypothesis::{Hypothesis, Literal};
 use super::problem::{Examples, Task};
-use super::proof::{Crew, Theory};
+use super::proof::{Prover, Theory};
 use crate::learn::covering::{Step, cover};
 use crate::learn::run::Run;
 use crate::term::Result;
@@ -36,12 +36,12 @@ const MAX_LITERALS: usize = 90;
 const MAX_BACKUPS: usize = 1;
 const MAX_FRESH_STARTS: usize = 3;
 
-struct Foil<'a, 'crew> {
+struct Foil<'a, 'prover> {
     task: &'a Task,
     examples: &'a Examples,
     /// The values of the head's slots in each example that matches it.
     rows: Vec<Option<Vec<u32>>>,
-    crew: &'a mut Crew<'crew>,
+    prover: &'a mut Prover<'prover>,
     run: &'a mut Run,
     orders: Orders,
 }
@@ -53,11 +53,12 @@ enum Growth {
     DeadEnd(Vec<u32>),
 }
 
-pub fn foil(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
-    let task = crew.task;
+pub fn foil(prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+    let task = prover.task;
     let rows =
         examples.all.iter().map(|example| task.slot_values(task.general_head(), example)).collect();
-    let mut foil = Foil { task, examples, rows, crew, run, orders: Orders::new(task.target.arity) };
+    let mut foil =
+        Foil { task, examples, rows, prover, run, orders: Orders::new(task.target.arity) };
 
     let covering = cover(examples.positive_set(), |uncovered, clauses| {
         foil.run.monitor.progress(&format!(
@@ -75,7 +76,7 @@ pub fn foil(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theor
         Ok(Step::Learned((body, covered.clone()), covered))
     })?;
 
-    let rules = foil.loosen(covering.rules)?;
+    let rules = foil.post_prune(covering.rules)?;
     let mut clauses: Vec<Hypothesis> =
         prune::drop_redundant(rules, examples.positives, |body| foil.is_recursive(body))
             .iter()
@@ -172,13 +173,13 @@ impl Foil<'_, '_> {
         self.run.explain(|| format!("Adding {}", chosen.literal.text(self.task)));
         clause.gainless_run = if chosen.gain > 0.0 { 0 } else { clause.gainless_run + 1 };
         clause.charge(chosen.bits);
-        clause.extend(&mut self.crew.prover(), &chosen.literal)
+        clause.extend(self.prover, &chosen.literal)
     }
 
     /// Adds those of the literals that bring new values, and says whether there were any.
     fn add_determinate(&mut self, clause: &mut Partial, literals: &[Literal]) -> Result<bool> {
         let before = clause.body.len();
-        clause.extend_by_determinate(&mut self.crew.prover(), literals)?;
+        clause.extend_by_determinate(self.prover, literals)?;
         let added = || {
             clause.body[before..]
                 .iter()
@@ -197,7 +198,7 @@ impl Foil<'_, '_> {
         let mut clause = Partial::most_general(self, positives);
         for literal in body {
             let was_covered = clause.positives.len();
-            clause.extend(&mut self.crew.prover(), literal)?;
+            clause.extend(self.prover, literal)?;
             if clause.positives.len() != was_covered || literal.is_negated {
                 clause.charge(cost::literal_bits(self.task, 1));
             }

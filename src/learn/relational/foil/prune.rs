@@ -32,7 +32,7 @@ impl Foil<'_, '_> {
     }
 
     /// Drops each literal without which the theory as a whole makes no more errors.
-    pub(super) fn loosen(&mut self, mut clauses: Vec<Covered>) -> Result<Vec<Covered>> {
+    pub(super) fn post_prune(&mut self, mut clauses: Vec<Covered>) -> Result<Vec<Covered>> {
         let (width, positives) = (self.task.general_head().slots.len(), self.examples.positives);
         // What a recursive clause proves depends on the others, so coverage cannot tell.
         if clauses.iter().any(|clause| self.is_recursive(&clause.0)) {
@@ -62,10 +62,10 @@ impl Foil<'_, '_> {
     }
 
     fn excludes(&mut self, body: &[Literal], negatives: &mut [usize]) -> Result<bool> {
-        let mut prover = self.crew.prover();
-        let mut join = Join::new(&mut prover, self.task.general_head().slots.len(), body);
+        let prover = &mut *self.prover;
+        let mut join = Join::new(prover, self.task.general_head().slots.len(), body);
         for &negative in negatives.iter() {
-            if self.rows[negative].as_ref().map_or(Ok(false), |row| join.holds(&mut prover, row))? {
+            if self.rows[negative].as_ref().map_or(Ok(false), |row| join.holds(prover, row))? {
                 return Ok(false);
             }
         }
@@ -73,12 +73,11 @@ impl Foil<'_, '_> {
     }
 
     pub(super) fn coverage(&mut self, body: &[Literal]) -> Result<FixedBitSet> {
-        let (mut prover, width) = (self.crew.prover(), self.task.general_head().slots.len());
-        let mut join = Join::new(&mut prover, width, body);
+        let (prover, width) = (&mut *self.prover, self.task.general_head().slots.len());
+        let mut join = Join::new(prover, width, body);
         let mut covered = FixedBitSet::with_capacity(self.rows.len());
         for (number, row) in self.rows.iter().enumerate() {
-            covered
-                .set(number, row.as_ref().map_or(Ok(false), |row| join.holds(&mut prover, row))?);
+            covered.set(number, row.as_ref().map_or(Ok(false), |row| join.holds(prover, row))?);
         }
         Ok(covered)
     }

@@ -55,15 +55,15 @@ pub struct Scan {
 
 /// The best gain that any thread has found. The bits of positive floats order as they do.
 #[derive(Default)]
-pub struct Bar(AtomicU64);
+pub struct BestGain(AtomicU64);
 
-/// `groups` are by the literal's old variables. Without a `bar`, no literal is given up.
+/// `groups` are by the literal's old variables. Without a `best_gain`, no literal is given up.
 pub fn scan(
     prover: &mut Prover,
     clause: &Partial,
     groups: &Groups,
     (literal, bits): &Candidate,
-    bar: Option<&Bar>,
+    best_gain: Option<&BestGain>,
 ) -> Result<Scan> {
     let probe = clause.probe(prover, literal);
     let is_recursive = prover.task.relations[literal.relation].is_target;
@@ -72,8 +72,8 @@ pub fn scan(
     let with_positives = groups.groups.partition_point(|group| group.positives > 0);
     // Gain only falls as negatives are found. A literal may still finish the clause, or open it up.
     let is_open = |sign: usize, counts: Counts| {
-        let least = bar.map_or(f64::NEG_INFINITY, |bar| {
-            NEAR_BEST * f64::from_bits(bar.0.load(Ordering::Relaxed)) - TOLERANCE
+        let least = best_gain.map_or(f64::NEG_INFINITY, |best_gain| {
+            NEAR_BEST * f64::from_bits(best_gain.0.load(Ordering::Relaxed)) - TOLERANCE
         });
         let opens_up =
             sign == 0 && counts.kept == clause.positives.len() && !probe.outputs.is_empty();
@@ -118,10 +118,10 @@ pub fn scan(
         let examples =
             clause.positives.examples_where(|row| signs[groups.of_row[row] as usize] == Some(sign));
         let gain = clause.gain(counts);
-        if let Some(bar) =
-            bar.filter(|_| gain > 0.0 && !is_recursive && cost::can_afford(clause, *bits, examples))
+        if let Some(best_gain) = best_gain
+            .filter(|_| gain > 0.0 && !is_recursive && cost::can_afford(clause, *bits, examples))
         {
-            bar.0.fetch_max(gain.to_bits(), Ordering::Relaxed);
+            best_gain.0.fetch_max(gain.to_bits(), Ordering::Relaxed);
         }
         let literal = if sign == 0 { literal.clone() } else { literal.negated() };
         Some(Scored { literal, bits: *bits, gain, examples, counts })

@@ -3,12 +3,12 @@
 use super::bindings::Partial;
 use super::candidates::{Candidate, candidates};
 use super::groups::{Group, Groups};
-use super::scan::{Bar, Counts, NEAR_BEST, Scan, Scored, TOLERANCE, scan};
+use super::scan::{BestGain, Counts, NEAR_BEST, Scan, Scored, TOLERANCE, scan};
 use super::{Foil, cost};
-use crate::learn::layout::aligned;
 use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
 use crate::learn::relational::problem::Task;
 use crate::term::Result;
+use crate::text::layout::aligned;
 
 /// How many near-best literals are kept as alternatives.
 const ALTERNATIVES: usize = 4;
@@ -34,7 +34,7 @@ impl Foil<'_, '_> {
         let columns: Vec<Groups> = (0..clause.variables.len())
             .map(|variable| Groups::by_variable(clause, variable))
             .collect();
-        let candidates = candidates(&mut self.crew.prover(), clause, &columns)?;
+        let candidates = candidates(self.prover, clause, &columns)?;
         let scans = self.scan_all(clause, &columns, &candidates.literals)?;
 
         let (mut survey, mut scores) = (Survey::default(), Vec::new());
@@ -103,9 +103,9 @@ impl Foil<'_, '_> {
             candidates.iter().map(|(literal, _)| old_variables(literal)).zip(0..).collect();
         order.sort_unstable();
         let packs: Vec<_> = order.chunk_by(|a, b| a.0 == b.0).collect();
-        let bar = (!self.run.is_explaining()).then(Bar::default);
+        let best_gain = (!self.run.is_explaining()).then(BestGain::default);
         let is_much = packs.len() * (clause.positives.len() + clause.negatives.len()) > MUCH_WORK;
-        let scanned = self.crew.map(&packs, is_much, |prover, pack| {
+        let scanned = self.prover.map(&packs, is_much, |prover, pack| {
             let mut used = (0..columns.len())
                 .filter(|variable| pack[0].0 >> variable & 1 == 1)
                 .map(|variable| &columns[variable]);
@@ -116,7 +116,9 @@ impl Foil<'_, '_> {
             }
             let Some(groups) = combined.as_ref().or(first) else { return Ok(Vec::new()) };
             pack.iter()
-                .map(|&(_, number)| scan(prover, clause, groups, &candidates[number], bar.as_ref()))
+                .map(|&(_, number)| {
+                    scan(prover, clause, groups, &candidates[number], best_gain.as_ref())
+                })
                 .collect()
         })?;
         let mut scans: Vec<Scan> = candidates.iter().map(|_| Scan::default()).collect();

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::resolution::resolve_on;
 use super::{Clause, Form, Literal, Matcher, replace, subsumes};
-use crate::learn::host::Monitor;
+use crate::learn::monitor::Monitor;
 use crate::term::{Cell, Error, Heap, Record, Result};
 
 /// How many substitutions θ1 there may be, and how many clauses may be tried in vain in a row.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Clause, Literal};
-use crate::learn::host::Monitor;
+use crate::learn::monitor::Monitor;
 use crate::term::{Cell, Heap, Result};
 
 /// Matches clauses into one `specific` clause, whose variables count as constants.

@@ -1,7 +1,7 @@
 //! Popper's `bias.pl`, which is written for an answer-set solver and is not Prolog.
 
 use super::language::free_roles;
-use super::{Declarations, ModeDeclaration, Role, Search, Settings};
+use super::{Declarations, ModeDeclaration, Role, Settings, Strategy};
 use crate::learn::host::Host;
 use crate::syntax::parse_term;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
@@ -31,7 +31,7 @@ pub fn read_bias(host: &mut dyn Host, name: &str, text: &str) -> Result<Declarat
         clause_length: DEFAULT_BODY_LENGTH + 1,
         max_variables: DEFAULT_VARIABLES,
         nodes: NODES,
-        search: Search::BreadthFirst,
+        search: Strategy::BreadthFirst,
         ..Settings::default()
     };
     let (mut declarations, mut bias) =

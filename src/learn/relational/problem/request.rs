@@ -1,6 +1,7 @@
 //! What the caller asks for, and what the declarations and the program supply in its place.
 
-use super::{Declarations, Examples, ModeDeclaration, Settings, add_new};
+use super::types::Types;
+use super::{Declarations, Examples, ModeDeclaration, Settings, Task, add_new};
 use crate::learn::host::Host;
 use crate::learn::relational::hypothesis::Relation;
 use crate::learn::relational::proof::prepare_reachable;
@@ -21,8 +22,58 @@ pub struct Request {
     pub needs_no_negatives: bool,
 }
 
+impl Task {
+    pub fn new(host: &mut dyn Host, request: Request) -> Result<(Task, Examples)> {
+        let declarations = declarations_with_facts(host)?;
+        let is_loaded = request.examples.is_none();
+        let mut terms = request.examples.map_or_else(|| Examples::loaded(host), Ok)?;
+        let target = request
+            .target
+            .map_or_else(|| choose_target(host.heap(), &declarations, &terms, is_loaded), Ok)?;
+        if target.arity > Relation::MAX_SLOTS {
+            return Err(Error::representation("max_arity")
+                .because(format!("a target has at most {} arguments", Relation::MAX_SLOTS)));
+        }
+        let mut task = Task::bare(host, target, request.settings)?;
+        let mut examples = Examples::from_terms(host.heap(), &task, &terms)?;
+        if examples.positives == 0 && is_loaded {
+            terms.extend(Examples::facts_of(host, target));
+            examples = Examples::from_terms(host.heap(), &task, &terms)?;
+        }
+        if examples.positives == 0 {
+            let indicator = host.heap().indicator(target);
+            return Err(Error::existence("examples", indicator)
+                .because(format!("give pos/1 facts for {target}, or facts of {target} itself")));
+        }
+        examples.warn_of_contradictions(host, &task);
+
+        let background = usable_background(
+            host,
+            target,
+            request.background,
+            request.offers_recursion,
+            &declarations,
+        )?;
+        let mut types = Types::default();
+        let undeclared = task.add_declared_modes(host, &declarations, &background, &mut types)?;
+        let needs_negatives = examples.negatives().is_empty() && !request.needs_no_negatives;
+        if needs_negatives || !undeclared.is_empty() || task.heads.is_empty() {
+            task.observe(host, &examples, &background, &mut types)?;
+        }
+        task.add_free_modes(host, &undeclared, &types);
+        task.warn_of_unproduced_types(host, &types);
+        if needs_negatives {
+            let domain = |position| task.domain(host, &types, types.at((target, position)));
+            let domains = (0..target.arity).map(domain).collect::<Result<Vec<_>>>()?;
+            examples.close_world(host, &domains, request.seed);
+        }
+        (task.background, task.constraints) = (background, declarations.constraints);
+        Ok((task, examples))
+    }
+}
+
 /// The declarations, with those that the program has as facts in place of directives.
-pub(super) fn declarations_with_facts(host: &mut dyn Host) -> Result<Declarations> {
+fn declarations_with_facts(host: &mut dyn Host) -> Result<Declarations> {
     let mut declarations = host.declarations().clone();
     for name in ["modeh", "modeb", "determination"] {
         let functor = Functor::named(name, 2);
@@ -45,7 +96,7 @@ pub(super) fn declarations_with_facts(host: &mut dyn Host) -> Result<Declaration
     Ok(declarations)
 }
 
-pub(super) fn choose_target(
+fn choose_target(
     heap: &Heap,
     declarations: &Declarations,
     examples: &[Cell],
@@ -63,7 +114,7 @@ pub(super) fn choose_target(
 }
 
 /// The predicates that bodies may call, ready to be called on any thread.
-pub(super) fn usable_background(
+fn usable_background(
     host: &mut dyn Host,
     target: Functor,
     given: Option<Vec<Functor>>,

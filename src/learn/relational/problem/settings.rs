@@ -19,7 +19,7 @@ pub enum Evaluation {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Search {
+pub enum Strategy {
     /// Shorter clauses first, and among those the best.
     BreadthFirst,
     BestFirst,
@@ -40,7 +40,7 @@ pub struct Settings {
     pub sample_size: usize,
     /// `None` leaves the choice to the predicate that was called.
     pub evaluation: Option<Evaluation>,
-    pub search: Search,
+    pub search: Strategy,
     pub negation: bool,
     /// The bound on one call of the background.
     pub inferences: u64,
@@ -59,7 +59,7 @@ impl Default for Settings {
             max_variables: usize::MAX,
             sample_size: 6,
             evaluation: None,
-            search: Search::BreadthFirst,
+            search: Strategy::BreadthFirst,
             negation: true,
             inferences: 10 * INFERENCES_PER_DEPTH,
         }
@@ -106,7 +106,7 @@ impl Settings {
             ("laplace", Laplace),
         ];
         self.evaluation = options.choice("evalfn", &evaluations)?.or(self.evaluation);
-        let searches = [("bf", Search::BreadthFirst), ("heuristic", Search::BestFirst)];
+        let searches = [("bf", Strategy::BreadthFirst), ("heuristic", Strategy::BestFirst)];
         self.search = options.choice("search", &searches)?.unwrap_or(self.search);
         Ok(())
     }

@@ -11,12 +11,12 @@ pub use bottom::Bottom;
 use fixedbitset::FixedBitSet;
 
 use super::problem::{Examples, Task};
-use super::proof::{Crew, Prover, Theory, Value};
+use super::proof::{Prover, Theory, Value};
 use crate::learn::covering::{Step, cover};
-use crate::learn::host::Monitor;
+use crate::learn::monitor::Monitor;
 use crate::learn::run::Run;
 use crate::term::Result;
-use search::{Found, Search};
+use search::{Found, Lattice};
 
 /// What every search of one run shares.
 struct Context<'a> {
@@ -42,8 +42,8 @@ impl Attempt {
     }
 }
 
-pub fn progol(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<Theory> {
-    let task = crew.task;
+pub fn progol(prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+    let task = prover.task;
     let rows = task
         .heads
         .iter()
@@ -75,7 +75,7 @@ pub fn progol(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<The
                 context.attempt(prover, seed, &theory, &uncovered)
             };
             let is_fruitful = |attempt: &Attempt| attempt.found.is_some();
-            attempts = crew.map_until(&seeds, true, attempt, sample_size, is_fruitful)?;
+            attempts = prover.map_until(&seeds, true, attempt, sample_size, is_fruitful)?;
         }
 
         // The seeds that came to nothing are given up, and then the best clause of the rest is kept.
@@ -95,7 +95,7 @@ pub fn progol(crew: &mut Crew, examples: &Examples, run: &mut Run) -> Result<The
         Ok(Step::Learned(found, covered))
     })?;
     let theory = Theory(covering.rules.into_iter().map(|found| found.clause).collect());
-    crew.prover().without_redundant(theory, examples.positives(), is_recursive)
+    prover.without_redundant(theory, examples.positives(), is_recursive)
 }
 
 impl Context<'_> {
@@ -123,7 +123,7 @@ impl Context<'_> {
         for (head, rows) in self.rows.iter().enumerate() {
             let Some(row) = &rows[seed] else { continue };
             let bottom = Bottom::saturate(prover, head, row, true)?;
-            let mut search = Search::new(self, &bottom, seed, theory, uncovered);
+            let mut search = Lattice::new(self, &bottom, seed, theory, uncovered);
             let found = search.run(prover)?;
             attempt.explanation += &search.explanation;
             if found.as_ref().is_some_and(|found| found.score > attempt.score()) {

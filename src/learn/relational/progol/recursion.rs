@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::search::{Node, Search};
+use super::search::{Lattice, Node};
 use crate::learn::relational::proof::{Proof, Prover};
 use crate::term::{Atom, Heap, Record, Result};
 
@@ -10,7 +10,7 @@ use crate::term::{Atom, Heap, Record, Result};
 const LOOK_AHEADS: usize = 300;
 const STEPS: usize = 12;
 
-impl Search<'_> {
+impl Lattice<'_> {
     pub(super) fn is_recursive(&self, body: &[usize]) -> bool {
         let task = self.context.task;
         self.context.is_recursive

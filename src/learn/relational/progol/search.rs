@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::coverage::Cache;
 use super::{Bottom, Context};
-use crate::learn::relational::problem::{Evaluation, Role, Search as Strategy, Settings};
+use crate::learn::relational::problem::{Evaluation, Role, Settings, Strategy};
 use crate::learn::relational::proof::{Prover, Theory};
 use crate::term::{Record, Result};
 
@@ -32,7 +32,7 @@ pub struct Node {
     pub counts: [usize; 2],
 }
 
-pub struct Search<'a> {
+pub struct Lattice<'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) bottom: &'a Bottom,
     pub(super) theory: &'a Theory,
@@ -54,16 +54,16 @@ fn mark(literal: usize) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(literal)
 }
 
-impl<'a> Search<'a> {
+impl<'a> Lattice<'a> {
     pub(super) fn new(
         context: &'a Context,
         bottom: &'a Bottom,
         seed: usize,
         theory: &'a Theory,
         uncovered: &'a FixedBitSet,
-    ) -> Search<'a> {
+    ) -> Lattice<'a> {
         let (settings, explanation) = (&context.task.settings, String::new());
-        let mut search = Search {
+        let mut search = Lattice {
             context,
             bottom,
             theory,
@@ -93,13 +93,13 @@ impl<'a> Search<'a> {
             )
         });
         let mut cache = prover
-            .memory
+            .memo
             .notes
             .take()
             .and_then(|notes| notes.downcast::<Cache>().ok())
             .unwrap_or_default();
         let explored = self.explore(prover, &mut cache);
-        prover.memory.notes = Some(cache);
+        prover.memo.notes = Some(cache);
         let (explored, outcome) =
             (explored?, if self.best.is_some() { "" } else { ", and none was acceptable" });
         self.explain(|| format!("{explored} clauses were tried{outcome}.\n "));

@@ -10,12 +10,12 @@ use crate::term::Result;
 const STEPS_PER_INFERENCE: u64 = 10;
 
 pub struct Join {
-    steps: SmallVec<[Step; 4]>,
+    goals: SmallVec<[Goal; 4]>,
     row: SmallVec<[Value; 16]>,
     budget: u64,
 }
 
-struct Step {
+struct Goal {
     probe: Probe,
     /// Whether nothing depends on which answer is taken.
     is_test: bool,
@@ -33,7 +33,7 @@ impl Join {
             .max(head_width);
         let mut bound: SmallVec<[bool; 32]> =
             (0..width).map(|variable| variable < head_width).collect();
-        let steps = body.iter().enumerate().map(|(place, literal)| {
+        let goals = body.iter().enumerate().map(|(place, literal)| {
             let probe = prover.probe(literal, |variable| bound[variable]);
             probe.outputs.iter().for_each(|&variable| bound[variable] = !literal.is_negated);
             let has_repeats = probe
@@ -45,10 +45,10 @@ impl Join {
                 .iter()
                 .flat_map(Literal::variables)
                 .any(|variable| probe.outputs.contains(&variable));
-            Step { is_test: !is_needed && !has_repeats, has_repeats, probe }
+            Goal { is_test: !is_needed && !has_repeats, has_repeats, probe }
         });
         Join {
-            steps: steps.collect(),
+            goals: goals.collect(),
             row: smallvec![0; width],
             budget: prover.task.settings.inferences * STEPS_PER_INFERENCE,
         }
@@ -56,24 +56,24 @@ impl Join {
 
     pub fn holds(&mut self, prover: &mut Prover, example: &[Value]) -> Result<bool> {
         self.row[..example.len()].copy_from_slice(example);
-        holds(prover, &self.steps, &mut self.row, &mut { self.budget })
+        holds(prover, &self.goals, &mut self.row, &mut { self.budget })
     }
 }
 
 /// This recurses once for each literal of the body.
 fn holds(
     prover: &mut Prover,
-    mut steps: &[Step],
+    mut goals: &[Goal],
     row: &mut [Value],
     budget: &mut u64,
 ) -> Result<bool> {
-    while let [Step { probe, is_test, has_repeats }, rest @ ..] = steps {
+    while let [Goal { probe, is_test, has_repeats }, rest @ ..] = goals {
         let answers = prover.call(probe, row)?;
         if probe.is_negated || *is_test {
             if !if probe.is_negated { answers.are_none() } else { answers.count() > 0 } {
                 return Ok(false);
             }
-            steps = rest;
+            goals = rest;
             continue;
         }
         for index in 0..answers.count() {

@@ -3,14 +3,13 @@
 //! Ground terms are numbered, and each call of a background goal is proved once on a machine and
 //! then remembered. So facts and rules cost the same, and a search compares only numbers.
 
-mod crew;
 mod join;
 mod prover;
 mod reach;
 mod theory;
 mod values;
+mod workers;
 
-pub use crew::Crew;
 pub use join::Join;
 pub use prover::{Probe, Prover};
 pub use reach::prepare_reachable;

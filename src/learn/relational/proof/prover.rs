@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Value;
 use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
 use crate::learn::relational::problem::{Example, Task};
-use crate::machine::{Driver, solve};
+use crate::machine::{Driver, Machine, solve};
 use crate::term::{Cell, Error, ErrorKind, Heap, Result};
 
 /// How many cells the answers of one call may take.
@@ -16,18 +16,25 @@ const MAX_ANSWER_SIZE: usize = 1 << 20;
 
 type Row = SmallVec<[Value; 4]>;
 
-/// One thread's way to the truth.
+/// Proves goals on one driver's machine, and shares larger jobs among its workers.
 pub struct Prover<'a> {
     pub task: &'a Task,
     /// The examples that a recursive literal is looked up in.
     pub positives: &'a [Example],
     pub driver: &'a mut dyn Driver,
-    pub memory: &'a mut Memory,
+    pub memo: MemoTable,
+    pub(super) workers: Vec<Worker>,
 }
 
-/// What one thread has found out.
+/// What one thread of the pool keeps from job to job.
+pub(super) struct Worker {
+    pub machine: Machine,
+    pub memo: MemoTable,
+}
+
+/// The answers of the calls that one thread has proved.
 #[derive(Default)]
-pub struct Memory {
+pub struct MemoTable {
     /// By relation and by the set of its slots that are bound.
     accesses: FxHashMap<(RelationId, u64), usize>,
     tables: Vec<Calls>,
@@ -74,7 +81,18 @@ pub struct Probe {
     pub is_negated: bool,
 }
 
-impl Prover<'_> {
+impl<'a> Prover<'a> {
+    pub fn new(
+        task: &'a Task,
+        positives: &'a [Example],
+        driver: &'a mut dyn Driver,
+        threads: usize,
+    ) -> Prover<'a> {
+        let worker = |_| Worker { machine: driver.parts().0.worker(), memo: MemoTable::default() };
+        let workers = (0..threads).map(worker).collect();
+        Prover { task, positives, driver, memo: MemoTable::default(), workers }
+    }
+
     pub fn heap(&mut self) -> &mut Heap {
         &mut self.driver.parts().0.heap
     }
@@ -90,9 +108,9 @@ impl Prover<'_> {
                 }
             }
         }
-        let (relation, tables) = (literal.relation, &mut self.memory.tables);
+        let (relation, tables) = (literal.relation, &mut self.memo.tables);
         let table = (relation != RelationId::EQUAL || !outputs.is_empty()).then(|| {
-            *self.memory.accesses.entry((relation, bound)).or_insert_with(|| {
+            *self.memo.accesses.entry((relation, bound)).or_insert_with(|| {
                 tables.push(Calls {
                     relation,
                     bound,
@@ -126,7 +144,7 @@ impl Prover<'_> {
             _ => None,
         };
         let table = probe.table.unwrap_or_default();
-        match key.and_then(|key| self.memory.tables[table].short.get(&key)) {
+        match key.and_then(|key| self.memo.tables[table].short.get(&key)) {
             Some(&answers) => Ok(answers),
             None => self.call_anew(table, key, probe.inputs.iter().map(value).collect()),
         }
@@ -136,19 +154,19 @@ impl Prover<'_> {
     #[inline]
     pub fn answer(&self, probe: &Probe, answers: Answers, index: usize) -> &[Value] {
         let width = probe.outputs.len();
-        &self.memory.pool[answers.start as usize + index * width..][..width]
+        &self.memo.pool[answers.start as usize + index * width..][..width]
     }
 
     #[inline(never)]
     fn call_anew(&mut self, table: usize, key: Option<u64>, inputs: Row) -> Result<Answers> {
-        let calls = &self.memory.tables[table];
+        let calls = &self.memo.tables[table];
         if let Some(&answers) = calls.long.get(&inputs) {
             return Ok(answers);
         }
         let top = self.driver.parts().0.heap.mark();
         let answers = self.prove(calls.relation, calls.bound, &inputs);
         self.heap().release(top);
-        let (answers, calls) = (answers?, &mut self.memory.tables[table]);
+        let (answers, calls) = (answers?, &mut self.memo.tables[table]);
         match key {
             Some(key) => calls.short.insert(key, answers),
             None => calls.long.insert(inputs, answers),
@@ -171,7 +189,7 @@ impl Prover<'_> {
             }
         }
 
-        let pool = &mut self.memory.pool;
+        let pool = &mut self.memo.pool;
         let mut answers = Answers { start: pool.len() as u32, count: 0, is_faulty: false };
         let (mut seen, mut size) = (FxHashSet::<Row>::default(), 0);
         let mut take = |heap: &mut Heap| {
