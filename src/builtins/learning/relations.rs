@@ -4,7 +4,7 @@ use crate::builtins::{Builtin, Session};
 use crate::learn::experiment::{Model, learn};
 use crate::learn::host::Host;
 use crate::learn::registry::Choice;
-use crate::learn::relational::problem::{Evaluation, ModeDeclaration, add_new};
+use crate::learn::relational::problem::{Coverage, Evaluation, ModeDeclaration, add_new};
 use crate::learn::relational::{
     FOIL, PROGOL, RelationalModel, Setup, bottom_clause, foil_gain, indicators,
 };
@@ -118,7 +118,9 @@ fn gain(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
         count if count >= 0.0 && count.is_finite() => Ok(count),
         _ => Err(Error::domain("not_less_than_zero", args[index])),
     };
-    let gain = foil_gain([count(0)?, count(1)?], [count(2)?, count(3)?], count(4)?);
+    let before = Coverage { positives: count(0)?, negatives: count(1)? };
+    let after = Coverage { positives: count(2)?, negatives: count(3)? };
+    let gain = foil_gain(before, after, count(4)?);
     if !gain.is_finite() {
         return Err(
             Error::evaluation("undefined").because("there were no positive bindings to keep")

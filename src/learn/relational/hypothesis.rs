@@ -175,10 +175,6 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
-    pub fn is_recursive(&self, task: &Task) -> bool {
-        self.body.iter().any(|literal| task.relations[literal.relation].is_target)
-    }
-
     /// The clause as a term. An equality becomes a shared variable, or a constant in its place.
     pub fn to_record(&self, task: &Task) -> Record {
         let heap = &mut Heap::default();

@@ -1,6 +1,6 @@
 //! What a theory covers: as a report, or clause by clause for a person to read.
 
-use super::problem::{Examples, Task};
+use super::problem::{Coverage, Examples, Task};
 use super::proof::{Prover, Theory};
 use crate::learn::evaluation::Report;
 use crate::learn::host::Host;
@@ -59,9 +59,10 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
     let task = Task::bare(host, target, settings)?;
     let examples = Examples::from_terms(host.heap(), &task, &terms)?;
     let mut prover = Prover::new(&task, &[], host, 1);
-    let mut coverage = |clauses| -> Result<[usize; 2]> {
+    let mut coverage = |clauses| -> Result<Coverage> {
         let covered = prover.covered(theory, clauses, &examples.all)?;
-        Ok([covered.count_ones(..examples.positives), covered.count_ones(examples.positives..)])
+        let positives = covered.count_ones(..examples.positives);
+        Ok(Coverage { positives, negatives: covered.count_ones(examples.positives..) })
     };
     let is_scored = |clause: &Record| {
         !examples.all.is_empty() && Theory(vec![clause.clone()]).predicates() == [target]
@@ -69,7 +70,7 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
     let mut text = String::new();
     for (number, clause) in theory.0.iter().enumerate() {
         if is_scored(clause) {
-            let [positives, negatives] = coverage(number..number + 1)?;
+            let Coverage { positives, negatives } = coverage(number..number + 1)?;
             text += &format!(
                 "% Covers {} and {}.\n",
                 counted(positives, "positive"),
@@ -79,12 +80,11 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
         text += &task.clause_text(clause);
     }
     if !examples.all.is_empty() {
-        let ([positives, negatives], all) =
-            (coverage(0..theory.0.len())?, [examples.positives, examples.negatives().len()]);
+        let Coverage { positives, negatives } = coverage(0..theory.0.len())?;
         text += &format!(
             "% In all: {positives} of {} and {negatives} of {}.\n",
-            counted(all[0], "positive"),
-            counted(all[1], "negative")
+            counted(examples.positives, "positive"),
+            counted(examples.negatives().len(), "negative")
         );
     }
     Ok(text)

@@ -1,15 +1,15 @@
 //! A clause being grown, with the bindings of its variables that satisfy it.
 
-use fixedbitset::FixedBitSet;
-
-use super::scan::Counts;
-use super::{Foil, gain};
+use super::gain::{Counts, cautious_gain};
 use crate::learn::relational::hypothesis::{Argument, Literal};
-use crate::learn::relational::problem::{Role, Task, Type};
+use crate::learn::relational::problem::{Coverage, Mode, Role, Task, Type};
 use crate::learn::relational::proof::{Probe, Prover, Value};
 use crate::term::Result;
 
 pub const MAX_VARIABLES: usize = 52;
+const MAX_LITERALS: usize = 90;
+/// A clause that still covers negatives is kept only if it is this accurate.
+pub const MIN_ACCURACY: f64 = 0.8;
 
 /// One row of values for each way to satisfy the body. The rows of an example are together.
 #[derive(Clone, Default)]
@@ -21,6 +21,20 @@ pub struct Table {
 }
 
 impl Table {
+    /// The rows of those of the examples `among` that have one.
+    pub fn new(
+        width: usize,
+        rows: &[Option<Vec<Value>>],
+        among: impl Iterator<Item = usize>,
+    ) -> Table {
+        let mut table = Table { width, ..Table::default() };
+        for (number, row) in among.filter_map(|number| Some((number, rows[number].as_ref()?))) {
+            table.values.extend(row);
+            table.origins.push(number as u32);
+        }
+        table
+    }
+
     pub fn len(&self) -> usize {
         self.origins.len()
     }
@@ -88,22 +102,8 @@ pub struct Partial {
 }
 
 impl Partial {
-    /// The clause with no body, on these positives and all the negatives.
-    pub fn most_general(foil: &Foil, positives: &FixedBitSet) -> Partial {
-        let slots = &foil.task.general_head().slots;
-        let table = |numbers: &mut dyn Iterator<Item = usize>| {
-            let mut table = Table { width: slots.len(), ..Table::default() };
-            for (number, row) in
-                numbers.filter_map(|number| Some((number, foil.rows[number].as_ref()?)))
-            {
-                table.values.extend(row);
-                table.origins.push(number as u32);
-            }
-            table
-        };
-        let (positives, negatives) =
-            (table(&mut positives.ones()), table(&mut (foil.examples.positives..foil.rows.len())));
-        let variables = slots.iter().map(|&(_, kind)| Variable { kind, depth: 0 }).collect();
+    pub fn new(head: &Mode, positives: Table, negatives: Table) -> Partial {
+        let variables = head.slots.iter().map(|&(_, kind)| Variable { kind, depth: 0 }).collect();
         let examples = positives.len() + negatives.len();
         Partial {
             body: Vec::new(),
@@ -121,9 +121,14 @@ impl Partial {
         self.negatives.len() > 0
     }
 
-    pub fn accuracy(&self) -> f64 {
+    pub fn has_room(&self) -> bool {
+        self.body.len() < MAX_LITERALS
+    }
+
+    pub fn is_accurate_enough(&self) -> bool {
         let positives = self.positives.examples();
-        positives as f64 / (positives + self.negatives.examples()) as f64
+        let accuracy = positives as f64 / (positives + self.negatives.examples()) as f64;
+        accuracy >= MIN_ACCURACY && !self.body.is_empty()
     }
 
     /// The gain of a literal that keeps every positive binding and no negative one.
@@ -136,12 +141,9 @@ impl Partial {
     }
 
     #[inline]
-    pub fn gain(&self, Counts { kept, positives, negatives }: Counts) -> f64 {
-        gain::cautious_gain(
-            [self.positives.len(), self.negatives.len()],
-            [positives, negatives],
-            kept,
-        )
+    pub fn gain(&self, after: Counts) -> f64 {
+        let (positives, negatives) = (self.positives.len(), self.negatives.len());
+        cautious_gain(Coverage { positives, negatives }, after)
     }
 
     pub fn body_with(&self, literal: &Literal) -> Vec<Literal> {
@@ -210,7 +212,7 @@ impl Partial {
             }
             let probe = self.probe(prover, &literal);
             if width + probe.outputs.len() <= MAX_VARIABLES
-                && self.body.len() < super::MAX_LITERALS
+                && self.has_room()
                 && self.binds_new_values(prover, &probe)?
             {
                 self.extend(prover, &literal)?;

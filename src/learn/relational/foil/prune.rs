@@ -2,16 +2,30 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Foil, MIN_ACCURACY};
-use crate::learn::relational::hypothesis::{Argument, Literal};
+use super::Foil;
+use super::bindings::MIN_ACCURACY;
+use crate::learn::relational::hypothesis::{Argument, Hypothesis, Literal, RelationId};
 use crate::learn::relational::problem::Task;
-use crate::learn::relational::proof::Join;
+use crate::learn::relational::proof::{Join, Theory};
 use crate::term::Result;
 
 /// A body, and the examples that it covers.
 type Covered = (Vec<Literal>, FixedBitSet);
 
+pub fn hypothesis(task: &Task, body: &[Literal]) -> Hypothesis {
+    Hypothesis { head: task.general_head().relation, body: delay_tests(task, body.to_vec()) }
+}
+
 impl Foil<'_, '_> {
+    /// The theory after post-pruning, with its recursive clauses last.
+    pub(super) fn pruned_theory(&mut self, clauses: Vec<Covered>) -> Result<Theory> {
+        let (task, clauses) = (self.task, self.post_prune(clauses)?);
+        let mut bodies =
+            drop_redundant(clauses, self.examples.positives, |it| self.is_recursive(it));
+        bodies.sort_by_key(|body| self.is_recursive(body));
+        Ok(Theory(bodies.iter().map(|body| hypothesis(task, body).to_record(task)).collect()))
+    }
+
     /// Drops, from the end, each literal without which no more negatives are covered.
     pub(super) fn prune_literals(&mut self, body: Vec<Literal>) -> Result<Vec<Literal>> {
         let width = self.task.general_head().slots.len();
@@ -32,7 +46,7 @@ impl Foil<'_, '_> {
     }
 
     /// Drops each literal without which the theory as a whole makes no more errors.
-    pub(super) fn post_prune(&mut self, mut clauses: Vec<Covered>) -> Result<Vec<Covered>> {
+    fn post_prune(&mut self, mut clauses: Vec<Covered>) -> Result<Vec<Covered>> {
         let (width, positives) = (self.task.general_head().slots.len(), self.examples.positives);
         // What a recursive clause proves depends on the others, so coverage cannot tell.
         if clauses.iter().any(|clause| self.is_recursive(&clause.0)) {
@@ -84,7 +98,7 @@ impl Foil<'_, '_> {
 }
 
 /// Gives the new variables of each negated literal numbers that no other literal has.
-pub fn localise_negations(mut body: Vec<Literal>, head_width: usize) -> Vec<Literal> {
+fn localise_negations(mut body: Vec<Literal>, head_width: usize) -> Vec<Literal> {
     let mut next =
         body.iter().flat_map(Literal::variables).max().map_or(0, |last| last + 1).max(head_width);
     let mut known = head_width;
@@ -149,7 +163,7 @@ fn is_well_moded(body: &[Literal], head_width: usize, dropped: &Literal) -> bool
 }
 
 /// Drops each clause, the narrowest first, whose positives the others cover.
-pub fn drop_redundant(
+fn drop_redundant(
     mut clauses: Vec<Covered>,
     positives: usize,
     is_recursive: impl Fn(&[Literal]) -> bool,
@@ -172,12 +186,9 @@ pub fn drop_redundant(
 
 /// Moves each negation or comparison after the facts that bind its variables. On ground goals this
 /// changes nothing, and the clause can then also enumerate its answers.
-pub fn delay_tests(task: &Task, body: Vec<Literal>) -> Vec<Literal> {
+fn delay_tests(task: &Task, body: Vec<Literal>) -> Vec<Literal> {
     let mut body = localise_negations(body, task.general_head().slots.len());
-    let is_test = |literal: &Literal| {
-        literal.is_negated
-            || literal.relation <= crate::learn::relational::hypothesis::RelationId::AT_MOST
-    };
+    let is_test = |literal: &Literal| literal.is_negated || literal.relation <= RelationId::AT_MOST;
     let is_facts = |literal: &Literal| {
         task.relations[literal.relation].is_facts && !task.relations[literal.relation].is_target
     };

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::bindings::Partial;
 use super::candidates::Candidate;
 use super::cost;
+use super::gain::Counts;
 use super::groups::Groups;
 use crate::learn::relational::hypothesis::Literal;
 use crate::learn::relational::proof::Prover;
@@ -28,14 +29,6 @@ pub struct Scored {
     /// The positive examples that are still covered.
     pub examples: usize,
     pub counts: Counts,
-}
-
-/// Bindings: the positive ones that have an extension, and the extensions of each sign.
-#[derive(Clone, Copy, Default)]
-pub struct Counts {
-    pub kept: usize,
-    pub positives: usize,
-    pub negatives: usize,
 }
 
 impl Scored {

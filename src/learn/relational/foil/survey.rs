@@ -2,20 +2,19 @@
 
 use super::bindings::Partial;
 use super::candidates::{Candidate, candidates};
+use super::gain::Counts;
 use super::groups::{Group, Groups};
-use super::scan::{BestGain, Counts, NEAR_BEST, Scan, Scored, TOLERANCE, scan};
+use super::scan::{BestGain, NEAR_BEST, Scan, Scored, TOLERANCE, scan};
 use super::{Foil, cost};
 use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
-use crate::learn::relational::problem::Task;
+use crate::learn::relational::problem::{Coverage, Task};
 use crate::term::Result;
-use crate::text::layout::aligned;
 
 /// How many near-best literals are kept as alternatives.
 const ALTERNATIVES: usize = 4;
 /// Fewer tests of a literal on a binding than this are not worth a thread.
 const MUCH_WORK: usize = 1_000_000;
-/// How many candidates an explanation lists at each step.
-const EXPLAINED: usize = 30;
+const MAX_GAINLESS_RUN: usize = 3;
 
 #[derive(Default)]
 pub struct Survey {
@@ -28,8 +27,20 @@ pub struct Survey {
     pub finisher: Option<Scored>,
 }
 
+impl Survey {
+    /// The literal of greatest gain, or else one that only opens the clause up.
+    pub fn best(&self, clause: &Partial) -> Option<&Scored> {
+        if !clause.has_room() {
+            return None;
+        }
+        let gainless = self.gainless.as_ref().filter(|_| clause.gainless_run < MAX_GAINLESS_RUN);
+        self.gainful.first().or(gainless)
+    }
+}
+
 impl Foil<'_, '_> {
-    pub(super) fn survey(&mut self, clause: &Partial) -> Result<Survey> {
+    pub(super) fn score_candidates(&mut self, clause: &Partial) -> Result<Survey> {
+        self.observer.run.monitor.check()?;
         let task = self.task;
         let columns: Vec<Groups> = (0..clause.variables.len())
             .map(|variable| Groups::by_variable(clause, variable))
@@ -57,7 +68,7 @@ impl Foil<'_, '_> {
         scores.retain(|score| cost::can_afford(clause, score.bits, score.examples));
         // The sort is stable, so a tie goes to what was declared first.
         scores.sort_by_key(|score| std::cmp::Reverse((score.gain / TOLERANCE).round() as i64));
-        self.run.explain(|| explanation(task, clause, &scores));
+        self.observer.scores(clause, &scores);
 
         let is_new =
             |score: &&Scored| !clause.body.iter().any(|old| is_repeat(clause, old, &score.literal));
@@ -103,7 +114,7 @@ impl Foil<'_, '_> {
             candidates.iter().map(|(literal, _)| old_variables(literal)).zip(0..).collect();
         order.sort_unstable();
         let packs: Vec<_> = order.chunk_by(|a, b| a.0 == b.0).collect();
-        let best_gain = (!self.run.is_explaining()).then(BestGain::default);
+        let best_gain = (!self.observer.run.is_explaining()).then(BestGain::default);
         let is_much = packs.len() * (clause.positives.len() + clause.negatives.len()) > MUCH_WORK;
         let scanned = self.prover.map(&packs, is_much, |prover, pack| {
             let mut used = (0..columns.len())
@@ -147,18 +158,22 @@ fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Grou
         column.groups.iter().map(|group| (number(group.row(clause)), group)).collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-    let (mut below, mut best) = ([0, 0], [None::<(f64, usize, Counts)>; 2]);
+    let (mut below, mut best) = (Coverage::<usize>::default(), [None::<(f64, usize, Counts)>; 2]);
     for (index, pair) in points.windows(2).enumerate() {
         let [(low, group), (high, next)] = [pair[0], pair[1]];
-        below = [below[0] + group.positives, below[1] + group.negatives];
+        below.positives += group.positives;
+        below.negatives += group.negatives;
         if low == high
             || group.positives + next.positives == 0
             || group.negatives + next.negatives == 0
         {
             continue;
         }
-        let above = [clause.positives.len() - below[0], clause.negatives.len() - below[1]];
-        for (best, [positives, negatives]) in best.iter_mut().zip([below, above]) {
+        let above = Coverage {
+            positives: clause.positives.len() - below.positives,
+            negatives: clause.negatives.len() - below.negatives,
+        };
+        for (best, Coverage { positives, negatives }) in best.iter_mut().zip([below, above]) {
             let counts = Counts { kept: positives, positives, negatives };
             if clause.gain(counts) > best.map_or(0.0, |best| best.0) {
                 *best = Some((clause.gain(counts), index, counts));
@@ -183,32 +198,4 @@ fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Grou
         })
     };
     best.into_iter().zip([RelationId::AT_MOST, RelationId::GREATER]).filter_map(scored).collect()
-}
-
-fn explanation(task: &Task, clause: &Partial, scores: &[Scored]) -> String {
-    let head = task.general_head();
-    let head = head.literal((0..head.slots.len()).map(Argument::Variable).collect()).text(task);
-    let body: Vec<String> = clause.body.iter().map(|literal| literal.text(task)).collect();
-    let body = if body.is_empty() { "true".into() } else { body.join(", ") };
-    let row = |score: &Scored| {
-        vec![
-            format!("  {}", score.literal.text(task)),
-            score.counts.positives.to_string(),
-            score.counts.negatives.to_string(),
-            format!("{:.3}", score.gain),
-        ]
-    };
-    let heading = ["  Candidate", "Positive", "Negative", "Gain"].map(String::from).to_vec();
-    let rows: Vec<_> =
-        [heading].into_iter().chain(scores.iter().take(EXPLAINED).map(row)).collect();
-    let more = if scores.len() > EXPLAINED {
-        format!("  and {} with less gain", scores.len() - EXPLAINED)
-    } else {
-        String::new()
-    };
-    let (positives, negatives) = (clause.positives.len(), clause.negatives.len());
-    format!(
-        "{head} :- {body} has {positives} positive and {negatives} negative bindings.\n{}{more}",
-        aligned(&rows, 1)
-    )
 }

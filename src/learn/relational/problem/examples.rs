@@ -20,6 +20,13 @@ const NAMED: usize = 5;
 /// The arguments of a ground atom of the target.
 pub type Example = Vec<Value>;
 
+/// How many examples, or bindings, of each sign.
+#[derive(Clone, Copy, Default)]
+pub struct Coverage<Count = usize> {
+    pub positives: Count,
+    pub negatives: Count,
+}
+
 #[derive(Clone, Default)]
 pub struct Examples {
     /// The positives come first.

@@ -13,7 +13,7 @@ mod types;
 
 pub use bias::read_bias;
 pub use declarations::{Declarations, ModeDeclaration, add_new};
-pub use examples::{Example, Examples};
+pub use examples::{Coverage, Example, Examples};
 pub use modes::{Mode, Role};
 pub use request::Request;
 pub use settings::{Evaluation, Settings, Strategy};

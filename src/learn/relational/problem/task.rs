@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Example, Mode, Settings};
+use super::{Example, Examples, Mode, Settings};
 use crate::learn::host::Host;
 use crate::learn::relational::hypothesis::Relations;
 use crate::learn::relational::proof::{Theory, Value, Values, prepare_reachable};
@@ -100,6 +100,10 @@ impl Task {
         let values = self.values.lock();
         let args: Vec<Cell> = example.iter().map(|&value| values.load(heap, value)).collect();
         heap.compound(name, &args)
+    }
+
+    pub fn head_rows(&self, head: &Mode, examples: &Examples) -> Vec<Option<Vec<Value>>> {
+        examples.all.iter().map(|example| self.slot_values(head, example)).collect()
     }
 
     /// The values that an example gives the slots of a head, if it matches.

@@ -2,7 +2,9 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::score::{is_acceptable, score};
 use super::search::{Lattice, Node};
+use crate::learn::relational::problem::Coverage;
 use crate::learn::relational::proof::{Proof, Prover};
 use crate::term::{Atom, Heap, Record, Result};
 
@@ -75,8 +77,9 @@ impl Lattice<'_> {
             else {
                 continue;
             };
-            if self.is_acceptable([positives.len(), negatives.len()], length) {
-                best = best.max(self.score([positives.len(), negatives.len()], length));
+            let coverage = Coverage { positives: positives.len(), negatives: negatives.len() };
+            if is_acceptable(self.settings, coverage, length) {
+                best = best.max(score(self.settings, coverage, length));
             }
         }
         Ok(best)
@@ -103,16 +106,12 @@ impl Lattice<'_> {
         {
             return Ok(false);
         }
-        for (side, (set, wanted)) in
-            [(&mut node.positives, fewest..=usize::MAX), (&mut node.negatives, 0..=most)]
-                .into_iter()
-                .enumerate()
-        {
+        for (set, total, wanted) in node.sides(fewest, most) {
             let proved = prover.try_theory(&theory, examples, set.ones(), *wanted.end())?;
             let Some(proved) = proved.filter(|proved| wanted.contains(&proved.len())) else {
                 return Ok(false);
             };
-            node.counts[side] = proved.len();
+            *total = proved.len();
             set.clear();
             set.extend(proved);
         }

@@ -1,15 +1,18 @@
 //! The search among the clauses that subsume a bottom clause.
 
 use std::collections::BinaryHeap;
-use std::fmt::Write;
+
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::coverage::Cache;
+use super::observer::Observer;
+use super::score::{is_acceptable, score};
 use super::{Bottom, Context};
-use crate::learn::relational::problem::{Evaluation, Role, Settings, Strategy};
+use crate::learn::relational::problem::{Coverage, Role, Settings, Strategy};
 use crate::learn::relational::proof::{Prover, Theory};
 use crate::term::{Record, Result};
 
@@ -29,9 +32,24 @@ pub struct Node {
     pub positives: FixedBitSet,
     pub negatives: FixedBitSet,
     /// The sizes of those two sets.
-    pub counts: [usize; 2],
+    pub counts: Coverage,
 }
 
+impl Node {
+    /// The positives and the negatives, each with their count and the range that it must be in.
+    pub fn sides(
+        &mut self,
+        fewest: usize,
+        most: usize,
+    ) -> [(&mut FixedBitSet, &mut usize, RangeInclusive<usize>); 2] {
+        [
+            (&mut self.positives, &mut self.counts.positives, fewest..=usize::MAX),
+            (&mut self.negatives, &mut self.counts.negatives, 0..=most),
+        ]
+    }
+}
+
+/// The clauses between the empty one and a bottom clause.
 pub struct Lattice<'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) bottom: &'a Bottom,
@@ -46,7 +64,6 @@ pub struct Lattice<'a> {
     best_length: usize,
     /// By the length of a clause, how many positives it needs to beat the best.
     fewest: Vec<usize>,
-    pub explanation: String,
 }
 
 /// A random word for a literal. Their exclusive or names a body, whatever its order.
@@ -62,7 +79,7 @@ impl<'a> Lattice<'a> {
         theory: &'a Theory,
         uncovered: &'a FixedBitSet,
     ) -> Lattice<'a> {
-        let (settings, explanation) = (&context.task.settings, String::new());
+        let settings = &context.task.settings;
         let mut search = Lattice {
             context,
             bottom,
@@ -75,40 +92,38 @@ impl<'a> Lattice<'a> {
             best: None,
             best_length: 0,
             fewest: vec![0; settings.clause_length],
-            explanation,
         };
         search.find_recursive_steps();
         search
     }
 
     /// The best acceptable clause within the node budget.
-    pub fn run(&mut self, prover: &mut Prover) -> Result<Option<Found>> {
-        let (task, bottom) = (self.context.task, self.bottom);
-        let seed = &self.context.examples.all[self.seed];
-        self.explain(|| {
-            format!(
-                "The bottom clause of {} is\n{}",
-                task.example_text(seed),
-                task.clause_text(&bottom.whole(task).to_record(task)).trim_end()
-            )
-        });
+    pub fn search(
+        &mut self,
+        prover: &mut Prover,
+        observer: &mut Observer,
+    ) -> Result<Option<Found>> {
+        observer.saturates(&self.context.examples.all[self.seed], self.bottom);
         let mut cache = prover
             .memo
             .notes
             .take()
             .and_then(|notes| notes.downcast::<Cache>().ok())
             .unwrap_or_default();
-        let explored = self.explore(prover, &mut cache);
+        let explored = self.explore(prover, &mut cache, observer);
         prover.memo.notes = Some(cache);
-        let (explored, outcome) =
-            (explored?, if self.best.is_some() { "" } else { ", and none was acceptable" });
-        self.explain(|| format!("{explored} clauses were tried{outcome}.\n "));
+        observer.ends_search(explored?, self.best.is_some());
         Ok(self.best.take())
     }
 
-    fn explore(&mut self, prover: &mut Prover, cache: &mut Cache) -> Result<usize> {
+    fn explore(
+        &mut self,
+        prover: &mut Prover,
+        cache: &mut Cache,
+        observer: &mut Observer,
+    ) -> Result<usize> {
         let root = self.root(prover, cache)?;
-        self.consider(prover, &root)?;
+        self.consider(prover, &root, observer)?;
         let (mut agenda, mut nodes) =
             (BinaryHeap::from([self.priority(&root, 0)]), vec![Some(root)]);
         let (mut seen, mut explored) = (FxHashSet::default(), 0);
@@ -124,7 +139,7 @@ impl<'a> Lattice<'a> {
                 parent.body.iter().fold(0, |signature, literal| signature ^ mark(*literal));
             let mut child = parent.clone();
             for literal in self.refinements(&parent) {
-                if parent.counts[0] < self.fewest_positives(self.length(&parent) + 1) {
+                if parent.counts.positives < self.fewest_positives(self.length(&parent) + 1) {
                     break;
                 }
                 if !seen.insert(signature ^ mark(literal)) {
@@ -140,7 +155,7 @@ impl<'a> Lattice<'a> {
                 child.body.push(literal);
                 if self.test(prover, cache, &mut child)?
                     && !self.adds_nothing(&parent, &child)
-                    && self.consider(prover, &child)?
+                    && self.consider(prover, &child, observer)?
                 {
                     agenda.push(self.priority(&child, nodes.len()));
                     nodes.push(Some(child.clone()));
@@ -162,7 +177,10 @@ impl<'a> Lattice<'a> {
             (matching(&mut self.uncovered.ones()), matching(&mut (examples.positives..rows.len())));
         let mut root = Node {
             body: Vec::new(),
-            counts: [positives.count_ones(..), negatives.count_ones(..)],
+            counts: Coverage {
+                positives: positives.count_ones(..),
+                negatives: negatives.count_ones(..),
+            },
             positives,
             negatives,
         };
@@ -234,16 +252,15 @@ impl<'a> Lattice<'a> {
             rows.len(),
         );
         // Whichever test is likelier to rule the clause out goes first.
-        let mut sides =
-            [(0, &mut node.positives, fewest..=usize::MAX), (1, &mut node.negatives, 0..=most)];
+        let mut sides = node.sides(fewest, most);
         if most != usize::MAX {
             sides.reverse();
         }
-        for (side, examples, wanted) in sides {
+        for (examples, total, wanted) in sides {
             let Some(count) = part.filter(prover, rows, examples, wanted)? else {
                 return Ok(false);
             };
-            node.counts[side] = count;
+            *total = count;
         }
         Ok(true)
     }
@@ -253,62 +270,41 @@ impl<'a> Lattice<'a> {
         let slots = &self.context.task.heads[self.bottom.head].slots;
         let mut variables =
             child.body.last().into_iter().flat_map(|&last| self.bottom.literals[last].variables());
-        child.counts[1] == parent.counts[1]
+        child.counts.negatives == parent.counts.negatives
             && variables
                 .all(|variable| slots.get(variable).is_some_and(|slot| slot.0 == Role::Input))
     }
 
     /// Keeps a node if it is the best so far, and says whether to refine it.
-    fn consider(&mut self, prover: &mut Prover, node: &Node) -> Result<bool> {
+    fn consider(
+        &mut self,
+        prover: &mut Prover,
+        node: &Node,
+        observer: &mut Observer,
+    ) -> Result<bool> {
         let (task, length) = (self.context.task, self.length(node));
         let may_grow = length + 1 < self.settings.clause_length;
-        let bound =
-            self.is_acceptable(node.counts, length).then(|| self.bound_variables(&node.body));
+        let bound = is_acceptable(self.settings, node.counts, length)
+            .then(|| self.bound_variables(&node.body));
         if bound.is_none_or(|bound| bound.count_ones(..self.head_width()) < self.head_width()) {
             return Ok(may_grow);
         }
         let clause = || self.bottom.hypothesis(task, node.body.iter().copied()).to_record(task);
-        let mut score = self.score(node.counts, length);
+        let mut worth = score(self.settings, node.counts, length);
         if self.look_aheads > 0 && !self.is_recursive(&node.body) {
             self.look_aheads -= 1;
-            score = score.max(self.score_as_base(prover, &clause(), length)?);
+            worth = worth.max(self.score_as_base(prover, &clause(), length)?);
         }
-        if self.beats_best(score, length) {
+        if self.beats_best(worth, length) {
             let clause = clause();
             let Some(covered) = self.covered_in_theory(prover, &clause, node)? else {
                 return Ok(may_grow);
             };
-            self.explain(|| {
-                format!(
-                    "  {}  covers {} positives and {} negatives, score {score:.2}",
-                    task.clause_line(&clause),
-                    node.counts[0],
-                    node.counts[1]
-                )
-            });
-            (self.best, self.best_length) = (Some(Found { clause, score, covered }), length);
+            observer.improves(&clause, node.counts, worth);
+            (self.best, self.best_length) = (Some(Found { clause, score: worth, covered }), length);
             self.fewest = (0..self.fewest.len()).map(|length| self.fewest_to_win(length)).collect();
         }
-        Ok(may_grow && node.counts[1] > 0)
-    }
-
-    pub(super) fn is_acceptable(&self, [positives, negatives]: [usize; 2], length: usize) -> bool {
-        let settings = self.settings;
-        negatives <= settings.noise
-            && positives >= settings.min_positives.max(1)
-            && positives > negatives
-            && positives as f64 >= settings.min_accuracy * (positives + negatives) as f64
-            && self.score([positives, negatives], length) >= settings.min_score
-    }
-
-    pub(super) fn score(&self, counts: [usize; 2], length: usize) -> f64 {
-        let [positives, negatives] = counts.map(|count| count as f64);
-        match self.settings.evaluation.unwrap_or(Evaluation::Compression) {
-            Evaluation::Compression => positives - negatives - length as f64,
-            Evaluation::Coverage => positives - negatives,
-            Evaluation::Accuracy => positives / (positives + negatives).max(1.0),
-            Evaluation::Laplace => (positives + 1.0) / (positives + negatives + 2.0),
-        }
+        Ok(may_grow && node.counts.negatives > 0)
     }
 
     fn beats_best(&self, score: f64, length: usize) -> bool {
@@ -332,7 +328,10 @@ impl<'a> Lattice<'a> {
         let (mut low, mut high) = (0, self.context.examples.positives + 1);
         while low < high {
             let middle = low.midpoint(high);
-            if self.beats_best(self.score([middle, 0], length), length) {
+            if self.beats_best(
+                score(self.settings, Coverage { positives: middle, negatives: 0 }, length),
+                length,
+            ) {
                 high = middle
             } else {
                 low = middle + 1
@@ -345,7 +344,7 @@ impl<'a> Lattice<'a> {
         let length = self.length(node);
         let layer =
             if self.settings.search == Strategy::BreadthFirst { -(length as i64) } else { 0 };
-        (layer, (self.score(node.counts, length) * 1e6) as i64, std::cmp::Reverse(number))
+        (layer, (score(self.settings, node.counts, length) * 1e6) as i64, std::cmp::Reverse(number))
     }
 
     fn length(&self, node: &Node) -> usize {
@@ -354,12 +353,5 @@ impl<'a> Lattice<'a> {
 
     fn head_width(&self) -> usize {
         self.context.task.heads[self.bottom.head].slots.len()
-    }
-
-    fn explain(&mut self, line: impl FnOnce() -> String) {
-        if self.context.explains {
-            // Writing to a string cannot fail.
-            let _ = writeln!(self.explanation, "{}", line());
-        }
     }
 }
