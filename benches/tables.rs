@@ -98,7 +98,9 @@ fn speed(folder: &Path) {
     };
     let test = generate(20_000, "2");
     println!(
-        "\n| Rows | c45 CPU s | Accuracy | Leaves | With loading: wall s | CPU s | MB | scikit-learn CPU s | Ratio |"
+        "\n\
+         | Rows | c45 CPU s | Accuracy | Leaves | With loading: wall s | CPU s | MB | scikit-learn \
+         CPU s | Ratio |"
     );
     println!("| ---: |{}", " ---: |".repeat(8));
     for rows in [100_000, 1_000_000] {
@@ -108,7 +110,8 @@ fn speed(folder: &Path) {
         let [seconds, accuracy, leaves] = figures(&ours)[..] else { panic!("three figures") };
         let theirs = scikit_learn("tree", &[&train, &test]).map_or(f64::NAN, |figures| figures[0]);
         println!(
-            "| {rows} | {seconds:.2} | {accuracy:.1} | {leaves} | {:.2} | {:.2} | {:.0} | {theirs:.2} | {:.1} |",
+            "| {rows} | {seconds:.2} | {accuracy:.1} | {leaves} | {:.2} | {:.2} | {:.0} | \
+             {theirs:.2} | {:.1} |",
             ours.wall,
             ours.cpu,
             ours.peak_megabytes,

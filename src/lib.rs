@@ -17,8 +17,11 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// The lower layers have parts that only the command line calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod builtins;
+#[cfg(feature = "cli")]
 mod cli;
 mod compile;
 mod engine;
@@ -30,6 +33,7 @@ mod syntax;
 mod term;
 mod text;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::api::{Answer, Answers, Engine, Error, Term};

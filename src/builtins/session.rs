@@ -13,13 +13,11 @@ use crate::compile::PredicateId;
 use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
 use crate::program::{Definition, Native, Owner, Program};
-use crate::syntax::{Syntax, WriteOptions, write_term};
+use crate::syntax::Syntax;
 use crate::term::{Cell, Error, Heap, Result};
 
 /// No effect has more arguments than this.
 const MOST_ARGS: usize = 8;
-/// How deeply a term is shown in a message.
-const MESSAGE_DEPTH: usize = 16;
 
 pub struct Session {
     pub machine: Machine,
@@ -107,15 +105,8 @@ impl Session {
         self.continue_with(goal)
     }
 
-    /// A term as a message shows it: quoted, and cut short when it is deep.
     pub fn show(&self, term: Cell) -> String {
-        let options = WriteOptions {
-            max_depth: Some(MESSAGE_DEPTH),
-            spacing: true,
-            ..WriteOptions::quoted()
-        };
-        write_term(&self.machine.heap, &self.syntax, term, &options)
-            .unwrap_or_else(|_| "...".into())
+        self.syntax.show(&self.machine.heap, term)
     }
 
     pub fn warn(&mut self, text: &str) {

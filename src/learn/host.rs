@@ -5,7 +5,7 @@ use super::relational::problem::{Declarations, Settings};
 use crate::compile::PredicateId;
 use crate::machine::{Driver, solve};
 use crate::program::{End, NewClause, Origin, Owner, Program};
-use crate::syntax::{Syntax, WriteOptions, write_term};
+use crate::syntax::Syntax;
 use crate::term::{Cell, Error, Functor, Heap, RecordList, Result};
 
 pub trait Host: Driver {
@@ -37,12 +37,6 @@ pub trait Host: Driver {
 
     fn program(&mut self) -> &mut Program {
         self.parts_mut().1
-    }
-
-    /// A term as `writeq/1` writes it.
-    fn text(&mut self, term: Cell) -> String {
-        let (heap, _, syntax) = self.parts_mut();
-        write_term(heap, syntax, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into())
     }
 
     fn is_defined(&mut self, functor: Functor) -> bool {

@@ -9,6 +9,7 @@ pub mod experiment;
 pub mod host;
 pub mod learner;
 pub mod monitor;
+pub mod observer;
 pub mod options;
 pub mod outline;
 pub mod registry;

@@ -2,6 +2,7 @@
 
 use super::host::Host;
 use super::monitor::Monitor;
+use super::observer::Observer;
 use super::options::{Common, Random, random};
 use crate::term::Result;
 
@@ -9,18 +10,18 @@ pub struct Run {
     pub monitor: Monitor,
     pub random: Random,
     pub threads: usize,
-    /// The steps so far, under `explain(true)`.
-    explanation: Option<String>,
+    pub observer: Observer,
     warnings: Vec<String>,
 }
 
 impl Run {
     pub fn new(monitor: Monitor, common: &Common) -> Run {
+        let monitor = monitor.with_time_limit(common.time_limit);
         Run {
-            monitor: monitor.with_time_limit(common.time_limit),
+            monitor: monitor.clone(),
             random: random(common.seed),
             threads: common.threads(),
-            explanation: common.explain.then(String::new),
+            observer: Observer { monitor, explanation: common.explain.then(String::new) },
             warnings: Vec::new(),
         }
     }
@@ -38,15 +39,11 @@ impl Run {
     }
 
     pub fn is_explaining(&self) -> bool {
-        self.explanation.is_some()
+        self.observer.explanation.is_some()
     }
 
-    /// Adds lines to the explanation. They are made only if one was asked for.
     pub fn explain(&mut self, lines: impl FnOnce() -> String) {
-        if let Some(text) = &mut self.explanation {
-            text.push_str(lines().trim_end());
-            text.push('\n');
-        }
+        self.observer.explain(lines);
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -55,7 +52,7 @@ impl Run {
 
     /// Tells the user what was gathered.
     pub fn finish(self, host: &mut dyn Host) -> Result<()> {
-        self.explanation.map_or(Ok(()), |text| host.print(&text))?;
+        self.observer.explanation.map_or(Ok(()), |text| host.print(&text))?;
         self.warnings.iter().for_each(|warning| host.warn(warning));
         if self.monitor.was_cut_short() {
             host.warn("time_limit cut the search short, so the model is the best found by then.");

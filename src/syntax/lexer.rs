@@ -4,6 +4,7 @@
 use logos::Logos;
 
 use super::{number, quoted};
+use crate::term::Number;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mode {
@@ -172,4 +173,26 @@ impl EndFinder {
 /// The offset just past the first end token, or `None` if more text is needed.
 pub fn clause_end(text: &str) -> Option<usize> {
     EndFinder::new(false).find(text)
+}
+
+/// The number that all of `text` spells, after any layout and a sign.
+pub fn parse_number(text: &str, iso: bool) -> Option<Number> {
+    let mut lexer = lexer_at(text, 0, Mode { iso, ..Mode::default() });
+    let mut sign = None;
+    loop {
+        match (lexer.next()?.ok()?, lexer.slice()) {
+            (Lexeme::Layout, _) => {}
+            (Lexeme::Name, "-" | "+") if sign.is_none() => sign = Some(lexer.span()),
+            (Lexeme::Number, numeral) if lexer.remainder().is_empty() => {
+                let number = number::value(numeral, iso)?;
+                return match sign.map(|sign| (&text[sign.clone()], sign.end == lexer.span().start))
+                {
+                    None | Some(("+", true)) => Some(number),
+                    Some(("-", touches)) if touches || iso => Some(number::negated(number)),
+                    _ => None,
+                };
+            }
+            _ => return None,
+        }
+    }
 }

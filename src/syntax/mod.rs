@@ -5,10 +5,12 @@
 //! stage fails, `diagnose` looks for the likely cause. No stage recurses.
 
 mod builder;
+mod characters;
 mod diagnose;
 mod error;
 mod layout;
 mod lexer;
+mod message;
 mod number;
 mod operators;
 mod pieces;
@@ -26,8 +28,8 @@ use rustc_hash::FxHashMap;
 
 pub use error::SyntaxError;
 pub use layout::{name_variables, portray_clause};
-pub use lexer::{EndFinder, clause_end, is_symbol_char};
-pub use number::{format_number, parse_number};
+pub use lexer::{EndFinder, clause_end, is_symbol_char, parse_number};
+pub use number::format_number;
 pub use operators::{Fixity, Operators, Specifier};
 pub use pieces::{Piece, bracket_pairs, pieces};
 pub use reader::{ReadTerm, Reader, Variable, parse_term};

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use dashu_int::IBig;
 
-use super::lexer::{Lexeme, Mode, lexer_at};
 use super::quoted::{Escape, escape};
 use crate::term::{Number, Text};
 
@@ -100,28 +99,6 @@ pub(super) fn negated(number: Number) -> Number {
         }
         Number::Big(value) => (-value).into(),
         Number::Float(value) => Number::Float(-value),
-    }
-}
-
-/// The number that all of `text` spells, after any layout and a sign.
-pub fn parse_number(text: &str, iso: bool) -> Option<Number> {
-    let mut lexer = lexer_at(text, 0, Mode { iso, ..Mode::default() });
-    let mut sign = None;
-    loop {
-        match (lexer.next()?.ok()?, lexer.slice()) {
-            (Lexeme::Layout, _) => {}
-            (Lexeme::Name, "-" | "+") if sign.is_none() => sign = Some(lexer.span()),
-            (Lexeme::Number, numeral) if lexer.remainder().is_empty() => {
-                let number = value(numeral, iso)?;
-                return match sign.map(|sign| (&text[sign.clone()], sign.end == lexer.span().start))
-                {
-                    None | Some(("+", true)) => Some(number),
-                    Some(("-", touches)) if touches || iso => Some(negated(number)),
-                    _ => None,
-                };
-            }
-            _ => return None,
-        }
     }
 }
 

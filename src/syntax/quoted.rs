@@ -112,7 +112,7 @@ pub(super) fn unquote<'text>(
             }
             '\r' if rest.starts_with('\n') => {}
             _ if c == char::REPLACEMENT_CHARACTER || iso && c.is_ascii_control() => {
-                return Err(super::diagnose::illegal_character(c, start));
+                return Err(super::characters::illegal_character(c, start));
             }
             _ => {
                 text.push(c);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexeme, Lexer, lexer_at};
-use super::{DoubleQuotes, Syntax, SyntaxError, Variable, diagnose, number, quoted};
+use super::{DoubleQuotes, Syntax, SyntaxError, Variable, characters, number, quoted};
 use crate::term::{Atom, Cell, Heap, Number, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -138,7 +138,7 @@ impl Tokens {
                     _ => heap.codes(&content),
                 }
             }
-            _ => return Err(diagnose::bad_lexeme(lexeme, text, start)),
+            _ => return Err(characters::bad_lexeme(lexeme, text, start)),
         };
         self.list.push(Token { kind: Kind::Word, value, is_name, span });
         Ok(())

@@ -85,8 +85,8 @@ fn a_fault_names_its_line_its_cause_and_its_mend() {
 #[test]
 fn options_settle_what_is_ambiguous() {
     let contents = b"skipped\np|1|caf\xe9|none\nQ|2|CAF\xc9|4\n";
-    let options = "skip(1), separator('|'), header(false), names([c, id, drink, n]), class(1), ignore([id]), \
-                   encoding(latin1), missing([none]), nominal([n]), fold_case(true)";
+    let options = "skip(1), separator('|'), header(false), names([c, id, drink, n]), class(1), \
+                   ignore([id]), encoding(latin1), missing([none]), nominal([n]), fold_case(true)";
     let expected = "drink-[café]\nn-[4]\np-[drink=café,n= ?]\n'Q'-[drink=café,n=4]\n";
     assert_eq!(load(contents, options).stdout, expected);
 }

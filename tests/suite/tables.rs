@@ -24,15 +24,23 @@ fn the_restaurant() {
     check_goals(
         &table("restaurant.pl"),
         &[
-            "all(Es), forall(member(A-G, [pat-0.5409, est-0.2075, hun-0.1957, price-0.1957, fri-0.0207, res-0.0207, rain-0, type-0]), (gain(A, Es, Bits), near(Bits, G)))",
-            "findall(example(C, O), (example(C, O), memberchk(pat = full, O)), Es), findall(A, (attribute(A, _), gain(A, Es, G), near(G, 0.2516)), [hun, _, _, _, _]), findall(A, attribute(A, _), As), choose_attribute(As, Es, hun)",
-            "induce_tree(tree(pat, [none:leaf(no), some:leaf(yes), full:tree(hun, [yes:tree(type, [french:null, italian:leaf(no), thai:tree(fri, [yes:leaf(yes), no:leaf(no)]), burger:leaf(yes)]), no:leaf(no)])]))",
+            "all(Es), forall(member(A-G, [pat-0.5409, est-0.2075, hun-0.1957, price-0.1957, \
+             fri-0.0207, res-0.0207, rain-0, type-0]), (gain(A, Es, Bits), near(Bits, G)))",
+            "findall(example(C, O), (example(C, O), memberchk(pat = full, O)), Es), findall(A, \
+             (attribute(A, _), gain(A, Es, G), near(G, 0.2516)), [hun, _, _, _, _]), findall(A, \
+             attribute(A, _), As), choose_attribute(As, Es, hun)",
+            "induce_tree(tree(pat, [none:leaf(no), some:leaf(yes), full:tree(hun, [yes:tree(type, \
+             [french:null, italian:leaf(no), thai:tree(fri, [yes:leaf(yes), no:leaf(no)]), \
+             burger:leaf(yes)]), no:leaf(no)])]))",
             "findall(C, class_of([pat = full, hun = yes, type = thai, fri = yes], C), [yes])",
             "findall(C, class_of([pat = full, hun = yes, type = french], C), [yes])",
             "learned(C), C =@= (class_of(X, yes) :- memberchk(pat = some, X))",
-            "induce_tree(T), classify(T, [pat = full], no), classify(T, [pat = full, hun = ?], no), classify(T, [pat = packed], yes)",
-            "forget(class_of/2), all(Es), induce_tree([pat], Es, tree(pat, [_, _, full:leaf([_, _, _, _, _, _])])), \\+ learned(_)",
-            "all(Es), \\+ choose_attribute([], Es, _), \\+ choose_attribute([pat], [], _), Es = [E|_], \\+ choose_attribute([pat], [E], _)",
+            "induce_tree(T), classify(T, [pat = full], no), classify(T, [pat = full, hun = ?], \
+             no), classify(T, [pat = packed], yes)",
+            "forget(class_of/2), all(Es), induce_tree([pat], Es, tree(pat, [_, _, full:leaf([_, _, \
+             _, _, _, _])])), \\+ learned(_)",
+            "all(Es), \\+ choose_attribute([], Es, _), \\+ choose_attribute([pat], [], _), Es = \
+             [E|_], \\+ choose_attribute([pat], [E], _)",
         ],
     );
 }
@@ -42,9 +50,12 @@ fn the_loan() {
     check_goals(
         &table("loan.pl"),
         &[
-            "all(Es), entropy(Es, H), near(H, 0.7219), forall(member(A-Left, [home_owner-0.4, income-0.6, debt-0.7145]), (gain(A, Es, G), near(H - G, Left)))",
-            "leaves(id3([order([debt, income, home_owner])]), 8), leaves(id3([order([debt, home_owner, income])]), 6), leaves(id3, 5)",
-            "induce_tree(tree(home_owner, [yes:tree(income, [low:leaf(no), average:tree(debt, [high:leaf(no), low:leaf(yes)]), high:leaf(yes)]), no:leaf(no)]))",
+            "all(Es), entropy(Es, H), near(H, 0.7219), forall(member(A-Left, [home_owner-0.4, \
+             income-0.6, debt-0.7145]), (gain(A, Es, G), near(H - G, Left)))",
+            "leaves(id3([order([debt, income, home_owner])]), 8), leaves(id3([order([debt, \
+             home_owner, income])]), 6), leaves(id3, 5)",
+            "induce_tree(tree(home_owner, [yes:tree(income, [low:leaf(no), average:tree(debt, \
+             [high:leaf(no), low:leaf(yes)]), high:leaf(yes)]), no:leaf(no)]))",
         ],
     );
 }
@@ -77,16 +88,18 @@ fn each_kind_of_pruning() {
 fn profit_and_aircraft() {
     check_goals(
         &table("profit.pl"),
-        &[
-            "concepts(concept_tree([class(up)]), up, [[age = new], [in(age, [midlife, new]), competition = no]])",
-        ],
+        &["concepts(concept_tree([class(up)]), up, [[age = new], [in(age, [midlife, new]), \
+             competition = no]])"],
     );
     check_goals(
         &table("aircraft.pl"),
         &[
-            "induce_tree(tree(bulges, [under_wings:leaf(c130), aft_wings:leaf(c141), none:leaf(c5a), aft_cockpit:leaf(c747)]))",
-            "forall(example(C, O), (last(O, Bulges), concepts(concept_tree([beam(1)]), C, [[Bulges]])))",
-            "concepts(concept_tree([beam(200)]), c130, Cs), subset([[engine = prop], [wing_shape = regular]], Cs)",
+            "induce_tree(tree(bulges, [under_wings:leaf(c130), aft_wings:leaf(c141), \
+             none:leaf(c5a), aft_cockpit:leaf(c747)]))",
+            "forall(example(C, O), (last(O, Bulges), concepts(concept_tree([beam(1)]), C, \
+             [[Bulges]])))",
+            "concepts(concept_tree([beam(200)]), c130, Cs), subset([[engine = prop], [wing_shape = \
+             regular]], Cs)",
             "concepts(concept_tree([beam(200)]), c747, Cs), memberchk([wing_position = low], Cs)",
         ],
     );
@@ -101,8 +114,10 @@ example(flu, [eyes = bloodshot, temperature = high, nose = runny]).";
     let run = check_goals(
         &format!("{program}{HELPERS}"),
         &[
-            "induce_tree(tree(eyes, [clear:leaf(none), bloodshot:leaf([cold, flu])])), findall(C, class_of([eyes = bloodshot], C), [cold])",
-            "forall(between(1, 4, K), (concepts(concept_tree([beam(K)]), none, Cs), N is min(K, 3), length(Cs, N), maplist([[_]]>>true, Cs)))",
+            "induce_tree(tree(eyes, [clear:leaf(none), bloodshot:leaf([cold, flu])])), findall(C, \
+             class_of([eyes = bloodshot], C), [cold])",
+            "forall(between(1, 4, K), (concepts(concept_tree([beam(K)]), none, Cs), N is min(K, \
+             3), length(Cs, N), maplist([[_]]>>true, Cs)))",
             "concepts(concept_tree, cold, []), concepts(concept_tree, flu, [])",
         ],
     );
@@ -119,9 +134,12 @@ example(no, [size = small, colour = blue, shape = square]).";
         &format!("{program}{HELPERS}"),
         &[
             "concepts(find_s([class(yes)]), yes, [[colour = red, shape = round]])",
-            "learn(candidate_elimination([class(yes)]), M), show(M), M = version_space(_, [rule(yes, [colour = red, shape = round], _)], [[colour = red], [shape = round]], no)",
-            "all(Es), learn(candidate_elimination([class(yes)]), [example(no, [size = tiny, colour = red, shape = round])|Es], _)",
-            "more_general([colour = red], [colour = red, shape = round]), \\+ more_general([colour = red, shape = round], [colour = red]), more_general([?, red], [small, red])",
+            "learn(candidate_elimination([class(yes)]), M), show(M), M = version_space(_, \
+             [rule(yes, [colour = red, shape = round], _)], [[colour = red], [shape = round]], no)",
+            "all(Es), learn(candidate_elimination([class(yes)]), [example(no, [size = tiny, colour \
+             = red, shape = round])|Es], _)",
+            "more_general([colour = red], [colour = red, shape = round]), \\+ more_general([colour \
+             = red, shape = round], [colour = red]), more_general([?, red], [small, red])",
         ],
     );
     assert!(run.stderr.contains("collapse"), "{}", run.stderr);
@@ -132,10 +150,12 @@ fn agreement_and_precision() {
     check_goals(
         HELPERS,
         &[
-            "findall(A-B, (member(A-B-N, [y-y-20, y-n-5, n-y-10, n-n-15]), between(1, N, _)), Ps), pairs_keys_values(Ps, As, Bs), agreement([As, Bs], O, K), near(O, 0.7), near(K, 0.4)",
+            "findall(A-B, (member(A-B-N, [y-y-20, y-n-5, n-y-10, n-n-15]), between(1, N, _)), Ps), \
+             pairs_keys_values(Ps, As, Bs), agreement([As, Bs], O, K), near(O, 0.7), near(K, 0.4)",
             // Items agree 1 and 1/3; by chance, (2/3)^2 + (1/3)^2 = 5/9.
             "agreement([[a, a], [a, b], [a, b]], O, K), near(O, 2 / 3), near(K, 0.25)",
-            "precision_recall([1-a, 1-b, 2-a, 3-c], [1-a, 2-b], P, R, F), near(P, 0.25), near(R, 0.5), near(F, 1 / 3)",
+            "precision_recall([1-a, 1-b, 2-a, 3-c], [1-a, 2-b], P, R, F), near(P, 0.25), near(R, \
+             0.5), near(F, 1 / 3)",
         ],
     );
 }
@@ -145,8 +165,10 @@ fn a_report_counts_each_class() {
     check_goals(
         &counted("x-p-6, x-q-2, y-q-3, y-p-1"),
         &[
-            "learn(id3, M), all(Es), evaluate(M, Es, R), subset([accuracy(0.75), size(2), class(p, [precision(0.75), recall(X)|_]), confusion([p-[6, 1], q-[2, 3]])], R), near(X, 6 / 7)",
-            "forget(class_of/2), cross_validate(id3, 3, R), memberchk(examples(12), R), holdout(id3, 0.75, S), memberchk(examples(3), S), \\+ learned(_)",
+            "learn(id3, M), all(Es), evaluate(M, Es, R), subset([accuracy(0.75), size(2), class(p, \
+             [precision(0.75), recall(X)|_]), confusion([p-[6, 1], q-[2, 3]])], R), near(X, 6 / 7)",
+            "forget(class_of/2), cross_validate(id3, 3, R), memberchk(examples(12), R), \
+             holdout(id3, 0.75, S), memberchk(examples(3), S), \\+ learned(_)",
         ],
     );
 }
@@ -169,10 +191,16 @@ fn class_of_has_the_one_answer_of_classify() {
     check_goals(
         RANDOM,
         &[
-            "forall((between(1, 3, Seed), make(Seed), objects(Os), learner(L), learn(L, M), member(O, Os)), (classify(M, O, C), findall(D, class_of(O, D), [C]), findall(D, (member(D, [p, q, r]), class_of(O, D)), [C])))",
-            "make(4), objects(Os), forall((learner(L), learn(L, M), term_to_atom(M, Text), term_to_atom(Copy, Text), assert_model(Copy), member(O, Os)), (classify(M, O, C), classify(Copy, O, C), class_of(O, C)))",
-            "forall((learner(L), learn(L, M), member(O, [[], [a = new, x = ?]])), findall(C, classify(M, O, C), [_]))",
-            "discretize(x, equal_width(3)), objects(Os), forall((member(L, [c45, cn2]), learn(L, M), member(O, Os)), (classify(M, O, C), findall(D, class_of(O, D), [C])))",
+            "forall((between(1, 3, Seed), make(Seed), objects(Os), learner(L), learn(L, M), \
+             member(O, Os)), (classify(M, O, C), findall(D, class_of(O, D), [C]), findall(D, \
+             (member(D, [p, q, r]), class_of(O, D)), [C])))",
+            "make(4), objects(Os), forall((learner(L), learn(L, M), term_to_atom(M, Text), \
+             term_to_atom(Copy, Text), assert_model(Copy), member(O, Os)), (classify(M, O, C), \
+             classify(Copy, O, C), class_of(O, C)))",
+            "forall((learner(L), learn(L, M), member(O, [[], [a = new, x = ?]])), findall(C, \
+             classify(M, O, C), [_]))",
+            "discretize(x, equal_width(3)), objects(Os), forall((member(L, [c45, cn2]), learn(L, \
+             M), member(O, Os)), (classify(M, O, C), findall(D, class_of(O, D), [C])))",
         ],
     );
 }
@@ -182,8 +210,11 @@ fn every_learner_explains_and_ignores_the_number_of_threads() {
     check_goals(
         RANDOM,
         &[
-            "make(1), forall(learner(L), (cross_validate(L, 3, [threads(1)], R), cross_validate(L, 3, [threads(2)], R)))",
-            "forall((learner(L), L =.. [Name|Args], append(Args, Options), Explained =.. [Name, [explain(true)|Options]]), (with_output_to(string(Text), learn(Explained, M)), Text \\== \"\", learn(L, M), show(M)))",
+            "make(1), forall(learner(L), (cross_validate(L, 3, [threads(1)], R), cross_validate(L, \
+             3, [threads(2)], R)))",
+            "forall((learner(L), L =.. [Name|Args], append(Args, Options), Explained =.. [Name, \
+             [explain(true)|Options]]), (with_output_to(string(Text), learn(Explained, M)), Text \
+             \\== \"\", learn(L, M), show(M)))",
         ],
     );
 }
@@ -192,10 +223,10 @@ fn every_learner_explains_and_ignores_the_number_of_threads() {
 fn nothing_of_a_test_fold_is_trained_on() {
     // The classes are random, so only a leak could do much better than a half.
     check_goals(
-        ":- set_random(seed(1)), forall((between(1, 200, X), random_member(C, [p, q])), assertz(example(C, [x = X]))).",
-        &[
-            "forall(member(L, [id3, knn([k(1)])]), (cross_validate(L, 10, R), memberchk(accuracy(A), R), A < 0.65))",
-        ],
+        ":- set_random(seed(1)), forall((between(1, 200, X), random_member(C, [p, q])), \
+         assertz(example(C, [x = X]))).",
+        &["forall(member(L, [id3, knn([k(1)])]), (cross_validate(L, 10, R), \
+             memberchk(accuracy(A), R), A < 0.65))"],
     );
 }
 
@@ -205,7 +236,8 @@ fn learning_replaces_only_what_was_learned() {
         &(example("loan.pl") + "class_of(mine, mine)."),
         &[
             (
-                "learn(id3, _), learn(cn2([prune(false)]), _), learn(id3, _), aggregate_all(count, learned(_), N)",
+                "learn(id3, _), learn(cn2([prune(false)]), _), learn(id3, _), aggregate_all(count, \
+                 learned(_), N)",
                 "N = 5",
             ),
             ("catch(learn(id3, [oops], _), _, true), aggregate_all(count, learned(_), N)", "N = 5"),
@@ -259,7 +291,8 @@ fn public_tables_are_learned_about_as_well_as_by_weka() {
         ("hypothyroid.arff", "[c45-99.6, cn2-99.3, knn-93.2]"),
     ] {
         let goal = format!(
-            "load_table('{}'), forall(member(L-Peer, {peers}), (cross_validate(L, 10, R), memberchk(accuracy(A), R), 100 * A > Peer - 2))",
+            "load_table('{}'), forall(member(L-Peer, {peers}), (cross_validate(L, 10, R), \
+             memberchk(accuracy(A), R), 100 * A > Peer - 2))",
             shared(&format!("data/tables/{file}"))
         );
         check_goals("", &[&goal]);

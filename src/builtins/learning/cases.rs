@@ -15,12 +15,19 @@ use crate::text::layout::rounded;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "retrieve_case(+Features, -Id, -Similarity, +Options)",
-        "The facts case(Id, Features, Solution), most similar first, as weighted by case_weight(Attribute, Match, Mismatch). The options are index(nearest | tree | concepts), threshold(T) and explain(Bool).\n?- assertz(case(1, [a = x, b = y], s)), retrieve_case([a = x, b = z], Id, S, []).\nId = 1,\nS = 0.5.",
+        "The facts case(Id, Features, Solution), most similar first, as weighted by \
+         case_weight(Attribute, Match, Mismatch). The options are index(nearest | tree | \
+         concepts), threshold(T) and explain(Bool).\n\
+         ?- assertz(case(1, [a = x, b = y], s)), retrieve_case([a = x, b = z], Id, S, []).\n\
+         Id = 1,\n\
+         S = 0.5.",
         retrieve_case,
     ),
     Builtin::effect(
         "solve_case(+Features, -Solution, +Options)",
-        "Takes the solution of the most similar case, through adapt(Goal) if that is given. Below threshold(T) it calls ask(Goal) for one, and retains the new case. It also takes the options of retrieve_case/4.",
+        "Takes the solution of the most similar case, through adapt(Goal) if that is given. Below \
+         threshold(T) it calls ask(Goal) for one, and retains the new case. It also takes the \
+         options of retrieve_case/4.",
         solve_case,
     ),
 ];

@@ -2,7 +2,7 @@
 
 use crate::builtins::Builtin;
 use crate::builtins::text::atomic_text;
-use crate::learn::evolve::brigade::{Classifier, Economy, Message, Pattern, reward};
+use crate::learn::evolve::brigade::{BucketBrigade, Classifier, Message, Pattern, reward};
 use crate::learn::options::{Options, finite};
 use crate::learn::table::data::tidy;
 use crate::term::{Atom, Cell, Error, Heap, Result};
@@ -10,12 +10,21 @@ use crate::term::{Atom, Cell, Error, Heap, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::pure(
         "classifier_fires(+Classifier, +Message, -Posted)",
-        "Classifier is Condition:Action, in atoms over 0, 1 and #. It matches Message and posts its action, in which # copies the message's symbol. A list of conditions takes a list of messages.\n?- classifier_fires('1#':'#0', '11', Posted).\nPosted = '10'.",
+        "Classifier is Condition:Action, in atoms over 0, 1 and #. It matches Message and posts \
+         its action, in which # copies the message's symbol. A list of conditions takes a list of \
+         messages.\n\
+         ?- classifier_fires('1#':'#0', '11', Posted).\n\
+         Posted = '10'.",
         fires,
     ),
     Builtin::pure(
         "classifier_cycle(+State0, -State, +Options)",
-        "One round of matching, bidding, paying and posting. A state is state([Condition:Action = Strength, ...], Messages), where a message that classifier N posted is Message-N. The options are bid(B), tax(T), capacity(N), input(Messages) and reward([Pattern-Amount, ...]).\n?- classifier_cycle(state(['1#':'00' = 100], ['10']), S, [reward(['00'-5])]).\nS = state(['1#':'00'=94.0], ['00'-1]).",
+        "One round of matching, bidding, paying and posting. A state is state([Condition:Action = \
+         Strength, ...], Messages), where a message that classifier N posted is Message-N. The \
+         options are bid(B), tax(T), capacity(N), input(Messages) and reward([Pattern-Amount, \
+         ...]).\n\
+         ?- classifier_cycle(state(['1#':'00' = 100], ['10']), S, [reward(['00'-5])]).\n\
+         S = state(['1#':'00'=94.0], ['00'-1]).",
         cycle,
     ),
 ];
@@ -95,14 +104,15 @@ fn fires(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
         .into_iter()
         .map(|it| strings.message(it, 0))
         .collect::<Result<_>>()?;
-    let posted = Economy { bid: 0.0, tax: 0.0, capacity: 1 }.cycle(&mut [classifier], &messages);
+    let posted =
+        BucketBrigade { bid: 0.0, tax: 0.0, capacity: 1 }.cycle(&mut [classifier], &messages);
     let Some(message) = posted.first() else { return Ok(false) };
     Ok(heap.unify(args[2], Atom::try_new(&message.pattern.to_string())?.into()))
 }
 
 fn cycle(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let options = Options::new(heap, args[2], &[&["bid", "tax", "capacity", "input", "reward"]])?;
-    let economy = Economy { bid: 0.1, tax: 0.01, capacity: usize::MAX }.with(&options)?;
+    let brigade = BucketBrigade { bid: 0.1, tax: 0.01, capacity: usize::MAX }.with(&options)?;
     let [rules, messages] = heap.match_compound(args[0], "state").ok_or_else(|| {
         heap.mismatch("state", args[0])
             .because("write state([Condition:Action = Strength, ...], Messages)")
@@ -119,7 +129,7 @@ fn cycle(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let messages: Vec<Message> =
         messages.map(|it| strings.message(it, rules.len())).collect::<Result<_>>()?;
 
-    let posted = economy.cycle(&mut classifiers, &messages);
+    let posted = brigade.cycle(&mut classifiers, &messages);
     for pair in options.list("reward") {
         let (wanted, amount) = numbered(heap, pair, Atom::MINUS, "reward([Pattern-Amount, ...])")?;
         reward(&mut classifiers, &posted, &strings.pattern(wanted)?, amount);

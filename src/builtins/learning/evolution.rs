@@ -1,49 +1,69 @@
 //! Genetic algorithms over the user's own genes and formulas, and their operators.
 
 use super::callback::call_user;
-use super::tables::unify_floats;
+use super::measures::unify_floats;
 use crate::builtins::text::Form;
 use crate::builtins::{Builtin, Session};
 use crate::learn::evolve::Evolution;
-use crate::learn::evolve::genes::{Judge, Strings};
+use crate::learn::evolve::genes::{Objective, Strings};
 use crate::learn::evolve::operators::{Wheel, crossover, mutate};
 use crate::learn::evolve::sat::Formula;
 use crate::learn::host::Host;
 use crate::learn::options::{Common, Options, finite};
 use crate::learn::run::Run;
 use crate::learn::table::schema::pairs;
+use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Atom, Cell, Error, Heap, Result, with_generator};
 use crate::text::layout::rounded;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "evolve(+Domains, :Fitness, -Best, +Options)",
-        "A genetic algorithm over lists with one value from each of the lists in Domains. It calls Fitness(Genes, Score), and Best scored highest. The options are population(N), generations(N), selection(roulette | tournament(K) | truncation), crossover(P), mutation(P), elite(N), target(Score), restart(N), seed(N) and explain(Bool).\n?- evolve([[1, 2], [5, 3]], sum_list, Best, []).\nBest = [2, 5].",
+        "A genetic algorithm over lists with one value from each of the lists in Domains. It \
+         calls Fitness(Genes, Score), and Best scored highest. The options are population(N), \
+         generations(N), selection(roulette | tournament(K) | truncation), crossover(P), \
+         mutation(P), elite(N), target(Score), restart(N), seed(N) and explain(Bool).\n\
+         ?- evolve([[1, 2], [5, 3]], sum_list, Best, []).\n\
+         Best = [2, 5].",
         evolve,
     ),
     Builtin::pure(
         "crossover(+A, +B, +Position, -C, -D)",
-        "C and D are the lists or atoms A and B, with all after the first Position genes swapped.\n?- crossover([1, 1, 1], [0, 0, 0], 1, C, D).\nC = [1, 0, 0],\nD = [0, 1, 1].",
+        "C and D are the lists or atoms A and B, with all after the first Position genes \
+         swapped.\n\
+         ?- crossover([1, 1, 1], [0, 0, 0], 1, C, D).\n\
+         C = [1, 0, 0],\n\
+         D = [0, 1, 1].",
         cross,
     ),
     Builtin::pure(
         "roulette(+ItemFitnessPairs, -Item)",
-        "Draws an item at random, in proportion to its fitness.\n?- roulette([a-0, b-5], Item).\nItem = b.",
+        "Draws an item at random, in proportion to its fitness.\n\
+         ?- roulette([a-0, b-5], Item).\n\
+         Item = b.",
         roulette,
     ),
     Builtin::pure(
         "mutate(+Domains, +Genes, -Mutant)",
-        "Gives one of the genes, drawn at random, another value from its domain.\n?- mutate([[a], [0, 1]], [a, 0], Mutant).\nMutant = [a, 1].",
+        "Gives one of the genes, drawn at random, another value from its domain.\n\
+         ?- mutate([[a], [0, 1]], [a, 0], Mutant).\n\
+         Mutant = [a, 1].",
         mutant,
     ),
     Builtin::pure(
         "sat_fitness(+Formula, +Assignment, -Fitness)",
-        "How nearly a list of Atom = 0 or 1 satisfies a formula: a negation is 1 - f, a disjunction the maximum, and a conjunction the mean.\n?- sat_fitness((a, \\+ b), [a = 1, b = 1], F).\nF = 0.5.",
+        "How nearly a list of Atom = 0 or 1 satisfies a formula: a negation is 1 - f, a \
+         disjunction the maximum, and a conjunction the mean.\n\
+         ?- sat_fitness((a, \\+ b), [a = 1, b = 1], F).\n\
+         F = 0.5.",
         sat_fitness,
     ),
     Builtin::effect(
         "evolve_sat(+Formula, -Assignment, +Options)",
-        "Evolves an assignment that satisfies the formula, or warns and gives the best that it found. The options are those of evolve/4.\n?- evolve_sat((a, \\+ b), Assignment, []).\nAssignment = [a=1, b=0].",
+        "Evolves an assignment that satisfies the formula, or warns and gives the best that it \
+         found. The options are those of evolve/4.\n\
+         ?- evolve_sat((a, \\+ b), Assignment, []).\n\
+         Assignment = [a=1, b=0].",
         evolve_sat,
     ),
 ];
@@ -62,14 +82,14 @@ fn genes_term(heap: &mut Heap, domains: &[Vec<Cell>], genes: &[usize]) -> Cell {
     heap.list_of(domains.iter().zip(genes), |_, (values, &gene)| values[gene])
 }
 
-/// Judges by calling the user's predicate.
+/// Scores by calling the user's predicate.
 struct FitnessGoal<'a> {
     session: &'a mut Session,
     domains: &'a [Vec<Cell>],
     fitness: Cell,
 }
 
-impl Judge for FitnessGoal<'_> {
+impl Objective for FitnessGoal<'_> {
     fn fitness(&mut self, genes: &[usize]) -> Result<f64> {
         let heap = self.session.heap();
         let mark = heap.mark();
@@ -89,7 +109,8 @@ impl Judge for FitnessGoal<'_> {
 
     fn text(&mut self, genes: &[usize]) -> String {
         let genes = genes_term(self.session.heap(), self.domains, genes);
-        self.session.text(genes)
+        let Session { machine, syntax, .. } = self.session;
+        write_term(&machine.heap, syntax, genes, &WriteOptions::quoted()).unwrap_or_default()
     }
 }
 
@@ -109,8 +130,8 @@ fn settings(
 fn evolve(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let domains = &domains(session.heap(), args[0])?;
     let (evolution, mut run) = settings(session, Evolution::DEFAULT, args[3], domains.len())?;
-    let judge = FitnessGoal { session, domains, fitness: args[1] };
-    let mut species = Strings { sizes: domains.iter().map(Vec::len).collect(), judge };
+    let objective = FitnessGoal { session, domains, fitness: args[1] };
+    let mut species = Strings { sizes: domains.iter().map(Vec::len).collect(), objective };
     let (best, _) = evolution.run(&mut species, Vec::new(), &mut run)?;
     run.finish(session)?;
     let best = genes_term(session.heap(), domains, &best);
@@ -188,10 +209,9 @@ fn sat_fitness(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     for [atom, value] in
         pairs.ok_or_else(|| fault("write a list of Atom = 0 or Atom = 1".into()))?.into_iter().rev()
     {
-        formula
-            .atoms
-            .find(heap, atom)
-            .inspect(|&at| values[at as usize] = Some(value.int_value() as usize));
+        if let Some(at) = formula.atoms.find(heap, atom) {
+            values[at as usize] = Some(value.int_value() as usize);
+        }
     }
     let value = |(value, atom): (Option<usize>, _)| {
         value.ok_or_else(|| fault(format!("it gives {atom} no value")))
@@ -213,19 +233,19 @@ fn evolve_sat(session: &mut Session, args: &[Cell]) -> Result<bool> {
         ..Evolution::DEFAULT
     };
     let (evolution, mut run) = settings(session, defaults, args[2], atoms)?;
-    let mut species = Strings { sizes: vec![2; atoms], judge: formula };
+    let mut species = Strings { sizes: vec![2; atoms], objective: formula };
     let (best, fitness) = evolution.run(&mut species, Vec::new(), &mut run)?;
     if fitness < 1.0 {
         run.warn(format!(
-            "no assignment was found that satisfies the formula; the best has fitness {}. There may be \
-             none, or it may take more generations.",
+            "no assignment was found that satisfies the formula; the best has fitness {}. There \
+             may be none, or it may take more generations.",
             rounded(fitness, 4)
         ));
     }
     run.finish(session)?;
     let heap = session.heap();
     let assignment =
-        heap.list_of(species.judge.atoms.symbols().iter().zip(best), |heap, (atom, value)| {
+        heap.list_of(species.objective.atoms.symbols().iter().zip(best), |heap, (atom, value)| {
             let atom = atom.to_term(heap);
             heap.compound(Atom::EQUALS, &[atom, Cell::count(value)])
         });

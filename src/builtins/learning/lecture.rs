@@ -1,6 +1,6 @@
 //! Decision trees as the lecture writes them, and the steps that its own code leaves to a library.
 
-use super::tables::unify_floats;
+use super::measures::unify_floats;
 use crate::builtins::{Builtin, Session};
 use crate::learn::experiment::Model;
 use crate::learn::host::Host;
@@ -24,7 +24,9 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "induce_tree(+Attributes, +Examples, -Tree)",
-        "Grows a tree on these attributes from a list of examples, and asserts nothing.\n?- induce_tree([size], [example(no, [size = 1]), example(yes, [size = 3])], Tree).\nTree = tree(size, [=<(2):leaf(no), >(2):leaf(yes)]).",
+        "Grows a tree on these attributes from a list of examples, and asserts nothing.\n\
+         ?- induce_tree([size], [example(no, [size = 1]), example(yes, [size = 3])], Tree).\n\
+         Tree = tree(size, [=<(2):leaf(no), >(2):leaf(yes)]).",
         |session, args| {
             let table = chosen(session, args[0], args[1])?;
             let (_, tree) = induce(session, &table)?;
@@ -33,7 +35,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "choose_attribute(+Attributes, +Examples, -Best)",
-        "Best has the largest gain among the attributes that take two or more values in the examples. Fails if there is none, or if the examples have fewer than two classes.",
+        "Best has the largest gain among the attributes that take two or more values in the \
+         examples. Fails if there is none, or if the examples have fewer than two classes.",
         |session, args| {
             let (table, heap) = (chosen(session, args[0], args[1])?, session.heap());
             let best = choose_attribute(&table).map(|best| table.schema.name(best).to_term(heap));
@@ -42,7 +45,9 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::pure(
         "entropy(+Examples, -Bits)",
-        "Bits is the entropy of the classes of a list of examples.\n?- entropy([example(yes, []), example(no, [])], Bits).\nBits = 1.0.",
+        "Bits is the entropy of the classes of a list of examples.\n\
+         ?- entropy([example(yes, []), example(no, [])], Bits).\n\
+         Bits = 1.0.",
         |heap, args| {
             let table = Builder::new(Adherence::Chosen).of_list(heap, args[0])?;
             Ok(unify_floats(heap, &args[1..], &[entropy(&table.counts(0..table.len()))]))
@@ -50,7 +55,10 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "gain(+Attribute, +Examples, -Bits)",
-        "Bits is the information gained by splitting a list of examples on Attribute: at its best threshold, if it is numeric.\n?- gain(a, [example(yes, [a = x]), example(no, [a = y])], Bits).\nBits = 1.0.",
+        "Bits is the information gained by splitting a list of examples on Attribute: at its best \
+         threshold, if it is numeric.\n\
+         ?- gain(a, [example(yes, [a = x]), example(no, [a = y])], Bits).\n\
+         Bits = 1.0.",
         |session, args| {
             let attributes = session.heap().list(&args[..1]);
             let table = chosen(session, attributes, args[1])?;

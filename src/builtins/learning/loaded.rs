@@ -3,10 +3,10 @@
 use crate::builtins::sources::read_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
+use crate::learn::table::binning::Discretization;
 use crate::learn::table::data::Table;
 use crate::learn::table::file::Reading;
 use crate::learn::table::loaded::{self, training};
-use crate::learn::table::ranges::How;
 use crate::learn::table::schema::Schema;
 use crate::term::{Atom, Cell, Error, Result};
 use crate::text::layout::counted;
@@ -14,22 +14,27 @@ use crate::text::layout::counted;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "load_table(+File)",
-        "Makes attribute/2 and example/2 answer from a CSV, TSV or ARFF file, in place of the table before. The last column is the class.",
+        "Makes attribute/2 and example/2 answer from a CSV, TSV or ARFF file, in place of the \
+         table before. The last column is the class.",
         |session, args| load_table(session, args[0], Cell::NIL),
     ),
     Builtin::effect(
         "load_table(+File, +Options)",
-        "The same, with the options class(Column), header(Bool), names(Names), skip(Lines), separator(C), decimal(point | comma), encoding(E), missing(Tokens), ignore(Columns), nominal(Columns) and fold_case(Bool).",
+        "The same, with the options class(Column), header(Bool), names(Names), skip(Lines), \
+         separator(C), decimal(point | comma), encoding(E), missing(Tokens), ignore(Columns), \
+         nominal(Columns) and fold_case(Bool).",
         |session, args| load_table(session, args[0], args[1]),
     ),
     Builtin::effect(
         "read_table(+File, -Examples, +Options)",
-        "Examples is the table in File as a list of example/2 terms, for a test set. The options are those of load_table/2.",
+        "Examples is the table in File as a list of example/2 terms, for a test set. The options \
+         are those of load_table/2.",
         read_table,
     ),
     Builtin::effect(
         "discretize(+Attribute, +How)",
-        "Turns a numeric attribute of the loaded table into ranges. How is cuts(Points), cuts(Points, Names), equal_width(N), equal_frequency(N) or entropy.",
+        "Turns a numeric attribute of the loaded table into ranges. How is cuts(Points), \
+         cuts(Points, Names), equal_width(N), equal_frequency(N) or entropy.",
         discretize,
     ),
 ];
@@ -77,7 +82,8 @@ fn read_table(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn discretize(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let (how, table) = (How::from_term(session.heap(), args[1])?, training(session, None)?);
+    let (how, table) =
+        (Discretization::from_term(session.heap(), args[1])?, training(session, None)?);
     let attribute = table.schema.expect_attribute(session.heap(), args[0])?;
     let table = table.discretized(attribute, how).ok_or_else(|| {
         Error::domain("numeric_attribute", args[0])

@@ -7,10 +7,11 @@ pub mod clauses;
 pub mod evolution;
 pub mod lecture;
 pub mod loaded;
+pub mod measures;
 pub mod memo;
+pub mod models;
 pub mod pictures;
 pub mod relations;
-pub mod tables;
 pub mod theory;
 
 use std::sync::Arc;
@@ -28,7 +29,8 @@ use crate::term::{Atom, Cell, Error, Heap, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "learn(+Learner, -Model)",
-        "Learns from the loaded examples, and asserts what it learns. Learner is a name or Name(Options).",
+        "Learns from the loaded examples, and asserts what it learns. Learner is a name or \
+         Name(Options).",
         |session, args| learn(session, args[0], None, args[1]),
     ),
     Builtin::effect(
@@ -107,19 +109,19 @@ fn validate(
 /// Reads a table learner's model, or else a list of clauses.
 fn model(session: &mut Session, term: Cell) -> Result<Arc<dyn Model>> {
     if TableModel::is_named_by(session.heap(), term) {
-        return Ok(tables::model(session, term)?);
+        return Ok(models::model(session, term)?);
     }
     Ok(Arc::new(RelationalModel::from_term(session.heap(), term)?))
 }
 
 fn evaluate(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (term, examples) = (args[0], args[1]);
-    let report = if tables::are_examples(session.heap(), examples) {
+    let report = if models::are_examples(session.heap(), examples) {
         match session.heap().expect_list(term) {
             Ok(clauses) if !clauses.is_empty() => {
-                tables::evaluate_clauses(session, &clauses, examples)?
+                models::evaluate_clauses(session, &clauses, examples)?
             }
-            _ => tables::model(session, term)?.evaluate(session, examples)?,
+            _ => models::model(session, term)?.evaluate(session, examples)?,
         }
     } else {
         model(session, term)?.evaluate(session, examples)?

@@ -1,6 +1,6 @@
 //! Writing a tree or a proof to a picture file, for `draw/2` in `prelude/why.pl`.
 
-use super::tables;
+use super::models;
 use super::theory::replace_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::outline::Outline;
@@ -11,10 +11,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("$draw_tree(+Tree, +File)", "", |session, args| {
         let tree = session.heap().expect_bound(args[0])?;
         let is_model = TableModel::is_named_by(session.heap(), tree);
-        let model = is_model.then(|| tables::model(session, tree)).transpose()?;
+        let model = is_model.then(|| models::model(session, tree)).transpose()?;
         let outline = model.and_then(|it| it.predictor.outline(&it.schema)).ok_or_else(|| {
             Error::type_error("decision_tree", tree).because(
-                "draw/2 takes a decision tree, or why(Goal) for a proof; show/1 prints other models",
+                "draw/2 takes a decision tree, or why(Goal) for a proof; show/1 prints other \
+                 models",
             )
         })?;
         draw(session, &outline, args[1])

@@ -19,7 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "forget(?Predicate)",
-        "Retracts the clauses that were learned for each predicate that matches Name/Arity, and those of the predicates invented for it.",
+        "Retracts the clauses that were learned for each predicate that matches Name/Arity, and \
+         those of the predicates invented for it.",
         forget,
     ),
     Builtin::effect(

@@ -77,40 +77,47 @@ impl Beagle {
         Ok(Beagle { evolution: Evolution { elite: evolution.population / 2, ..evolution }, class })
     }
 
-    /// The rarest class comes first, and the commonest is left to the default.
+    /// Forsyth's BEAGLE: evolve an expression for one class, set aside what it covers, and go on.
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let (pool, counts) = (Pool::new(table)?, table.counts(0..table.len()));
+        let pool = Pool::new(table, &run.monitor)?;
         let mut list = RuleList::new(table, Vec::new(), self.class);
-        let mut classes: Vec<u32> = classes_to_learn(table, self.class).collect();
-        classes.retain(|&class| class != list.default && !pool.attributes.is_empty());
-        classes.sort_by_key(|&class| counts[class as usize] as usize);
         let mut left = table.all_rows();
-        for class in classes {
+        for class in self.rarest_first(table, &pool, list.default) {
             run.explain(|| format!("Class {}", table.schema.classes[class]));
-            let positives = &left & &table.rows_of(class);
-            let mut species = Expressions {
-                table,
-                pool: &pool,
-                all: table.all_rows(),
-                negatives: &left ^ &positives,
-                positives,
-                test_cost: 0.03 * (table.len() as f64).sqrt(),
-            };
+            let mut species = Expressions::new(table, &pool, &left, class);
             let (best, _) = self.evolution.run(&mut species, Vec::new(), run)?;
-            if best.rows.intersection_count(&species.positives)
-                > best.rows.intersection_count(&species.negatives)
-            {
+            if species.is_mostly_right(&best) {
                 left.difference_with(&best.rows);
                 list.rules.push(Rule::new(table, species.operands(&best, Operator::And), class));
             }
         }
-        list.settle(table);
+        list.settle(table, run)?;
         list.warn_if_empty(table, run, "Try a larger population or more generations.");
         Ok(list)
     }
+
+    /// The classes that need an expression. The commonest is left to the default.
+    fn rarest_first(&self, table: &Table, pool: &Pool, default: u32) -> Vec<u32> {
+        let counts = table.counts(0..table.len());
+        let mut classes: Vec<u32> = classes_to_learn(table, self.class).collect();
+        classes.retain(|&class| class != default && !pool.attributes.is_empty());
+        classes.sort_by_key(|&class| counts[class as usize] as usize);
+        classes
+    }
 }
 
-impl Expressions<'_> {
+impl<'a> Expressions<'a> {
+    /// Those that tell `class` from the others, among the rows that are `left`.
+    fn new(table: &'a Table, pool: &'a Pool, left: &FixedBitSet, class: u32) -> Expressions<'a> {
+        let (all, positives) = (table.all_rows(), left & &table.rows_of(class));
+        let test_cost = 0.03 * (table.len() as f64).sqrt();
+        Expressions { table, pool, all, negatives: left ^ &positives, positives, test_cost }
+    }
+
+    fn is_mostly_right(&self, Expression { rows, .. }: &Expression) -> bool {
+        rows.intersection_count(&self.positives) > rows.intersection_count(&self.negatives)
+    }
+
     fn test(&self, test: usize, is_negated: bool) -> Rc<Expression> {
         let rows = &self.pool.rows[test];
         let rows = if is_negated { &self.all ^ rows } else { rows.clone() };

@@ -83,7 +83,7 @@ pub struct Message {
 }
 
 #[derive(Clone, Copy)]
-pub struct Economy {
+pub struct BucketBrigade {
     /// The share of its strength that a classifier pays to fire.
     pub bid: f64,
     /// The share that every classifier loses in each cycle.
@@ -92,8 +92,8 @@ pub struct Economy {
     pub capacity: usize,
 }
 
-impl Economy {
-    pub fn with(self, options: &Options) -> Result<Economy> {
+impl BucketBrigade {
+    pub fn with(self, options: &Options) -> Result<BucketBrigade> {
         let bid = options.number("bid", 0.0..=1.0)?.unwrap_or(self.bid);
         let tax = options.number("tax", 0.0..=1.0)?.unwrap_or(self.tax);
         if bid + tax > 1.0 {
@@ -102,7 +102,11 @@ impl Economy {
                 options.invalid(given, "a share such that the bid and the tax add up to at most 1")
             );
         }
-        Ok(Economy { bid, tax, capacity: options.count("capacity", 1..)?.unwrap_or(self.capacity) })
+        Ok(BucketBrigade {
+            bid,
+            tax,
+            capacity: options.count("capacity", 1..)?.unwrap_or(self.capacity),
+        })
     }
 
     /// One round. The classifiers that match bid, and the highest bidders post their messages and
@@ -143,15 +147,9 @@ impl Economy {
     }
 }
 
-/// Shares a reward among the senders of the messages that match `wanted`. Gives their number.
-pub fn reward(
-    classifiers: &mut [Classifier],
-    posted: &[Message],
-    wanted: &Pattern,
-    amount: f64,
-) -> usize {
+/// Shares a reward among the senders of the messages that match `wanted`.
+pub fn reward(classifiers: &mut [Classifier], posted: &[Message], wanted: &Pattern, amount: f64) {
     let senders = posted.iter().filter(|it| wanted.matches(&it.pattern)).filter_map(|it| it.sender);
     let count = senders.clone().count();
     senders.for_each(|sender| classifiers[sender].strength += amount / count as f64);
-    count
 }

@@ -1,11 +1,13 @@
 //! A classifier system that learns a table. Each example is posted as a message, the classifiers
-//! that match it post a class, and the right ones share a reward. The strong breed and the weak die.
+//! that match it post a class, and the right ones share a reward. The strong breed.
 
 use rand::RngExt;
 
-use super::brigade::{ANY, Classifier, Economy, Message, Pattern, reward};
+use super::brigade::{ANY, BucketBrigade, Classifier, Message, Pattern, reward};
 use super::operators::{Wheel, cross_anywhere};
 use crate::learn::learner::{Constructor, Learner};
+use crate::learn::monitor::Monitor;
+use crate::learn::observer::Observer;
 use crate::learn::options::{Options, Random};
 use crate::learn::run::Run;
 use crate::learn::table::data::Table;
@@ -34,7 +36,7 @@ const SPECIFIC_POSITIONS: f64 = 3.0;
 pub struct ClassifierSystem {
     population: usize,
     cycles: usize,
-    economy: Economy,
+    brigade: BucketBrigade,
     mutation: f64,
     prunes: bool,
 }
@@ -54,61 +56,51 @@ impl ClassifierSystem {
         Ok(ClassifierSystem {
             population: options.count("population", 2..=100_000)?.unwrap_or(400),
             cycles: options.count("cycles", 1..)?.unwrap_or(20_000),
-            economy: Economy { bid: 0.1, tax: 0.001, capacity: usize::MAX }.with(options)?,
+            brigade: BucketBrigade { bid: 0.1, tax: 0.001, capacity: usize::MAX }.with(options)?,
             mutation: options.number("mutation", 0.0..=1.0)?.unwrap_or(0.5),
             prunes: options.flag("prune")?.unwrap_or(true),
         })
     }
 
+    /// Holland's cycle: post a message, let the classifiers bid, pay the right ones, and breed.
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let encoding = Encoding::new(table)?;
+        let encoding = Encoding::new(table, &run.monitor)?;
         let mut classifiers: Vec<Classifier> = Vec::new();
-        let (period, mut right) = (self.cycles.div_ceil(10), 0);
+        let mut score = Score { period: self.cycles.div_ceil(10), right: 0 };
         for cycle in 1..=self.cycles {
-            run.monitor.check()?;
+            if run.should_stop()? {
+                break;
+            }
             let row = run.random.random_range(0..table.len());
-            let (message, wanted) =
-                (encoding.message(row), &encoding.actions[table.classes[row] as usize]);
+            let (message, wanted) = (encoding.message(row), encoding.action(row));
             let input = [Message { pattern: Pattern::new(&message), sender: None }];
-            let posted = self.economy.cycle(&mut classifiers, &input);
-            let senders = || posted.iter().filter_map(|it| it.sender);
-            let strongest = senders()
-                .map(|at| &classifiers[at])
-                .max_by(|a, b| a.strength.total_cmp(&b.strength));
-            right += usize::from(strongest.is_some_and(|it| it.action == *wanted));
-            for sender in senders() {
-                if classifiers[sender].action != *wanted {
-                    classifiers[sender].strength *= 1.0 - PENALTY;
-                }
-            }
-            if reward(&mut classifiers, &posted, wanted, REWARD) == 0 {
-                let conditions = vec![generalised(&message, &mut run.random)];
-                self.admit(
-                    &mut classifiers,
-                    Classifier { conditions, action: wanted.clone(), strength: REWARD },
-                );
+            let posted = self.brigade.cycle(&mut classifiers, &input);
+            score.count(&classifiers, &posted, wanted);
+            let niche = pay(&mut classifiers, &posted, wanted);
+            if niche.is_empty() {
+                self.admit(&mut classifiers, covering(&message, wanted, &mut run.random));
             } else if cycle % BREEDING_INTERVAL == 0 {
-                let parents: Vec<usize> =
-                    senders().filter(|&at| classifiers[at].action == *wanted).collect();
-                self.breed(&mut classifiers, &parents, &message, &mut run.random);
+                self.breed(&mut classifiers, &niche, &message, &mut run.random);
             }
-            if cycle % period == 0 {
-                let percent = 100.0 * std::mem::take(&mut right) as f64 / period as f64;
-                let line = format!(
-                    "Cycle {cycle}: {} classifiers, the strongest bidder right {percent:.1}% of the time",
-                    classifiers.len()
-                );
-                run.monitor.progress(&line);
-                run.explain(|| line);
-            }
+            run.observer.cycle(cycle, classifiers.len(), &mut score);
         }
+        self.rules(classifiers, &encoding, run)
+    }
+
+    fn rules(
+        &self,
+        mut classifiers: Vec<Classifier>,
+        encoding: &Encoding,
+        run: &mut Run,
+    ) -> Result<RuleList> {
         classifiers.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         run.explain(|| encoding.text(&classifiers));
-        let mut list = RuleList::new(
-            table,
-            classifiers.iter().filter_map(|it| encoding.rule(it)).collect(),
-            None,
-        );
+        let table = encoding.table;
+        let mut list = RuleList::new(table, Vec::new(), None);
+        for classifier in &classifiers {
+            run.monitor.check()?;
+            list.rules.extend(encoding.rule(classifier));
+        }
         if self.prunes {
             // Strength is shared among the classifiers of a niche, so it is a poor guide to order.
             let accuracy = |(right, wrong): (f64, f64)| (right + 1.0) / (right + wrong + 2.0);
@@ -121,7 +113,7 @@ impl ClassifierSystem {
         Ok(list)
     }
 
-    /// Two of the classifiers that were just right give up a third of their strength to two children.
+    /// Two classifiers that were just right give up a third of their strength to two children.
     fn breed(
         &self,
         classifiers: &mut Vec<Classifier>,
@@ -174,22 +166,57 @@ impl ClassifierSystem {
     }
 }
 
-/// A condition that keeps a few of a message's symbols, and rather its 1s, which say more.
-fn generalised(message: &[usize], random: &mut Random) -> Pattern {
+/// Fines the classifiers that posted a wrong class, and rewards the others. Gives those others.
+fn pay(classifiers: &mut [Classifier], posted: &[Message], wanted: &Pattern) -> Vec<usize> {
+    let senders = posted.iter().filter_map(|message| message.sender);
+    let (right, wrong): (_, Vec<_>) = senders.partition(|&at| classifiers[at].action == *wanted);
+    wrong.into_iter().for_each(|at| classifiers[at].strength *= 1.0 - PENALTY);
+    reward(classifiers, posted, wanted, REWARD);
+    right
+}
+
+/// The covering operator: a new classifier that keeps a few of a message's symbols, and rather its
+/// 1s, which say more.
+fn covering(message: &[usize], action: &Pattern, random: &mut Random) -> Classifier {
     let ones = message.iter().filter(|&&symbol| symbol == 1).count();
     let chance = |among: usize| (SPECIFIC_POSITIONS / 2.0 / among as f64).min(0.6);
     let chances = [chance(message.len() - ones), chance(ones), 0.0];
-    Pattern::new(
-        &message
-            .iter()
-            .map(|&it| if random.random_bool(chances[it]) { it } else { ANY })
-            .collect::<Vec<_>>(),
-    )
+    let kept = |&symbol: &usize| if random.random_bool(chances[symbol]) { symbol } else { ANY };
+    let conditions = vec![Pattern::new(&message.iter().map(kept).collect::<Vec<_>>())];
+    Classifier { conditions, action: action.clone(), strength: REWARD }
+}
+
+/// How often the strongest bidder has been right in this period of cycles.
+struct Score {
+    period: usize,
+    right: usize,
+}
+
+impl Score {
+    fn count(&mut self, classifiers: &[Classifier], posted: &[Message], wanted: &Pattern) {
+        let bidders = posted.iter().filter_map(|it| Some(&classifiers[it.sender?]));
+        let strongest = bidders.max_by(|a, b| a.strength.total_cmp(&b.strength));
+        self.right += usize::from(strongest.is_some_and(|it| it.action == *wanted));
+    }
+}
+
+impl Observer {
+    fn cycle(&mut self, cycle: usize, classifiers: usize, score: &mut Score) {
+        if cycle.is_multiple_of(score.period) {
+            let percent = 100.0 * std::mem::take(&mut score.right) as f64 / score.period as f64;
+            let line = format!(
+                "Cycle {cycle}: {classifiers} classifiers, the strongest bidder right \
+                 {percent:.1}% of the time"
+            );
+            self.monitor.progress(&line);
+            self.explain(|| line);
+        }
+    }
 }
 
 impl<'a> Encoding<'a> {
-    fn new(table: &'a Table) -> Result<Encoding<'a>> {
-        let attributes = Values::of_all(table)?;
+    fn new(table: &'a Table, monitor: &Monitor) -> Result<Encoding<'a>> {
+        let attributes = Values::of_all(table, monitor)?;
         let bits = attributes.iter().enumerate().flat_map(|(at, values)| {
             (usize::from(values.len() <= 2)..values.len()).map(move |value| (at, value))
         });
@@ -203,6 +230,10 @@ impl<'a> Encoding<'a> {
             attributes,
             actions: (0..table.class_count()).map(action).collect(),
         })
+    }
+
+    fn action(&self, row: usize) -> &Pattern {
+        &self.actions[self.table.classes[row] as usize]
     }
 
     fn message(&self, row: usize) -> Vec<usize> {

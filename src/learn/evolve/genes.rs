@@ -8,7 +8,7 @@ use crate::learn::options::Random;
 use crate::term::Result;
 
 /// What strings of genes mean.
-pub trait Judge {
+pub trait Objective {
     fn fitness(&mut self, genes: &[usize]) -> Result<f64>;
 
     fn text(&mut self, genes: &[usize]) -> String;
@@ -17,10 +17,10 @@ pub trait Judge {
 pub struct Strings<J> {
     /// How many values each gene has.
     pub sizes: Vec<usize>,
-    pub judge: J,
+    pub objective: J,
 }
 
-impl<J: Judge> Species for Strings<J> {
+impl<J: Objective> Species for Strings<J> {
     type Individual = Vec<usize>;
 
     fn random(&self, random: &mut Random) -> Vec<usize> {
@@ -36,10 +36,10 @@ impl<J: Judge> Species for Strings<J> {
     }
 
     fn fitness(&mut self, genes: &Vec<usize>) -> Result<f64> {
-        self.judge.fitness(genes)
+        self.objective.fitness(genes)
     }
 
     fn text(&mut self, genes: &Vec<usize>) -> String {
-        self.judge.text(genes)
+        self.objective.text(genes)
     }
 }

@@ -108,32 +108,34 @@ impl GeneticRules {
         })
     }
 
+    /// The Pittsburgh approach: evolve whole lists of rules, and keep the fittest.
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let pool = Pool::new(table)?;
-        let mut species = RuleSets {
-            table,
-            rows_of: (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect(),
-            default: table.majority_except(None),
-            length: self.rules.unwrap_or((2 * table.class_count()).clamp(16, 100)),
-            // A new rule has two tests or so, however wide the table.
-            dont_care: self
-                .dont_care
-                .unwrap_or((1.0 - 2.0 / pool.attributes.len() as f64).max(0.6)),
-            sums_rules: self.sums_rules,
-            pool,
-        };
-        let founders = match &self.start {
-            Some(fit) => {
-                vec![species.adopt(&*fit(table, run)?); self.evolution.population.div_ceil(4)]
-            }
-            None => Vec::new(),
-        };
+        let mut species = self.species(table, Pool::new(table, &run.monitor)?);
+        let mut founders = Vec::new();
+        if let Some(start) = &self.start {
+            let individual = species.adopt(&*start(table, run)?);
+            founders.resize(self.evolution.population.div_ceil(4), individual);
+        }
         let (best, _) = self.evolution.run(&mut species, founders, run)?;
         let mut list =
             RuleList::new(table, best.iter().map(|gene| species.rule(gene)).collect(), None);
         Pruning::lossless(table).prune(&mut list, table, run)?;
         list.warn_if_empty(table, run, "Try more generations, or start(c45).");
         Ok(list)
+    }
+
+    fn species<'a>(&self, table: &'a Table, pool: Pool) -> RuleSets<'a> {
+        // A new rule has two tests or so, however wide the table.
+        let dont_care = (1.0 - 2.0 / pool.attributes.len() as f64).max(0.6);
+        RuleSets {
+            table,
+            pool,
+            rows_of: (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect(),
+            default: table.majority_except(None),
+            length: self.rules.unwrap_or((2 * table.class_count()).clamp(16, 100)),
+            dont_care: self.dont_care.unwrap_or(dont_care),
+            sums_rules: self.sums_rules,
+        }
     }
 }
 
@@ -148,8 +150,10 @@ impl RuleSets<'_> {
     fn random_gene(&self, random: &mut Random) -> Rc<Gene> {
         let row = random.random_range(0..self.table.len());
         let position = |tests| {
-            (!random.random_bool(self.dont_care))
-                .then(|| self.pool.passed_by(row, tests, random))?
+            if random.random_bool(self.dont_care) {
+                return None;
+            }
+            self.pool.passed_by(row, tests, random)
         };
         self.gene(
             self.pool.attributes.iter().filter_map(position).collect(),

@@ -16,6 +16,7 @@ pub use genetic_rules::GENETIC_RULES;
 use rand::RngExt;
 
 use self::operators::Selection;
+use super::observer::Observer;
 use super::options::{Options, Random};
 use super::run::Run;
 use crate::term::Result;
@@ -114,50 +115,41 @@ impl Evolution {
         founders: Vec<S::Individual>,
         run: &mut Run,
     ) -> Result<(S::Individual, f64)> {
-        let mut population = self.found(species, founders, run)?;
+        let mut population = self.first_generation(species, founders, run)?;
         let mut best = population[0].clone();
-        let (mut record, mut last_progress) = (f64::NEG_INFINITY, 0);
+        let mut stagnation = Stagnation::NONE;
         for generation in 0.. {
-            let (leader, fitness) = &population[0];
-            run.monitor.progress(&format!("generation {generation}: best fitness {fitness:.4}"));
-            run.explain(|| {
-                let mean = population.iter().map(|it| it.1).sum::<f64>() / population.len() as f64;
-                let (best, mean) = (rounded(*fitness, 4), rounded(mean, 4));
-                format!(
-                    "Generation {generation}: best {best}, mean {mean}: {}",
-                    species.text(leader)
-                )
-            });
-            if *fitness > record {
-                (record, last_progress) = (*fitness, generation);
-            }
-            if *fitness > best.1 {
+            run.observer.generation(generation, species, &population);
+            let fitness = population[0].1;
+            if fitness > best.1 {
                 best = population[0].clone();
             }
             if best.1 >= self.target || generation == self.generations || run.should_stop()? {
                 break;
             }
-            population = if generation - last_progress < self.restart {
+            population = if stagnation.after(fitness) < self.restart {
                 self.breed(species, &population, run)?
             } else {
-                record = f64::NEG_INFINITY;
-                self.found(species, Vec::new(), run)?
+                stagnation = Stagnation::NONE;
+                self.first_generation(species, Vec::new(), run)?
             };
         }
         Ok(best)
     }
 
-    fn found<S: Species>(
+    fn first_generation<S: Species>(
         &self,
         species: &mut S,
-        founders: Vec<S::Individual>,
+        mut individuals: Vec<S::Individual>,
         run: &mut Run,
     ) -> Result<Ranked<S>> {
-        let mut individuals = founders;
-        individuals.resize_with(self.population, || species.random(&mut run.random));
+        while individuals.is_empty() || individuals.len() < self.population && !run.should_stop()? {
+            individuals.push(species.random(&mut run.random));
+        }
         ranked(species, individuals, &[], run)
     }
 
+    /// Selection, crossover and mutation, until the children and the elite fill a generation.
     fn breed<S: Species>(
         &self,
         species: &mut S,
@@ -168,7 +160,8 @@ impl Evolution {
         let (select, random) = (self.selection.among(&fitnesses), &mut run.random);
         let mut children = Vec::new();
         while children.len() + self.elite < self.population {
-            let [a, b] = [(); 2].map(|()| &parents[select(random)].0);
+            run.monitor.check()?;
+            let (a, b) = (&parents[select(random)].0, &parents[select(random)].0);
             let is_crossed = random.random_bool(self.crossover);
             for mut child in
                 if is_crossed { species.cross(a, b, random) } else { [a.clone(), b.clone()] }
@@ -177,6 +170,9 @@ impl Evolution {
                     species.mutate(&mut child, random);
                 }
                 children.push(child);
+            }
+            if run.monitor.is_out_of_time() {
+                break;
             }
         }
         children.truncate(self.population - self.elite);
@@ -187,7 +183,7 @@ impl Evolution {
 /// Individuals with their fitness, the fittest first.
 type Ranked<S> = Vec<(<S as Species>::Individual, f64)>;
 
-/// Children come before the survivors that they tie with, so that a population can cross a plateau.
+/// Children come before the survivors that they tie with, so a population can cross a plateau.
 fn ranked<S: Species>(
     species: &mut S,
     children: Vec<S::Individual>,
@@ -196,11 +192,41 @@ fn ranked<S: Species>(
 ) -> Result<Ranked<S>> {
     let mut population = Vec::new();
     for child in children {
-        run.monitor.check()?;
         let fitness = species.fitness(&child)?;
         population.push((child, fitness));
+        if run.should_stop()? {
+            break;
+        }
     }
     population.extend_from_slice(survivors);
     population.sort_by(|a, b| b.1.total_cmp(&a.1));
     Ok(population)
+}
+
+/// How many generations have passed since the best fitness last rose.
+struct Stagnation {
+    record: f64,
+    generations: usize,
+}
+
+impl Stagnation {
+    const NONE: Stagnation = Stagnation { record: f64::NEG_INFINITY, generations: 0 };
+
+    fn after(&mut self, fitness: f64) -> usize {
+        self.generations = if fitness > self.record { 0 } else { self.generations + 1 };
+        self.record = self.record.max(fitness);
+        self.generations
+    }
+}
+
+impl Observer {
+    fn generation<S: Species>(&mut self, number: usize, species: &mut S, population: &Ranked<S>) {
+        let (leader, fitness) = &population[0];
+        self.monitor.progress(&format!("generation {number}: best fitness {fitness:.4}"));
+        self.explain(|| {
+            let mean = population.iter().map(|it| it.1).sum::<f64>() / population.len() as f64;
+            let (best, mean) = (rounded(*fitness, 4), rounded(mean, 4));
+            format!("Generation {number}: best {best}, mean {mean}: {}", species.text(leader))
+        });
+    }
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 use rand::RngExt;
 
+use crate::learn::monitor::Monitor;
 use crate::learn::options::Random;
+use crate::learn::table::binning::Discretization;
 use crate::learn::table::condition::{Condition, Order};
 use crate::learn::table::data::Table;
-use crate::learn::table::ranges::How;
 use crate::learn::table::values::Values;
 use crate::term::Result;
 
@@ -23,23 +24,24 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(table: &Table) -> Result<Pool> {
+    pub fn new(table: &Table, monitor: &Monitor) -> Result<Pool> {
         let mut pool = Pool { conditions: Vec::new(), rows: Vec::new(), attributes: Vec::new() };
         for attribute in table.attributes() {
             let start = pool.rows.len();
             if table.is_numeric(attribute) {
-                let mut cuts = [How::Entropy, How::EqualFrequency(QUANTILES)]
+                let mut cuts = [Discretization::Entropy, Discretization::EqualFrequency(QUANTILES)]
                     .map(|how| how.cuts(table, attribute))
                     .concat();
                 cuts.sort_by(f64::total_cmp);
                 cuts.dedup();
                 for order in [Order::AtMost, Order::Above] {
-                    cuts.iter().for_each(|&cut| {
-                        _ = pool.add(Condition::Compare(attribute, order, cut), table)
-                    });
+                    for &cut in &cuts {
+                        monitor.check()?;
+                        pool.add(Condition::Compare(attribute, order, cut), table);
+                    }
                 }
             } else {
-                let values = Values::new(table, attribute)?.rows.into_iter();
+                let values = Values::new(table, attribute, monitor)?.rows.into_iter();
                 for (value, rows) in (0..).zip(values).filter(|(_, rows)| !rows.is_clear()) {
                     pool.conditions.push(Condition::Is(attribute, value));
                     pool.rows.push(rows);

@@ -34,7 +34,9 @@ impl Outline {
     pub fn children(&self) -> Vec<Vec<usize>> {
         let mut children = vec![Vec::new(); self.nodes.len()];
         for (number, node) in self.nodes.iter().enumerate() {
-            node.parent.inspect(|&parent| children[parent].push(number));
+            if let Some(parent) = node.parent {
+                children[parent].push(number);
+            }
         }
         children
     }

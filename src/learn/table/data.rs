@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::ranges::Binning;
-use super::schema::{Schema, is_whole};
+use super::binning::Binning;
+pub use super::column::{Column, MISSING, recode, tidy};
+use super::schema::Schema;
 use crate::term::{Cell, Heap};
-
-pub const MISSING: u32 = u32::MAX;
 
 /// Gains, weights and scores that differ by less than this are tied.
 pub const TOLERANCE: f64 = 1e-9;
@@ -20,79 +19,6 @@ pub struct Table {
     pub classes: Vec<u32>,
     /// How `discretize/2` made columns, so that evaluation can do it again in each fold.
     pub binnings: Vec<Binning>,
-}
-
-/// A number is held as its rank, so that learners count and sort every column in the same way.
-#[derive(Default)]
-pub struct Column {
-    /// For each row, a nominal value's code, an index into `levels`, or `MISSING`.
-    pub codes: Vec<u32>,
-    /// The distinct numbers of a numeric column, ascending.
-    pub levels: Vec<f64>,
-    /// Whether they are all integers.
-    is_whole: bool,
-}
-
-impl Column {
-    pub fn nominal(codes: Vec<u32>) -> Column {
-        Column { codes, ..Column::default() }
-    }
-
-    /// The column whose rows are the `numbers` that `codes` point at. NaN is missing.
-    pub fn numeric(mut codes: Vec<u32>, numbers: &[f64]) -> Column {
-        let mut ranks = vec![MISSING; numbers.len()];
-        codes.iter().filter(|&&code| code != MISSING).for_each(|&code| ranks[code as usize] = 0);
-        let used = (0..numbers.len()).filter(|&at| ranks[at] == 0);
-        let mut used: Vec<(f64, usize)> = used.map(|at| (numbers[at], at)).collect();
-        used.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut levels = Vec::new();
-        for (number, at) in used {
-            if !number.is_nan() && levels.last() != Some(&number) {
-                levels.push(number);
-            }
-            ranks[at] = if number.is_nan() { MISSING } else { levels.len() as u32 - 1 };
-        }
-        recode(&mut codes, &ranks);
-        Column { codes, is_whole: levels.iter().copied().all(is_whole), levels }
-    }
-
-    pub fn subset(&self, rows: &[usize]) -> Column {
-        let codes = rows.iter().map(|&row| self.codes[row]).collect();
-        if self.levels.is_empty() {
-            Column::nominal(codes)
-        } else {
-            Column::numeric(codes, &self.levels)
-        }
-    }
-
-    /// What a code stands for in an object.
-    #[inline]
-    pub fn decode(&self, code: u32) -> f64 {
-        match self.levels.get(code as usize) {
-            Some(&number) => number,
-            None if code == MISSING => f64::NAN,
-            None => code.into(),
-        }
-    }
-
-    /// A threshold that parts two levels: halfway, without the noise of binary fractions.
-    pub fn between(&self, low: u32, high: u32) -> f64 {
-        let (low, high) = (self.decode(low), self.decode(high));
-        let middle = tidy(low / 2.0 + high / 2.0);
-        if (low..high).contains(&middle) { middle } else { low }
-    }
-}
-
-/// Rounds to twelve significant digits.
-pub fn tidy(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number)
-}
-
-/// Replaces each code that is not missing by its entry in `new`.
-pub fn recode(codes: &mut [u32], new: &[u32]) {
-    for code in codes {
-        *code = new.get(*code as usize).copied().unwrap_or(MISSING);
-    }
 }
 
 impl Table {
@@ -159,6 +85,10 @@ impl Table {
         rows_where(&self.classes, |other| other == class)
     }
 
+    pub fn rows_outside(&self, class: u32) -> FixedBitSet {
+        rows_where(&self.classes, |other| other != class)
+    }
+
     /// How many of `rows` each class has.
     pub fn counts(&self, rows: impl IntoIterator<Item = usize>) -> Vec<f64> {
         let mut counts = vec![0.0; self.class_count()];
@@ -169,7 +99,9 @@ impl Table {
     /// The commonest class, leaving aside `except` if there is another.
     pub fn majority_except(&self, except: Option<u32>) -> u32 {
         let mut counts = self.counts(0..self.len());
-        except.inspect(|&class| counts[class as usize] = -1.0);
+        if let Some(class) = except {
+            counts[class as usize] = -1.0;
+        }
         majority(&counts)
     }
 

@@ -1,6 +1,8 @@
 //! Learning from tables of attribute-value examples.
 
+pub mod binning;
 mod clauses;
+mod column;
 pub mod condition;
 pub mod data;
 pub mod examples;
@@ -12,6 +14,7 @@ pub mod loaded;
 pub mod model;
 pub mod predictor;
 pub mod ranges;
+pub mod rule_list;
 pub mod rules;
 pub mod schema;
 pub mod symbol;

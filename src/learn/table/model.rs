@@ -156,7 +156,9 @@ fn context_from_term(heap: &Heap, context: Cell) -> Option<Schema> {
         let cuts = heap.expect_list(cuts).ok()?.into_iter().map(|cut| finite(heap, cut));
         let cuts: Vec<f64> = cuts.collect::<Option<_>>()?;
         let values = Attribute::from_term(heap, name, names).ok()?.values;
-        (values.len() == cuts.len() + 1).then_some(())?;
+        if values.len() != cuts.len() + 1 {
+            return None;
+        }
         schema.add(
             Symbol::new(heap, name),
             Attribute { is_numeric: false, values, cuts: Some(cuts) },

@@ -2,68 +2,15 @@
 
 use std::sync::Arc;
 
+use super::binning::{Binning, Discretization};
 use super::data::{Column, Table, recode, tidy};
 use super::information::{Tally, add, all_cases, bits, entropy, total};
 use super::schema::{Attribute, range_of};
-use super::symbol::{Dictionary, Symbol};
+use super::symbol::Dictionary;
 use crate::learn::evaluation::Split;
-use crate::learn::options::{finite, unknown};
-use crate::term::{Atom, Cell, Error, Heap, Result, Term};
+use crate::term::Atom;
 
-const MAX_RANGES: usize = 1000;
-
-#[derive(Clone)]
-pub enum How {
-    /// Given cut points, perhaps with a name for each range.
-    Cuts(Vec<f64>, Option<Dictionary>),
-    EqualWidth(usize),
-    EqualFrequency(usize),
-    Entropy,
-}
-
-#[derive(Clone)]
-pub struct Binning {
-    pub attribute: usize,
-    pub how: How,
-    pub numbers: Arc<Column>,
-}
-
-impl How {
-    pub fn from_term(heap: &Heap, how: Cell) -> Result<How> {
-        let fault = |cause: &str| Error::domain("discretization", how).because(cause);
-        let ranges = |count: Cell| {
-            let count = heap.expect_count(count).ok().filter(|n| (1..=MAX_RANGES).contains(n));
-            count.ok_or_else(|| fault("the number of ranges is an integer from 1 to 1000"))
-        };
-        let cuts = |list: Cell| {
-            let cuts = heap.expect_list(list)?.into_iter().map(|cut| finite(heap, cut));
-            let cuts = cuts.collect::<Option<Vec<f64>>>();
-            cuts.filter(|cuts| cuts.is_sorted_by(|a, b| a < b))
-                .ok_or_else(|| fault("the cut points are numbers in ascending order"))
-        };
-        match heap.view(heap.expect_bound(how)?) {
-            Term::Atom(name) if name == "entropy" => Ok(How::Entropy),
-            Term::Compound(name, &[n]) if name == "equal_width" => ranges(n).map(How::EqualWidth),
-            Term::Compound(name, &[n]) if name == "equal_frequency" => {
-                ranges(n).map(How::EqualFrequency)
-            }
-            Term::Compound(name, &[list]) if name == "cuts" => Ok(How::Cuts(cuts(list)?, None)),
-            Term::Compound(name, &[list, names]) if name == "cuts" => {
-                let (cuts, given) = (cuts(list)?, heap.expect_list(names)?);
-                let distinct: Dictionary = given.iter().map(|&it| Symbol::new(heap, it)).collect();
-                if [distinct.len(), given.len()] != [cuts.len() + 1; 2] || !heap.is_ground(names) {
-                    return Err(fault("N cut points need N + 1 different names"));
-                }
-                Ok(How::Cuts(cuts, Some(distinct)))
-            }
-            _ => {
-                let ways =
-                    ["cuts(Points, Names)", "equal_width(N)", "equal_frequency(N)", "entropy"];
-                Err(unknown(heap, "discretization", how, &ways))
-            }
-        }
-    }
-
+impl Discretization {
     /// The cut points for a numeric attribute, ascending.
     pub fn cuts(&self, table: &Table, attribute: usize) -> Vec<f64> {
         let column = &table.columns[attribute];
@@ -71,16 +18,16 @@ impl How {
         tally.count(table, attribute, &all_cases(table));
         let after = |value: usize| column.between(tally.codes[value], tally.codes[value + 1]);
         let mut cuts: Vec<f64> = match (self, &column.levels[..]) {
-            (How::Cuts(cuts, _), _) => cuts.clone(),
-            (&How::EqualWidth(ranges), &[low, .., high]) => {
+            (Discretization::Cuts(cuts, _), _) => cuts.clone(),
+            (&Discretization::EqualWidth(ranges), &[low, .., high]) => {
                 let shares = (1..ranges).map(|cut| cut as f64 / ranges as f64);
                 shares.map(|share| tidy(low * (1.0 - share) + high * share)).collect()
             }
-            (&How::EqualFrequency(ranges), [_, .., _]) => {
+            (&Discretization::EqualFrequency(ranges), [_, .., _]) => {
                 let sizes = tally.counts().map(total);
                 equal_frequency(&sizes.collect::<Vec<_>>(), ranges).into_iter().map(after).collect()
             }
-            (How::Entropy, _) => by_entropy(&tally).into_iter().map(after).collect(),
+            (Discretization::Entropy, _) => by_entropy(&tally).into_iter().map(after).collect(),
             _ => Vec::new(),
         };
         cuts.dedup();
@@ -149,7 +96,7 @@ fn range_names(cuts: &[f64]) -> Dictionary {
 
 impl Table {
     /// The table with ranges for an attribute that is numeric, or was so before; else `None`.
-    pub fn discretized(&self, attribute: usize, how: How) -> Option<Table> {
+    pub fn discretized(&self, attribute: usize, how: Discretization) -> Option<Table> {
         let mut table = self.clone();
         if let Some(at) = table.binnings.iter().position(|old| old.attribute == attribute) {
             let old = table.binnings.remove(at);
@@ -186,7 +133,7 @@ impl Table {
         self.columns[binning.attribute] =
             Arc::new(Column::nominal(ranges(&binning.numbers, &cuts)));
         let values = match &binning.how {
-            How::Cuts(_, Some(names)) => names.clone(),
+            Discretization::Cuts(_, Some(names)) => names.clone(),
             _ => range_names(&cuts),
         };
         Arc::make_mut(&mut self.schema).attributes[binning.attribute] =
@@ -204,6 +151,6 @@ pub fn ranges(column: &Column, cuts: &[f64]) -> Vec<u32> {
 
 /// Cut points for a learner that needs few: by entropy, or else at the quartiles.
 pub fn few_cuts(table: &Table, attribute: usize) -> Vec<f64> {
-    let cuts = How::Entropy.cuts(table, attribute);
-    if cuts.is_empty() { How::EqualFrequency(4).cuts(table, attribute) } else { cuts }
+    let cuts = Discretization::Entropy.cuts(table, attribute);
+    if cuts.is_empty() { Discretization::EqualFrequency(4).cuts(table, attribute) } else { cuts }
 }

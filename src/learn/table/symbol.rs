@@ -43,20 +43,21 @@ impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut heap = Heap::default();
         let term = self.to_term(&mut heap);
-        out.pad(&written(&heap, term))
+        const LONGEST: usize = 300;
+        let text = write_term(&heap, &STANDARD, term, &WriteOptions::quoted()).unwrap_or_default();
+        match text.char_indices().nth(LONGEST) {
+            Some((end, _)) => out.pad(&format!("{}...", &text[..end])),
+            None => out.pad(&text),
+        }
     }
 }
 
-/// A term for a message, cut short if it is long.
+/// Table learners also run on workers, where the user's operators are not at hand.
+static STANDARD: LazyLock<Syntax> = LazyLock::new(Syntax::default);
+
+/// A term for a message.
 pub fn written(heap: &Heap, term: Cell) -> String {
-    const LONGEST: usize = 300;
-    static SYNTAX: LazyLock<Syntax> = LazyLock::new(Syntax::default);
-    let text =
-        write_term(heap, &SYNTAX, term, &WriteOptions::quoted()).unwrap_or_else(|_| "...".into());
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text,
-    }
+    STANDARD.show(heap, term)
 }
 
 /// Symbols numbered in the order in which they came.

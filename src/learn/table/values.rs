@@ -3,8 +3,9 @@
 use fixedbitset::FixedBitSet;
 
 use super::condition::{Condition, Order};
-use super::data::{MISSING, Table, rows_where};
+use super::data::{MISSING, Table};
 use super::ranges::{few_cuts, ranges};
+use crate::learn::monitor::Monitor;
 use crate::term::{Error, Result};
 
 /// Each value takes a bit for every row.
@@ -20,11 +21,12 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn of_all(table: &Table) -> Result<Vec<Values>> {
-        table.attributes().map(|attribute| Values::new(table, attribute)).collect()
+    pub fn of_all(table: &Table, monitor: &Monitor) -> Result<Vec<Values>> {
+        table.attributes().map(|attribute| Values::new(table, attribute, monitor)).collect()
     }
 
-    pub fn new(table: &Table, attribute: usize) -> Result<Values> {
+    pub fn new(table: &Table, attribute: usize, monitor: &Monitor) -> Result<Values> {
+        monitor.check()?;
         let column = &table.columns[attribute];
         let cuts = table.is_numeric(attribute).then(|| few_cuts(table, attribute));
         let (codes, count) = match &cuts {
@@ -35,12 +37,14 @@ impl Values {
         if count > MAX_VALUES {
             let name = table.schema.name(attribute);
             return Err(Error::representation("attribute_values").because(format!(
-                "{name} has {count} values, and this learner takes {MAX_VALUES}: leave it out with \
-                 ignore([{name}])"
+                "{name} has {count} values, and this learner takes {MAX_VALUES}: leave it out \
+                 with ignore([{name}])"
             )));
         }
-        let rows =
-            (0..count as u32).map(|value| rows_where(&codes, |code| code == value)).collect();
+        let mut rows = vec![FixedBitSet::with_capacity(table.len()); count];
+        for (row, &code) in codes.iter().enumerate().filter(|it| *it.1 != MISSING) {
+            rows[code as usize].insert(row);
+        }
         Ok(Values { attribute, cuts, codes, rows })
     }
 

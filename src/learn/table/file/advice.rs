@@ -12,7 +12,7 @@ impl Reading<'_> {
     pub(super) fn check_identifier(&mut self, sheet: &Sheet, at: usize, values: usize) {
         let (column, rows) = (&sheet.columns[at], sheet.lines.len());
         let is_unit = |it: char| "%$€£¥()".contains(it) || it.is_whitespace();
-        // A word is a unit only if the values share it, as `5 kg` and `7 kg` do and `1st` and `2nd` do not.
+        // A word is a unit only if the values share it: `5 kg` and `7 kg`, but not `1st` and `2nd`.
         let last = column.texts().last().filter(|_| values >= FEWEST_ROWS).unwrap_or_default();
         let word = &last[last.trim_end_matches(char::is_alphabetic).len()..];
         let has_unit = |text: &&str| {
@@ -22,8 +22,8 @@ impl Reading<'_> {
         if 2 * with_units.len() > values {
             let [text, name] = [with_units[0], &column.name].map(quoted);
             self.warn(sheet.lines[0], format!(
-                "{name} is read as labels, because {text} is not a plain number. Take the units off its \
-                 numbers, or say nominal([{name}])."
+                "{name} is read as labels, because {text} is not a plain number. Take the units \
+                 off its numbers, or say nominal([{name}])."
             ));
         } else if rows >= FEWEST_ROWS && 20 * values >= 19 * rows {
             self.warn_of_identifier(sheet, at, &format!("it has {values} values in {rows} rows"));
@@ -44,8 +44,8 @@ impl Reading<'_> {
     fn warn_of_identifier(&mut self, sheet: &Sheet, at: usize, evidence: &str) {
         let name = quoted(&sheet.columns[at].name);
         self.warn(sheet.header_line, format!(
-            "{name} looks like an identifier: {evidence}. A learner would learn it by heart, so leave it \
-             out with ignore([{name}])."
+            "{name} looks like an identifier: {evidence}. A learner would learn it by heart, so \
+             leave it out with ignore([{name}])."
         ));
     }
 
@@ -65,8 +65,9 @@ impl Reading<'_> {
         };
         let name = quoted(&column.name);
         self.warn(sheet.header_line, format!(
-            "the class, {name}, looks like {looks}: it has {classes} values in {rows} rows. These learners \
-             predict labels. Choose another column with class(Name), or say nominal([{name}])."
+            "the class, {name}, looks like {looks}: it has {classes} values in {rows} rows. These \
+             learners predict labels. Choose another column with class(Name), or say \
+             nominal([{name}])."
         ));
     }
 }

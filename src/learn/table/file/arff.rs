@@ -83,7 +83,8 @@ fn attribute(mut rest: &str) -> std::result::Result<TextColumn, Fault> {
             "string" | "date" => Declared::Text,
             other => {
                 return Err(format!(
-                    "{} is no type: write numeric, string, date or {{a, b}}, and put quotes around a name with spaces",
+                    "{} is no type: write numeric, string, date or {{a, b}}, and put quotes \
+                     around a name with spaces",
                     quoted(other)
                 ));
             }

@@ -115,7 +115,8 @@ impl Reading<'_> {
         }
         if width == 1 {
             self.check_quotes(&rows)?;
-            let cause = "there is only one column. If something else parts the cells, name it, as in separator(' ')";
+            let cause = "there is only one column. If something else parts the cells, name it, as \
+                         in separator(' ')";
             return Err(self.fault(rows.line, cause.into()));
         }
         if skip.is_none() && self.options.flag("header")? != Some(false) {
@@ -162,7 +163,12 @@ impl Reading<'_> {
         while is_title(rows) {
             self.check_quotes(rows)?;
             if !rows.advance() {
-                return Err(self.fault(first_line, "no row is full enough to be the header. Say how many lines stand above it, as in skip(0)".into()));
+                return Err(self.fault(
+                    first_line,
+                    "no row is full enough to be the header. Say how \
+                    many lines stand above it, as in skip(0)"
+                        .into(),
+                ));
             }
         }
         if rows.line > first_line {
@@ -176,7 +182,8 @@ impl Reading<'_> {
 
     fn check_quotes(&self, rows: &Rows) -> Result<()> {
         if rows.has_unclosed_quote() {
-            let cause = "an unclosed quote runs on into the next lines. Close it, and write a quote inside a cell twice";
+            let cause = "an unclosed quote runs on into the next lines. Close it, and write a \
+                         quote inside a cell twice";
             return Err(self.fault(rows.line, cause.into()));
         }
         Ok(())
@@ -193,11 +200,14 @@ impl Reading<'_> {
         } else {
             "Write ? for a missing value"
         };
-        Err(self.fault(rows.line, format!(
-            "a ragged row: it has {}, and line {header_line} has {width}. {mend}, or name the right \
-             separator(C), or skip(N) lines of title",
-            counted(count, "cell")
-        )))
+        Err(self.fault(
+            rows.line,
+            format!(
+                "a ragged row: it has {}, and line {header_line} has {width}. {mend}, or name the \
+             right separator(C), or skip(N) lines of title",
+                counted(count, "cell")
+            ),
+        ))
     }
 
     /// The first row is an example, unless the option says, if it looks like those below it.
@@ -222,11 +232,15 @@ impl Reading<'_> {
         if like_data.is_empty() || like_data.len() < like_names {
             return Ok(true);
         }
-        self.warn(sheet.header_line, format!(
-            "there seems to be no header, as {} looks like a value, so the row is read as an example. \
-             Settle it with header(false) or header(true); names([...]) names the columns.",
-            quoted(like_data[0])
-        ));
+        self.warn(
+            sheet.header_line,
+            format!(
+                "there seems to be no header, as {} looks like a value, so the row is read as an \
+             example. Settle it with header(false) or header(true); names([...]) names the \
+             columns.",
+                quoted(like_data[0])
+            ),
+        );
         Ok(false)
     }
 }

@@ -70,8 +70,8 @@ impl<'a> Reading<'a> {
             Some(at) => Err(self.fault(
                 1 + text[..at].matches('\n').count(),
                 format!(
-                    "this is not text in {}. Save the file as CSV in UTF-8, or name its encoding, as \
-                     in encoding(latin1) or encoding('utf-16le')",
+                    "this is not text in {}. Save the file as CSV in UTF-8, or name its encoding, \
+                     as in encoding(latin1) or encoding('utf-16le')",
                     encoding.name()
                 ),
             )),

@@ -97,8 +97,9 @@ impl Reading<'_> {
                 let (name, first, second) =
                     (quoted(&sheet.columns[at].name), at.min(other) + 1, at.max(other) + 1);
                 return Err(self.fault(sheet.header_line, format!(
-                    "the column name {name} is repeated, in columns {first} and {second}. Rename one, or \
-                     use ignore([{second}]) or names([...]); if the row is an example, say header(false)"
+                    "the column name {name} is repeated, in columns {first} and {second}. Rename \
+                     one, or use ignore([{second}]) or names([...]); if the row is an example, say \
+                     header(false)"
                 )));
             }
         }
@@ -139,17 +140,21 @@ impl Reading<'_> {
             let cause = match has_class.len() {
                 0 => "no rows follow the header. If it is an example, say header(false)".into(),
                 _ => format!(
-                    "no row has a value for the class, {name}. Choose another column with class(Name)"
+                    "no row has a value for the class, {name}. Choose another column with \
+                     class(Name)"
                 ),
             };
             return Err(self.fault(sheet.header_line, cause));
         }
         if let Some(first) = has_class.iter().position(|has| !has) {
             let rows = counted(has_class.iter().filter(|has| !**has).count(), "row");
-            self.warn(sheet.lines[first], format!(
-                "the class, {name}, is missing, so the row is left out ({rows} in all). If the class is \
-                 another column, name it with class(Name)."
-            ));
+            self.warn(
+                sheet.lines[first],
+                format!(
+                    "the class, {name}, is missing, so the row is left out ({rows} in all). If the \
+                 class is another column, name it with class(Name)."
+                ),
+            );
             sheet.retain(&has_class);
         }
         Ok(())
@@ -184,10 +189,14 @@ impl Reading<'_> {
             }
         }
         match doubtful.filter(|_| points + commas == 0) {
-            Some((column, code)) => Err(self.fault(sheet.line_of(column, code), format!(
-                "the comma in {} may mark decimals or thousands. Say decimal(comma) or decimal(point)",
-                quoted(column.text(code))
-            ))),
+            Some((column, code)) => Err(self.fault(
+                sheet.line_of(column, code),
+                format!(
+                    "the comma in {} may mark decimals or thousands. Say decimal(comma) or \
+                 decimal(point)",
+                    quoted(column.text(code))
+                ),
+            )),
             None => Ok(if commas > points { Decimal::Comma } else { Decimal::Point }),
         }
     }
@@ -217,8 +226,8 @@ impl Reading<'_> {
         let (word, name, line) =
             (quoted(column.text(code)), quoted(&column.name), sheet.line_of(column, code));
         let cause = format!(
-            "{word} stands among the numbers of {name}. Mend it, or say missing([{word}]) if it means no \
-             value, or nominal([{name}]) if the numbers are labels"
+            "{word} stands among the numbers of {name}. Mend it, or say missing([{word}]) if it \
+             means no value, or nominal([{name}]) if the numbers are labels"
         );
         let is_stray = number_cells >= 4 && distinct >= 2 && words <= (number_cells / 20).max(1);
         if is_stray || column.declared == Declared::Numeric {

@@ -125,14 +125,18 @@ mod tests {
         fn passing_over_blocks_loses_no_neighbour(
             points in prop::collection::vec([0..4u8, 0..12u8, 0..12u8], 2..400), k in 1..8usize,
         ) {
-            let points: Vec<[f32; 3]> = points.iter().map(|it| it.map(|x| f32::from(x) / 4.0)).collect();
+            let points: Vec<[f32; 3]> =
+                points.iter().map(|it| it.map(|x| f32::from(x) / 4.0)).collect();
             let (query, points) = points.split_first().unwrap();
             let axes = [0, 1, 2].map(|axis| points.iter().map(|it| it[axis]).collect());
-            let distance = |at: usize| (0..3).map(|i| (points[at][i] - query[i]).abs().min(1.0)).sum::<f32>();
+            let distance = |at: usize|
+                (0..3).map(|i| (points[at][i] - query[i]).abs().min(1.0)).sum::<f32>();
             let mut all: Vec<f32> = (0..points.len()).map(distance).collect();
             all.sort_by(f32::total_cmp);
-            let expected: Vec<usize> = (0..all.len()).filter(|&at| distance(at) <= all[k.min(all.len()) - 1]).collect();
-            let mut found: Vec<usize> = Points::new(all.len(), &axes).nearest(query, k).iter().map(|it| it.1).collect();
+            let expected: Vec<usize> =
+                (0..all.len()).filter(|&at| distance(at) <= all[k.min(all.len()) - 1]).collect();
+            let nearest = Points::new(all.len(), &axes).nearest(query, k);
+            let mut found: Vec<usize> = nearest.iter().map(|it| it.1).collect();
             found.sort();
             prop_assert_eq!(found, expected);
         }

@@ -178,7 +178,9 @@ impl Neighbours {
         let mut classes = Vec::new();
         for (row, example) in examples.into_iter().enumerate() {
             let [class, values] = heap.match_compound(example, Atom::MINUS)?;
-            (heap.skip_list(values) == (order.len(), Cell::NIL)).then_some(())?;
+            if heap.skip_list(values) != (order.len(), Cell::NIL) {
+                return None;
+            }
             for (&at, value) in order.iter().zip(heap.elements(values)) {
                 columns[at][row] = schema.attributes[at].encode(heap, value);
             }

@@ -2,6 +2,7 @@
 
 use super::mean_and_deviation;
 use crate::learn::learner::{Constructor, Learner};
+use crate::learn::observer::Observer;
 use crate::learn::options::{Options, finite};
 use crate::learn::run::Run;
 use crate::learn::table::data::{Table, majority, tidy};
@@ -76,41 +77,46 @@ fn unit(table: &Table, attribute: usize, sums: &[f64], counts: &[f64]) -> f64 {
 }
 
 impl Prototypes {
+    /// Places each class that has examples on each axis.
     pub fn fit(rocchio: &Rocchio, table: &Table, run: &mut Run) -> Result<Prototypes> {
         let sizes = table.counts(0..table.len());
         let classes: Vec<u32> = (0..).zip(sizes).filter(|it| it.1 > 0.0).map(|it| it.0).collect();
         let (cases, mut tally, mut axes) = (all_cases(table), Tally::default(), Vec::new());
-        for (attribute, column) in table.columns.iter().enumerate() {
-            run.monitor.check()?;
+        for attribute in table.attributes() {
+            if run.should_stop()? {
+                break;
+            }
             tally.count(table, attribute, &cases);
             let known = tally.known();
-            let mut add_axis = |measure, sums: &[f64]| {
-                let places =
-                    classes.iter().map(|&class| rocchio.place(class as usize, sums, &known));
-                let places: Vec<f64> = places.collect();
-                if places.iter().all(|place| place.is_finite()) {
-                    axes.push(Axis { attribute, measure, places });
-                }
-            };
-            let values = tally.codes.iter().zip(tally.counts());
-            if table.is_numeric(attribute) {
-                let mut sums = vec![0.0; known.len()];
-                values.for_each(|(&code, counts)| add(&mut sums, counts, column.decode(code)));
-                add_axis(Measure::Number(unit(table, attribute, &sums, &known)), &sums);
-            } else {
-                values.for_each(|(&code, counts)| add_axis(Measure::Is(code), counts));
+            for (measure, sums) in sums_by_axis(table, attribute, &tally) {
+                let place = |&class: &u32| rocchio.place(class as usize, &sums, &known);
+                axes.push(Axis { attribute, measure, places: classes.iter().map(place).collect() });
             }
         }
+        axes.retain(|axis| axis.places.iter().all(|place| place.is_finite()));
         let model = Prototypes { classes, axes };
-        run.explain(|| {
-            format!(
-                "The prototypes, for beta {} and gamma {}:\n{}",
-                rocchio.beta,
-                rocchio.gamma,
-                model.text(&table.schema)
-            )
-        });
+        run.observer.prototypes(rocchio, &model, &table.schema);
         Ok(model)
+    }
+}
+
+/// The axes of an attribute, each with the sum of every class along it.
+fn sums_by_axis(table: &Table, attribute: usize, tally: &Tally) -> Vec<(Measure, Vec<f64>)> {
+    let values = tally.codes.iter().zip(tally.counts());
+    if !table.is_numeric(attribute) {
+        return values.map(|(&code, counts)| (Measure::Is(code), counts.to_vec())).collect();
+    }
+    let (column, mut sums) = (&table.columns[attribute], vec![0.0; table.class_count()]);
+    values.for_each(|(&code, counts)| add(&mut sums, counts, column.decode(code)));
+    vec![(Measure::Number(unit(table, attribute, &sums, &tally.known())), sums)]
+}
+
+impl Observer {
+    fn prototypes(&mut self, rocchio: &Rocchio, model: &Prototypes, schema: &Schema) {
+        let Rocchio { beta, gamma } = rocchio;
+        self.explain(|| {
+            format!("The prototypes, for beta {beta} and gamma {gamma}:\n{}", model.text(schema))
+        });
     }
 }
 

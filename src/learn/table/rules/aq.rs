@@ -1,14 +1,12 @@
 //! AQ: for each class, rules that cover no other, each searched for around one seed example.
 
-use super::beam::{Candidate, Search};
-use super::cn2::Measure;
+use super::beam::{BeamSearch, Candidate, Heuristic};
+use super::seeds::cover_from_seeds;
 use super::slots::{Coverage, Slots};
-use super::{Pruning, Rule, RuleList, classes_to_learn, warn_of_contradiction};
-use crate::learn::covering::{Step, cover};
+use super::{Pruning, Rule, RuleList};
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
-use crate::learn::table::condition::cover_all;
 use crate::learn::table::data::Table;
 use crate::learn::table::predictor::method;
 use crate::term::Result;
@@ -34,43 +32,38 @@ impl Aq {
         Ok(Aq { beam, class, prunes: options.flag("prune")?.unwrap_or(false) })
     }
 
+    /// Michalski's AQ: for each seed, the best rule that covers it and no negative.
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let slots = Slots::new(table);
-        let mut rules = Vec::new();
-        for class in classes_to_learn(table, self.class) {
-            let name = &table.schema.classes[class];
-            let negatives = &table.all_rows() ^ &table.rows_of(class);
-            let covering = cover(table.rows_of(class), |left, _| {
-                let Some(seed) = left.minimum() else { return Ok(Step::Stop) };
-                run.monitor
-                    .progress(&format!("{} examples of {name} to cover", left.count_ones(..)));
-                run.explain(|| format!("Seed: example {}, of {name}", seed + 1));
-                let search = Search {
-                    slots: &slots,
-                    class,
-                    width: self.beam,
-                    seed: Some(seed),
-                    score: &|it: Coverage| {
-                        Measure::Laplace.of(it.positives.into(), it.negatives.into(), 0.0, 2)
-                    },
-                    is_acceptable: &|it: &Candidate| it.coverage.negatives == 0,
-                };
-                let Some(best) = search.best_rule(&(left | &negatives), run)? else {
-                    run.explain(|| "  No rule covers it and no other class".into());
-                    return Ok(Step::GiveUpOn(seed));
-                };
-                let covered = cover_all(&best.conditions, table);
-                let rule = Rule::new(table, best.conditions, class);
-                run.explain(|| format!("  {}", rule.text(&table.schema)));
-                Ok(Step::Learned(rule, covered))
-            })?;
-            warn_of_contradiction(table, class, &covering.uncovered, run);
-            rules.extend(covering.rules);
-        }
+        let slots = &Slots::new(table, &run.monitor)?;
+        let rules = cover_from_seeds(table, self.class, run, |seed, left, run| {
+            let (class, width) = (table.classes[seed], self.beam);
+            let star = BeamSearch { slots, class, width, seed: Some(seed), heuristic: Consistency };
+            let Some(best) = star.learn_one_rule(left, run)? else {
+                run.observer.dead_end("No rule covers it and no other class");
+                return Ok(Vec::new());
+            };
+            if run.is_explaining() {
+                run.observer.rule(&table.schema, &Rule::new(table, best.conditions.clone(), class));
+            }
+            Ok(vec![best.conditions])
+        })?;
         let mut list = RuleList::new(table, rules, self.class);
         if self.prunes {
             Pruning::by_description_length(table).prune(&mut list, table, run)?;
         }
         Ok(list)
+    }
+}
+
+/// A rule must cover no negative. Laplace's estimate leads the search there.
+struct Consistency;
+
+impl Heuristic for Consistency {
+    fn score(&self, Coverage { positives, negatives }: Coverage) -> f64 {
+        f64::from(positives + 1) / f64::from(positives + negatives + 2)
+    }
+
+    fn accepts(&self, candidate: &Candidate) -> bool {
+        candidate.coverage.negatives == 0
     }
 }

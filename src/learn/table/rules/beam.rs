@@ -4,10 +4,9 @@ use fixedbitset::FixedBitSet;
 
 use super::slots::{Coverage, Slots, Test};
 use crate::learn::run::Run;
-use crate::learn::table::condition::{Condition, conditions_text, conjoin};
+use crate::learn::table::condition::{Condition, conjoin};
 use crate::learn::table::data::TOLERANCE;
 use crate::term::Result;
-use crate::text::layout::aligned;
 
 pub struct Candidate {
     pub conditions: Vec<Condition>,
@@ -25,61 +24,74 @@ struct Refinement {
     score: f64,
 }
 
-pub struct Search<'a> {
+/// What a learner wants of a rule.
+pub trait Heuristic {
+    /// Higher is better. It must not rise with negatives, or fall with positives.
+    fn score(&self, coverage: Coverage) -> f64;
+
+    /// Whether a conjunction will do as a rule.
+    fn accepts(&self, candidate: &Candidate) -> bool;
+}
+
+pub struct BeamSearch<'a, H> {
     pub slots: &'a Slots<'a>,
     pub class: u32,
     pub width: usize,
     /// An example that the rule must cover.
     pub seed: Option<usize>,
-    /// Higher is better. It must not rise with negatives, or fall with positives.
-    pub score: &'a dyn Fn(Coverage) -> f64,
-    /// Whether a conjunction will do as a rule.
-    pub is_acceptable: &'a dyn Fn(&Candidate) -> bool,
+    pub heuristic: H,
 }
 
-impl Search<'_> {
-    /// The best acceptable conjunction for the examples in `rows`.
-    pub fn best_rule(&self, rows: &FixedBitSet, run: &mut Run) -> Result<Option<Candidate>> {
-        let positives =
-            rows.ones().filter(|&row| self.slots.table.classes[row] == self.class).count() as u32;
-        let rows: Vec<u32> = rows.ones().map(|row| row as u32).collect();
-        let coverage = Coverage { positives, negatives: rows.len() as u32 - positives };
-        let mut beam = vec![Candidate {
-            conditions: Vec::new(),
-            coverage,
-            score: (self.score)(coverage),
-            rows,
-        }];
+impl Candidate {
+    fn merit(&self) -> (f64, Coverage) {
+        (self.score, self.coverage)
+    }
+}
+
+impl<H: Heuristic> BeamSearch<'_, H> {
+    /// Mitchell's Learn-One-Rule: the best acceptable conjunction that tells `positives` from the
+    /// other classes.
+    pub fn learn_one_rule(
+        &self,
+        positives: &FixedBitSet,
+        run: &mut Run,
+    ) -> Result<Option<Candidate>> {
         let mut best: Option<Candidate> = None;
-        while !beam.is_empty() {
-            run.monitor.check()?;
-            let standard =
-                |best: &Option<Candidate>| best.as_ref().map(|it| (it.score, it.coverage));
-            for candidate in &beam {
-                let is_better = standard(&best)
-                    .is_none_or(|best| beats((candidate.score, candidate.coverage), best));
-                if is_better && (self.is_acceptable)(candidate) {
-                    best = Some(Candidate {
-                        conditions: candidate.conditions.clone(),
-                        rows: Vec::new(),
-                        ..*candidate
-                    });
+        let mut beam = vec![self.most_general(positives)];
+        while !beam.is_empty() && !run.should_stop()? {
+            for candidate in beam.iter().filter(|it| self.heuristic.accepts(it)) {
+                if best.as_ref().is_none_or(|best| beats(candidate.merit(), best.merit())) {
+                    let conditions = candidate.conditions.clone();
+                    best = Some(Candidate { conditions, rows: Vec::new(), ..*candidate });
                 }
             }
-            beam = self.next_beam(&beam, standard(&best));
-            if !beam.is_empty() {
-                run.explain(|| self.beam_text(&beam));
-            }
+            beam = self.best_specialisations(&beam, best.as_ref().map(Candidate::merit), run)?;
+            run.observer.beam(&self.slots.table.schema, &beam);
         }
         Ok(best)
     }
 
+    fn most_general(&self, positives: &FixedBitSet) -> Candidate {
+        let rows = positives | &self.slots.table.rows_outside(self.class);
+        let rows: Vec<u32> = rows.ones().map(|row| row as u32).collect();
+        let positives = positives.count_ones(..) as u32;
+        let coverage = Coverage { positives, negatives: rows.len() as u32 - positives };
+        Candidate { conditions: Vec::new(), coverage, score: self.heuristic.score(coverage), rows }
+    }
+
     /// The best refinements that could still lead to a rule that beats `standard`.
-    fn next_beam(&self, beam: &[Candidate], standard: Option<(f64, Coverage)>) -> Vec<Candidate> {
+    fn best_specialisations(
+        &self,
+        beam: &[Candidate],
+        standard: Option<(f64, Coverage)>,
+        run: &Run,
+    ) -> Result<Vec<Candidate>> {
+        let score = |coverage| self.heuristic.score(coverage);
         let mut kept: Vec<Refinement> = Vec::new();
         for (parent, candidate) in
             beam.iter().enumerate().filter(|(_, it)| it.coverage.negatives > 0)
         {
+            run.monitor.check()?;
             let counts = self.slots.count(&candidate.rows, self.class);
             for attribute in self.slots.table.attributes() {
                 // Neighbouring thresholds would crowd the beam, so each direction offers one.
@@ -89,14 +101,14 @@ impl Search<'_> {
                     if coverage.positives > 0
                         && coverage.negatives < candidate.coverage.negatives
                         && self.seed.is_none_or(|seed| self.slots.passes(seed, attribute, test))
-                        && standard.is_none_or(|best| beats(((self.score)(at_best), at_best), best))
+                        && standard.is_none_or(|it| beats((score(at_best), at_best), it))
                     {
                         let new = Refinement {
                             parent,
                             attribute,
                             test,
                             coverage,
-                            score: (self.score)(coverage),
+                            score: score(coverage),
                         };
                         match test {
                             Test::Compare(order, ..) => {
@@ -119,20 +131,7 @@ impl Search<'_> {
                 .filter(|&row| self.slots.passes(row as usize, attribute, test));
             Candidate { conditions, coverage, score, rows: rows.collect() }
         };
-        kept.into_iter().map(refine).collect()
-    }
-
-    fn beam_text(&self, beam: &[Candidate]) -> String {
-        let row = |(place, candidate): (usize, &Candidate)| {
-            vec![
-                if place == 0 { "  Beam" } else { "" }.to_string(),
-                conditions_text(&candidate.conditions, &self.slots.table.schema),
-                format!("{}+", candidate.coverage.positives),
-                format!("{}-", candidate.coverage.negatives),
-                format!("{:.4}", candidate.score),
-            ]
-        };
-        aligned(&beam.iter().enumerate().map(row).collect::<Vec<_>>(), 2)
+        Ok(kept.into_iter().map(refine).collect())
     }
 }
 

@@ -1,6 +1,8 @@
 //! CN2: cover each class with the best rule that a beam search finds, again and again.
 
-use super::beam::{Candidate, Search};
+use fixedbitset::FixedBitSet;
+
+use super::beam::{BeamSearch, Candidate, Heuristic};
 use super::slots::{Coverage, Slots};
 use super::{Pruning, Rule, RuleList, classes_to_learn};
 use crate::learn::covering::{Step, cover};
@@ -12,7 +14,6 @@ use crate::learn::table::data::{TOLERANCE, Table};
 use crate::learn::table::information::entropy;
 use crate::learn::table::predictor::method;
 use crate::term::{Cell, Heap, Result, Term};
-use crate::text::layout::counted;
 
 pub const CN2: Learner = Learner {
     name: "cn2",
@@ -33,7 +34,7 @@ pub struct Cn2 {
 
 /// A rule's performance. Higher is better, and 1 is the most.
 #[derive(Clone, Copy)]
-pub enum Measure {
+enum Measure {
     Entropy,
     Frequency,
     Laplace,
@@ -54,18 +55,6 @@ impl Measure {
         let measures = ["entropy", "frequency", "laplace", "m_estimate(M) with M from 0 up"];
         measure.ok_or_else(|| unknown(heap, "measure", term, &measures))
     }
-
-    /// `prior` is the share of the rule's class in the table.
-    #[inline]
-    pub fn of(self, right: f64, wrong: f64, prior: f64, classes: usize) -> f64 {
-        match self {
-            // Purity in the wrong class counts against a rule.
-            Measure::Entropy => (1.0 - entropy(&[right, wrong])).copysign(right - wrong),
-            Measure::Frequency => right / (right + wrong),
-            Measure::Laplace => (right + 1.0) / (right + wrong + classes as f64),
-            Measure::MEstimate(m) => (right + m * prior) / (right + wrong + m),
-        }
-    }
 }
 
 impl Cn2 {
@@ -82,62 +71,99 @@ impl Cn2 {
         })
     }
 
+    /// Sequential covering for each class, and then the rules in order of performance.
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let (size, counts) = (table.len() as f64, table.counts(0..table.len()));
-        // A larger table has room for more accidents, so it takes more evidence to move the prior.
-        let measure = self.measure.unwrap_or(Measure::MEstimate(0.3 * size.sqrt()));
-        let performance = |class: u32, right: f64, wrong: f64| {
-            measure.of(right, wrong, counts[class as usize] / size, counts.len())
-        };
-        let (slots, pruning) = (Slots::new(table), Pruning::by_description_length(table));
-        // A rule's class should be the commonest that it covers. The negatives may be of several.
-        let rivals = (counts.len() as u32 - 1).clamp(1, 2);
+        let (slots, performances) = (Slots::new(table, &run.monitor)?, self.performances(table));
         let mut rules = Vec::new();
         for class in classes_to_learn(table, self.class) {
-            let negatives = &table.all_rows() ^ &table.rows_of(class);
-            let search = Search {
-                slots: &slots,
-                class,
-                width: self.beam,
-                seed: None,
-                score: &|it: Coverage| performance(class, it.positives.into(), it.negatives.into()),
-                is_acceptable: &|it: &Candidate| {
-                    rivals * it.coverage.positives > it.coverage.negatives
-                        && !it.conditions.is_empty()
-                        && self.threshold.is_none_or(|least| it.score >= least - TOLERANCE)
-                },
-            };
-            let covering = cover(table.rows_of(class), |left, _| {
-                let (name, count) = (&table.schema.classes[class], left.count_ones(..));
-                run.monitor.progress(&format!("{count} examples of {name} to cover"));
-                run.explain(|| format!("{} of {name} to cover", counted(count, "example")));
-                let rows = left | &negatives;
-                let best = search.best_rule(&rows, run)?.filter(|best| {
-                    let share = count as f64 / rows.count_ones(..) as f64;
-                    !self.prunes
-                        || pruning.is_significant(best.coverage, best.conditions.len(), share)
-                });
-                let Some(best) = best else {
-                    run.explain(|| "  No rule is good enough".into());
-                    return Ok(Step::Stop);
-                };
-                let covered = cover_all(&best.conditions, table);
-                let rule = Rule::new(table, best.conditions, class);
-                run.explain(|| format!("  {}", rule.text(&table.schema)));
-                Ok(Step::Learned(rule, covered))
-            })?;
-            rules.extend(covering.rules);
+            let heuristic = performances[class as usize];
+            let search =
+                BeamSearch { slots: &slots, class, width: self.beam, seed: None, heuristic };
+            let covering =
+                cover(table.rows_of(class), |left, _| self.next_rule(&search, left, run));
+            rules.extend(covering?.rules);
         }
-        let performance = |rule: &Rule| {
-            let (right, wrong) = rule.right_and_wrong();
-            performance(rule.class, right, wrong)
-        };
+        let performance =
+            |rule: &Rule| performances[rule.class as usize].of(rule.right_and_wrong());
         rules.sort_by(|a, b| performance(b).total_cmp(&performance(a)));
         let mut list = RuleList::new(table, rules, self.class);
         if self.prunes {
-            pruning.prune(&mut list, table, run)?;
+            Pruning::by_description_length(table).prune(&mut list, table, run)?;
         }
         list.warn_if_empty(table, run, "Try prune(false), a wider beam or a lower threshold.");
         Ok(list)
+    }
+
+    /// The best rule for the positives that are `left`, if it is significant.
+    fn next_rule(
+        &self,
+        search: &BeamSearch<Performance>,
+        left: &FixedBitSet,
+        run: &mut Run,
+    ) -> Result<Step<Rule>> {
+        let (table, positives) = (search.slots.table, left.count_ones(..));
+        run.observer.search(&table.schema, search.class, positives, None);
+        let negatives = table.rows_outside(search.class).count_ones(..);
+        let share = positives as f64 / (positives + negatives) as f64;
+        let pruning = Pruning::by_description_length(table);
+        match search.learn_one_rule(left, run)? {
+            Some(best) if !self.prunes || pruning.is_significant(&best, share) => {
+                let covered = cover_all(&best.conditions, table);
+                let rule = Rule::new(table, best.conditions, search.class);
+                run.observer.rule(&table.schema, &rule);
+                Ok(Step::Learned(rule, covered))
+            }
+            _ => {
+                run.observer.dead_end("No rule is good enough");
+                Ok(Step::Stop)
+            }
+        }
+    }
+
+    /// One for each class.
+    fn performances(&self, table: &Table) -> Vec<Performance> {
+        let (size, classes) = (table.len() as f64, table.class_count());
+        // A larger table has room for more accidents, so it takes more evidence to move the prior.
+        let measure = self.measure.unwrap_or(Measure::MEstimate(0.3 * size.sqrt()));
+        let threshold = self.threshold.unwrap_or(f64::NEG_INFINITY);
+        let priors = table.counts(0..table.len()).into_iter().map(|count| count / size);
+        priors.map(|prior| Performance { measure, prior, classes, threshold }).collect()
+    }
+}
+
+/// How the rules of one class are judged.
+#[derive(Clone, Copy)]
+struct Performance {
+    measure: Measure,
+    /// The share of the class in the table.
+    prior: f64,
+    classes: usize,
+    threshold: f64,
+}
+
+impl Performance {
+    #[inline]
+    fn of(&self, (right, wrong): (f64, f64)) -> f64 {
+        match self.measure {
+            // Purity in the wrong class counts against a rule.
+            Measure::Entropy => (1.0 - entropy(&[right, wrong])).copysign(right - wrong),
+            Measure::Frequency => right / (right + wrong),
+            Measure::Laplace => (right + 1.0) / (right + wrong + self.classes as f64),
+            Measure::MEstimate(m) => (right + m * self.prior) / (right + wrong + m),
+        }
+    }
+}
+
+impl Heuristic for Performance {
+    fn score(&self, coverage: Coverage) -> f64 {
+        self.of((coverage.positives.into(), coverage.negatives.into()))
+    }
+
+    fn accepts(&self, candidate: &Candidate) -> bool {
+        // A rule's class should be the commonest that it covers. The negatives may be of several.
+        let rivals = (self.classes as u32 - 1).clamp(1, 2);
+        rivals * candidate.coverage.positives > candidate.coverage.negatives
+            && !candidate.conditions.is_empty()
+            && candidate.score >= self.threshold - TOLERANCE
     }
 }

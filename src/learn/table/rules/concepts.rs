@@ -2,9 +2,10 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Rule, RuleList, classes_to_learn, warn_of_contradiction};
-use crate::learn::covering::{Step, cover};
+use super::RuleList;
+use super::seeds::{Conjunction, cover_from_seeds};
 use crate::learn::learner::{Constructor, Learner};
+use crate::learn::observer::Observer;
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conditions_text, cover_all};
@@ -32,7 +33,7 @@ pub struct ConceptTree {
 /// is not constrained, and allows a missing value too.
 type Concept = Vec<Vec<usize>>;
 
-struct Search<'a> {
+struct Generaliser<'a> {
     table: &'a Table,
     /// The attributes and their values, in the order of a concept.
     attributes: &'a [(usize, Values)],
@@ -52,79 +53,62 @@ impl ConceptTree {
     }
 
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let mut attributes: Vec<_> = Values::of_all(table)?.into_iter().enumerate().collect();
+        let values = Values::of_all(table, &run.monitor)?;
+        let mut attributes: Vec<_> = values.into_iter().enumerate().collect();
         attributes.sort_by_cached_key(|&(at, _)| -(gain(table, at) / TOLERANCE).round() as i64);
-        let mut rules = Vec::new();
-        for class in classes_to_learn(table, self.class) {
-            let name = &table.schema.classes[class];
-            let negatives = &table.all_rows() ^ &table.rows_of(class);
-            let search = Search { table, attributes: &attributes, negatives, beam: self.beam };
-            let covering = cover(table.rows_of(class), |left, _| {
-                let Some(seed) = left.minimum() else { return Ok(Step::Stop) };
-                run.monitor
-                    .progress(&format!("{} examples of {name} to cover", left.count_ones(..)));
-                run.explain(|| format!("Seed: example {}, of {name}", seed + 1));
-                let leaves = search.leaves(seed, run)?;
-                let mut covered = FixedBitSet::with_capacity(table.len());
-                leaves.iter().for_each(|leaf| covered.union_with(&cover_all(leaf, table)));
-                Ok(if leaves.is_empty() {
-                    Step::GiveUpOn(seed)
-                } else {
-                    Step::Learned(leaves, covered)
-                })
-            })?;
-            warn_of_contradiction(table, class, &covering.uncovered, run);
-            rules
-                .extend(covering.rules.into_iter().flatten().map(|it| Rule::new(table, it, class)));
-        }
+        let rules = cover_from_seeds(table, self.class, run, |seed, _, run| {
+            let negatives = table.rows_outside(table.classes[seed]);
+            Generaliser { table, attributes: &attributes, negatives, beam: self.beam }
+                .leaves(seed, run)
+        })?;
         Ok(RuleList::new(table, rules, self.class))
     }
 }
 
-impl Search<'_> {
-    /// The concepts above an example that cannot be generalised further.
-    fn leaves(&self, seed: usize, run: &mut Run) -> Result<Vec<Vec<Condition>>> {
-        let allowed = |values: &Values| {
-            values.of(seed).map_or_else(|| (0..values.len()).collect(), |it| vec![it])
-        };
-        let root: Concept = self.attributes.iter().map(|(_, values)| allowed(values)).collect();
+impl Generaliser<'_> {
+    /// Grows the tree of concepts above an example, a level at a time. Gives those that cannot be
+    /// generalised further.
+    fn leaves(&self, seed: usize, run: &mut Run) -> Result<Vec<Conjunction>> {
+        let root = self.most_specific(seed);
         if !cover_all(&self.conditions(&root), self.table).is_disjoint(&self.negatives) {
-            run.explain(|| "  It cannot be told from an example of another class".into());
+            run.observer.dead_end("It cannot be told from an example of another class");
             return Ok(Vec::new());
         }
-        let (mut level, mut leaves) = (vec![root], Vec::new());
-        for depth in 0.. {
+        let (mut level, mut depth, mut leaves) = (vec![root], 0, Vec::new());
+        while !level.is_empty() {
             let mut next = Vec::new();
             for concept in &level {
-                run.monitor.check()?;
-                let children = self.children(concept);
-                run.explain(|| {
-                    let text = conditions_text(&self.conditions(concept), &self.table.schema);
-                    format!(
-                        "  Level {depth}: {text}{}",
-                        if children.is_empty() { "  (a leaf)" } else { "" }
-                    )
-                });
+                let children = if run.should_stop()? { Vec::new() } else { self.children(concept) };
+                run.observer.concept(self, concept, depth, children.is_empty());
                 if children.is_empty() {
                     leaves.push(self.conditions(concept));
                 }
                 next.extend(children);
             }
-            // Best are those that allow the fewest values of the attributes of lowest entropy.
-            next.sort_by(|a, b| {
-                a.iter().map(Vec::len).cmp(b.iter().map(Vec::len)).then_with(|| a.cmp(b))
-            });
-            next.dedup();
-            next.truncate(self.beam);
-            if next.is_empty() {
-                break;
-            }
-            level = next;
+            (level, depth) = (self.best(next), depth + 1);
         }
         Ok(leaves)
     }
 
-    /// The concepts with one more value that cover no negative: no more than could stay in the beam.
+    fn most_specific(&self, row: usize) -> Concept {
+        let allowed = |values: &Values| match values.of(row) {
+            Some(value) => vec![value],
+            None => (0..values.len()).collect(),
+        };
+        self.attributes.iter().map(|(_, values)| allowed(values)).collect()
+    }
+
+    /// Best are those that allow the fewest values of the attributes of lowest entropy.
+    fn best(&self, mut concepts: Vec<Concept>) -> Vec<Concept> {
+        concepts.sort_by(|a, b| {
+            a.iter().map(Vec::len).cmp(b.iter().map(Vec::len)).then_with(|| a.cmp(b))
+        });
+        concepts.dedup();
+        concepts.truncate(self.beam);
+        concepts
+    }
+
+    /// The concepts with one more value that cover no negative, as many as the beam holds.
     fn children(&self, concept: &Concept) -> Vec<Concept> {
         // The negatives that fail no constraint so far, and those that fail exactly one.
         let mut failing_none = self.negatives.clone();
@@ -146,9 +130,10 @@ impl Search<'_> {
             let frees_attribute = concept[at].len() + 1 == values.len();
             for value in 0..values.len() {
                 let Err(place) = concept[at].binary_search(&value) else { continue };
-                let is_safe = match frees_attribute {
-                    true => failing_one.is_subset(&passing),
-                    false => failing_one.is_disjoint(&values.rows[value]),
+                let is_safe = if frees_attribute {
+                    failing_one.is_subset(&passing)
+                } else {
+                    failing_one.is_disjoint(&values.rows[value])
                 };
                 if is_safe && children.len() < self.beam {
                     let mut child = concept.clone();
@@ -168,5 +153,14 @@ impl Search<'_> {
             .into_iter()
             .flat_map(|((_, values), allowed)| values.conditions(allowed))
             .collect()
+    }
+}
+
+impl Observer {
+    fn concept(&mut self, space: &Generaliser, concept: &Concept, depth: usize, is_leaf: bool) {
+        self.explain(|| {
+            let text = conditions_text(&space.conditions(concept), &space.table.schema);
+            format!("  Level {depth}: {text}{}", if is_leaf { "  (a leaf)" } else { "" })
+        });
     }
 }

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use statrs::function::factorial::ln_binomial;
 
-use super::slots::Coverage;
+use super::beam::Candidate;
 use super::{Rule, RuleList};
 use crate::learn::run::Run;
 use crate::learn::table::condition::cover_all;
@@ -45,13 +45,14 @@ impl Pruning {
 
     /// CN2's likelihood ratio test: whether a rule's examples differ from a random draw, with this
     /// `share` of positives, by more bits than its conditions cost.
-    pub(super) fn is_significant(self, coverage: Coverage, conditions: usize, share: f64) -> bool {
+    pub(super) fn is_significant(self, rule: &Candidate, share: f64) -> bool {
+        let coverage = rule.coverage;
         let (right, wrong) = (f64::from(coverage.positives), f64::from(coverage.negatives));
         let surprise = |count: f64, share: f64| {
             if count > 0.0 { count * (count / (right + wrong) / share).log2() } else { 0.0 }
         };
         surprise(right, share) + surprise(wrong, 1.0 - share)
-            >= self.bits_per_condition * conditions as f64
+            >= self.bits_per_condition * rule.conditions.len() as f64
     }
 
     /// The bits that say which examples are wrong, and what their classes are. Past a quarter of
@@ -67,10 +68,10 @@ impl Pruning {
         let all = table.all_rows();
         let rows_of: Vec<_> =
             (0..table.class_count() as u32).map(|class| table.rows_of(class)).collect();
-        let mut covers: Vec<FixedBitSet> =
-            list.rules.iter().map(|it| cover_all(&it.conditions, table)).collect();
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
+        let cover = |rule: &Rule| run.monitor.check().map(|()| cover_all(&rule.conditions, table));
+        let mut covers: Vec<FixedBitSet> = list.rules.iter().map(cover).collect::<Result<_>>()?;
+        loop {
+            let mut has_changed = false;
             // For each rule: the rows that reach it, and how many errors the rules before it make.
             let mut reaching = vec![(all.clone(), 0)];
             for (rule, cover) in list.rules.iter().zip(&covers) {
@@ -104,9 +105,10 @@ impl Pruning {
                     right_later = right_with(&covers[at]);
                 }
             }
+            if !has_changed || run.should_stop()? {
+                return list.settle(table, run);
+            }
         }
-        list.settle(table);
-        Ok(())
     }
 }
 

@@ -1,9 +1,11 @@
 //! Counting, in one pass over a rule's examples, what every further test would leave of them.
 
+use crate::learn::monitor::Monitor;
 use crate::learn::table::condition::{Condition, Order};
 use crate::learn::table::data::{MISSING, Table};
 use crate::learn::table::information::{Tally, all_cases, total};
 use crate::learn::table::ranges::equal_frequency;
+use crate::term::Result;
 
 /// A numeric attribute offers at most this many thresholds, at its quantiles.
 const MOST_THRESHOLDS: usize = 1000;
@@ -52,7 +54,7 @@ pub enum Test {
 }
 
 impl<'a> Slots<'a> {
-    pub fn new(table: &'a Table) -> Slots<'a> {
+    pub fn new(table: &'a Table, monitor: &Monitor) -> Result<Slots<'a>> {
         let width = table.columns.len();
         let mut slots = Slots {
             table,
@@ -61,6 +63,7 @@ impl<'a> Slots<'a> {
             codes: Vec::new(),
         };
         for attribute in table.attributes() {
+            monitor.check()?;
             let mut slot_of = Vec::new();
             for end in slot_ends(table, attribute) {
                 slots.codes.push((slot_of.len() as u32, end as u32));
@@ -74,7 +77,7 @@ impl<'a> Slots<'a> {
                     slot_of.get(code as usize).copied().unwrap_or(missing);
             }
         }
-        slots
+        Ok(slots)
     }
 
     fn row(&self, row: usize) -> &[u32] {

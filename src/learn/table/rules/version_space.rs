@@ -2,6 +2,7 @@
 
 use super::{Rule, RuleList};
 use crate::learn::learner::{Constructor, Learner};
+use crate::learn::observer::Observer;
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::condition::{
@@ -9,7 +10,7 @@ use crate::learn::table::condition::{
 };
 use crate::learn::table::data::Table;
 use crate::learn::table::predictor::{Predictor, method};
-use crate::learn::table::schema::{Object, Schema, is_missing};
+use crate::learn::table::schema::{Object, Schema};
 use crate::learn::table::values::Values;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 use crate::text::layout::counted;
@@ -84,41 +85,32 @@ fn concept(learner: &str, options: &Options, schema: &Schema) -> Result<u32> {
     })
 }
 
+/// Mitchell's Find-S: generalise the first positive just enough to cover each of the others.
 fn find_s(&class: &u32, table: &Table, run: &mut Run) -> Result<RuleList> {
-    let language = Language { table, values: Values::of_all(table)? };
+    let language = Language { table, values: Values::of_all(table, &run.monitor)? };
     let mut specific: Option<Hypothesis> = None;
     for row in table.rows_of(class).ones() {
         let hypothesis = specific.get_or_insert_with(|| language.most_specific(row));
         hypothesis.retain(|&constraint| language.meets(row, constraint));
-        run.explain(|| format!("Example {}: S = {}", row + 1, language.text(specific.as_slice())));
+        run.observer.hypothesis(&language, row, specific.as_slice());
+        if run.should_stop()? {
+            break;
+        }
     }
     let list = language.rules(specific.as_slice(), class);
-    if let Some((_, wrong @ 1.0..)) = list.rules.first().map(Rule::right_and_wrong) {
-        run.warn(format!(
-            "the hypothesis also covers {} of other classes, so no conjunction describes {}. \
-             concept_tree and cn2 can learn several rules.",
-            counted(wrong as usize, "example"),
-            table.schema.classes[class]
-        ));
-    }
+    warn_if_inconsistent(table, &list, run);
     Ok(list)
 }
 
+/// Mitchell's candidate elimination: a positive generalises S, and a negative specialises G.
 fn candidate_elimination(&class: &u32, table: &Table, run: &mut Run) -> Result<VersionSpace> {
-    let language = Language { table, values: Values::of_all(table)? };
-    let is_positive = |row: usize| table.classes[row] == class;
-    // The order does not change the outcome, and G stays smallest if the positives come first.
-    // An explanation keeps the table's order, once a positive has given S something to start from.
-    let first = table.rows_of(class).minimum();
-    let mut rows: Vec<usize> = (0..table.len()).collect();
-    rows.sort_by_key(|&row| (Some(row) != first, !is_positive(row) && !run.is_explaining()));
-
-    let mut specific = first.map(|row| language.most_specific(row));
+    let language = Language { table, values: Values::of_all(table, &run.monitor)? };
+    let mut specific = table.rows_of(class).minimum().map(|row| language.most_specific(row));
     let mut general = vec![Hypothesis::new()];
-    for row in rows {
-        run.monitor.check()?;
-        let Some(hypothesis) = &mut specific else { break };
-        if is_positive(row) {
+    for row in presentation_order(table, class, run.is_explaining()) {
+        let (Some(hypothesis), false) = (&mut specific, run.should_stop()?) else { break };
+        let is_positive = table.classes[row] == class;
+        if is_positive {
             hypothesis.retain(|&constraint| language.meets(row, constraint));
             general.retain(|it| language.covers(it, row));
         } else {
@@ -126,23 +118,64 @@ fn candidate_elimination(&class: &u32, table: &Table, run: &mut Run) -> Result<V
         }
         if general.is_empty() {
             specific = None;
-            run.warn(format!(
-                "the version space collapses at example {}: no conjunction covers all of {} and \
-                 nothing else. The examples are noisy, or the concept needs several rules: try \
-                 concept_tree or cn2.",
-                row + 1,
-                table.schema.classes[class]
-            ));
+            warn_of_collapse(table, class, row, run);
         }
-        run.explain(|| {
-            let sign = if is_positive(row) { "positive" } else { "negative" };
-            let [s, g] = [specific.as_slice(), &general].map(|boundary| language.text(boundary));
-            format!("Example {}, {sign}\n  S = {s}\n  G = {g}", row + 1)
-        });
+        run.observer.boundaries(&language, row, is_positive, specific.as_slice(), &general);
     }
     general.sort();
     let general = general.iter().map(|it| language.conditions(it)).collect();
     Ok(VersionSpace { specific: language.rules(specific.as_slice(), class), general })
+}
+
+/// The order does not change the outcome, and G stays smallest if the positives come first. An
+/// explanation keeps the table's order, once a positive has given S something to start from.
+fn presentation_order(table: &Table, class: u32, is_explained: bool) -> Vec<usize> {
+    let first = table.rows_of(class).minimum();
+    let mut rows: Vec<usize> = (0..table.len()).collect();
+    rows.sort_by_key(|&row| (Some(row) != first, table.classes[row] != class && !is_explained));
+    rows
+}
+
+fn warn_if_inconsistent(table: &Table, list: &RuleList, run: &mut Run) {
+    if let Some(rule) = list.rules.first().filter(|rule| rule.right_and_wrong().1 > 0.0) {
+        run.warn(format!(
+            "the hypothesis also covers {} of other classes, so no conjunction describes {}. \
+             concept_tree and cn2 can learn several rules.",
+            counted(rule.right_and_wrong().1 as usize, "example"),
+            table.schema.classes[rule.class]
+        ));
+    }
+}
+
+fn warn_of_collapse(table: &Table, class: u32, row: usize, run: &mut Run) {
+    run.warn(format!(
+        "the version space collapses at example {}: no conjunction covers all of {} and nothing \
+         else. The examples are noisy, or the concept needs several rules: try concept_tree or \
+         cn2.",
+        row + 1,
+        table.schema.classes[class]
+    ));
+}
+
+impl Observer {
+    fn hypothesis(&mut self, language: &Language, row: usize, specific: &[Hypothesis]) {
+        self.explain(|| format!("Example {}: S = {}", row + 1, language.text(specific)));
+    }
+
+    fn boundaries(
+        &mut self,
+        language: &Language,
+        row: usize,
+        is_positive: bool,
+        specific: &[Hypothesis],
+        general: &[Hypothesis],
+    ) {
+        self.explain(|| {
+            let sign = if is_positive { "positive" } else { "negative" };
+            let (specific, general) = (language.text(specific), language.text(general));
+            format!("Example {}, {sign}\n  S = {specific}\n  G = {general}", row + 1)
+        });
+    }
 }
 
 /// Replaces each member of G that covers a negative by its least specialisations that do not, and
@@ -169,7 +202,8 @@ fn specialised(
         }
         if boundary.len() > MAX_BOUNDARY {
             return Err(Error::resource("hypotheses").because(format!(
-                "the G boundary has over {MAX_BOUNDARY} members: ignore some attributes, or use find_s"
+                "the G boundary has over {MAX_BOUNDARY} members: ignore some attributes, or use \
+                 find_s"
             )));
         }
     }
@@ -216,31 +250,4 @@ impl VersionSpace {
             general.map(|it| conditions_from_term(heap, it, schema)).collect::<Option<_>>()?;
         Some(VersionSpace { specific, general })
     }
-}
-
-/// Whether `wide` covers all that `narrow` does. Both are lists of conditions, or both have one
-/// place for each attribute, which holds a value, a list of values, or `?` for any.
-pub fn is_more_general(heap: &Heap, wide: Cell, narrow: Cell) -> Result<bool> {
-    [wide, narrow].into_iter().try_for_each(|it| heap.require_acyclic(it))?;
-    let (places, narrow_places) = (heap.expect_list(wide)?, heap.expect_list(narrow)?);
-    if !heap.is_ground(wide) || !heap.is_ground(narrow) {
-        return Err(Error::instantiation().because("write ? where any value will do"));
-    }
-    let mut schema = Schema::default();
-    if let [Some(wide), Some(narrow)] =
-        [wide, narrow].map(|it| conditions_from_term(heap, it, &mut schema))
-    {
-        return Ok(wide.iter().all(|wide| narrow.iter().any(|narrow| narrow.implies(wide))));
-    }
-    if places.len() != narrow_places.len() {
-        return Err(Error::domain("hypothesis", narrow).because(
-            "write both as conditions, as in [sky = sunny], or with the same places, as in [sunny, ?]",
-        ));
-    }
-    let values = |place: Cell| heap.expect_list(place).unwrap_or_else(|_| vec![place]);
-    let allows = |(&wide, &narrow): (&Cell, &Cell)| {
-        let is_allowed = |value| values(wide).into_iter().any(|it| heap.identical(it, value));
-        is_missing(wide) || values(narrow).into_iter().all(is_allowed)
-    };
-    Ok(narrow_places.contains(&Cell::NIL) || places.iter().zip(&narrow_places).all(allows))
 }

@@ -1,18 +1,18 @@
 //! Top-down induction: choose a test, divide the examples, and do the same for each part.
 
+use super::observer::{Stop, TreeObserver};
 use super::prune::Pruning;
 use super::split::{Criterion, Split, Splitter};
 use super::{MAX_DEPTH, Node, Test};
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
-use crate::learn::table::condition::{Condition, conditions_text};
+use crate::learn::table::condition::Condition;
 use crate::learn::table::data::{TOLERANCE, Table};
-use crate::learn::table::information::{Case, Tally, all_cases, entropy};
+use crate::learn::table::information::{Case, Tally, all_cases};
 use crate::learn::table::predictor::method;
 use crate::learn::table::schema::Schema;
 use crate::term::Result;
-use crate::text::layout::aligned;
 
 const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf"];
 
@@ -96,9 +96,9 @@ impl Settings {
 }
 
 pub fn grow(settings: &Settings, table: &Table, run: &mut Run) -> Result<Node> {
-    let splitter = settings.splitter(table);
-    let mut grower = Grower { table, settings, splitter, run, path: Vec::new(), placed: 0.0 };
-    let mut tree = grower.node(all_cases(table), 0)?;
+    let (splitter, observer) = (settings.splitter(table), TreeObserver::new(table, run));
+    let mut grower = Grower { table, settings, splitter, observer, path: Vec::new() };
+    let mut tree = grower.induce(all_cases(table), 0)?;
     settings.pruning.prune(&mut tree, table, run)?;
     Ok(tree)
 }
@@ -131,91 +131,61 @@ struct Grower<'a> {
     table: &'a Table,
     settings: &'a Settings,
     splitter: Splitter<'a>,
-    run: &'a mut Run,
+    observer: TreeObserver<'a>,
     /// The branches taken from the root.
     path: Vec<Condition>,
-    /// The weight of the leaves so far.
-    placed: f64,
 }
 
 impl Grower<'_> {
-    fn node(&mut self, cases: Vec<Case>, parent_class: u32) -> Result<Node> {
+    /// Quinlan's ID3: stop at a leaf, or else split on the best attribute and grow each branch.
+    fn induce(&mut self, cases: Vec<Case>, parent_class: u32) -> Result<Node> {
         let mut node = Node::leaf(self.table, &cases, parent_class);
-        let Some((test, parts)) = self.divide(&node, cases)? else {
-            self.placed += node.weight();
-            return Ok(node);
+        self.observer.arrive(&self.path, &node);
+        if let Some(reason) = self.reason_to_stop(&node) {
+            return Ok(self.observer.leaf(node, reason));
+        }
+        let splits = self.candidate_splits(&node, &cases)?;
+        let Some(best) = self.settings.choose(&splits) else {
+            return Ok(self.observer.leaf(node, Stop::NoTest));
         };
-        for (branch, part) in parts.into_iter().enumerate() {
+        let test = best.test(self.table);
+        let branches = test.partition(self.table, &cases);
+        if self.settings.pruning.is_chance(self.table, &node, &branches) {
+            return Ok(self.observer.leaf(node, Stop::NotSignificant));
+        }
+        self.observer.split(&test);
+        drop(cases);
+        for (branch, cases) in branches.into_iter().enumerate() {
             self.path.push(test.condition(branch));
-            node.children.push(self.node(part, node.class)?);
+            node.children.push(self.induce(cases, node.class)?);
             self.path.pop();
         }
-        node.test = Some(test);
-        Ok(node)
+        Ok(Node { test: Some(test), ..node })
     }
 
-    /// The test for a node and the cases of its branches, unless it is to be a leaf.
-    fn divide(&mut self, node: &Node, cases: Vec<Case>) -> Result<Option<(Test, Vec<Vec<Case>>)>> {
-        let (table, pruning, depth) = (self.table, self.settings.pruning, self.path.len());
-        let schema = &table.schema;
-        self.run.monitor.check()?;
-        if cases.len() > 1000 {
-            let percent = 100.0 * self.placed / table.len() as f64;
-            self.run
-                .monitor
-                .progress(&format!("growing a tree: {percent:.0}% of the examples placed"));
-        }
-        self.run.explain(|| {
-            let place =
-                if depth == 0 { "the root".into() } else { conditions_text(&self.path, schema) };
-            let (counts, entropy) = (schema.counts_text(&node.counts), entropy(&node.counts));
-            format!("At {place}: {counts}; entropy {entropy:.4}")
-        });
-        let leaf = |run: &mut Run, reason: &str| {
-            run.explain(|| format!("  Leaf {}{reason}", schema.classes[node.class]));
-            Ok(None)
-        };
+    fn reason_to_stop(&self, node: &Node) -> Option<Stop> {
+        let depth = self.path.len();
         if node.is_pure() {
-            return leaf(self.run, "");
+            Some(Stop::Pure)
+        } else if depth == MAX_DEPTH || self.settings.pruning.is_pure_enough(node, depth) {
+            Some(Stop::Depth)
+        } else if self.observer.run.monitor.is_out_of_time() {
+            Some(Stop::OutOfTime)
+        } else {
+            None
         }
-        if depth == MAX_DEPTH || pruning.is_pure_enough(node, depth) {
-            return leaf(self.run, ", for this depth");
-        }
-
-        let is_open = |&attribute: &usize| {
-            !self.path.iter().any(|taken| matches!(taken, Condition::Is(at, _) if *at == attribute))
-        };
-        let split = |attribute| self.splitter.split(attribute, &cases, node.weight());
-        let splits: Vec<Split> = table.attributes().filter(is_open).filter_map(split).collect();
-        if !splits.is_empty() {
-            self.run.explain(|| scores_text(table, &splits, self.settings.criterion));
-        }
-        let Some(best) = self.settings.choose(&splits) else {
-            return leaf(self.run, ", as no test separates the examples");
-        };
-        let test = best.test(table);
-        let parts = test.partition(table, &cases);
-        if pruning.is_chance(table, node, &parts) {
-            return leaf(self.run, ", as the best split is not significant");
-        }
-        self.run.explain(|| format!("  Split on {}", schema.name(best.attribute)));
-        Ok(Some((test, parts)))
     }
-}
 
-fn scores_text(table: &Table, splits: &[Split], criterion: Criterion) -> String {
-    let row = |split: &Split| {
-        let label = match split.test(table) {
-            Test::Values(attribute, _) => table.schema.name(attribute).to_string(),
-            threshold => threshold.condition(0).text(&table.schema),
-        };
-        let gain = split.gain.max(0.0);
-        let scores = match criterion {
-            Criterion::Gain => format!("gain {gain:.4}"),
-            Criterion::GainRatio => format!("gain {gain:.4}  ratio {:.4}", split.score.max(0.0)),
-            Criterion::Gini => format!("Gini gain {gain:.4}"),
-        };
-        vec![format!("  {label}"), scores]
-    };
-    aligned(&splits.iter().map(row).collect::<Vec<_>>(), 2)
+    /// The best split on each attribute that the path has not yet fixed.
+    fn candidate_splits(&mut self, node: &Node, cases: &[Case]) -> Result<Vec<Split>> {
+        let mut splits = Vec::new();
+        for attribute in self.table.attributes() {
+            self.observer.run.monitor.check()?;
+            if !self.path.iter().any(|it| matches!(it, Condition::Is(at, _) if *at == attribute)) {
+                splits.extend(self.splitter.split(attribute, cases, node.weight()));
+            }
+        }
+        self.observer.scores(&splits, self.settings.criterion);
+        Ok(splits)
+    }
 }

@@ -1,6 +1,7 @@
 //! Decision trees: ID3 and C4.5.
 
 mod grow;
+mod observer;
 mod prune;
 mod split;
 mod terms;
@@ -13,7 +14,7 @@ use super::condition::{Condition, Order, conjoin, number_text};
 use super::data::{TOLERANCE, Table, majority};
 use super::information::{Case, add, class_counts, total};
 use super::predictor::Predictor;
-use super::rules::Rule;
+use super::rule_list::Rule;
 use super::schema::{Object, Schema};
 use crate::learn::outline::Outline;
 use crate::term::{Atom, Cell, Heap, Result};

@@ -4,9 +4,10 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::function::gamma::gamma_ur;
 
 use super::Node;
+use super::observer::TreeObserver;
 use crate::learn::options::{finite, unknown};
 use crate::learn::run::Run;
-use crate::learn::table::data::{TOLERANCE, Table};
+use crate::learn::table::data::{TOLERANCE, Table, majority};
 use crate::learn::table::information::{Case, all_cases, class_counts, total};
 use crate::term::{Cell, Error, Heap, Result, Term};
 
@@ -70,17 +71,13 @@ impl Pruning {
 
     /// Prunes a grown tree from the leaves up.
     pub(super) fn prune(self, tree: &mut Node, table: &Table, run: &mut Run) -> Result<()> {
+        let mut observer = TreeObserver::new(table, run);
         match self {
-            Pruning::MinError => {
-                min_error(tree, table, run);
-            }
+            Pruning::MinError => _ = min_error(tree, table.class_count() as f64, &mut observer),
             Pruning::Pessimistic(confidence) => {
                 let deviations = Normal::standard().inverse_cdf(1.0 - confidence.clamp(1e-12, 0.5));
-                Pessimist { table, confidence, deviations, run }.prune(
-                    tree,
-                    &all_cases(table),
-                    0,
-                )?;
+                let mut pruner = PessimisticPruner { table, confidence, deviations, observer };
+                pruner.prune(tree, &all_cases(table), 0)?;
             }
             Pruning::None | Pruning::DepthRatio(_) | Pruning::ChiSquare(_) => {}
         }
@@ -88,29 +85,19 @@ impl Pruning {
     }
 }
 
-fn explain(run: &mut Run, table: &Table, node: &Node, verdict: impl FnOnce() -> String) {
-    let Some(test) = &node.test else { return };
-    run.explain(|| {
-        let (name, counts) =
-            (table.schema.name(test.attribute()), table.schema.counts_text(&node.counts));
-        format!("Pruning {name} ({counts}): {}", verdict())
-    });
-}
-
 /// Niblett and Bratko's method. Gives the node's error rate after pruning.
-fn min_error(node: &mut Node, table: &Table, run: &mut Run) -> f64 {
-    let (weight, classes) = (node.weight(), table.class_count() as f64);
+fn min_error(node: &mut Node, classes: f64, observer: &mut TreeObserver) -> f64 {
+    let weight = node.weight();
     let fixed = (node.errors() + classes - 1.0) / (weight + classes);
     if node.test.is_none() {
         return fixed;
     }
     let children = node.children.iter_mut();
-    let backed_up: f64 = children.map(|it| it.weight() / weight * min_error(it, table, run)).sum();
+    let backed_up: f64 =
+        children.map(|it| it.weight() / weight * min_error(it, classes, observer)).sum();
     let is_pruned = fixed <= backed_up + TOLERANCE;
-    explain(run, table, node, || {
-        let verdict = if is_pruned { "a leaf" } else { "kept" };
-        format!("static error {fixed:.4}, backed-up error {backed_up:.4}: {verdict}")
-    });
+    let figures = format_args!("static error {fixed:.4}, backed-up error {backed_up:.4}");
+    observer.prune(node, if is_pruned { "a leaf" } else { "kept" }, figures);
     if is_pruned {
         node.make_leaf();
     }
@@ -118,22 +105,22 @@ fn min_error(node: &mut Node, table: &Table, run: &mut Run) -> f64 {
 }
 
 /// C4.5's method: expect of each leaf the upper confidence limit of its error rate.
-struct Pessimist<'a> {
+struct PessimisticPruner<'a> {
     table: &'a Table,
     confidence: f64,
     /// The same confidence, in standard deviations.
     deviations: f64,
-    run: &'a mut Run,
+    observer: TreeObserver<'a>,
 }
 
-impl Pessimist<'_> {
+impl PessimisticPruner<'_> {
     /// A smaller tree wins unless it is expected to make this many more errors.
     const SLACK: f64 = 0.1;
 
     /// Keeps the node, makes it a leaf, or raises its largest branch into its place. Gives the
     /// errors then expected of it.
     fn prune(&mut self, node: &mut Node, cases: &[Case], parent_class: u32) -> Result<f64> {
-        self.run.monitor.check()?;
+        let is_late = self.observer.run.should_stop()?;
         let Node { counts, class, .. } = Node::leaf(self.table, cases, parent_class);
         (node.counts, node.class) = (counts, class);
         let as_leaf = self.expected_errors(node.weight(), node.errors());
@@ -144,50 +131,36 @@ impl Pessimist<'_> {
             as_tree += self.prune(child, &part, class)?;
         }
         let weights: Vec<f64> = node.children.iter().map(Node::weight).collect();
-        let largest = crate::learn::table::data::majority(&weights) as usize;
-        let as_branch = self.errors_if_given(&node.children[largest], cases);
+        let largest = majority(&weights) as usize;
+        let branch = &node.children[largest];
+        let as_branch = if is_late { f64::INFINITY } else { self.errors_if_given(branch, cases)? };
 
-        let is_leaf = as_leaf <= as_tree.min(as_branch) + Self::SLACK;
-        let is_raised = !is_leaf && as_branch <= as_tree + Self::SLACK;
-        explain(self.run, self.table, node, || {
-            let verdict = if is_leaf {
-                "a leaf"
-            } else if is_raised {
-                "the branch"
-            } else {
-                "kept"
-            };
-            format!(
-                "expect {as_tree:.2} errors, {as_leaf:.2} as a leaf, {as_branch:.2} as its largest \
-                 branch: {verdict}"
-            )
-        });
-        if is_leaf {
+        let figures = format_args!(
+            "expect {as_tree:.2} errors, {as_leaf:.2} as a leaf, {as_branch:.2} as its largest \
+             branch"
+        );
+        if as_leaf <= as_tree.min(as_branch) + Self::SLACK {
+            self.observer.prune(node, "a leaf", figures);
             node.make_leaf();
             Ok(as_leaf)
-        } else if is_raised {
+        } else if as_branch <= as_tree + Self::SLACK {
+            self.observer.prune(node, "the branch", figures);
             *node = node.children.swap_remove(largest);
             self.prune(node, cases, parent_class)
         } else {
+            self.observer.prune(node, "kept", figures);
             Ok(as_tree)
         }
     }
 
-    fn errors_if_given(&self, node: &Node, cases: &[Case]) -> f64 {
-        match &node.test {
-            Some(test) if !cases.is_empty() => {
-                let parts = test.partition(self.table, cases);
-                node.children
-                    .iter()
-                    .zip(parts)
-                    .map(|(it, part)| self.errors_if_given(it, &part))
-                    .sum()
-            }
-            _ => {
-                let leaf = Node::leaf(self.table, cases, 0);
-                self.expected_errors(leaf.weight(), leaf.errors())
-            }
-        }
+    fn errors_if_given(&self, node: &Node, cases: &[Case]) -> Result<f64> {
+        let Some(test) = node.test.as_ref().filter(|_| !cases.is_empty()) else {
+            let leaf = Node::leaf(self.table, cases, 0);
+            return Ok(self.expected_errors(leaf.weight(), leaf.errors()));
+        };
+        self.observer.run.monitor.check()?;
+        let branches = node.children.iter().zip(test.partition(self.table, cases));
+        branches.map(|(child, part)| self.errors_if_given(child, &part)).sum()
     }
 
     /// Exact for no errors, and by Wilson's interval with a continuity correction from one up.

@@ -54,7 +54,9 @@ impl Splitter<'_> {
             self.best_threshold(&known).map(|(cut, sizes, left)| (Some(cut), sizes, left))?
         } else {
             let sizes: Vec<f64> = self.tally.counts().map(total).collect();
-            sizes.iter().filter(|&&size| size >= self.min_leaf - TOLERANCE).nth(1)?;
+            if sizes.iter().filter(|&&size| size >= self.min_leaf - TOLERANCE).count() < 2 {
+                return None;
+            }
             (None, sizes, self.tally.counts().map(|counts| self.impurity(counts)).sum())
         };
         // Dividing by the whole weight discounts an attribute for its missing values.
@@ -108,7 +110,9 @@ impl Splitter<'_> {
         if self.is_cautious && self.criterion != Criterion::Gini {
             // The bits that it takes to say which threshold was chosen.
             least_left += f64::from(candidates).log2();
-            (self.impurity(known) > least_left).then_some(())?;
+            if self.impurity(known) <= least_left {
+                return None;
+            }
         }
         let cut = (tally.codes[value], tally.codes[value + 1]);
         Some((cut, vec![weight_below, weight - weight_below], least_left))

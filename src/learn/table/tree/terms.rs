@@ -66,9 +66,10 @@ impl Node {
         };
         let counted = loaded.and_then(|table| {
             let (schema, mut tree) = read(Schema::clone(&table.schema))?;
-            let is_about_table = schema.attributes.len() == table.columns.len();
-            is_about_table
-                .then(|| tree.recount(table, &all_cases(table), table.majority_except(None)))?;
+            if schema.attributes.len() != table.columns.len() {
+                return None;
+            }
+            tree.recount(table, &all_cases(table), table.majority_except(None));
             Some((schema, tree))
         });
         counted.or_else(|| {

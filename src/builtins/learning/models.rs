@@ -1,53 +1,24 @@
-//! The table learners' side of `learn/2` and the other shared doors.
+//! Reading table models from their terms, and classifying with them.
 
 use std::sync::Arc;
 
 use crate::builtins::{Builtin, Session};
-use crate::learn::agreement::{agreement, precision_recall};
 use crate::learn::host::Host;
 use crate::learn::table::loaded;
 use crate::learn::table::model::{TableModel, is_lecture_tree, score};
-use crate::learn::table::rules::is_more_general;
 use crate::learn::table::schema::expect_pairs;
 use crate::learn::table::symbol::Dictionary;
 use crate::learn::table::tree::{MAX_DEPTH, Node, follow_path};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect(
-        "classify(+Model, +Object, -Class)",
-        "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of Attribute = Value. Values may be missing or unseen.\n?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\nClass = yes.",
-        classify,
-    ),
-    Builtin::pure(
-        "more_general(+H1, +H2)",
-        "The hypothesis H1 covers all that H2 does. Both are lists of conditions, or lists with a value, a list of values or ? for each attribute.\n?- more_general([sky = sunny], [sky = sunny, wind = strong]).\ntrue.",
-        |heap, args| is_more_general(heap, args[0], args[1]),
-    ),
-    Builtin::pure(
-        "precision_recall(+System, +Oracle, -Precision, -Recall, -F)",
-        "Compares two lists of Instance-Class. An instance may have several classes.\n?- precision_recall([1-a, 2-b], [1-a], P, R, _).\nP = 0.5,\nR = 1.0.",
-        |heap, args| {
-            let figures = precision_recall(heap, args[0], args[1])?;
-            Ok(unify_floats(heap, &args[2..], &figures))
-        },
-    ),
-    Builtin::pure(
-        "agreement(+Labelings, -Observed, -Kappa)",
-        "Labelings has one list of labels for each annotator. Kappa is Cohen's for two, and Fleiss's for more.\n?- agreement([[a, a, b, b], [a, b, b, b]], Observed, Kappa).\nObserved = 0.75,\nKappa = 0.5.",
-        |heap, args| {
-            let figures = agreement(heap, args[0])?;
-            Ok(unify_floats(heap, &args[1..], &figures))
-        },
-    ),
-];
-
-pub fn unify_floats(heap: &mut Heap, terms: &[Cell], numbers: &[f64]) -> bool {
-    terms.iter().zip(numbers).all(|(&term, &number)| {
-        let number = heap.float(number);
-        heap.unify(term, number)
-    })
-}
+pub const BUILTINS: &[Builtin] = &[Builtin::effect(
+    "classify(+Model, +Object, -Class)",
+    "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of \
+     Attribute = Value. Values may be missing or unseen.\n\
+     ?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\n\
+     Class = yes.",
+    classify,
+)];
 
 /// Whether a list starts with an example of a table.
 pub fn are_examples(heap: &Heap, list: Cell) -> bool {
@@ -60,7 +31,8 @@ pub fn model(session: &mut Session, term: Cell) -> Result<Arc<TableModel>> {
     let term = session.heap().expect_bound(term)?;
     let malformed = || {
         Error::type_error("model", term).because(format!(
-            "a model comes from learn/2 or induce_tree/1. It has no variables, and a tree is at most {MAX_DEPTH} deep"
+            "a model comes from learn/2 or induce_tree/1. It has no variables, and a tree is at \
+             most {MAX_DEPTH} deep"
         ))
     };
     let is_readable = |heap: &Heap| heap.is_ground(term) && !heap.is_cyclic(term);

@@ -1,0 +1,138 @@
+//! Rules, and lists of them in which the first that matches answers.
+
+use super::clauses::clause;
+use super::condition::{
+    Condition, conditions_from_term, conditions_term, conditions_text, cover_all,
+};
+use super::data::Table;
+use super::information::total;
+use super::predictor::Predictor;
+use super::schema::{Object, Schema, counts_from_term, counts_term};
+use crate::learn::run::Run;
+use crate::term::{Atom, Cell, Heap, Result};
+use crate::text::layout::rounded;
+
+#[derive(Clone)]
+pub struct Rule {
+    pub conditions: Vec<Condition>,
+    pub class: u32,
+    /// The training examples that it covers, by class.
+    pub counts: Vec<f64>,
+}
+
+/// The first rule that matches answers, and else the default.
+pub struct RuleList {
+    pub rules: Vec<Rule>,
+    pub default: u32,
+}
+
+impl Rule {
+    pub fn new(table: &Table, conditions: Vec<Condition>, class: u32) -> Rule {
+        Rule { counts: table.counts(cover_all(&conditions, table).ones()), conditions, class }
+    }
+
+    pub fn matches(&self, object: &Object) -> bool {
+        self.conditions.iter().all(|condition| condition.holds(object))
+    }
+
+    /// How many of the examples that it covers are of its class, and how many are not.
+    pub fn right_and_wrong(&self) -> (f64, f64) {
+        let right = self.counts.get(self.class as usize).copied().unwrap_or(0.0);
+        (right, total(&self.counts) - right)
+    }
+
+    pub fn text(&self, schema: &Schema) -> String {
+        let (right, wrong) = self.right_and_wrong();
+        format!(
+            "IF {} THEN {}  (covers {}, {} right)",
+            conditions_text(&self.conditions, schema),
+            schema.classes[self.class],
+            rounded(right + wrong, 1),
+            rounded(right, 1)
+        )
+    }
+}
+
+impl RuleList {
+    /// The default is the commonest class, other than the `only` one that the rules are for.
+    pub fn new(table: &Table, rules: Vec<Rule>, only: Option<u32>) -> RuleList {
+        RuleList { rules, default: table.majority_except(only) }
+    }
+
+    /// Counts for each rule only the examples that it answers for. A rule with no conditions
+    /// becomes the default.
+    pub fn settle(&mut self, table: &Table, run: &Run) -> Result<()> {
+        if let Some(at) = self.rules.iter().position(|rule| rule.conditions.is_empty()) {
+            self.default = self.rules[at].class;
+            self.rules.truncate(at);
+        }
+        let mut left = table.all_rows();
+        for rule in &mut self.rules {
+            run.monitor.check()?;
+            let taken = &left & &cover_all(&rule.conditions, table);
+            rule.counts = table.counts(taken.ones());
+            left.difference_with(&taken);
+        }
+        Ok(())
+    }
+}
+
+impl Predictor for RuleList {
+    fn size(&self) -> usize {
+        self.rules.len()
+    }
+
+    fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
+        let mut clauses: Vec<Cell> = (self.rules.iter())
+            .map(|rule| clause(heap, schema, name, &rule.conditions, rule.class, true))
+            .collect();
+        clauses.push(clause(heap, schema, name, &[], self.default, false));
+        clauses
+    }
+
+    fn classify(&self, object: &Object, _: usize) -> u32 {
+        self.rules.iter().find(|rule| rule.matches(object)).map_or(self.default, |rule| rule.class)
+    }
+
+    fn text(&self, schema: &Schema) -> String {
+        let rules: String = self.rules.iter().map(|rule| rule.text(schema) + "\n").collect();
+        format!("{rules}OTHERWISE {}\n", schema.classes[self.default])
+    }
+
+    /// `[rule(Class, Conditions, Counts), ...]` and the default.
+    fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
+        let rules = heap.list_of(&self.rules, |heap, rule| {
+            let args = [
+                schema.classes[rule.class].to_term(heap),
+                conditions_term(heap, &rule.conditions, schema),
+                counts_term(heap, &rule.counts, schema),
+            ];
+            heap.compound("rule", &args)
+        });
+        Ok(("rules", vec![rules, schema.classes[self.default].to_term(heap)]))
+    }
+}
+
+impl RuleList {
+    pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<RuleList> {
+        let &[rules, default] = terms else { return None };
+        let read = |rule: Cell| {
+            let [class, conditions, counts] = heap.match_compound(rule, "rule")?;
+            Some(Rule {
+                class: schema.classes.add_term(heap, class),
+                conditions: conditions_from_term(heap, conditions, schema)?,
+                counts: counts_from_term(heap, counts, schema)?,
+            })
+        };
+        let rules = heap.expect_list(rules).ok()?.into_iter().map(read).collect::<Option<_>>()?;
+        Some(RuleList { rules, default: schema.classes.add_term(heap, default) })
+    }
+
+    /// Says so if nothing was found, with `advice` on what to change.
+    pub fn warn_if_empty(&self, table: &Table, run: &mut Run, advice: &str) {
+        if self.rules.is_empty() && table.class_count() > 1 && !run.monitor.was_cut_short() {
+            let default = &table.schema.classes[self.default];
+            run.warn(format!("no rule does better than always answering {default}. {advice}"));
+        }
+    }
+}
