@@ -5,14 +5,44 @@
 %  min(X, Witness), bag(X), set(X), or a compound term of these.
 %  ?- aggregate_all(max(X), member(X, [1, 3, 2]), Max).
 %  Max = 3.
+aggregate_all(Summary, _, _) :- var(Summary), !, instantiation_error(Summary).
+aggregate_all(count, Goal, Count) :- !, aggregate_all(sum(1), Goal, Count).
+aggregate_all(count(_), Goal, Count) :- !, aggregate_all(sum(1), Goal, Count).
+aggregate_all(sum(X), Goal, Sum) :- !,
+    State = sum(_),
+    nb_setarg(1, State, 0),
+    ( call(Goal), arg(1, State, Old), New is Old + X, nb_setarg(1, State, New), fail ; true ),
+    arg(1, State, Sum).
+aggregate_all(max(X), Goal, Max) :- !, running_extreme(Goal, >, X-[], Max-_).
+aggregate_all(min(X), Goal, Min) :- !, running_extreme(Goal, <, X-[], Min-_).
+aggregate_all(max(X, W), Goal, Result) :- !,
+    running_extreme(Goal, >, X-W, Max-Witness), Result = max(Max, Witness).
+aggregate_all(min(X, W), Goal, Result) :- !,
+    running_extreme(Goal, <, X-W, Min-Witness), Result = min(Min, Witness).
 aggregate_all(Summary, Goal, Result) :-
-    (   Summary == count
-    ->  Counter = count(_),
-        nb_setarg(1, Counter, 0),
-        forall(Goal, ( arg(1, Counter, Old), New is Old + 1, nb_setarg(1, Counter, New) )),
-        arg(1, Counter, Result)
-    ;   findall(Summary, Goal, Answers),
-        summarise(Summary, Answers, Result)
+    findall(Summary, Goal, Answers),
+    summarise(Summary, Answers, Result).
+
+% The best by value counts, unless some answer has none: then the best in the standard order does.
+running_extreme(Goal, Order, Term-Witness, Result) :-
+    duplicate_term(best(none, none, true), State),
+    (   call(Goal),
+        keep_extreme(1, State, Order, Term, Witness),
+        (   number(Term) -> keep_extreme(2, State, Order, Term, Witness)
+        ;   arg(3, State, true), catch(Value is Term, error(_, _), fail)
+        ->  keep_extreme(2, State, Order, Value, Witness)
+        ;   nb_setarg(3, State, false)
+        ),
+        fail
+    ;   State = best(ByOrder, ByValue, AreValues),
+        ( AreValues == true -> Result = ByValue ; Result = ByOrder )
+    ).
+
+keep_extreme(Place, State, Order, Value, Witness) :-
+    arg(Place, State, Best),
+    (   Best = Kept-_, compare(Found, Value, Kept), Found \== Order
+    ->  true
+    ;   nb_setarg(Place, State, Value-Witness)
     ).
 
 %! aggregate_all(+Summary, ?Key, :Goal, -Result)
@@ -43,10 +73,12 @@ summarise(count(_), Answers, Count) :- !, length(Answers, Count).
 summarise(bag(_), Answers, Bag) :- !, arguments_at(Answers, 1, Bag).
 summarise(set(_), Answers, Set) :- !, arguments_at(Answers, 1, Bag), sort(Bag, Set).
 summarise(sum(_), Answers, Sum) :- !, arguments_at(Answers, 1, Bag), sum_list(Bag, Sum).
-summarise(max(_), Answers, Max) :- !, extreme(Answers, @>=, Max, _).
-summarise(min(_), Answers, Min) :- !, extreme(Answers, @=<, Min, _).
-summarise(max(_, _), Answers, max(Max, Witness)) :- !, extreme(Answers, @>=, Max, max(_, Witness)).
-summarise(min(_, _), Answers, min(Min, Witness)) :- !, extreme(Answers, @=<, Min, min(_, Witness)).
+summarise(max(_), Answers, Max) :- !, extreme(Answers, >, Max, _).
+summarise(min(_), Answers, Min) :- !, extreme(Answers, <, Min, _).
+summarise(max(_, _), Answers, max(Max, Witness)) :- !,
+    extreme(Answers, >, Max, max(_, Witness)).
+summarise(min(_, _), Answers, min(Min, Witness)) :- !,
+    extreme(Answers, <, Min, min(_, Witness)).
 summarise(Summary, Answers, Result) :-
     ( compound(Summary) -> true ; type_error(aggregate_template, Summary) ),
     Summary =.. [Name|Parts],
@@ -65,12 +97,9 @@ arguments_at([Term|Terms], N, [Argument|Arguments]) :-
     arg(N, Term, Argument),
     arguments_at(Terms, N, Arguments).
 
-% Values that are not arithmetic are compared in the standard order.
 extreme(Answers, Order, Value, Answer) :-
-    arguments_at(Answers, 1, Terms),
-    ( catch(maplist(is, Values, Terms), error(_, _), fail) -> true ; Values = Terms ),
-    pairs_keys_values(Pairs, Values, Answers),
-    sort(1, Order, Pairs, [Value-Answer|_]).
+    Each = '$library':( member(One, Answers), arg(1, One, Term) ),
+    running_extreme(Each, Order, Term-One, Value-Answer).
 
 %! foreach(:Generator, :Goal)
 %  Proves the conjunction of the instances of Goal that the answers of Generator make.
@@ -89,13 +118,7 @@ prove_instances([Shared-Goal|Instances], Shared) :- call(Goal), prove_instances(
 %  The answers of Goal, without those in which Witness, or all of Goal, repeats an earlier one.
 distinct(Goal) :- distinct(Goal, Goal).
 
-distinct(Witness, Goal) :-
-    Seen = seen(_),
-    nb_setarg(1, Seen, []),
-    call(Goal),
-    arg(1, Seen, Earlier),
-    \+ ( member(Old, Earlier), Old =@= Witness ),
-    nb_setarg(1, Seen, [Witness|Earlier]).
+distinct(Witness, Goal) :- empty_nb_set(Seen), call(Goal), add_nb_set(Witness, Seen, true).
 
 %! offset(+Count, :Goal)
 %  The answers of Goal after the first Count.

@@ -5,10 +5,26 @@
 empty_assoc(t).
 
 %! is_assoc(@Term)
-%  Term is an association.
-is_assoc(Term) :- nonvar(Term), ( Term == t -> true ; Term = t(_, _, _, _, _) ).
+%  Term is an association: a balanced tree with its keys in order.
+is_assoc(Term) :-
+    acyclic_term(Term),
+    is_balanced(Term, _),
+    assoc_to_keys(Term, Keys),
+    sort(Keys, Sorted), Sorted == Keys.
 
-expect_assoc(Term) :- ( is_assoc(Term) -> true ; must_be(nonvar, Term), type_error(assoc, Term) ).
+is_balanced(Tree, Height) :-
+    nonvar(Tree),
+    (   Tree = t(_, _, Stored, Left, Right)
+    ->  is_balanced(Left, L), is_balanced(Right, R),
+        abs(L - R) =< 1, Height is max(L, R) + 1, Stored == Height
+    ;   Tree == t, Height = 0
+    ).
+
+expect_assoc(Term) :-
+    (   nonvar(Term), ( Term == t ; Term = t(_, _, _, _, _) )
+    ->  true
+    ;   must_be(nonvar, Term), type_error(assoc, Term)
+    ).
 
 %! get_assoc(+Key, +Assoc, -Value)
 %  Key has Value in Assoc.

@@ -36,7 +36,7 @@ apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
 
 %! setup_call_cleanup(:Setup, :Goal, :Cleanup)
 %  Calls Setup once and then Goal. Calls Cleanup when Goal is finished: by its last answer, by
-%  failure, by a cut or by an exception.
+%  failure, by a cut, by an exception or by Ctrl-C.
 %  ?- setup_call_cleanup(true, X = 1, Finished = yes).
 %  X = 1,
 %  Finished = yes.
@@ -46,8 +46,6 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
     '$cleanup'(Cleanup, State),
     (   var(State)
     ->  call(Goal), '$exit'(State), ( var(State) -> true ; ignore(Cleanup) )
-    ;   State = exception(Ball)
-    ->  ignore(catch(Cleanup, _, true)), throw(Ball)
     ;   ignore(Cleanup), fail
     ).
 
@@ -116,34 +114,9 @@ call_with_time_limit(Seconds, Goal) :-
 '$start_alarm'(Seconds) :- '$set_alarm'(Seconds, _).
 
 '$restore_alarm'(none, _) :- !, '$set_alarm'(none, _).
-'$restore_alarm'(Outer, Start) :- get_time(Now), Left is Outer - (Now - Start), '$set_alarm'(Left, _).
-
-%! call_with_depth_limit(:Goal, +Limit, -Result)
-%  Calls Goal, failing each call nested deeper than Limit. Result is the greatest depth reached, or
-%  depth_limit_exceeded if Goal fails after the limit was passed. A library call counts as one level.
-%  ?- call_with_depth_limit(true, 10, R).
-%  R = 1.
-call_with_depth_limit(Goal, Limit, Result) :-
-    must_be(nonneg, Limit),
-    functor(Deepest, depth, 1), nb_setarg(1, Deepest, 1),
-    (   call_at_depth(Goal, at(1, Limit, Deepest)),
-        arg(1, Deepest, Depth), Result is min(Depth, Limit)
-    ;   arg(1, Deepest, Depth), Depth > Limit, Result = depth_limit_exceeded
-    ).
-
-call_at_depth(Goal, At) :- '$walk'(Goal, '$at_depth'(At), _, _).
-
-'$at_depth'(At, \+ Goal, _, _) :- !, \+ call_at_depth(Goal, At).
-'$at_depth'(at(Depth, Limit, Deepest), Goal, _, _) :-
-    ( arg(1, Deepest, Known), Depth > Known -> nb_setarg(1, Deepest, Depth) ; true ),
-    Depth =< Limit,
-    (   '$has_clauses'(Goal)
-    ->  Below is Depth + 1,
-        '$level'(Level),
-        '$clause'(Goal, Body, _),
-        '$walk'(Body, '$at_depth'(at(Below, Limit, Deepest)), Level, _, _)
-    ;   call(Goal)
-    ).
+'$restore_alarm'(Outer, Start) :-
+    get_time(Now), Left is Outer - (Now - Start),
+    '$set_alarm'(Left, _).
 
 %! time(:Goal)
 %  Calls Goal, and reports the inferences and the time that each answer took.

@@ -7,7 +7,24 @@ run_body(!, Level) :- !, '$cut'(Level).
 run_body((Either ; Or), Level) :- !, run_branches(Either, Or, Level).
 run_body((If -> Then), Level) :- !, ( run_condition(If) -> run_body(Then, Level) ).
 run_body((If *-> Then), Level) :- !, run_condition(If), run_body(Then, Level).
+run_body(Module:Goal, Level) :- '$push_module'(Module, Goal, Body), !, run_body(Body, Level).
 run_body(Goal, _) :- call(Goal).
+
+% '$push_module'(+Module, +Construct, -Body) moves a module inside a control construct.
+'$push_module'(Module, Goal, Body) :-
+    atom(Module), nonvar(Goal), push_module(Goal, Module, Body).
+
+push_module((A, B), M, (M:A, M:B)).
+push_module((A ; B), M, (Either ; M:B)) :-
+    (   nonvar(A), ( A = (_ -> _) ; A = (_ *-> _) )
+    ->  push_module(A, M, Either)
+    ;   Either = M:A
+    ).
+push_module((A -> B), M, (M:A -> M:B)).
+push_module((A *-> B), M, (M:A *-> M:B)).
+push_module(!, _, !).
+push_module(true, _, true).
+push_module(Inner:Goal, _, Inner:Goal).
 
 run_branches((If -> Then), Else, Level) :- !,
     ( run_condition(If) -> run_body(Then, Level) ; run_body(Else, Level) ).
@@ -18,14 +35,28 @@ run_branches(Either, Or, Level) :-
 
 run_condition(If) :- '$level'(Level), run_body(If, Level).
 
-% run_woken(+Lists) runs the goals that waited on each variable just bound, oldest first.
+% run_woken(+Bindings) calls the hooks. The list has the attributes and the value of each variable.
 run_woken([]).
-run_woken([Suspensions|Lists]) :- resume(Suspensions), run_woken(Lists).
+run_woken([Attributes, Value|Bindings]) :- call_hooks(Attributes, Value), run_woken(Bindings).
 
-resume([]).
-resume([suspension(Done, Goal)|Older]) :-
-    resume(Older),
-    ( var(Done) -> Done = true, call(Goal) ; true ).
+run_woken_once(Bindings) :- run_woken(Bindings), !.
+
+call_hooks([], _).
+call_hooks(att(Name, Attribute, More), Value) :-
+    (   Name == freeze -> '$thaw'(Attribute, Value)
+    ;   Name == '$watchers' -> '$notify'(Attribute)
+    ;   Name == clpfd -> '$fd_unify'(Attribute, Value)
+    ;   Name:attr_unify_hook(Attribute, Value)
+    ),
+    call_hooks(More, Value).
+
+% Clearing a predicate before its first use makes it dynamic.
+retract_undefined(Head) :- '$prepare_retractall'(Head), fail.
+
+erase_if_there(Clause) :- ( '$referenced_clause'(Clause, _, _) -> erase(Clause) ; true ).
+
+% It only names the choicepoint over the answers of a complete table.
+table_answers(_).
 
 % '$one_of'(+Others, +First, ?Term) unifies Term with First and then with each of Others.
 '$one_of'(_, Term, Term).
@@ -39,7 +70,7 @@ catch(Goal, Catcher, Recovery) :-
     '$catch'(Catcher, State),
     (   var(State)
     ->  call(Goal), '$exit'(State), State = exit
-    ;   call(Recovery)
+    ;   State = caught(Catcher), call(Recovery)
     ).
 
 %! \+(:Goal) [ISO]
@@ -54,7 +85,7 @@ not(Goal) :- \+ call(Goal).
 
 %! \=(@A, @B) [ISO]
 %  A and B do not unify.
-A \= B :- A \= B.
+A \= B :- A \= B.  % The compiler has the body in line, so this is no recursion.
 
 %! once(:Goal) [ISO]
 %  The first answer of Goal.
@@ -75,8 +106,27 @@ forall(Condition, Goal) :- \+ ( call(Condition), \+ call(Goal) ).
 %  List has a copy of Template for each answer of Goal, in order, and ends in Tail or [].
 %  ?- findall(X, member(X-_, [a-1, b-2]), L).
 %  L = [a, b].
-findall(Template, Goal, List) :- findall(Template, call(Goal), List).
+findall(Template, Goal, List) :- findall(Template, call(Goal), List).  % In line, too.
 
 findall(Template, Goal, List, Tail) :-
     '$bag_open'(List),
     ( call(Goal), '$bag_add'(Template), fail ; '$bag_close'(List, Tail) ).
+
+%! length(?List, ?Length)
+%  List has Length elements. If both are open, ever longer lists are made.
+%  ?- length([a, b, c], N).
+%  N = 3.
+length(List, Length) :-
+    '$length'(List, Length, Open),
+    ( Open == [] -> true ; Open = [Known|Tail], lengthen(Tail, Known, Length) ).
+
+lengthen([], Length, Length).
+lengthen([_|Tail], Known, Length) :- More is Known + 1, lengthen(Tail, More, Length).
+
+%! memberchk(?Element, ?List)
+%  Unifies Element with the first member of List that it can, and leaves no choice.
+%  ?- memberchk(b = X, [a = 1, b = 2, b = 3]).
+%  X = 2.
+memberchk(Element, List) :-
+    '$memberchk'(Element, List, Undecided),
+    ( Undecided == [] -> true ; member(Element, Undecided), ! ).

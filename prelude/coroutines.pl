@@ -1,25 +1,80 @@
-% Goals that wait for variables to be bound. Each variable lists its suspension(Done, Goal) terms,
-% and a goal that waits on several runs only for the first.
-
-%! dif(?A, ?B)
-%  A and B are different terms, and must stay so: a later unification that makes them equal fails.
-%  ?- dif(X, a), member(X, [a, b]).
-%  X = b.
-dif(A, B) :- '$dif'(A, B).
-
-'$dif'(A, B) :-
-    A \== B,
-    ( '$deciding_variables'(A, B, Variables) -> wait(Variables, '$dif'(A, B)) ; true ).
+% Goals that wait for variables to be bound, in two attributes. `freeze` has the frozen goals, and
+% '$watchers' those of dif/2 and when/2, which look again at each binding. Either is a tree, with
+% '$and'(Older, Newer) at its forks. A watcher is watcher(Done, Condition).
 
 %! freeze(?Variable, :Goal)
 %  Calls Goal as soon as Variable is bound.
 %  ?- freeze(X, Y is X + 1), X = 2.
 %  X = 2,
 %  Y = 3.
-freeze(Variable, Goal) :- '$freeze'(Variable, Goal).
+freeze(Variable, Goal) :- ( var(Variable) -> attach(Variable, freeze, Goal) ; call(Goal) ).
 
-'$freeze'(Variable, Goal) :-
-    ( var(Variable) -> wait(Variable, '$freeze'(Variable, Goal)) ; call(Goal) ).
+attach(Variable, Name, New) :-
+    (   get_attr(Variable, Name, Older)
+    ->  put_attr(Variable, Name, '$and'(Older, New))
+    ;   put_attr(Variable, Name, New)
+    ).
+
+%! '$thaw'(+Goals, ?Value)
+%  The variable on which Goals were frozen is now Value.
+'$thaw'(Goals, Value) :- ( var(Value) -> attach(Value, freeze, Goals) ; call_frozen(Goals) ).
+
+call_frozen(Goals) :-
+    (   nonvar(Goals), Goals = '$and'(Older, Newer)
+    ->  call_frozen(Older), call_frozen(Newer)
+    ;   call(Goals)
+    ).
+
+%! '$notify'(+Watchers)
+%  The variable that they watch has been bound.
+'$notify'('$and'(Older, Newer)) :- '$notify'(Older), '$notify'(Newer).
+'$notify'(watcher(Done, Condition)) :- ( var(Done) -> look_again(Condition, Done) ; true ).
+
+look_again(when(Condition, Goal), true) :- when_checked(Condition, Goal).
+look_again(Dif, Done) :- Dif = dif(_, _, Bindings), first_open(Bindings, Dif, Done).
+
+watch([], _).
+watch([Variable|Variables], Watcher) :-
+    attach(Variable, '$watchers', Watcher),
+    watch(Variables, Watcher).
+
+%! dif(?A, ?B)
+%  A and B are different terms, and must stay so: a later unification that makes them equal fails.
+%  ?- dif(X, a), member(X, [a, b]).
+%  X = b.
+dif(A, B) :-
+    (   unifiable(A, B, Bindings)
+    ->  Bindings = [_|_], watch_bindings(Bindings, watcher(_, dif(A, B, Bindings)))
+    ;   true
+    ).
+
+watch_bindings([], _).
+watch_bindings([Variable = Value|Bindings], Watcher) :-
+    attach(Variable, '$watchers', Watcher),
+    ( var(Value) -> attach(Value, '$watchers', Watcher) ; true ),
+    watch_bindings(Bindings, Watcher).
+
+% The terms are equal once all the bindings hold, so only the first that does not is looked at.
+first_open([Binding|Bindings], Dif, Done) :-
+    Binding = (A = B),
+    (   unifiable(A, B, Needed)
+    ->  (   Needed == []
+        ->  first_open(Bindings, Dif, Done)
+        ;   append(Needed, Bindings, Open),
+            setarg(3, Dif, Open),
+            ( is_watched(Needed, Done) -> true ; watch_bindings(Needed, watcher(Done, Dif)) )
+        )
+    ;   Done = true
+    ).
+
+is_watched([Variable = Value], Done) :-
+    newest_watcher(Variable, Done),
+    ( var(Value) -> newest_watcher(Value, Done) ; true ).
+
+newest_watcher(Variable, Done) :-
+    get_attr(Variable, '$watchers', Watchers),
+    ( Watchers = '$and'(_, watcher(Own, _)) -> true ; Watchers = watcher(Own, _) ),
+    Own == Done.
 
 %! when(+Condition, :Goal)
 %  Calls Goal as soon as Condition holds. It is made of nonvar/1, ground/1 and ?=/2 with , and ;.
@@ -27,18 +82,21 @@ freeze(Variable, Goal) :- '$freeze'(Variable, Goal).
 %  X = 1,
 %  Y = 2,
 %  Z = 3.
-when(Condition, Goal) :- must_be(acyclic, Condition), '$when'(Condition, Goal).
+when(Condition, Goal) :- must_be(acyclic, Condition), when_checked(Condition, Goal).
 
-'$when'(Condition, Goal) :-
-    awaited(Condition, Variables),
-    ( Variables == [] -> call(Goal) ; wait(Variables, '$when'(Condition, Goal)) ).
+when_checked(Condition, Goal) :-
+    awaited(Condition, Awaited),
+    (   Awaited == []
+    ->  call(Goal)
+    ;   term_variables(Awaited, Variables), watch(Variables, watcher(_, when(Condition, Goal)))
+    ).
 
 % awaited(+Condition, -Variables): Variables is [] if Condition holds, and else has those to watch.
 awaited(Condition, _) :- var(Condition), !, throw(error(instantiation_error, context(when/2, _))).
 awaited(nonvar(X), Variables) :- !, ( var(X) -> Variables = [X] ; Variables = [] ).
 awaited(ground(Term), Variables) :- !,
     ( term_variables(Term, [First|_]) -> Variables = [First] ; Variables = [] ).
-awaited(?=(A, B), Variables) :- !, ( '$deciding_variables'(A, B, Variables) -> true ; Variables = [] ).
+awaited(?=(A, B), Variables) :- !, ( unifiable(A, B, Open) -> Variables = Open ; Variables = [] ).
 awaited((A, B), Variables) :- !,
     awaited(A, ForA), awaited(B, ForB),
     ( ForA == [] -> Variables = ForB ; Variables = ForA ).
@@ -47,17 +105,6 @@ awaited((A ; B), Variables) :- !,
     ( ( ForA == [] ; ForB == [] ) -> Variables = [] ; Variables = [ForA|ForB] ).
 awaited(Condition, _) :- throw(error(domain_error(when_condition, Condition), context(when/2, _))).
 
-wait(Variables, Goal) :- '$suspend'(Variables, suspension(_, Goal)).
-
 %! ?=(@A, @B)
 %  It is already certain whether A and B are equal: they are identical, or they do not unify.
-?=(A, B) :- awaited(?=(A, B), []).
-
-%! frozen(@Term, -Goal)
-%  Goal is the conjunction of the goals that wait on the variables of Term, or true.
-%  ?- \+ \+ ( freeze(X, fail), frozen(X, freeze(_, fail)) ).
-%  true.
-frozen(Term, Goal) :- '$residual_goals'(Term, Goals), conjoin(Goals, Goal).
-
-conjoin([], true).
-conjoin([Goal|Goals], Body) :- ( Goals == [] -> Body = Goal ; Body = (Goal, Rest), conjoin(Goals, Rest) ).
+?=(A, B) :- \+ unifiable(A, B, [_|_]).

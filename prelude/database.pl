@@ -1,6 +1,6 @@
 % The database predicates that are made of others.
 
-%! retractall(+Head) [ISO]
+%! retractall(:Head) [ISO]
 %  Removes every clause whose head unifies with Head. An unknown predicate becomes dynamic.
 %  ?- assertz(p(1)), assertz(p(2)), retractall(p(_)), \+ p(_).
 %  true.
@@ -8,11 +8,11 @@ retractall(Head) :-
     '$prepare_retractall'(Head),
     ( retract((Head :- _)), fail ; true ).
 
-%! clause(?Head, ?Body, ?Reference)
+%! clause(:Head, ?Body, ?Reference)
 %  As clause/2, with the reference of the clause. Head may be unbound if Reference is given.
 clause(Head, Body, Reference) :-
     (   var(Reference)
-    ->  '$clause'(Head, Body, Reference)
+    ->  '$stored_clause'(Head, Body, Reference)
     ;   '$referenced_clause'(Reference, Head, Body)
     ).
 
@@ -20,10 +20,12 @@ clause(Head, Body, Reference) :-
 %  The same as abolish(Name/Arity).
 abolish(Name, Arity) :- abolish(Name/Arity).
 
-%! current_predicate(?Name, ?Head)
+%! current_predicate(?Name, :Head)
 %  Head is the most general goal of a predicate of the user's that is called Name.
 current_predicate(Name, Qualified) :-
-    ( nonvar(Qualified), Qualified = _:Head -> true ; Head = Qualified ),
+    strip_module(Qualified, Context, Term),
+    ( nonvar(Term), Term = Module:Head -> true ; Module:Head = Context:Term ),
     ( nonvar(Head) -> functor(Head, Name, Arity) ; true ),
-    current_predicate(Name/Arity),
-    functor(Head, Name, Arity).
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    \+ ( nonvar(Module), predicate_property(Module:Head, built_in) ).

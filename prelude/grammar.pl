@@ -35,7 +35,7 @@ grammar_body((A *-> B), Start, End, (GoalA *-> GoalB)) :- !,
     grammar_body((A, B), Start, End, (GoalA, GoalB)).
 grammar_body(\+ A, Start, End, (\+ Goal, End = Start)) :- !,
     grammar_body(A, Start, _, Goal).
-grammar_body(_:A, Start, End, Goal) :- !,
+grammar_body(Module:A, Start, End, Module:Goal) :- !,
     grammar_body(A, Start, End, Goal).
 grammar_body({}, Start, End, Start = End) :- !.
 grammar_body({Goal}, Start, End, (Goal, End = Start)) :- !.
@@ -53,8 +53,8 @@ terminals(Terminals, Start, End, Start = Input) :-
 
 nonterminal(Nonterminal, Start, End, Goal) :-
     must_be(callable, Nonterminal),
-    (   Nonterminal = _:Plain
-    ->  nonterminal(Plain, Start, End, Goal)
+    (   Nonterminal = Module:Plain
+    ->  Goal = Module:Inner, nonterminal(Plain, Start, End, Inner)
     ;   Nonterminal =.. Parts,
         append(Parts, [Start, End], Longer),
         Goal =.. Longer
@@ -68,7 +68,8 @@ nonterminal(Nonterminal, Start, End, Goal) :-
 phrase(Body, List) :- phrase(Body, List, []).
 
 phrase(Body, List, Rest) :-
-    ( callable(Body) -> true ; string(Body) -> true ; must_be(callable, Body) ),
+    strip_module(Body, _, Plain),
+    ( callable(Plain) -> true ; string(Plain) -> true ; must_be(callable, Plain) ),
     starts_as_list(List),
     starts_as_list(Rest),
     grammar_body(Body, List, Rest, Goal),

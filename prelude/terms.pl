@@ -54,3 +54,30 @@ find_option(Option, Options, Found) :-
     functor(Option, Name, Arity),
     functor(Found, Name, Arity),
     ( memberchk(Found, Options) -> true ; arg(1, Found, Value), memberchk(Name = Value, Options) ).
+
+%! comma_list(?Conjunction, ?List)
+%  List has the terms of a conjunction.
+%  ?- comma_list((a, b, c), L).
+%  L = [a, b, c].
+comma_list(Conjunction, List) :- operator_list(',', Conjunction, List).
+
+%! semicolon_list(?Disjunction, ?List)
+%  List has the terms of a disjunction.
+semicolon_list(Disjunction, List) :- operator_list(;, Disjunction, List).
+
+operator_list(Operator, Term, List) :-
+    (   var(Term), is_list(List)
+    ->  List = [First|Rest], join_operands(Rest, First, Operator, Term)
+    ;   operands(Operator, Term, List, [])
+    ).
+
+join_operands([], Last, _, Last).
+join_operands([Next|Rest], First, Operator, Term) :-
+    Term =.. [Operator, First, Others],
+    join_operands(Rest, Next, Operator, Others).
+
+operands(Operator, Term, List, Tail) :-
+    (   compound(Term), Term =.. [Operator, A, B]
+    ->  operands(Operator, A, List, Middle), operands(Operator, B, Middle, Tail)
+    ;   List = [Term|Tail]
+    ).

@@ -30,9 +30,35 @@ draw(Thing, File) :-
 %! '$proof'(:Goal, -Proof)
 %  Each proof of Goal.
 '$proof'(Goal, Proof) :-
-    '$walk'(Goal, '$prove', Proofs, []),
+    '$walk'(Goal, '$prove', Steps, []),
+    unfold_proofs(Steps, Proofs, 2000, _),
     ( Proofs = [Only] -> Proof = Only ; Proof = proof(Goal, none, Proofs) ).
 
+% The first clause that gave each answer of a tabled goal cannot lead round in a circle. A step
+% holds tabled(Call, Answer) in place of another tabled goal's proof, since those are shared.
+:- table('$library':'$first_step'(_, first)).
+
+'$first_step'(Goal, proof(Goal, Source, Proofs)) :-
+    '$level'(Level), '$clause'(Goal, Body, Source), '$walk'(Body, '$prove', Level, Proofs, []),
+    '$is_answer'(Goal).
+
+% With modes, a clause also proves what is not the best answer.
+'$is_answer'(Goal) :- ( '$has_modes'(Goal) -> \+ \+ call(Goal) ; true ).
+
+% The counts are of the tabled steps that may still be unfolded: more would not be shown.
+unfold_proofs([], [], Count, Count).
+unfold_proofs([Step|Steps], [proof(Goal, Source, Proofs)|More], Count0, Count) :-
+    (   Step = proof(Goal, Source, Inner) -> Count1 = Count0
+    ;   Step = tabled(Call, Goal), Count0 > 0, copy_term(Call, Answer),
+        '$first_step'(Answer, proof(_, Source, Inner)), Answer =@= Goal
+    ->  Answer = Goal, Count1 is Count0 - 1
+    ;   Step = tabled(_, Goal), Source = none, Inner = [], Count1 = 0
+    ),
+    unfold_proofs(Inner, Proofs, Count1, Count2),
+    unfold_proofs(Steps, More, Count2, Count).
+
+'$prove'(Goal, [tabled(Call, Goal)|More], More) :- '$definition'(Goal, tabled, _), !,
+    copy_term(Goal, Call), '$first_step'(Goal, _).
 '$prove'(Goal, [proof(Goal, Source, Proofs)|More], More) :-
     (   '$has_clauses'(Goal)
     ->  '$level'(Level), '$clause'(Goal, Body, Source), '$walk'(Body, '$prove', Level, Proofs, [])
@@ -64,7 +90,7 @@ remark(Format, Arguments, Remarks, remark(Text, Remarks)) :- format(string(Text)
 proved_instance(Goal, Text) :- findall(Goal, once(Goal), [Proved]), '$goal_text'(Proved, [], Text).
 
 failure_reasons(Goal, Levels, Reasons) :-
-    functor(Goal, Name, Arity),
+    strip_module(Goal, _, Plain), functor(Plain, Name, Arity),
     (   '$has_clauses'(Goal)
     ->  findall(Reference, '$matching_clause'(Goal, Reference), References),
         (   References == []
@@ -103,7 +129,7 @@ clause_reasons([Reference|References], Goal, Levels, Reasons) :-
     ).
 
 '$clause_reason'(Reference, Goal, Levels, Reason, WasCut) :-
-    '$referenced_clause'(Reference, Goal, Body),
+    once('$clause'(Goal, Body, Reference)),
     '$clause_names'(Reference, Goal, Body, Names),
     furthest_goal(Body, Names, reached(_, Failed, FailedNames), WasCut),
     failure_reasons(Failed, Levels, Reasons),

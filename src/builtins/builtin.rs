@@ -46,7 +46,7 @@ impl Builtin {
         help: &'static str,
         run: fn(&mut Heap, &[Cell], &mut Retry) -> Result<bool>,
     ) -> Builtin {
-        Builtin::new(template, help, Implementation::Native(Native::Search(run)))
+        Builtin::new(template, help, Implementation::Native(Native::Nondeterministic(run)))
     }
 
     /// A predicate that needs the program, the streams or the flags.
@@ -68,6 +68,12 @@ impl Builtin {
     pub const fn private(self) -> Builtin {
         Builtin { is_private: true, ..self }
     }
+}
+
+/// A bit for each argument that a template marks with a colon.
+pub fn template_meta_arguments(template: &str) -> u32 {
+    let args = template.split_once('(').map_or("", |(_, args)| args).split(", ").zip(0..u32::BITS);
+    args.filter(|(arg, _)| arg.starts_with(':')).map(|(_, place)| 1 << place).sum()
 }
 
 /// The name and arity in a template.

@@ -1,8 +1,7 @@
 //! Control: calling, throwing, halting, and the primitives under `prelude/core.pl` and `control.pl`.
 
-use std::time::{Duration, Instant};
-
 use super::{Builtin, Session};
+use crate::platform::clock::{self, Instant};
 use crate::program::Control;
 use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result};
 
@@ -18,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::control(";(:Either, :Or)", "Proves Either, and on backtracking Or. With `If -> Then` on its left it is if-then-else.\n?- ( 1 > 2 -> X = yes ; X = no ).\nX = no.", Control::Construct).iso(),
     Builtin::control("->(:If, :Then)", "Proves Then after the first answer of If.", Control::Construct).iso(),
     Builtin::control("*->(:If, :Then)", "Proves Then after each answer of If. In `If *-> Then ; Else`, Else runs only if there is none.", Control::Construct).iso(),
-    Builtin::control(":(+Module, :Goal)", "Calls Goal. There is one namespace, so Module is ignored.", Control::Qualified),
+    Builtin::control(":(+Module, +Goal)", "Calls Goal with the meaning that its name has in Module.", Control::Qualified),
     Builtin::control("call(:Goal)", "Calls Goal. A cut in it is local to it.", Control::Call).iso(),
     Builtin::control("call(:Goal, ?A)", "Calls Goal with one more argument.\n?- call(succ(1), X).\nX = 2.", Control::Call).iso(),
     Builtin::control("call(:Goal, ?A, ?B)", CALL_WITH, Control::Call).iso(),
@@ -61,11 +60,13 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// Strips `Var^` from a goal, and finds its variables that are neither bound so nor in the template.
 fn free_variables(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
-    let (mut bound, mut goal) = (args[0], heap.unqualified(args[1]));
+    let (mut bound, (mut module, mut goal)) = (args[0], heap.strip_module(args[1]));
     for _ in 0..heap.top() {
         let Some([variables, inner]) = heap.match_compound(goal, Atom::CARET) else { break };
-        (bound, goal) = (heap.cons(variables, bound), heap.unqualified(inner));
+        let (own, inner) = heap.strip_module(inner);
+        (bound, module, goal) = (heap.cons(variables, bound), own.or(module), inner);
     }
+    let goal = module.map_or(goal, |module| heap.qualified(module, goal));
     let both = heap.cons(bound, goal);
     let free = heap.variables(both).split_off(heap.variables(bound).len());
     let witness = if let [only] = free[..] { only } else { heap.compound("free", &free) };
@@ -98,8 +99,7 @@ fn limit_inferences(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn set_alarm(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (machine, now) = (&mut session.machine, Instant::now());
     let seconds = machine.heap.as_number(args[0]).map(|seconds| seconds.to_f64().max(0.0));
-    let alarm =
-        seconds.and_then(|seconds| now.checked_add(Duration::try_from_secs_f64(seconds).ok()?));
+    let alarm = seconds.and_then(clock::after);
     let left = match std::mem::replace(&mut machine.limits.alarm, alarm) {
         Some(old) => machine.heap.float(old.duration_since(now).as_secs_f64()),
         None => "none".into(),

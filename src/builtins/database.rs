@@ -2,30 +2,31 @@
 
 use super::{Builtin, Session};
 use crate::machine::{clause_reference, referenced_clause};
-use crate::program::{Control, End, Owner, Predicate};
+use crate::program::{Control, End, Predicate};
 use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("assertz(+Clause)", "Adds Clause after the others of its predicate, which must be dynamic or new.\n?- assertz(likes(ann, tea)), likes(ann, X).\nX = tea.", |session, args| assert(session, args, End::Back)).iso(),
-    Builtin::effect("asserta(+Clause)", "Adds Clause before the others of its predicate.", |session, args| assert(session, args, End::Front)).iso(),
-    Builtin::effect("assert(+Clause)", "The same as assertz/1.", |session, args| assert(session, args, End::Back)),
-    Builtin::effect("assertz(+Clause, -Reference)", "As assertz/1, with a reference for erase/1 and clause/3.", |session, args| assert(session, args, End::Back)),
-    Builtin::effect("asserta(+Clause, -Reference)", "As asserta/1, with a reference for erase/1 and clause/3.", |session, args| assert(session, args, End::Front)),
-    Builtin::effect("assert(+Clause, -Reference)", "The same as assertz/2.", |session, args| assert(session, args, End::Back)),
-    Builtin::control("retract(+Clause)", "Removes the first clause that unifies with Clause, and the next on backtracking.\n?- assertz(count(1)), retract(count(N)).\nN = 1.", Control::Retract).iso(),
-    Builtin::control("clause(+Head, ?Body)", "Head :- Body is a clause. A fact's body is `true`.\n?- assertz((p(X) :- q(X))), clause(p(a), Body).\nBody = q(a).", Control::Clause).iso(),
-    Builtin::control("$clause(+Head, ?Body, -Reference)", "", Control::Clause).private(),
+    Builtin::effect("assertz(:Clause)", "Adds Clause after the others of its predicate, which must be dynamic or new.\n?- assertz(likes(ann, tea)), likes(ann, X).\nX = tea.", |session, args| assert(session, args, End::Back)).iso(),
+    Builtin::effect("asserta(:Clause)", "Adds Clause before the others of its predicate.", |session, args| assert(session, args, End::Front)).iso(),
+    Builtin::effect("assert(:Clause)", "The same as assertz/1.", |session, args| assert(session, args, End::Back)),
+    Builtin::effect("assertz(:Clause, -Reference)", "As assertz/1, with a reference for erase/1 and clause/3.", |session, args| assert(session, args, End::Back)),
+    Builtin::effect("asserta(:Clause, -Reference)", "As asserta/1, with a reference for erase/1 and clause/3.", |session, args| assert(session, args, End::Front)),
+    Builtin::effect("assert(:Clause, -Reference)", "The same as assertz/2.", |session, args| assert(session, args, End::Back)),
+    Builtin::control("retract(:Clause)", "Removes the first clause that unifies with Clause, and the next on backtracking.\n?- assertz(count(1)), retract(count(N)).\nN = 1.", Control::Retract).iso(),
+    Builtin::control("clause(:Head, ?Body)", "Head :- Body is a clause. A fact's body is `true`.\n?- assertz((p(X) :- q(X))), clause(p(a), Body).\nBody = q(a).", Control::Clause).iso(),
+    Builtin::control("$clause(+Head, ?Body, -Reference)", "", Control::Resolve).private(),
+    Builtin::control("$stored_clause(+Head, ?Body, -Reference)", "", Control::Clause).private(),
     Builtin::effect("$referenced_clause(+Reference, -Head, -Body)", "", referenced).private(),
     Builtin::effect("erase(+Reference)", "Removes the clause or record that Reference stands for.", erase),
     Builtin::effect("$prepare_retractall(+Head)", "", prepare_retractall).private(),
-    Builtin::effect("abolish(+Indicator)", "Removes the predicate Name/Arity altogether. Under the flag iso it must be dynamic.", abolish).iso(),
-    Builtin::effect("dynamic(+Indicators)", "Lets the clauses of these predicates be asserted and retracted, and makes calls fail when there are none.", |session, args| {
+    Builtin::effect("abolish(:Indicator)", "Removes the predicate Name/Arity altogether. Under the flag iso it must be dynamic.", abolish).iso(),
+    Builtin::effect("dynamic(:Indicators)", "Lets the clauses of these predicates be asserted and retracted, and makes calls fail when there are none.", |session, args| {
         declare(session, args[0], |predicate| predicate.is_dynamic = true)
     }),
-    Builtin::effect("discontiguous(+Indicators)", "Lets the clauses of these predicates stand apart in a file, without a warning.", |session, args| {
+    Builtin::effect("discontiguous(:Indicators)", "Lets the clauses of these predicates stand apart in a file, without a warning.", |session, args| {
         declare(session, args[0], |predicate| predicate.is_discontiguous = true)
     }),
-    Builtin::effect("multifile(+Indicators)", "Lets several files add clauses to these predicates.", |session, args| {
+    Builtin::effect("multifile(:Indicators)", "Lets several files add clauses to these predicates.", |session, args| {
         declare(session, args[0], |predicate| predicate.is_multifile = true)
     }),
 ];
@@ -53,7 +54,7 @@ fn referenced(session: &mut Session, args: &[Cell]) -> Result<bool> {
 
 fn erase(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (id, key) = referenced_clause(&session.machine.heap, &session.program, args[0])?;
-    if session.program[id].owner == Owner::Library {
+    if session.program[id].owner.is_library() {
         return Err(Error::permission(
             "modify",
             "static_procedure",
@@ -70,7 +71,7 @@ fn erase(session: &mut Session, args: &[Cell]) -> Result<bool> {
 /// `retractall/1` makes a predicate dynamic if it was undefined.
 fn prepare_retractall(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let heap = &mut session.machine.heap;
-    let head = heap.unqualified(args[0]);
+    let (owner, head) = session.program.strip_module(heap, args[0]);
     let functor = heap.expect_callable(head)?;
     // A table that is about to go need not become clauses first.
     let most_general = heap.skeleton(functor);
@@ -81,40 +82,50 @@ fn prepare_retractall(session: &mut Session, args: &[Cell]) -> Result<bool> {
     {
         session.program.abolish(id);
     }
-    session.program.own_dynamic(heap, functor).map(|_| true)
+    session.program.own_dynamic(heap, owner, functor).map(|_| true)
 }
 
 fn abolish(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (heap, program) = (&mut session.machine.heap, &mut session.program);
-    let functor = heap.expect_indicator(args[0])?;
-    let is_static = program.user_predicate(functor).is_some_and(|predicate| !predicate.is_dynamic);
-    if program.is_protected(functor) || (is_static && heap.iso) {
+    let (owner, functor) = program.expect_indicator(heap, args[0])?;
+    let own = program.visible(owner, functor).filter(|&id| !program[id].owner.is_library());
+    if program.is_protected(functor) || own.is_some_and(|id| heap.iso && !program[id].is_dynamic) {
         return Err(Error::permission("modify", "static_procedure", heap.indicator(functor)));
     }
-    if let Some(id) = program.find(Owner::User, functor) {
-        program.abolish(id);
-    }
+    own.into_iter().for_each(|id| program.abolish(id));
     session.machine.reclaim_clauses(&mut session.program);
     Ok(true)
 }
 
 fn declare(session: &mut Session, indicators: Cell, mark: fn(&mut Predicate)) -> Result<bool> {
-    for functor in indicator_list(session.heap(), indicators)? {
-        let id = session.program.own(&mut session.machine.heap, functor)?;
-        mark(&mut session.program[id]);
+    let (heap, program) = (&mut session.machine.heap, &mut session.program);
+    let items = declared_items(heap, indicators)?.into_iter();
+    for (owner, functor) in
+        items.map(|it| program.expect_indicator(heap, it)).collect::<Result<Vec<_>>>()?
+    {
+        let id = program.own_in(heap, owner, functor)?;
+        mark(&mut program[id]);
     }
     Ok(true)
 }
 
-/// The predicates in a list or a conjunction of `Name/Arity`.
-fn indicator_list(heap: &Heap, indicators: Cell) -> Result<Vec<Functor>> {
-    heap.require_acyclic(indicators)?;
-    let mut functors = Vec::new();
-    for part in heap.conjuncts(heap.unqualified(indicators)) {
-        let is_list = part == Cell::NIL || heap.match_compound::<2>(part, Atom::DOT).is_some();
-        for indicator in if is_list { heap.expect_list(part)? } else { vec![part] } {
-            functors.push(heap.expect_indicator(indicator)?);
+/// The items of a declaration, which are in lists or conjunctions, each with its module.
+pub(super) fn declared_items(heap: &mut Heap, declaration: Cell) -> Result<Vec<Cell>> {
+    heap.require_acyclic(declaration)?;
+    let (mut items, mut pending) = (Vec::new(), vec![(None, declaration)]);
+    while let Some((outer, part)) = pending.pop() {
+        let (own, part) = heap.strip_module(part);
+        let module = own.or(outer);
+        match heap.functor(part) {
+            Some(Functor::LIST) => {
+                pending.extend(heap.expect_list(part)?.iter().rev().map(|&it| (module, it)))
+            }
+            Some(Functor { name: Atom::COMMA, arity: 2 }) => {
+                pending.extend(heap.args(part).iter().rev().map(|&item| (module, item)));
+            }
+            _ if part == Cell::NIL => {}
+            _ => items.push(module.map_or(part, |module| heap.qualified(module, part))),
         }
     }
-    Ok(functors)
+    Ok(items)
 }

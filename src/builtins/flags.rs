@@ -2,10 +2,11 @@
 
 use super::{Builtin, Session};
 use crate::syntax::DoubleQuotes;
-use crate::term::{Atom, Cell, Error, Functor, Record, Result};
+use crate::term::{Atom, Cell, Error, Functor, OccursCheck, Record, Result};
 
 /// Choicepoints keep heap addresses in 32 bits.
-pub const MEMORY_LIMITS: std::ops::RangeInclusive<usize> = 1 << 20..=16 << 30;
+pub const MEMORY_LIMITS: std::ops::RangeInclusive<usize> =
+    1 << 20..=(1usize << 30).saturating_mul(16);
 
 const QUOTES: [(&str, DoubleQuotes); 4] = [
     ("codes", DoubleQuotes::Codes),
@@ -15,12 +16,14 @@ const QUOTES: [(&str, DoubleQuotes); 4] = [
 ];
 const UNKNOWN: [(&str, Unknown); 3] =
     [("error", Unknown::Error), ("warning", Unknown::Warning), ("fail", Unknown::Fail)];
+const OCCURS_CHECK: [(&str, OccursCheck); 3] =
+    [("false", OccursCheck::Off), ("true", OccursCheck::Fail), ("error", OccursCheck::Error)];
 const TRUTH: [(&str, bool); 4] = [("true", true), ("false", false), ("on", true), ("off", false)];
 /// ISO spells some truth values so.
 const ON_OFF: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("set_prolog_flag(+Flag, +Value)", "Sets a flag: iso, double_quotes, unknown, char_conversion, debug, memory_limit (in bytes) or collect_always. Other names are stored, unless the flag iso is on.", set_flag).iso(),
+    Builtin::effect("set_prolog_flag(+Flag, +Value)", "Sets a flag: iso, double_quotes, unknown, occurs_check, char_conversion, debug, memory_limit (in bytes) or collect_always. Other names are stored, unless the flag iso is on.", set_flag).iso(),
     Builtin::effect("current_prolog_flag(?Flag, ?Value)", "Flag has Value. Besides those that can be set there are argv, bounded, dialect, integer_rounding_function, max_arity, max_integer, min_integer and version.\n?- current_prolog_flag(bounded, B).\nB = false.", current_flag).iso(),
 ];
 
@@ -43,6 +46,9 @@ pub struct Flags {
     /// Whether messages go to a terminal, so that progress may be shown.
     pub has_terminal: bool,
     pub has_colour: bool,
+    /// Whether a file's errors, and any warning, make `halt/0` end with status 1.
+    pub errors_fail: bool,
+    pub warnings_fail: bool,
     debug: bool,
     /// Flags that mean nothing here, as programs for other Prologs set them.
     others: Vec<(Atom, Record)>,
@@ -74,6 +80,7 @@ impl Session {
             ("max_integer", heap.integer(i64::MAX)),
             ("memory_limit", Cell::count(heap.memory_limit)),
             ("min_integer", heap.integer(i64::MIN)),
+            ("occurs_check", name_of(&OCCURS_CHECK, heap.occurs_check)),
             ("unknown", name_of(&UNKNOWN, flags.unknown)),
             (
                 "version",
@@ -132,9 +139,9 @@ fn set_flag(session: &mut Session, args: &[Cell]) -> Result<bool> {
         "char_conversion" => session.syntax.char_conversion = truth?,
         "debug" => session.flags.debug = truth?,
         "collect_always" => session.machine.limits.collect_always = truth?,
-        "occurs_check" if truth.as_ref().ok() != Some(&false) => {
-            return Err(bad_value()
-                .because("there is no automatic occurs check: use unify_with_occurs_check/2"));
+        "occurs_check" => {
+            heap.occurs_check = choose(&OCCURS_CHECK, value).ok_or_else(bad_value)?;
+            session.program.check_occurs(session.machine.heap.occurs_check != OccursCheck::Off);
         }
         _ => {
             let (value, is_strict) = (Record::new(heap, value), heap.iso);

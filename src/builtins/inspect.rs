@@ -2,17 +2,17 @@
 
 use super::{Builtin, Session};
 use crate::compile::PredicateId;
-use crate::program::{ClauseKey, Definition, Origin, Owner};
-use crate::syntax::portray_clause;
+use crate::program::{ClauseKey, Definition, Origin, Owner, Predicate};
+use crate::syntax::{WriteOptions, portray_clause, write_term};
 use crate::term::{Atom, Cell, Error, Functor, Result, Term, Text};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("current_predicate(?Indicator)", "Name/Arity is a predicate of the user's.\n?- assertz(p(1)), current_predicate(p/N).\nN = 1.", current_predicate).iso(),
-    Builtin::effect("predicate_property(?Head, ?Property)", "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, discontiguous, multifile, number_of_clauses(N) or file(F). The library counts as built in.\n?- predicate_property(atom(_), built_in).\ntrue.", predicate_property),
+    Builtin::effect("current_predicate(:Indicator)", "Name/Arity is a predicate of the user's. Given in full, and outside the flag iso, it may also be built in, or from a library that has been imported.\n?- assertz(p(1)), current_predicate(p/N).\nN = 1.", current_predicate).iso(),
+    Builtin::effect("predicate_property(:Head, ?Property)", "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, discontiguous, multifile, tabled, imported_from(Module), number_of_clauses(N) or file(F). The library counts as built in.\n?- predicate_property(atom(_), built_in).\ntrue.", predicate_property),
     Builtin::effect("listing", "Prints the clauses of all the user's predicates.", |session, _| {
         session.user_predicates().into_iter().try_for_each(|id| session.list(id)).map(|()| true)
     }),
-    Builtin::effect("listing(+What)", "Prints the clauses of Name, Name/Arity or a list of them, with the variable names of the source. Learned clauses are marked.", listing),
+    Builtin::effect("listing(:What)", "Prints the clauses of Name, Name/Arity or a list of them, with the variable names of the source. Learned clauses are marked.", listing),
 ];
 
 impl Session {
@@ -24,25 +24,23 @@ impl Session {
     /// The predicates that `Name` or `Name/Arity` stands for: the user's, or else the library's.
     pub fn named_predicates(&mut self, what: Cell) -> Result<Vec<PredicateId>> {
         let heap = &self.machine.heap;
-        let (name, arity) = match heap.deref(what).as_atom() {
-            Some(name) => (name, None),
+        let (owner, plain) = self.program.strip_module(heap, what);
+        let (owner, name, arity) = match plain.as_atom() {
+            Some(name) => (owner, name, None),
             None => {
-                heap.expect_indicator(what).map(|functor| (functor.name, Some(functor.arity)))?
+                let (owner, functor) = self.program.expect_indicator(heap, what)?;
+                (owner, functor.name, Some(functor.arity))
             }
         };
-        let is_meant = |functor: Functor| {
-            functor.name == name && arity.is_none_or(|arity| arity == functor.arity)
+        let is_meant = |&id: &PredicateId| {
+            let functor = self.program[id].functor;
+            arity.is_none_or(|it| it == functor.arity)
+                && self.program.visible(owner, functor) == Some(id)
         };
-        let of = |owner| -> Vec<_> {
-            let named = self
-                .program
-                .predicates(owner)
-                .filter(|(_, predicate)| is_meant(predicate.functor) && !predicate.is_private);
-            named.map(|(id, _)| id).collect()
-        };
-        let ids = Some(of(Owner::User))
-            .filter(|own| !own.is_empty())
-            .unwrap_or_else(|| of(Owner::Library));
+        let mut ids: Vec<PredicateId> = self.program.named(name).filter(is_meant).collect();
+        if ids.iter().any(|&id| !self.program[id].owner.is_library()) {
+            ids.retain(|&id| !self.program[id].owner.is_library());
+        }
         for &id in &ids {
             if matches!(self.program[id].definition, Definition::Autoload(_)) {
                 self.prepare(id)?;
@@ -57,6 +55,17 @@ impl Session {
         let (heap, streams) = (&mut self.machine.heap, &mut self.streams);
         if matches!(predicate.definition, Definition::Native(_)) {
             return streams.print(&format!("% {indicator} is built in.\n\n"));
+        }
+        if let Some(tabling) = &predicate.tabling {
+            let mut specs = vec![Cell::from("index"); predicate.functor.arity];
+            let modes = tabling.modes.load(heap);
+            tabling.moded.iter().zip(heap.elements(modes)).for_each(|(&at, mode)| specs[at] = mode);
+            let head = heap.compound(predicate.functor.name, &specs);
+            let moded = write_term(heap, &self.syntax, head, &WriteOptions::quoted())?;
+            streams.print(&format!(
+                ":- table {}.\n\n",
+                if modes == Cell::NIL { &indicator } else { &moded }
+            ))?;
         }
         if predicate.is_dynamic {
             streams.print(&format!(":- dynamic {indicator}.\n\n"))?;
@@ -104,7 +113,7 @@ impl Session {
 
     fn properties(&mut self, id: PredicateId) -> Vec<Cell> {
         let (heap, predicate) = (&mut self.machine.heap, &self.program[id]);
-        let is_library = predicate.owner == Owner::Library;
+        let is_library = predicate.owner.is_library();
         let flags = [
             ("defined", true),
             ("visible", true),
@@ -114,9 +123,13 @@ impl Session {
             ("static", !predicate.is_dynamic),
             ("discontiguous", predicate.is_discontiguous),
             ("multifile", predicate.is_multifile),
+            ("tabled", predicate.tabling.is_some()),
         ];
         let mut properties: Vec<Cell> =
             flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()).collect();
+        if let Owner::Module(name) | Owner::Package(name) = predicate.owner {
+            properties.push(heap.compound("imported_from", &[name.into()]));
+        }
         if !is_library {
             let rows = self.program.rows(predicate.functor).map_or(0, |rows| rows.len());
             properties.push(
@@ -138,35 +151,53 @@ impl Session {
 }
 
 fn current_predicate(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let heap = &session.machine.heap;
-    let wanted = heap.unqualified(args[0]);
-    let [name, arity] = match heap.view(wanted) {
-        Term::Var(var) => [var, var],
-        Term::Compound(Atom::SLASH, &[name, arity]) => [heap.unqualified(name), heap.deref(arity)],
+    let (heap, program) = (&session.machine.heap, &session.program);
+    let (outer, wanted) = heap.strip_module(args[0]);
+    // An unbound module, in `Module:Name/Arity` or `Module:(Name/Arity)`, stands for any.
+    let split =
+        |term| heap.match_compound(term, Atom::COLON).map_or((None, term), |[a, b]| (Some(a), b));
+    let (open, wanted) = split(wanted);
+    let ((inner, name), arity) = match heap.view(wanted) {
+        Term::Var(var) => ((None, var), var),
+        Term::Compound(Atom::SLASH, &[name, arity]) => (heap.strip_module(name), heap.deref(arity)),
         _ => return Err(Error::type_error("predicate_indicator", wanted)),
     };
+    let (open, name) = (open.or(split(name).0), heap.deref(split(name).1));
     if !(name.is_var() || name.as_atom().is_some())
         || !(arity.is_var() || heap.expect_count(arity).is_ok())
     {
         return Err(Error::type_error("predicate_indicator", wanted));
     }
-    if !name.is_var() && !arity.is_var() {
-        return Ok(heap
-            .expect_indicator(wanted)
-            .is_ok_and(|functor| session.program.user_predicate(functor).is_some()));
+    let owner = program.owner_named(inner.or(outer));
+    if let (Some(name), Some(arity), None) = (name.as_atom(), arity.as_int(), open) {
+        let functor = Functor::new(name, (arity as usize).min(Functor::MAX_ARITY));
+        let is_seen = |it: &Predicate| it.owner != Owner::Library || (it.is_system && !heap.iso);
+        return Ok(program.visible(owner, functor).is_some_and(|id| is_seen(&program[id])));
     }
-    let ids = session.user_predicates();
+    let mut ids = name
+        .as_atom()
+        .map_or_else(|| session.user_predicates(), |name| program.named(name).collect());
+    ids.retain(|&id| {
+        let is_visible = open.is_some() || program.visible(owner, program[id].functor) == Some(id);
+        is_visible && !program[id].owner.is_library()
+    });
     let heap = &mut session.machine.heap;
-    let wanted = if wanted.is_var() { wanted } else { heap.compound(Atom::SLASH, &[name, arity]) };
-    let indicators: Vec<Cell> =
-        ids.into_iter().map(|id| heap.indicator(session.program[id].functor)).collect();
-    session.unify_any(wanted, &indicators)
+    let indicator =
+        if heap.is_var(wanted) { wanted } else { heap.compound(Atom::SLASH, &[name, arity]) };
+    let module = open.unwrap_or_else(|| heap.new_var());
+    let answer = |id: PredicateId| {
+        let indicator = heap.indicator(session.program[id].functor);
+        heap.cons(session.program[id].owner.context().into(), indicator)
+    };
+    let answers: Vec<Cell> = ids.into_iter().map(answer).collect();
+    let wanted = heap.cons(module, indicator);
+    session.unify_any(wanted, &answers)
 }
 
 fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let head = session.heap().unqualified(args[0]);
+    let (owner, head) = session.program.strip_module(&session.machine.heap, args[0]);
     let ids = match session.heap().functor(head) {
-        Some(functor) => Vec::from_iter(session.program.lookup(functor)),
+        Some(functor) => Vec::from_iter(session.program.visible(owner, functor)),
         None if head.is_var() => session.user_predicates(),
         None => return Ok(false),
     };
@@ -182,8 +213,7 @@ fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn listing(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let what = session.heap().unqualified(args[0]);
-    for what in session.heap().expect_list(what).unwrap_or_else(|_| vec![what]) {
+    for what in super::database::declared_items(session.heap(), args[0])? {
         let ids = session.named_predicates(what)?;
         if ids.is_empty() {
             session.warn(&format!("there is no predicate {} to list", session.show(what)));

@@ -1,10 +1,10 @@
 //! The built-in predicates, one file for each family, and the session that they work on.
 
 mod arithmetic;
+mod attributes;
 mod builtin;
 mod code;
 mod control;
-mod coroutines;
 mod database;
 mod flags;
 mod globals;
@@ -14,20 +14,21 @@ mod io;
 pub mod learning;
 mod library;
 mod lists;
+mod modules;
 mod proofs;
 mod session;
 mod sorting;
 mod sources;
 pub mod stream;
 mod system;
+mod tabling;
 mod terms;
 mod text;
 mod tracer;
 
 pub use builtin::{Builtin, template_functor};
-pub use coroutines::residual_goals;
 pub use flags::MEMORY_LIMITS;
-pub use library::{FILES as LIBRARY_FILES, PROTECTED_MARK};
+pub use library::{FILES as LIBRARY_FILES, PACKAGES, PROTECTED_MARK};
 pub use session::Session;
 pub use sources::{Loading, SourceFile, read_file};
 
@@ -47,15 +48,25 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         title: "Control",
-        families: &[control::BUILTINS, coroutines::BUILTINS],
-        library: &["core", "control", "aggregate", "coroutines", "error", "grammar", "walk"],
+        families: &[control::BUILTINS],
+        library: &["core", "control", "aggregate", "depth", "error", "grammar", "walk"],
+    },
+    Topic {
+        title: "Coroutines and attributes",
+        families: &[attributes::BUILTINS],
+        library: &["coroutines", "residue"],
+    },
+    Topic {
+        title: "Modules and tabling",
+        families: &[modules::BUILTINS, tabling::BUILTINS],
+        library: &["tabling"],
     },
     Topic { title: "Terms", families: &[terms::BUILTINS], library: &["terms"] },
     Topic { title: "Numbers", families: &[arithmetic::BUILTINS], library: &["random"] },
     Topic {
         title: "Lists, sets and maps",
         families: &[lists::BUILTINS, sorting::BUILTINS],
-        library: &["lists", "apply", "yall", "pairs", "ordsets", "assoc"],
+        library: &["lists", "apply", "yall", "pairs", "ordsets", "assoc", "nb_set"],
     },
     Topic {
         title: "Text",
@@ -85,7 +96,11 @@ const TOPICS: &[Topic] = &[
         ],
         library: &["streams"],
     },
-    Topic { title: "The system", families: &[flags::BUILTINS, system::BUILTINS], library: &[] },
+    Topic {
+        title: "The system",
+        families: &[flags::BUILTINS, system::BUILTINS],
+        library: &["scripts"],
+    },
     Topic { title: "Learning", families: LEARNING, library: &["*"] },
 ];
 

@@ -9,12 +9,7 @@ use crate::syntax::{WriteOptions, name_variables, write_term};
 use crate::term::{Atom, Cell, Result, Term, Text};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("$has_clauses(+Goal)", "", |session, args| {
-        let functor = session.heap().expect_callable(args[0])?;
-        let predicate = session.program.user_predicate(functor);
-        Ok(predicate.is_some_and(|predicate| matches!(predicate.definition, Definition::Clauses)))
-    })
-    .private(),
+    Builtin::effect("$definition(+Goal, -Kind, -Edition)", "", definition).private(),
     Builtin::effect("$clause_names(+Reference, ?Head, ?Body, -Names)", "", clause_names).private(),
     Builtin::effect("$clause_title(+Reference, -Text)", "", clause_title).private(),
     Builtin::effect("$goal_text(@Goal, +Names, -Text)", "", |session, args| {
@@ -39,7 +34,7 @@ const MOST_STEPS: usize = 2000;
 impl Session {
     /// A goal as the user would write it, with `names` for its variables where they have one.
     pub fn goal_text(&self, goal: Cell, names: &[(Cell, Text)]) -> String {
-        let heap = &self.machine.heap;
+        let (heap, goal) = (&self.machine.heap, self.machine.heap.unqualified(goal));
         let options = WriteOptions {
             max_depth: Some(GOAL_DEPTH),
             spacing: true,
@@ -103,6 +98,23 @@ impl Session {
     }
 }
 
+/// How an interpreter may get at a goal: it is `native` or the library's, `tabled`, `dynamic`, a
+/// static table of `facts`, or static `rules`. That holds for this edition of the program.
+fn definition(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (heap, program) = (&mut session.machine.heap, &session.program);
+    let (owner, goal) = program.strip_module(heap, args[0]);
+    let predicate = program.visible(owner, heap.expect_callable(goal)?).map(|id| &program[id]);
+    let kind = match predicate.filter(|it| matches!(it.definition, Definition::Clauses)) {
+        Some(own) if own.owner.is_library() => "native",
+        Some(own) if own.tabling.is_some() => "tabled",
+        Some(own) if own.is_dynamic => "dynamic",
+        Some(own) if own.clauses.rules() == 0 => "facts",
+        Some(_) => "rules",
+        None => "native",
+    };
+    Ok(heap.unify(args[1], kind.into()) && heap.unify(args[2], Cell::int(program.edition as i64)))
+}
+
 fn clause_names(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let heap = &mut session.machine.heap;
     let (id, key) = referenced_clause(heap, &session.program, args[0])?;
@@ -116,7 +128,10 @@ fn clause_names(session: &mut Session, args: &[Cell]) -> Result<bool> {
         heap.compound(Atom::EQUALS, &[name, variable])
     });
     let [head, body] = heap.head_and_body(clause);
-    Ok(heap.unify(head, args[1]) && heap.unify(body, args[2]) && heap.unify(args[3], names))
+    let (goal, given) = (heap.unqualified(args[1]), heap.unqualified(args[2]));
+    // A meta-argument comes with a module that the clause may not expect, and then has no name.
+    let _ = heap.can_unify(head, goal) && heap.unify(head, goal);
+    Ok(heap.unify(heap.unqualified(body), given) && heap.unify(args[3], names))
 }
 
 fn clause_title(session: &mut Session, args: &[Cell]) -> Result<bool> {

@@ -8,13 +8,13 @@ use super::sources::Sources;
 use super::stream::Streams;
 use super::system::Clocks;
 use super::tracer::Tracer;
-use super::{Builtin, TOPICS, Topic, template_functor};
+use super::{Builtin, TOPICS, Topic};
 use crate::compile::PredicateId;
 use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
 use crate::program::{Definition, Native, Owner, Program};
 use crate::syntax::Syntax;
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Cell, Error, Heap, Record, Result};
 
 /// No effect has more arguments than this.
 const MOST_ARGS: usize = 8;
@@ -56,13 +56,15 @@ impl Session {
             memos: Memos::default(),
             effects: Vec::new(),
         };
-        let families = TOPICS.iter().chain(more).flat_map(|topic| topic.families);
-        families.copied().flatten().for_each(|builtin| session.define(builtin));
+        for topic in TOPICS.iter().chain(more) {
+            let is_system = !topic.library.contains(&"*");
+            topic.families.iter().copied().flatten().for_each(|it| session.define(it, is_system));
+        }
         session.index_library();
         session
     }
 
-    fn define(&mut self, builtin: &'static Builtin) {
+    fn define(&mut self, builtin: &'static Builtin, is_system: bool) {
         let native = match builtin.implementation {
             Implementation::Native(native) => native,
             Implementation::Effect(run) => {
@@ -70,9 +72,10 @@ impl Session {
                 Native::Effect(self.effects.len() - 1)
             }
         };
-        let id = self.program.define_native(template_functor(builtin.template), native);
-        (self.program[id].is_protected, self.program[id].is_private) =
-            (builtin.is_protected, builtin.is_private);
+        let id = self.declare_template(Owner::Library, builtin.template);
+        let predicate = &mut self.program[id];
+        (predicate.is_protected, predicate.is_private) = (builtin.is_protected, builtin.is_private);
+        (predicate.is_system, predicate.definition) = (is_system, Definition::Native(native));
     }
 
     pub fn heap(&mut self) -> &mut Heap {
@@ -82,6 +85,15 @@ impl Session {
     /// Says whether `goal` has an answer, and undoes its bindings.
     pub fn once(&mut self, goal: Cell) -> Result<bool> {
         solve(self, goal, None, |_| Ok(false))
+    }
+
+    /// The first `Result` of `predicate(Term, Result)`.
+    pub fn first_result(&mut self, predicate: &str, term: Cell) -> Result<Option<Record>> {
+        let result = self.heap().new_var();
+        let goal = self.heap().compound(predicate, &[term, result]);
+        let mut record = None;
+        solve(self, goal, None, |heap| Ok(record.replace(Record::new(heap, result)).is_some()))?;
+        Ok(record)
     }
 
     /// Ends an effect by going on with `goal`, whose answers become the effect's.
@@ -125,14 +137,17 @@ impl Session {
     pub fn prepare(&mut self, id: PredicateId) -> Result<()> {
         match self.program[id].definition {
             Definition::Autoload(file) => self.load_library_file(file)?,
-            Definition::Clauses => self.program.compile(id),
+            Definition::Clauses => {
+                self.machine.reclaim_clauses(&mut self.program);
+                self.program.compile(id);
+            }
             _ => self.program.make_clausal(id),
         }
         Ok(())
     }
 
     fn unknown(&mut self, id: PredicateId) -> Result<bool> {
-        let indicator = self.machine.heap.indicator(self.program[id].functor);
+        let indicator = self.program.indicator(&mut self.machine.heap, id);
         match self.flags.unknown {
             Unknown::Error => return Err(Error::existence("procedure", indicator)),
             Unknown::Warning => self.warn(&format!("unknown predicate {}", self.show(indicator))),
@@ -158,7 +173,7 @@ impl Driver for Session {
             }
             Effect::Unknown(id) => return self.unknown(id),
             Effect::Prepare(id) => self.prepare(id)?,
-            Effect::Declare(functor) => _ = self.program.declare(Owner::User, functor),
+            Effect::Declare(owner, functor) => _ = self.program.declare(owner, functor),
             Effect::Erase(id, key) => {
                 self.program.erase(id, key);
                 self.machine.reclaim_clauses(&mut self.program);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::term::{Error, Functor, Record, Result};
+use crate::term::{Atom, Error, Functor, Record, Result};
 
 pub struct SourceFile {
     /// As messages show it.
@@ -13,6 +13,10 @@ pub struct SourceFile {
     pub modified: Option<SystemTime>,
     /// The file that it is a part of, by `include/1`.
     pub included_by: Option<u16>,
+    /// The module that it declares.
+    pub module: Option<Atom>,
+    /// The module that it was loaded from, unless that is `user`.
+    pub context: Option<Atom>,
 }
 
 impl SourceFile {
@@ -35,6 +39,8 @@ pub struct Loading {
     pub file: u16,
     /// The goals of `initialization/1`, to run when it has been read.
     pub initializations: Vec<Record>,
+    /// Whether it uses a feature that Hornbeam lacks, which explains its syntax errors from there on.
+    pub is_foreign: bool,
 }
 
 #[derive(Default)]
@@ -45,7 +51,12 @@ pub struct Sources {
     pub loading: Vec<Loading>,
     /// How many errors loading has reported.
     pub errors: usize,
-    /// Their messages, if they are to be kept and not shown.
+    pub warnings: usize,
+    /// The module that clauses are being read into, unless it is `user`.
+    pub module: Option<Atom>,
+    /// What `use_module/2` wants of the file that is about to be loaded.
+    pub imports: Option<Record>,
+    /// The messages of errors, if they are to be kept and not shown.
     pub kept_errors: Option<Vec<String>>,
     /// What the running query or directive names, to tell its own errors from those of clauses.
     pub query_functors: Vec<Functor>,

@@ -1,8 +1,7 @@
 //! Clocks, counters and the collector.
 
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
-
 use super::{Builtin, Session};
+use crate::platform::clock::{self, Duration, Instant, since_epoch};
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -38,13 +37,9 @@ impl Default for Clocks {
     }
 }
 
-fn since_epoch() -> Duration {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
-}
-
 fn statistics(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (machine, clocks) = (&mut session.machine, &mut session.clocks);
-    let cpu = cpu_time::ProcessTime::now().as_duration();
+    let cpu = clock::cpu_time();
     let mut lap = |clock: usize, now: u64| {
         let last = std::mem::replace(&mut clocks.last[clock], now);
         [now, now.saturating_sub(last)].map(|time| Cell::int(time as i64))
@@ -69,7 +64,7 @@ fn sleep(session: &mut Session, args: &[Cell]) -> Result<bool> {
     session.streams.flush();
     while start.elapsed().as_secs_f64() < seconds {
         session.machine.check_signals()?;
-        std::thread::sleep(NAP);
+        clock::sleep(NAP);
     }
     Ok(true)
 }

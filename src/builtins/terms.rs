@@ -1,14 +1,21 @@
 //! Unifying, testing, building and taking apart terms.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::Builtin;
 use crate::compile::Test;
 use crate::program::{Control, Retry};
-use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, OccursCheck, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::pure("=(?A, ?B)", "Unifies A and B.\n?- f(X, b) = f(a, Y).\nX = a,\nY = b.", |heap, args| Ok(heap.unify(args[0], args[1]))).iso(),
+    Builtin::pure("=(?A, ?B)", "Unifies A and B.\n?- f(X, b) = f(a, Y).\nX = a,\nY = b.", |heap, args| {
+        let (cells, trail) = heap.parts();
+        Ok(trail.unify(cells, args[0], args[1]) && check_occurs(heap, args)?)
+    }).iso(),
+    Builtin::pure("$check_occurs(@Term)", "", check_occurs).private(),
     Builtin::pure("unify_with_occurs_check(?A, ?B)", "Unifies A and B, unless that would make a term contain itself.\n?- unify_with_occurs_check(X, f(X)).\nfalse.", |heap, args| {
         Ok(heap.unify_with_occurs_check(args[0], args[1]))
     }).iso(),
@@ -31,7 +38,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::pure("functor(?Term, ?Name, ?Arity)", "Term has this name and arity.\n?- functor(point(1, 2), Name, Arity).\nName = point,\nArity = 2.", functor).iso(),
     Builtin::search("arg(?N, +Term, ?Arg)", "Arg is argument N of Term, counted from 1.\n?- arg(2, point(a, b), X).\nX = b.", arg).iso(),
     Builtin::pure("=..(?Term, ?List)", "List holds the name of Term and then its arguments.\n?- point(1, 2) =.. L.\nL = [point, 1, 2].", univ).iso(),
-    Builtin::pure("copy_term(@Term, -Copy)", "Copy is Term with new variables.", copy_term).iso(),
+    Builtin::pure("term_hash(@Term, -Hash)", "Hash is a number that equal ground terms share. It stays unbound if Term is not ground.", term_hash),
+    Builtin::pure("$variant_hash(@Term, -Hash)", "", |heap, args| {
+        let hash = hash_of(heap, args[0], |atom, hasher| atom.hash(hasher))?;
+        Ok(heap.unify(args[1], Cell::int(hash)))
+    }).private(),
+    Builtin::pure("copy_term(@Term, -Copy)", "Copy is Term with new variables, which have the same constraints.", copy_term).iso(),
     Builtin::pure("duplicate_term(@Term, -Copy)", "Copy is Term with new variables, and shares no part with it.", copy_term),
     Builtin::pure("term_variables(@Term, -Variables)", "The variables of Term, each once, from left to right.\n?- term_variables(f(X, g(Y, X)), L).\nL = [X, Y].", |heap, args| {
         heap.expect_partial_list(args[1])?;
@@ -54,6 +66,35 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn test(test: Test, heap: &Heap, args: &[Cell]) -> Result<bool> {
     Ok(test.holds(heap.deref(args[0]), heap.cells()))
+}
+
+fn check_occurs(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
+    let passes = heap.passes_occurs_check(args[0]);
+    if !passes && heap.occurs_check == OccursCheck::Error {
+        let variable = heap.new_var();
+        let formal = heap.compound("occurs_check", &[variable, args[0]]);
+        return Err(Error::from(ErrorKind::Formal(formal)).because("a term would contain itself"));
+    }
+    Ok(passes)
+}
+
+/// Atoms count by name, so that the hash is the same in every run.
+fn term_hash(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
+    let hash = hash_of(heap, args[0], |atom, hasher| atom.with_text(|name| name.hash(hasher)))?;
+    Ok(!heap.is_ground(args[0]) || heap.unify(args[1], Cell::int(hash & 0xff_ffff)))
+}
+
+/// A hash that variants share.
+fn hash_of(heap: &Heap, term: Cell, hash_atom: fn(Atom, &mut FxHasher)) -> Result<i64> {
+    heap.require_acyclic(term)?;
+    let mut hasher = FxHasher::default();
+    for part in heap.subterms(term) {
+        match heap.functor(part) {
+            Some(functor) => hash_atom(functor.name, &mut hasher),
+            None => part.key(heap.cells()).hash(&mut hasher),
+        }
+    }
+    Ok((hasher.finish() >> 4) as i64)
 }
 
 fn copy_term(heap: &mut Heap, args: &[Cell]) -> Result<bool> {

@@ -146,8 +146,9 @@ impl Session {
 
 /// The tracer's own switches have no box.
 fn is_traced(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let functor = session.heap().expect_callable(args[0])?;
-    let id = session.program.lookup(functor);
+    let (owner, goal) = session.program.strip_module(&session.machine.heap, args[0]);
+    let functor = session.heap().expect_callable(goal)?;
+    let id = session.program.visible(owner, functor);
     let is_library = id.is_some_and(|id| session.program[id].owner == Owner::Library);
     let switches = ["trace", "notrace", "spy", "nospy", "nodebug"];
     Ok(session.tracer.may_stop() && !(is_library && switches.iter().any(|&s| functor.name == s)))
@@ -158,7 +159,8 @@ fn port(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let [depth, names] =
         heap.match_compound(args[2], "at").ok_or_else(|| heap.mismatch("place", args[2]))?;
     let (port, depth) = (heap.expect_atom(args[0])?.text(), heap.expect_count(depth)?);
-    let is_spied = session.tracer.spy_points.contains(&heap.expect_callable(args[1])?);
+    let is_spied =
+        session.tracer.spy_points.contains(&heap.expect_callable(heap.unqualified(args[1]))?);
     match session.tracer.pace {
         Pace::Skip(outer) if depth > outer => return Ok(true),
         Pace::Leap if !is_spied => return Ok(true),

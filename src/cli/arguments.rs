@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
 use crate::builtins::MEMORY_LIMITS;
 
@@ -26,7 +26,13 @@ error, a file is missing or the command line is wrong, and N after halt(N).";
 pub struct Arguments {
     /// Programs (.pl), tables (.csv, .tsv, .arff) and relational problems (.b, or a folder)
     #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+    /// Load FILE before the others, as SWI-Prolog does; `-f none` loads nothing
+    #[arg(short = 'f', value_name = "FILE")]
+    first: Option<PathBuf>,
+    /// Load FILE next; may be repeated
+    #[arg(short = 's', short_alias = 'l', value_name = "FILE")]
+    scripts: Vec<PathBuf>,
     /// Run GOAL after loading; may be repeated
     #[arg(short = 'g', value_name = "GOAL", allow_hyphen_values = true)]
     pub goals: Vec<String>,
@@ -39,7 +45,13 @@ pub struct Arguments {
     /// With piped queries, print every answer
     #[arg(long)]
     pub all: bool,
-    /// The most that the heap, the stacks and findall/3 may take, such as 256M or 4G
+    /// What an error in a file does, beside being shown
+    #[arg(long, value_name = "WHAT", default_value = "status")]
+    pub on_error: Reaction,
+    /// The same for a warning, for which halt is as status
+    #[arg(long, value_name = "WHAT", default_value = "print")]
+    pub on_warning: Reaction,
+    /// The most that the heap, the stacks, findall/3 and tables may take, such as 256M or 4G
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = memory_size)]
     pub memory_limit: usize,
     /// The program's own arguments, in the flag argv
@@ -47,7 +59,23 @@ pub struct Arguments {
     rest: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Reaction {
+    /// Nothing
+    Print,
+    /// Make the exit status 1
+    Status,
+    /// End the run after that file, with status 1
+    Halt,
+}
+
 impl Arguments {
+    /// The files to load, in order.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        let first = self.first.iter().filter(|file| file.as_os_str() != "none");
+        first.chain(&self.scripts).chain(&self.files)
+    }
+
     pub fn from_command_line() -> Arguments {
         let mut words: Vec<OsString> = std::env::args_os().collect();
         // What follows a script belongs to the script.

@@ -10,7 +10,7 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{ColorMode, CompletionType, Config, Context, Helper};
+use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Helper};
 
 use super::colour::coloured;
 use super::complete::Names;
@@ -31,6 +31,7 @@ impl Editor {
         let config = Config::builder()
             .max_history_size(HISTORY_LENGTH)?
             .completion_type(CompletionType::List)
+            .behavior(Behavior::PreferTerm)
             .color_mode(colour);
         let mut lines = rustyline::Editor::with_config(config.build())?;
         let folder =

@@ -17,7 +17,7 @@ use crate::builtins::Session;
 use crate::engine::{Diagnostic, new_session};
 use crate::syntax::parse_term;
 use crate::term::{Cell, Error, ErrorKind};
-use arguments::Arguments;
+use arguments::{Arguments, Reaction};
 
 const FAILED: i32 = 1;
 const RAISED: i32 = 2;
@@ -34,6 +34,8 @@ pub fn main() -> ExitCode {
     session.flags.is_quiet = arguments.quiet;
     session.flags.has_terminal = std::io::stderr().is_terminal();
     session.flags.has_colour = ::console::colors_enabled_stderr();
+    session.flags.errors_fail = arguments.on_error != Reaction::Print;
+    session.flags.warnings_fail = arguments.on_warning != Reaction::Print;
     session.flags.argv = arguments.argv();
     session.machine.heap.memory_limit = arguments.memory_limit;
 
@@ -52,9 +54,14 @@ pub fn main() -> ExitCode {
         }
     });
 
-    let Exit(status) =
+    let Exit(mut status) =
         run(&mut session, &arguments).err().unwrap_or_else(|| Exit(pending_status(&session)));
-    session.streams.flush();
+    for (name, cause) in session.streams.try_flush() {
+        if cause.kind() != std::io::ErrorKind::BrokenPipe {
+            session.report(&Diagnostic::error(format!("could not write to {name}: {cause}")));
+        }
+        status = if status == 0 { RAISED } else { status };
+    }
     // Freeing a large program clause by clause would only delay the exit.
     drop(std::mem::take(&mut session.streams));
     std::mem::forget(session);
@@ -62,12 +69,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Exit> {
-    for file in &arguments.files {
+    for file in arguments.sources() {
         if let Err(error) = session.find_source(file) {
             return Err(exit_for(session, &error));
         }
     }
-    for file in &arguments.files {
+    for file in arguments.sources() {
         if let Err(error) = session.load(file) {
             if !error.is_catchable() || session.is_closed_output(&error) {
                 return Err(exit_for(session, &error));
@@ -75,12 +82,15 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Exit> {
             let diagnostic = session.describe(&error);
             session.report_loading(&diagnostic);
         }
+        if arguments.on_error == Reaction::Halt && session.sources.errors > 0 {
+            return Err(Exit(FAILED));
+        }
     }
     for goal in &arguments.goals {
         run_text(session, "-g", goal)?;
     }
     if let Some(main) = session.sources.main.take() {
-        let goal = session.initial_goal(&main);
+        let goal = main.load(session.heap());
         return run_goal(session, goal);
     }
     match &arguments.toplevel {
@@ -128,5 +138,8 @@ fn exit_for(session: &mut Session, error: &Error) -> Exit {
 }
 
 fn pending_status(session: &Session) -> i32 {
-    if session.sources.errors > 0 { FAILED } else { 0 }
+    let (flags, sources) = (&session.flags, &session.sources);
+    let has_failed =
+        (flags.errors_fail && sources.errors > 0) || (flags.warnings_fail && sources.warnings > 0);
+    if has_failed { FAILED } else { 0 }
 }

@@ -38,6 +38,7 @@ pub fn run(session: &mut Session, prints_all: bool) -> std::result::Result<(), E
         session.machine.limits.interrupt.store(false, Ordering::Relaxed);
         session.machine.limits.alarm = None;
         session.heap().release(mark);
+        session.machine.forget_stale_tables(&session.program);
         session.machine.release_memory();
     }
     Ok(())

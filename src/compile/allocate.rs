@@ -5,10 +5,11 @@
 
 use super::assemble::Assembler;
 use super::ir::{
-    Argument, Block, Clause, Fork, ForkKind, Line, LiveSet, Node, Op, Step, TooLarge, Virtual,
+    Argument, Block, Callee, Clause, Fork, ForkKind, Line, LiveSet, Node, Op, Template, TooLarge,
+    Virtual,
 };
 use super::liveness::Hints;
-use super::{Instr, Pairs, Reg};
+use super::{Instr, Pairs, Reg, WakePoint};
 
 /// A live-slot map has a bit for each.
 const MAX_SLOTS: usize = u64::BITS as usize;
@@ -68,29 +69,28 @@ impl Allocator<'_> {
             }
             self.forget_all_but(&node.needs);
             match node.op {
-                Op::Step(ref step) => self.step(step, &node.live)?,
+                Op::Instr(ref template) => self.instantiate(template, &node.live)?,
+                Op::Wake { once } => self.wake_point(once, &node.live),
                 Op::Move { to, from } => {
                     let from = self.fetch(from)?;
                     self.forget_all_but(&node.live);
                     let to = self.assign(to, Some(from))?;
                     self.emit((to != from).then(|| Instr::Move(Pairs::one(to, from))));
                 }
-                Op::Call { predicate, ref args, is_last: false } => {
+                Op::Call { callee, ref args, is_last: false } => {
                     let live = self.save(&node.live)?;
                     self.pass(args);
-                    self.emit([Instr::Call { predicate, live }]);
+                    self.emit([match callee {
+                        Callee::Predicate(predicate) => Instr::Call { predicate, live },
+                        Callee::Part(target) => Instr::CallPart { target, live },
+                    }]);
                     self.state.registers.fill(None);
                 }
-                Op::Call { predicate, ref args, is_last: true } => {
+                Op::Call { callee, ref args, is_last: true } => {
                     self.pass(args);
-                    let has_frame = self.state.has_frame;
-                    self.leave(if has_frame {
-                        Instr::Depart { predicate }
-                    } else {
-                        Instr::Execute { predicate }
-                    });
+                    self.last_call(callee);
                 }
-                Op::Proceed if self.state.has_frame => self.leave(Instr::Return),
+                Op::Proceed if self.state.has_frame => self.leave(Instr::DeallocateProceed),
                 Op::Proceed => self.leave(Instr::Proceed),
                 Op::Fail => self.leave(Instr::Fail),
                 Op::Fork(ref fork) => self.fork(fork, &node.live)?,
@@ -99,16 +99,39 @@ impl Allocator<'_> {
         Ok(())
     }
 
-    fn step(&mut self, step: &Step, live: &LiveSet) -> Allocated {
-        let uses =
-            step.uses.iter().map(|&value| self.fetch(value)).collect::<Allocated<Vec<Reg>>>()?;
+    fn instantiate(&mut self, template: &Template, live: &LiveSet) -> Allocated {
+        let uses = template.uses.iter().map(|&value| self.fetch(value));
+        let uses = uses.collect::<Allocated<Vec<Reg>>>()?;
         self.forget_all_but(live);
-        let result = match step.result {
+        let result = match template.result {
             Some(result) if live[result] => self.assign(result, None)?,
             _ => Instr::SCRATCH,
         };
-        self.emit((step.emit)(&uses, result));
+        let real = |reg| if reg == Template::RESULT { result } else { uses[usize::from(reg)] };
+        self.emit(template.instr.map(|instr| instr.rename(real)));
         Ok(())
+    }
+
+    fn last_call(&mut self, callee: Callee) {
+        match (callee, self.state.has_frame) {
+            (Callee::Predicate(predicate), false) => self.leave(Instr::Execute { predicate }),
+            (Callee::Predicate(predicate), true) => {
+                self.leave(Instr::DeallocateExecute { predicate })
+            }
+            (Callee::Part(target), has_frame) => {
+                self.emit(has_frame.then_some(Instr::Deallocate));
+                self.leave(Instr::Jump { target });
+            }
+        }
+    }
+
+    /// Notes what the machine must keep if woken goals interrupt the clause here.
+    fn wake_point(&mut self, once: bool, live: &LiveSet) {
+        let held = (0..=Reg::MAX).zip(&self.state.registers).filter(|(_, value)| value.is_some());
+        let saved = live.intersection(&self.state.saved).map(|value| 1u64 << self.slot(value));
+        let (registers, slots) = (held.map(|(reg, _)| reg).collect(), saved.sum());
+        let slots = self.state.has_frame.then_some(slots);
+        self.lines.push(Line::Wake(WakePoint { registers, slots, once }));
     }
 
     fn fork(&mut self, fork: &Fork, live: &LiveSet) -> Allocated {
@@ -125,10 +148,12 @@ impl Allocator<'_> {
         let mut live_slots = None;
         match fork.kind {
             ForkKind::Tests => {}
-            ForkKind::Guard => self.emit([Instr::Try { first: start, otherwise: fork.otherwise }]),
+            ForkKind::Guard => {
+                self.emit([Instr::ShallowTry { first: start, otherwise: fork.otherwise }])
+            }
             ForkKind::Choice => {
                 live_slots = Some(self.save(&fork.live_in_second)?);
-                self.emit([Instr::Branch { otherwise: fork.otherwise }]);
+                self.emit([Instr::TryMeElse { otherwise: fork.otherwise }]);
             }
         }
         let mut before = self.state.clone();
@@ -143,7 +168,7 @@ impl Allocator<'_> {
             before.registers.fill(None);
         }
         self.state = before.clone();
-        self.emit(live_slots.map(Instr::Live));
+        self.emit(live_slots.map(|slots| Instr::Live { slots, is_else: fork.has_else }));
         self.lines.push(Line::Label(fork.otherwise));
         let second_joins = self.branch(&fork.second, meets_in_frame.then_some(live))?;
         self.lines.push(Line::Label(join));

@@ -1,5 +1,7 @@
 //! The last pass: labels become addresses, and the code joins the code area.
 
+use std::ops::Range;
+
 use super::code::Switch;
 use super::ir::{Label, Line};
 use super::{Address, Code, Entry, Instr, Reg};
@@ -52,37 +54,37 @@ impl Assembler {
         self.instr(Instr::Switch { reg, table })
     }
 
-    /// Adds the code to the code area, and gives the address of each label.
-    pub fn finish(self, code: &mut Code) -> Addresses {
-        let mut addresses = vec![Code::FAIL; self.labels as usize + 1];
-        let start = code.instrs.len();
+    /// Adds the code to the code area. Gives where it lies, and the address of each label.
+    pub fn finish(self, code: &mut Code) -> (Range<Address>, Addresses) {
+        let length = self.lines.iter().filter(|line| matches!(line, Line::Instr(_))).count();
+        let start = code.claim(length as Address);
+        let (mut addresses, mut end) = (vec![Code::FAIL; self.labels as usize + 1], start);
         for line in self.lines {
             match line {
-                Line::Label(label) => addresses[label as usize] = code.end(),
-                Line::Instr(instr) => code.instrs.push(instr),
+                Line::Label(label) => addresses[label as usize] = end,
+                Line::Wake(point) => _ = code.wake_points.insert(end, point),
+                Line::Instr(instr) => {
+                    code.instrs[end as usize] = instr;
+                    end += 1;
+                }
             }
         }
         let addresses = Addresses(addresses);
-        for instr in &mut code.instrs[start..] {
-            instr
-                .targets()
-                .into_iter()
-                .flatten()
-                .for_each(|target| *target = addresses.of(*target));
-            match instr {
-                Instr::PutRecord { record, .. } | Instr::Interpret { record, .. } => {
-                    *record += code.records.len() as u32
-                }
-                Instr::Switch { table, .. } => *table += code.switches.len() as u32,
-                _ => {}
+        for instr in &mut code.instrs[start as usize..end as usize] {
+            for target in instr.targets().into_iter().flatten() {
+                *target = addresses.of(*target);
+            }
+            if let Some(record) = instr.record() {
+                *record = code.records.insert(self.records[*record as usize].clone());
+            }
+            if let Instr::Switch { table, .. } = instr {
+                let Switch { cases, unbound, otherwise, .. } = &self.switches[*table as usize];
+                let cases = cases.iter().map(|&(key, label)| (key, addresses.of(label))).collect();
+                let switch = Switch::new(cases, addresses.of(*unbound), addresses.of(*otherwise));
+                *table = code.switches.insert(switch);
             }
         }
-        code.records.extend(self.records);
-        for Switch { cases, unbound, otherwise, .. } in self.switches {
-            let cases = cases.into_iter().map(|(key, label)| (key, addresses.of(label))).collect();
-            code.switches.push(Switch::new(cases, addresses.of(unbound), addresses.of(otherwise)));
-        }
-        addresses
+        (start..end, addresses)
     }
 }
 

@@ -8,16 +8,21 @@ const SUSPICIOUS_SIZE: usize = 10_000;
 /// Whether a cut passes through the arguments of this functor.
 pub fn is_control(functor: Functor) -> bool {
     functor.arity == 2
-        && matches!(functor.name, Atom::COMMA | Atom::SEMICOLON | Atom::ARROW | Atom::SOFT_ARROW)
+        && matches!(
+            functor.name,
+            Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW
+        )
 }
 
 /// Checks that every goal of `body` is callable, and wraps those that are variables in `call/1`.
+/// A bar becomes a semicolon.
 pub fn prepare_body(heap: &mut Heap, body: Cell) -> Result<Cell> {
     let (mut next, mut pending) = (Some(body), Vec::new());
-    let (mut size, mut has_variable) = (0, false);
+    let (mut size, mut needs_rewriting) = (0, false);
     while let Some(goal) = next.take().or_else(|| pending.pop()) {
         match (heap.functor(goal), heap.args(goal)) {
             (Some(functor), &[first, second]) if is_control(functor) => {
+                needs_rewriting |= functor.name == Atom::BAR;
                 // A plain first goal, the usual case, needs no place in the vector.
                 if heap.functor(first).is_none_or(is_control) {
                     pending.push(first);
@@ -25,7 +30,7 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Result<Cell> {
                 next = Some(second);
             }
             (Some(_), _) => {}
-            (None, _) if heap.is_var(goal) => has_variable = true,
+            (None, _) if heap.is_var(goal) => needs_rewriting = true,
             (None, _) => return Err(Error::type_error("callable", body)),
         }
         size += 1;
@@ -34,10 +39,10 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Result<Cell> {
         }
         heap.reserve(size)?;
     }
-    Ok(if has_variable { wrap_variables(heap, body) } else { heap.deref(body) })
+    Ok(if needs_rewriting { rewrite(heap, body) } else { heap.deref(body) })
 }
 
-fn wrap_variables(heap: &mut Heap, body: Cell) -> Cell {
+fn rewrite(heap: &mut Heap, body: Cell) -> Cell {
     let root = heap.allocate(1);
     heap.fill(root, body);
     let mut places = vec![root];
@@ -46,7 +51,8 @@ fn wrap_variables(heap: &mut Heap, body: Cell) -> Cell {
         let wrapped = match (heap.functor(goal), heap.args(goal)) {
             (None, _) => heap.compound(Atom::CALL, &[goal]),
             (Some(functor), &[first, second]) if is_control(functor) => {
-                let copy = heap.compound(functor.name, &[first, second]);
+                let name = if functor.name == Atom::BAR { Atom::SEMICOLON } else { functor.name };
+                let copy = heap.compound(name, &[first, second]);
                 places.extend(copy.arg_addresses(heap.cells()));
                 copy
             }

@@ -9,7 +9,7 @@ pub fn fuse(lines: Vec<Line>) -> Vec<Line> {
     while let [line, after @ ..] = rest {
         rest = after;
         let &Line::Instr(mut instr) = line else {
-            fused.push(*line);
+            fused.push(line.clone());
             continue;
         };
         while let Some((longer, taken)) = extend(instr, rest) {

@@ -2,8 +2,8 @@
 //!
 //! It is the WAM's, with three changes. Every variable lives on the heap, so a frame only holds
 //! copies of registers across calls. The `Unify` instructions after a `Get` or a `Put` are its
-//! operands, run by a read loop or a write loop, so there is no mode flag. And `Try` pushes no
-//! choicepoint: that waits until `Neck`, after the head and the guard have succeeded.
+//! operands, run by a read loop or a write loop, so there is no mode flag. And backtracking is
+//! shallow: the choicepoint of `ShallowTry` waits until `Neck`, after the head and the guard.
 
 use std::cmp::Ordering;
 
@@ -22,6 +22,8 @@ pub enum Instr {
     GetConstant { reg: Reg, constant: Cell },
     /// Unifies two registers.
     GetValue { reg: Reg, other: Reg },
+    /// Unifies with a ground term that the code keeps as a record.
+    GetRecord { reg: Reg, record: u32 },
     /// Unifies with a structure, whose operands follow.
     GetStructure { reg: Reg, header: Cell },
     /// `GetStructure` whose operands are all `UnifyVariable`: the usual way to take one apart.
@@ -75,13 +77,17 @@ pub enum Instr {
     /// Calls a predicate as the last goal.
     Execute { predicate: PredicateId },
     /// Pops the frame, which restores the continuation, and then does `Execute`.
-    Depart { predicate: PredicateId },
+    DeallocateExecute { predicate: PredicateId },
     /// Returns to the continuation.
     Proceed,
     /// Pops the frame, and then does `Proceed`.
-    Return,
+    DeallocateProceed,
     /// Runs a pure built-in on these registers, leaving the others as they are.
     Builtin { predicate: PredicateId, arity: u8, args: [Reg; Instr::MAX_BUILTIN_ARGS] },
+    /// Calls a part of a long clause, which was compiled by itself.
+    CallPart { target: Address, live: u64 },
+    /// Pops the frame, before a `Jump` to the last part of a long clause.
+    Deallocate,
     /// Goes on elsewhere in the clause.
     Jump { target: Address },
 
@@ -89,15 +95,15 @@ pub enum Instr {
     /// Jumps by the constant or functor in a register, through a table of the code's.
     Switch { reg: Reg, table: u32 },
     /// Enters `first`, and notes that a failure before `Neck` or `Commit` goes on at `otherwise`.
-    Try { first: Address, otherwise: Address },
-    /// Turns the note of `Try` into a choicepoint, which saves `arity` registers.
+    ShallowTry { first: Address, otherwise: Address },
+    /// Turns the note of `ShallowTry` into a choicepoint, which saves `arity` registers.
     Neck { arity: u8 },
-    /// Forgets the note of `Try`: a cut that never needed a choicepoint.
+    /// Forgets the note of `ShallowTry`: a cut that never needed a choicepoint.
     Commit,
     /// Pushes a choicepoint for another branch of this clause. A `Live` precedes that branch.
-    Branch { otherwise: Address },
-    /// Never run: marks the slots that the branch after it needs.
-    Live(u64),
+    TryMeElse { otherwise: Address },
+    /// Never run: marks the slots that the branch after it needs, and whether it is an else.
+    Live { slots: u64, is_else: bool },
     /// Loads the number of choicepoints, for a later cut.
     GetLevel { reg: Reg },
     /// Removes the choicepoints above the level in a register.
@@ -140,6 +146,12 @@ pub enum Instr {
     Redo,
     /// Backtracking has reached the choicepoint of `setup_call_cleanup/3`.
     Cleanup,
+    /// Goes back to the clause that woken goals interrupted.
+    Resume,
+    /// A clause of a tabled predicate has an answer.
+    NewAnswer,
+    /// Backtracking has reached the choicepoint of a tabled call.
+    Complete,
     /// The query has an answer.
     Solved,
     /// The query has no more answers.
@@ -169,12 +181,70 @@ impl Instr {
         ) || matches!(self, PutConstant { .. } | GetLevel { .. })
     }
 
+    /// Replaces each register of an instruction that `lower` makes.
+    pub(super) fn rename(mut self, real: impl Fn(Reg) -> Reg) -> Instr {
+        use Instr::*;
+        let rename = |reg: &mut Reg| *reg = real(*reg);
+        match &mut self {
+            GetConstant { reg, .. }
+            | GetRecord { reg, .. }
+            | GetStructure { reg, .. }
+            | GetList { reg }
+            | PutVariable { reg }
+            | PutConstant { reg, .. }
+            | PutStructure { reg, .. }
+            | PutList { reg }
+            | PutRecord { reg, .. }
+            | UnifyVariable(reg)
+            | UnifyValue(reg)
+            | GetLevel { reg }
+            | Cut { level: reg }
+            | SoftCut { level: reg }
+            | CompareConstant { a: reg, .. }
+            | IsConstant { reg, .. }
+            | IsType { reg, .. } => rename(reg),
+            GetValue { reg: a, other: b }
+            | AddConstant { reg: a, a: b, .. }
+            | ApplyConstant { reg: a, a: b, .. }
+            | Compare { a, b, .. }
+            | CompareTerms { a, b, .. } => [a, b].into_iter().for_each(rename),
+            Arg { reg, position: a, term: b }
+            | Add { reg, a, b }
+            | Subtract { reg, a, b }
+            | Apply { reg, a, b, .. } => [reg, a, b].into_iter().for_each(rename),
+            Builtin { arity, args, .. } => args[..usize::from(*arity)].iter_mut().for_each(rename),
+            _ => {}
+        }
+        self
+    }
+
+    /// The predicate that it calls.
+    pub fn callee(self) -> Option<PredicateId> {
+        match self {
+            Instr::Call { predicate, .. }
+            | Instr::Execute { predicate }
+            | Instr::DeallocateExecute { predicate } => Some(predicate),
+            _ => None,
+        }
+    }
+
+    /// The number of the record that it refers to.
+    pub(super) fn record(&mut self) -> Option<&mut u32> {
+        match self {
+            Instr::GetRecord { record, .. }
+            | Instr::PutRecord { record, .. }
+            | Instr::Interpret { record, .. } => Some(record),
+            _ => None,
+        }
+    }
+
     /// The addresses that this instruction may jump to.
     pub(super) fn targets(&mut self) -> [Option<&mut Address>; 2] {
         match self {
-            Instr::Try { first, otherwise } => [Some(first), Some(otherwise)],
+            Instr::ShallowTry { first, otherwise } => [Some(first), Some(otherwise)],
             Instr::Jump { target: otherwise }
-            | Instr::Branch { otherwise }
+            | Instr::CallPart { target: otherwise, .. }
+            | Instr::TryMeElse { otherwise }
             | Instr::Compare { otherwise, .. }
             | Instr::CompareConstant { otherwise, .. }
             | Instr::CompareTerms { otherwise, .. }

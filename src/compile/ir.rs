@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Instr, PredicateId, Reg};
+use super::{Instr, PredicateId, Reg, WakePoint};
 use crate::term::Cell;
 
 /// The clause is beyond the compiler's limits, and will run from its record.
@@ -34,24 +34,46 @@ pub struct Node {
 }
 
 pub enum Op {
-    Step(Step),
-    Move { to: Virtual, from: Virtual },
-    Call { predicate: PredicateId, args: Vec<Argument>, is_last: bool },
+    Instr(Template),
+    Move {
+        to: Virtual,
+        from: Virtual,
+    },
+    Call {
+        callee: Callee,
+        args: Vec<Argument>,
+        is_last: bool,
+    },
+    /// Goals that the instructions before it have woken run here, and only `once` before a cut
+    /// that has no instruction. It has none itself.
+    Wake {
+        once: bool,
+    },
     Proceed,
     Fail,
     Fork(Box<Fork>),
 }
 
-/// One instruction, which `emit` makes once it knows the real registers of `uses` and `result`.
-pub struct Step {
+/// An instruction whose register `n` stands for `uses[n]`, and `Template::RESULT` for `result`.
+pub struct Template {
+    /// With none, it only brings `uses` into registers.
+    pub instr: Option<Instr>,
     pub uses: Vec<Virtual>,
     pub result: Option<Virtual>,
     /// Whether it can go when its result is not needed.
     pub removable: bool,
-    pub emit: Emit,
 }
 
-type Emit = Box<dyn Fn(&[Reg], Reg) -> Option<Instr>>;
+impl Template {
+    pub const RESULT: Reg = Reg::MAX - 1;
+}
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Predicate(PredicateId),
+    /// A part of a long clause. Its last argument is the level that its cuts go back to.
+    Part(Label),
+}
 
 #[derive(Clone, Copy)]
 pub enum Argument {
@@ -65,6 +87,8 @@ pub struct Fork {
     pub condition: Block,
     pub first: Block,
     pub second: Block,
+    /// Whether `second` runs because a condition has no proof, and does more than fail.
+    pub has_else: bool,
     /// The label of `second`.
     pub otherwise: Label,
     /// The virtual registers that both branches assign, for the code after them.
@@ -77,14 +101,15 @@ pub struct Fork {
 pub enum ForkKind {
     /// The condition is made of tests, which jump to the second branch themselves.
     Tests,
-    /// The condition binds but does not call, so `Try` and `Commit` are enough.
+    /// The condition binds but does not call, so `ShallowTry` and `Commit` are enough.
     Guard,
     /// It takes a choicepoint.
     Choice,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Line {
     Label(Label),
     Instr(Instr),
+    Wake(WakePoint),
 }

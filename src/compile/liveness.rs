@@ -32,12 +32,12 @@ fn live_before(
         }
         node.live = live.clone();
         match &mut node.op {
-            Op::Step(step) => {
-                if step.removable && step.result.is_some_and(|result| !live[result]) {
+            Op::Instr(template) => {
+                if template.removable && template.result.is_some_and(|result| !live[result]) {
                     continue;
                 }
-                step.result.inspect(|&result| live.remove(result));
-                live.extend(step.uses.iter().copied());
+                template.result.inspect(|&result| live.remove(result));
+                live.extend(template.uses.iter().copied());
             }
             Op::Move { to, .. } if !live[*to] => continue,
             Op::Move { to, from } => {
@@ -53,7 +53,7 @@ fn live_before(
                     }
                 }
             }
-            Op::Proceed | Op::Fail => {}
+            Op::Wake { .. } | Op::Proceed | Op::Fail => {}
             Op::Fork(fork) => {
                 fork.merged.retain(|&value| live[value]);
                 fork.live_in_second = live_before(&mut fork.second, live.clone(), pinned, hints);

@@ -1,14 +1,16 @@
 //! The first pass: a body term becomes a tree of goals, each sorted by how it will be compiled.
 
-use super::ir::{MAX_DEPTH, TooLarge};
-use super::{Instr, Linker, MAX_REGISTER_ARGS, Orders, PredicateId, Test, prepare_body};
+use super::ir::{Callee, Label, MAX_DEPTH, TooLarge};
+use super::{
+    Instr, Linker, MAX_REGISTER_ARGS, Orders, PredicateId, Test, constraints, prepare_body,
+};
 use crate::term::{Atom, Cell, Functor, Heap};
 
-const MAX_GOALS: usize = 2000;
+const MAX_GOALS: usize = 500;
 const SHORT_CLAUSE: usize = 100;
 
 pub enum Goal {
-    Call(PredicateId, Vec<Cell>),
+    Call(Callee, Vec<Cell>),
     Builtin(PredicateId, Vec<Cell>),
     Unify(Cell, Cell),
     Is(Cell, Cell),
@@ -23,6 +25,7 @@ pub enum Goal {
     CutTo(Cell),
     Cut,
     Fail,
+    Sequence(Vec<Goal>),
     /// Goals whose cuts are local to them.
     Opaque(Vec<Goal>),
     Or(Vec<Goal>, Vec<Goal>),
@@ -53,14 +56,15 @@ pub fn normalise(
 ) -> Result<Vec<Goal>, TooLarge> {
     let mut normaliser =
         Normaliser { heap, linker, goals: 0, depth: 0, bound: Vec::new(), is_unbound_case: false };
-    let mut goals = Vec::from_iter(normaliser.wake());
-    goals.extend(normaliser.body(body)?);
-    Ok(goals)
+    normaliser.body(body)
 }
 
 /// Whether compiled code may hold the library's meaning of this unprotected predicate in line.
 pub fn is_inlined(functor: Functor) -> bool {
-    matches!((functor.name.text().as_str(), functor.arity), ("not" | "ignore", 1) | ("forall", 2))
+    match (functor.name.text().as_str(), functor.arity) {
+        ("not" | "ignore", 1) | ("forall" | ":", 2) => true,
+        (name, arity) => arity == 2 && constraints::comparison(name).is_some(),
+    }
 }
 
 struct Normaliser<'a> {
@@ -98,9 +102,7 @@ impl Normaliser<'_> {
             if let Goal::Is(a, b) | Goal::Compare(_, a, b) = goal {
                 self.bound.extend([a, b].into_iter().flat_map(|side| self.heap.variables(side)));
             }
-            let binds = goal.is_inline() && !goal.is_test();
             goals.push(goal);
-            goals.extend(if binds { self.wake() } else { None });
         }
         Ok(goals)
     }
@@ -111,11 +113,7 @@ impl Normaliser<'_> {
         let Some([position, ..]) = self.heap.match_compound::<3>(rest[0], Atom::ARG) else {
             return Ok(None);
         };
-        if self.depth > 1
-            || self.goals > SHORT_CLAUSE
-            || self.linker.has_coroutines()
-            || self.is_bound(position).is_some()
-        {
+        if self.depth > 1 || self.goals > SHORT_CLAUSE || self.is_bound(position).is_some() {
             return Ok(None);
         }
         let bound = self.bound.len();
@@ -140,20 +138,23 @@ impl Normaliser<'_> {
         (is_known || self.is_unbound_case).then_some(is_known)
     }
 
-    /// The call that runs the goals that a binding has woken.
-    fn wake(&mut self) -> Option<Goal> {
-        self.linker.has_coroutines().then(|| self.helper("$wake", &[]))
+    fn helper(&mut self, name: &str, args: &[Cell]) -> Goal {
+        Goal::Call(Callee::Predicate(self.linker.helper(name, args.len())), args.to_vec())
     }
 
-    fn helper(&mut self, name: &str, args: &[Cell]) -> Goal {
-        Goal::Call(self.linker.helper(name, args.len()), args.to_vec())
+    fn meta_call(&mut self, goal: Cell) -> Result<Goal, TooLarge> {
+        let call = self.heap.compound(Atom::CALL, &[goal]);
+        self.goal(call)
     }
 
     fn goal(&mut self, term: Cell) -> Result<Goal, TooLarge> {
-        let Some(functor) = self.heap.functor(term) else {
-            return Ok(self.helper("call", &[term]));
-        };
+        let Some(functor) = self.heap.functor(term) else { return self.meta_call(term) };
         let args = self.heap.args(term).to_vec();
+        if let (Atom::PART, Some((label, variables))) = (functor.name, args.split_first())
+            && *label == Cell::level(label.level_value())
+        {
+            return Ok(Goal::Call(Callee::Part(label.level_value() as Label), variables.to_vec()));
+        }
         let name = functor.name.text();
         if self.linker.is_standard(functor) {
             if let Some(goal) = inline_goal(&name, &args) {
@@ -163,13 +164,37 @@ impl Normaliser<'_> {
                 return Ok(goal);
             }
         }
+        if let (Some(accept), &[a, b]) = (constraints::comparison(&name), &args[..])
+            && self.linker.is_constraint(functor)
+        {
+            let post = self.call(functor, args);
+            return Ok(constraints::with_arithmetic(self.heap, accept, [a, b], post));
+        }
         Ok(match self.linker.pure_builtin(functor) {
             Some(builtin) if args.len() <= Instr::MAX_BUILTIN_ARGS => Goal::Builtin(builtin, args),
-            _ if args.len() > MAX_REGISTER_ARGS => {
-                Goal::Call(self.linker.predicate(functor), vec![term])
-            }
-            _ => Goal::Call(self.linker.predicate(functor), args),
+            _ if args.len() > MAX_REGISTER_ARGS => self.call(functor, vec![term]),
+            _ => self.call(functor, args),
         })
+    }
+
+    /// A call, after the goals that put the module before its meta-arguments.
+    fn call(&mut self, functor: Functor, mut args: Vec<Cell>) -> Goal {
+        let callee = Callee::Predicate(self.linker.predicate(functor));
+        let Some((module, is_meta)) = self.linker.meta_arguments(functor) else {
+            return Goal::Call(callee, args);
+        };
+        let mut goals = Vec::new();
+        for (_, arg) in (0..u32::BITS).zip(&mut args).filter(|(bit, _)| is_meta >> bit & 1 != 0) {
+            if self.heap.is_var(*arg) {
+                let plain = std::mem::replace(arg, self.heap.new_var());
+                let qualify = self.linker.helper("$qualify", 3);
+                goals.push(Goal::Builtin(qualify, vec![module.into(), plain, *arg]));
+            } else {
+                *arg = self.heap.qualified(module, *arg);
+            }
+        }
+        goals.push(Goal::Call(callee, args));
+        Goal::Sequence(goals)
     }
 
     /// Control constructs, and the meta-calls that are cheaper in line.
@@ -178,7 +203,7 @@ impl Normaliser<'_> {
             |condition, then, otherwise| Goal::If { condition, then, otherwise, is_soft: false };
         let negation = |goals| branch(goals, vec![Goal::Fail], vec![]);
         Ok(Some(match (name, args) {
-            (";", &[first, second]) => {
+            (";" | "|", &[first, second]) => {
                 let otherwise = self.body(second)?;
                 match self.heap.functor(first) {
                     Some(Functor { name: Atom::ARROW | Atom::SOFT_ARROW, arity: 2 }) => {
@@ -192,12 +217,16 @@ impl Normaliser<'_> {
                 self.conditional(term, vec![Goal::Fail])?
             }
             ("\\+" | "not", &[goal]) => negation(self.argument(goal)?),
-            ("\\=", &[a, b]) => {
-                negation([Goal::Unify(a, b)].into_iter().chain(self.wake()).collect())
+            ("\\=", &[a, b]) => negation(vec![Goal::Unify(a, b)]),
+            (":", &[module, goal]) if self.heap.deref(module).as_atom().is_some() => {
+                let outer = self.linker.switch_module(self.heap.deref(module).as_atom());
+                let goals = self.body(goal);
+                self.linker.switch_module(outer);
+                Goal::Sequence(goals?)
             }
             ("$level", &[level]) if self.linker.is_library() => Goal::GetLevel(level),
             ("$cut", &[level]) if self.linker.is_library() => Goal::CutTo(level),
-            ("arg", &[position, term, argument]) if !self.linker.has_coroutines() => {
+            ("arg", &[position, term, argument]) => {
                 let (known, search) =
                     (Goal::Arg(position, term, argument), self.helper("arg", args));
                 match self.is_bound(position) {
@@ -244,7 +273,7 @@ impl Normaliser<'_> {
     fn argument(&mut self, goal: Cell) -> Result<Vec<Goal>, TooLarge> {
         match prepare_body(self.heap, goal) {
             Ok(body) if body == self.heap.deref(goal) => self.body(body),
-            _ => Ok(vec![self.helper("call", &[goal])]),
+            _ => Ok(vec![self.meta_call(goal)?]),
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Clause selection: switches on the arguments, then chains of `Try` for the clauses that remain.
+//! Clause selection: switches on the arguments, then chains of `ShallowTry` for the clauses that remain.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::assemble::Assembler;
 use super::ir::{Label, Line, TooLarge};
-use super::{Address, Entry, Instr, Linker, Reg, Source, compile_clause};
+use super::{Address, Entry, Instr, Linker, Reg, Source, Start, compile_source};
 use crate::term::{Cell, Functor, Tag};
 
 /// How many switches a call may pass after the one on its first argument.
@@ -32,9 +32,9 @@ struct Selector<'a> {
     out: Assembler,
     /// The code of a clause, guarded or not.
     clauses: FxHashMap<(usize, bool), Label>,
-    /// The `Try` of a clause with a given alternative.
+    /// The `ShallowTry` of a clause with a given alternative.
     tries: FxHashMap<(usize, Label), Label>,
-    /// The clauses that have had their one chance of code without a `Try`.
+    /// The clauses that have had their one chance of code without a `ShallowTry`.
     tested: FixedBitSet,
     starts: Vec<(Label, usize)>,
     spare_copies: usize,
@@ -55,16 +55,11 @@ pub fn compile_predicate(sources: &[Source], linker: &mut dyn Linker) -> Compile
         spare_copies,
     };
     let entry = selector.entry();
-    let start = selector.linker.code().end();
-    let addresses = selector.out.finish(selector.linker.code());
+    let (code, addresses) = selector.out.finish(selector.linker.code());
     let mut clause_starts: Vec<_> =
         selector.starts.iter().map(|&(label, clause)| (addresses.of(label), clause)).collect();
     clause_starts.sort_unstable();
-    Compiled {
-        entry: addresses.entry(entry),
-        code: start..selector.linker.code().end(),
-        clause_starts,
-    }
+    Compiled { entry: addresses.entry(entry), code, clause_starts }
 }
 
 impl Selector<'_> {
@@ -169,7 +164,7 @@ impl Selector<'_> {
                 *self.clauses.entry((clause, true)).or_insert(start)
             }
         };
-        self.out.instr(Instr::Try { first, otherwise })
+        self.out.instr(Instr::ShallowTry { first, otherwise })
     }
 
     fn last_clause(&mut self, clause: usize) -> Label {
@@ -183,7 +178,8 @@ impl Selector<'_> {
 
     fn compile(&mut self, clause: usize, guarded: bool) -> Vec<Line> {
         let source = self.sources[clause];
-        compile_clause(source, guarded, self.linker, &mut self.out).unwrap_or_else(|TooLarge| {
+        let start = if guarded { Start::Guarded } else { Start::Last };
+        compile_source(source, start, self.linker, &mut self.out).unwrap_or_else(|TooLarge| {
             let record = self.out.record(source.record.clone());
             vec![Line::Instr(Instr::Interpret {
                 record,

@@ -1,6 +1,6 @@
 //! An answer as the top level prints it.
 
-use crate::builtins::{Session, residual_goals};
+use crate::builtins::Session;
 use crate::syntax::{Variable, WriteOptions, write_term};
 use crate::term::{Cell, Result, Text};
 
@@ -8,11 +8,28 @@ use crate::term::{Cell, Result, Text};
 const VALUE_PRIORITY: u16 = 699;
 const GOAL_PRIORITY: u16 = 999;
 
-/// The bindings of the query's variables, then the goals that still wait on them.
+/// The bindings of the query's variables, then the constraints on them.
 pub fn answer_text(session: &mut Session, variables: &[Variable]) -> Result<String> {
+    let all = session.heap().list_of(variables, |_, variable| variable.cell);
+    let is_constrained = !session.heap().attributed_variables(all).is_empty();
+    let residue = is_constrained.then(|| session.first_result("$residue", all)).transpose()?;
     let heap = &mut session.machine.heap;
-    let all = heap.list_of(variables, |_, variable| variable.cell);
-    let waiting = residual_goals(heap, all);
+    let Some(residue) = residue.flatten().map(|residue| residue.load(heap)) else {
+        return bindings_text(session, variables, Vec::new());
+    };
+    let (values, goals) = (heap.elements(heap.args(residue)[0]), heap.args(residue)[1]);
+    let copy = |(variable, cell): (&Variable, Cell)| Variable { cell, ..variable.clone() };
+    let copies: Vec<Variable> = variables.iter().zip(values).map(copy).collect();
+    let goals = heap.expect_list(goals)?;
+    bindings_text(session, &copies, goals)
+}
+
+fn bindings_text(
+    session: &mut Session,
+    variables: &[Variable],
+    waiting: Vec<Cell>,
+) -> Result<String> {
+    let heap = &mut session.machine.heap;
     let shown: Vec<&Variable> =
         variables.iter().filter(|variable| !variable.name.starts_with('_')).collect();
     let printed = heap.list_with_tail(

@@ -124,7 +124,13 @@ impl Session {
         let Some(place) = self.recursing() else { return Diagnostic::error(message).help(raise) };
         let functor = self.program[place.0].functor;
         let diagnostic = Diagnostic::error(format!("{message}, while {functor} was recursing"))
-            .help("check that a base case comes first, and that each call gets nearer to it")
+            .help(if self.is_left_recursive(place) {
+                format!(
+                    "it calls itself before any other goal: `:- table {functor}.` lets that end"
+                )
+            } else {
+                "check that a base case comes first, and that each call gets nearer to it".into()
+            })
             .help(raise);
         self.point_to(diagnostic, place, Some(functor), "the recursive call")
     }

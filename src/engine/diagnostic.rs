@@ -112,6 +112,7 @@ fn printable(text: &str) -> String {
 
 impl Session {
     pub(crate) fn report(&mut self, diagnostic: &Diagnostic) {
+        self.sources.warnings += usize::from(!diagnostic.is_error());
         self.streams.report(&diagnostic.render(self.flags.has_colour));
     }
 }

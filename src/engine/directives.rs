@@ -3,77 +3,67 @@
 use std::path::Path;
 
 use crate::builtins::{Builtin, Session};
-use crate::term::{Atom, Cell, Error, Functor, Record, Result, Term};
+use crate::term::{Atom, Cell, Error, Record, Result, Term};
 
-/// The libraries of other Prologs whose predicates are always available here.
-const BUILT_IN_LIBRARIES: &[&str] = &[
-    "aggregate",
-    "apply",
-    "apply_macros",
-    "assoc",
-    "backcomp",
-    "between",
-    "ctypes",
-    "dialect",
-    "dif",
-    "edinburgh",
-    "error",
-    "format",
-    "freeze",
-    "gensym",
-    "listing",
-    "lists",
-    "main",
-    "ordsets",
-    "pairs",
-    "prolog_code",
-    "quintus",
-    "random",
-    "readutil",
-    "solution_sequences",
-    "sort",
-    "statistics",
-    "strings",
-    "system",
-    "terms",
-    "time",
-    "when",
-    "writef",
-    "yall",
-];
+const REEXPORT: &str = "As use_module/1,2, and the module being loaded exports them in turn.";
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
-        "consult(+Files)",
+        "consult(:Files)",
         "Loads a file or a list of files, each in place of what it defined before. `.pl` may be left out. `user` takes clauses from the keyboard, up to `end_of_file.` or Ctrl-D. A .csv, .tsv or .arff file loads as a table, and a .b file or a folder as a relational problem.",
-        |session, args| load_each(session, args[0], Again::Reload),
+        |session, args| load_each(session, args[0], Again::Reload, None),
     ),
-    Builtin::effect("reconsult(+Files)", "The same as consult/1.", |session, args| {
-        load_each(session, args[0], Again::Reload)
+    Builtin::effect("reconsult(:Files)", "The same as consult/1.", |session, args| {
+        load_each(session, args[0], Again::Reload, None)
     }),
     Builtin::effect(
         ".(+File, +Files)",
         "`[File, ...]` is short for consult/1.",
         |session, args| {
             let files = session.heap().cons(args[0], args[1]);
-            load_each(session, files, Again::Reload)
+            load_each(session, files, Again::Reload, None)
         },
     ),
     Builtin::pure("[]", "Consults no files.", |_, _| Ok(true)),
     Builtin::effect(
-        "ensure_loaded(+Files)",
+        "ensure_loaded(:Files)",
         "Consults the files that have not been loaded yet.",
-        |session, args| load_each(session, args[0], Again::Skip),
+        |session, args| load_each(session, args[0], Again::Skip, None),
     ),
     Builtin::effect(
-        "use_module(+Files)",
-        "The same as ensure_loaded/1. `library(Name)` succeeds for the libraries that are built in.",
-        |session, args| load_each(session, args[0], Again::Skip),
+        "use_module(:Files)",
+        "Loads the files that have not been loaded yet, and imports what their modules export. A file may be `library(Name)`.",
+        |session, args| load_each(session, args[0], Again::Skip, None),
     ),
     Builtin::effect(
-        "use_module(+File, +Imports)",
-        "The same as use_module/1: there is one namespace.",
-        |session, args| load_each(session, args[0], Again::Skip),
+        "use_module(:File, +Imports)",
+        "Imports only the Name/Arity in a list, or all but those in except(List). `Name/Arity as Other` imports under another name.",
+        |session, args| use_module(session, args, "import"),
+    ),
+    Builtin::effect("reexport(:Files)", REEXPORT, |session, args| {
+        use_module(session, args, "reexport")
+    }),
+    Builtin::effect("reexport(:File, +Imports)", REEXPORT, |session, args| {
+        use_module(session, args, "reexport")
+    }),
+    Builtin::effect(
+        "unload_file(+File)",
+        "Removes the clauses that were loaded from File.",
+        unload_file,
+    ),
+    Builtin::effect(
+        "prolog_load_context(?Key, ?Value)",
+        "While a file is loading: its module, its directory, and its path as file and source.",
+        load_context,
+    ),
+    Builtin::effect(
+        "source_file(?File)",
+        "File is the full path of a file that has been loaded.",
+        |session, args| {
+            let paths = session.sources.files.iter().filter_map(|file| file.path.as_deref());
+            let paths: Vec<Cell> = paths.map(path_atom).collect();
+            session.unify_any(args[0], &paths)
+        },
     ),
     Builtin::effect(
         "include(+File)",
@@ -85,18 +75,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "make",
-        "Consults again the files that have changed since they were loaded.",
+        "Consults again the files that have changed since they were loaded, and lists the calls of undefined predicates.",
         make,
-    ),
-    Builtin::effect(
-        "module(+Name, +Exports)",
-        "Declares the operators among Exports. The file loads into the one namespace.",
-        module,
-    ),
-    Builtin::pure(
-        "meta_predicate(+Heads)",
-        "Does nothing: with one namespace, no argument needs a module.",
-        |_, _| Ok(true),
     ),
     Builtin::pure(
         "encoding(+Name)",
@@ -110,7 +90,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "initialization(:Goal, +When)",
-        "When is now, after_load or main. With main, Goal is the program: it runs after all loading, and then the run ends. The goal `main` calls main(Argv) if the program has main/1 and no main/0.",
+        "When is now, after_load or main. With main, Goal is the program: it runs after all loading, and then the run ends.",
         |session, args| {
             let when = session.heap().expect_atom(args[1])?;
             initialization(session, args[0], &when.text())
@@ -130,41 +110,73 @@ enum Again {
     Skip,
 }
 
-impl Session {
-    /// An initialization's goal. `main` passes the arguments to a script that has only `main/1`.
-    pub(crate) fn initial_goal(&mut self, goal: &Record) -> Cell {
-        let defines = |arity| self.program.user_predicate(Functor::named("main", arity)).is_some();
-        let (takes_arguments, heap) = (defines(1) && !defines(0), &mut self.machine.heap);
-        let goal = goal.load(heap);
-        if !takes_arguments || goal != "main".into() {
-            return goal;
-        }
-        let arguments = heap.list_of(&self.flags.argv, |_, argument| argument.as_str().into());
-        heap.compound("main", &[arguments])
-    }
+fn use_module(session: &mut Session, args: &[Cell], how: &str) -> Result<bool> {
+    let heap = session.heap();
+    let list = args.get(1).copied().unwrap_or_else(|| heap.compound("except", &[Cell::NIL]));
+    let request = heap.compound(how, &[list]);
+    let request = Record::new(heap, request);
+    load_each(session, args[0], Again::Skip, Some(request))
 }
 
-fn load_each(session: &mut Session, files: Cell, again: Again) -> Result<bool> {
-    for file in session.heap().expect_list(files).unwrap_or_else(|_| vec![files]) {
-        if let Some([library]) = session.heap().match_compound(file, "library") {
-            if !BUILT_IN_LIBRARIES.contains(&session.show(library).as_str()) {
-                let message = format!(
-                    "Hornbeam has no {}. These are built in: {}",
-                    session.show(file),
-                    BUILT_IN_LIBRARIES.join(", ")
-                );
-                return Err(Error::existence("source_sink", file).because(message));
-            }
-            continue;
+fn load_each(
+    session: &mut Session,
+    files: Cell,
+    again: Again,
+    request: Option<Record>,
+) -> Result<bool> {
+    let (named, files) = session.heap().strip_module(files);
+    let into = named.or(session.sources.module).filter(|&module| module != Atom::USER);
+    let outer = std::mem::replace(&mut session.sources.module, into);
+    let files = session.heap().expect_list(files).unwrap_or_else(|_| vec![files]);
+    let outcome = files.into_iter().try_for_each(|file| {
+        if session.heap().match_compound::<1>(file, "library").is_some() {
+            return session.use_library(file, into, request.as_ref());
         }
         let path = session.heap().expect_path(file)?;
         if path == Path::new("user") {
-            consult_user(session)?;
-        } else if again == Again::Reload || !session.is_loaded(&session.find_source(&path)?) {
-            session.load(&path)?;
+            return consult_user(session);
         }
+        match session.file_number(&session.find_source(&path)?).filter(|_| again == Again::Skip) {
+            Some(file) => session.import_file(file, into, request.as_ref()),
+            None => {
+                session.sources.imports = request.clone();
+                session.load(&path)
+            }
+        }
+    });
+    (session.sources.module, session.sources.imports) = (outer, None);
+    outcome.map(|()| true)
+}
+
+fn unload_file(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let path = session.find_source(&session.machine.heap.expect_path(args[0])?);
+    if let Some(file) = path.ok().and_then(|path| session.file_number(&path)) {
+        session.unload(file);
+        session.sources.files[usize::from(file)].path = None;
     }
     Ok(true)
+}
+
+fn path_atom(path: &Path) -> Cell {
+    path.to_string_lossy().as_ref().into()
+}
+
+fn load_context(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (heap, sources) = (&mut session.machine.heap, &session.sources);
+    let Some(file) = sources.loading.last().map(|it| &sources.files[usize::from(it.file)]) else {
+        return Ok(false);
+    };
+    let whole = file.included_by.map_or(file, |whole| &sources.files[usize::from(whole)]);
+    let known = [
+        ("module", Some(sources.module.unwrap_or(Atom::USER).into())),
+        ("file", file.path.as_deref().map(path_atom)),
+        ("source", whole.path.as_deref().map(path_atom)),
+        ("directory", file.path.as_deref().and_then(Path::parent).map(path_atom)),
+    ];
+    let known = known.into_iter().filter_map(|(key, value)| Some(heap.cons(key.into(), value?)));
+    let answers: Vec<Cell> = known.collect();
+    let wanted = heap.cons(args[0], args[1]);
+    session.unify_any(wanted, &answers)
 }
 
 fn consult_user(session: &mut Session) -> Result<()> {
@@ -183,18 +195,14 @@ fn make(session: &mut Session, _: &[Cell]) -> Result<bool> {
     let wholes = changed.map(|file| files[file].included_by.map_or(file, usize::from));
     for file in wholes.collect::<std::collections::BTreeSet<_>>() {
         let name = session.sources.files[file].name.clone();
-        session.consult(Path::new(&name))?;
+        let outer =
+            std::mem::replace(&mut session.sources.module, session.sources.files[file].context);
+        let outcome = session.consult(Path::new(&name));
+        session.sources.module = outer;
+        outcome?;
         session.note(&format!("Reloaded {name}."));
     }
-    Ok(true)
-}
-
-fn module(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    for export in session.heap().expect_list(args[1])? {
-        if session.heap().match_compound::<3>(export, "op").is_some() {
-            session.once(export)?;
-        }
-    }
+    session.report_undefined_calls();
     Ok(true)
 }
 

@@ -8,7 +8,7 @@ use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::program::{Clause, Origin, Owner};
 use crate::syntax::{Piece, pieces};
-use crate::term::{Cell, Functor};
+use crate::term::{Cell, Functor, Heap};
 
 /// A clause, by its predicate and its origin.
 pub type Place = (PredicateId, Origin);
@@ -29,7 +29,7 @@ impl Session {
     }
 
     fn is_users(&self, place: &Place) -> bool {
-        self.program[place.0].owner == Owner::User
+        !self.program[place.0].owner.is_library()
     }
 
     fn calls(&self, (id, origin): Place, functor: Functor) -> bool {
@@ -38,7 +38,7 @@ impl Session {
     }
 
     /// The user's clauses that call `functor`.
-    fn callers(&self, functor: Functor) -> impl Iterator<Item = Place> {
+    pub(super) fn callers(&self, functor: Functor) -> impl Iterator<Item = Place> {
         let with_rules = self.program.predicates(Owner::User).filter(|p| p.1.clauses.rules() > 0);
         with_rules.flat_map(move |(id, predicate)| {
             let calling = predicate.clauses.iter().filter(move |c| mentions(c.1, functor));
@@ -73,6 +73,23 @@ impl Session {
             let (id, _) = entered.filter(|at| self.is_users(at))?;
             self.callers(self.program[id].functor).find(|caller| caller.0 == id)
         })
+    }
+
+    /// Whether the first goal of a clause calls its own predicate, which is not tabled.
+    pub(super) fn is_left_recursive(&self, (id, origin): Place) -> bool {
+        let (heap, predicate) = (&mut Heap::default(), &self.program[id]);
+        let mut clauses = predicate.clauses.iter().filter(|(_, clause)| clause.origin == origin);
+        predicate.tabling.is_none()
+            && clauses.any(|(_, clause)| {
+                let [head, body] = clause.load_parts(heap, predicate.functor);
+                let first = heap.conjuncts(body)[0];
+                heap.functor(first) == Some(predicate.functor)
+                    && heap
+                        .args(first)
+                        .iter()
+                        .chain(heap.args(head))
+                        .all(|&arg| !heap.deref(arg).is_compound())
+            })
     }
 
     /// Adds the clause of the user's that called `culprit`, or else the innermost that was running.

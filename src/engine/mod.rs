@@ -18,13 +18,20 @@ use crate::builtins::{Session, Topic};
 
 const TOPICS: &[Topic] = &[Topic {
     title: "Loading and help",
-    families: &[directives::BUILTINS, load::problem::BUILTINS, messages::BUILTINS, help::BUILTINS],
+    families: &[
+        directives::BUILTINS,
+        load::modules::BUILTINS,
+        load::problem::BUILTINS,
+        messages::BUILTINS,
+        help::BUILTINS,
+    ],
     library: &[],
 }];
 
 /// A session with an empty program, on the process's standard streams.
 pub(crate) fn new_session() -> Session {
     let mut session = Session::new(TOPICS);
+    session.name_libraries();
     session.machine.limits.collect_always = std::env::var_os("HORNBEAM_COLLECT_ALWAYS").is_some();
     session
 }

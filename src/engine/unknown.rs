@@ -1,6 +1,9 @@
 //! What a user who calls an unknown predicate may have meant.
 
+use rustc_hash::FxHashSet;
+
 use super::Diagnostic;
+use super::load::libraries::explain_absence;
 use crate::builtins::Session;
 use crate::program::Owner;
 use crate::term::Functor;
@@ -30,6 +33,31 @@ impl Session {
         self.locate(diagnostic, Some(functor))
     }
 
+    /// Warns of each predicate that the user's rules call and nothing defines.
+    pub(super) fn report_undefined_calls(&mut self) {
+        let rules = self.program.predicates(Owner::User).filter(|(_, it)| it.clauses.rules() > 0);
+        let mut reported = FxHashSet::default();
+        for id in rules.filter(|(_, it)| it.suits_compiling()).map(|(id, _)| id).collect::<Vec<_>>()
+        {
+            for address in self.program.compile(id).1 {
+                let callee = self.program.code.instrs[address as usize].callee();
+                let callee = callee.map(|callee| &self.program[self.program.resolve(callee)]);
+                let Some(functor) = callee.filter(|it| !it.is_defined()).map(|it| it.functor)
+                else {
+                    continue;
+                };
+                if let Some(place) =
+                    self.program.origin_of(address).filter(|_| reported.insert(functor))
+                {
+                    let warning =
+                        Diagnostic::warning(format!("{functor} is called, but not defined"));
+                    let warning = warning.help(self.guess(functor));
+                    self.report(&self.point_to(warning, place, Some(functor), "called here"));
+                }
+            }
+        }
+    }
+
     fn guess(&self, functor: Functor) -> String {
         let listed = |functors: &[Functor]| {
             let names = functors.iter().take(MOST_SUGGESTIONS).map(Functor::to_string);
@@ -42,7 +70,18 @@ impl Session {
         if !same_arity.is_empty() {
             near = same_arity;
         }
-        if !same_name.is_empty() {
+        let hiding =
+            self.program.named(functor.name).filter(|&id| self.program[id].functor == functor);
+        let modules = hiding.filter_map(|id| match self.program[id].owner {
+            Owner::Module(name) => Some(format!("{name}:{functor}")),
+            _ => None,
+        });
+        let modules: Vec<String> = modules.take(MOST_SUGGESTIONS).collect();
+        if !modules.is_empty() {
+            format!("it is not exported: did you mean {}?", modules.join(" or "))
+        } else if let Some(reason) = explain_absence(functor) {
+            reason
+        } else if !same_name.is_empty() {
             format!("the number of arguments differs: did you mean {}?", listed(&same_name))
         } else if !near.is_empty() {
             format!("did you mean {}?", listed(&near))

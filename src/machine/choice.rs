@@ -21,19 +21,21 @@ pub struct Choice {
     pub arity: u32,
 }
 
-/// What `Try` notes in place of a choicepoint. The heap top that it found is the trail's boundary.
+/// What `ShallowTry` notes in place of a choicepoint. The heap top that it found is the trail's boundary.
 #[derive(Clone, Copy, Default)]
 pub struct Guard {
-    /// `Code::FAIL` when no `Try` is pending.
+    /// `Code::FAIL` when no `ShallowTry` is pending.
     pub alternative: Address,
     pub trail_length: usize,
     pub outer_boundary: usize,
+    /// The level of the choicepoint that it became, if woken goals had to run before its end.
+    pub level: usize,
 }
 
 /// Where a nondeterministic native predicate has got to.
 #[derive(Clone)]
 pub enum Progress {
-    Search([u64; 2]),
+    State([u64; 2]),
     /// A cursor among the clauses of this predicate.
     Clauses(PredicateId, Cursor),
     /// The next row. The goal keeps the rows that it started with.
@@ -55,7 +57,7 @@ pub struct Choices {
     pub guard: Guard,
     /// A cut leaves these behind. They go when their level is next used.
     redos: Vec<Redo>,
-    /// The levels of the choicepoints that have a cleanup goal.
+    /// The levels of the choicepoints that have a cleanup goal, or a table to complete.
     cleanups: Vec<usize>,
     /// A cut to a level below this has cleanup goals to run.
     pub cleanup_level: usize,
@@ -105,7 +107,7 @@ impl Choices {
         );
     }
 
-    /// Turns the pending `Try` into a choicepoint.
+    /// Turns the pending `ShallowTry` into a choicepoint.
     #[inline(always)]
     pub fn neck(&mut self, continuation: (usize, Address), trail: &Trail, args: &[Cell]) {
         let alternative = std::mem::replace(&mut self.guard.alternative, Code::FAIL);

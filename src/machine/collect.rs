@@ -38,7 +38,7 @@ impl Marks {
             }
             let size = match cell.tag() {
                 Tag::Var => 1,
-                Tag::Watched | Tag::List => 2,
+                Tag::AttVar | Tag::List => 2,
                 _ if self.contains(start) => continue,
                 _ => 1 + cells[start].functor().arity,
             };
@@ -94,7 +94,7 @@ impl Marks {
 }
 
 #[inline(always)]
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then_some(word.trailing_zeros() as usize)?;
         word &= word - 1;

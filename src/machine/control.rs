@@ -1,9 +1,10 @@
 //! The native predicates that work on the machine's own stacks.
 
 use super::choice::Progress;
+use super::collect::ones;
 use super::{Effect, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_body};
-use crate::program::{Control, Owner, Program};
+use crate::program::{Control, Program};
 use crate::term::{Atom, Cell, Functor, RecordList, Result};
 
 impl Machine {
@@ -19,23 +20,21 @@ impl Machine {
         match control {
             Control::Call => return self.call(program, self.x[0], functor.arity - 1),
             Control::Qualified => {
-                self.heap.expect_atom(self.x[0])?;
-                return self.call(program, self.x[1], 0);
+                let goal = self.heap.qualified(self.heap.expect_atom(self.x[0])?, self.x[1]);
+                return self.call(program, goal, 0);
             }
             Control::Construct => {
                 let body = self.heap.compound(functor.name, &self.x[..functor.arity]);
                 return self.call(program, body, 0);
             }
-            Control::Clause | Control::Retract => {
+            Control::Clause | Control::Resolve | Control::Retract => {
                 return self.inspect_clauses(program, id, control, progress);
             }
-            Control::Wake if !self.heap.trail().woken.is_empty() => {
-                let woken = std::mem::take(&mut self.heap.parts().1.woken);
-                self.x[0] = self.heap.list_of(woken, |heap, var| heap.waiting_goals(var));
-                self.jump_into(program, program.helper("run_woken", 1));
-                return Ok(true);
+            Control::KeptAnswer => {
+                self.p = self.cp;
+                return self.kept_answer();
             }
-            Control::Wake => {}
+            Control::KeepAnswer => self.keep_answer()?,
             Control::Catch => self.push_choice(Code::CATCH, 2),
             Control::Cleanup => {
                 self.push_choice(Code::CLEANUP, 2);
@@ -70,33 +69,33 @@ impl Machine {
     /// Calls `goal` with `extra` more arguments, which are in the registers after the first.
     #[inline]
     fn call(&mut self, program: &Program, goal: Cell, extra: usize) -> Result<bool> {
-        let goal = self.heap.unqualified(goal);
+        let (owner, mut goal) = program.strip_module(&self.heap, goal);
         let Functor { name, arity } = self.heap.expect_callable(goal)?;
         let functor = Functor::new(name, arity + extra);
-        let Some(id) = program.find(Owner::User, functor).or_else(|| program.lookup(functor))
+        if extra > 0 && (is_control(functor) || functor.arity > MAX_REGISTER_ARGS) {
+            goal = self.heap.compound(name, &[self.heap.args(goal), &self.x[1..=extra]].concat());
+        }
+        if is_control(functor) {
+            let body = prepare_body(&mut self.heap, goal)?;
+            self.run_body(program, owner, body, self.choices.level());
+            return Ok(true);
+        }
+        let Some(id) = program.find(owner, functor).or_else(|| program.visible(owner, functor))
         else {
-            self.request_and_retry(Effect::Declare(functor));
+            self.request_and_retry(Effect::Declare(owner, functor));
             return Ok(true);
         };
-        if is_control(functor) || functor.arity > MAX_REGISTER_ARGS {
-            self.x[0] = if extra == 0 {
-                goal
-            } else {
-                self.heap.compound(name, &[self.heap.args(goal), &self.x[1..=extra]].concat())
-            };
-            if is_control(functor) {
-                let body = prepare_body(&mut self.heap, self.x[0])?;
-                self.run_body(program, body, self.choices.level());
-                return Ok(true);
-            }
+        if functor.arity > MAX_REGISTER_ARGS {
+            self.x[0] = goal;
         } else {
             if extra > 0 && arity != 1 {
                 self.x.copy_within(1..=extra, arity);
             }
-            self.x
-                .iter_mut()
-                .zip(self.heap.args(goal))
-                .for_each(|(register, &arg)| *register = arg);
+            self.x.iter_mut().zip(self.heap.args(goal)).for_each(|(reg, &arg)| *reg = arg);
+            if let Some((module, is_meta)) = program.meta_arguments(owner, program.resolve(id)) {
+                ones(is_meta.into())
+                    .for_each(|at| self.x[at] = self.heap.qualified(module, self.x[at]));
+            }
         }
         self.jump_into(program, id);
         // Without this, a cyclic `call(call(...))` would never reach a safepoint.
@@ -110,6 +109,7 @@ impl Machine {
     pub fn continue_with(&mut self, program: &Program, goal: Cell) {
         self.x[0] = goal;
         self.p = program[program.helpers().call].stub;
+        self.wake_on_entry(program, 1);
     }
 
     /// Pops the choicepoint of `'$catch'` or `'$cleanup'` if it is the newest, as its goal exits.

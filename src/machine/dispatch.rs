@@ -2,13 +2,10 @@
 
 use super::choice::Progress;
 use super::execute::Exit;
-use super::{Effect, Machine, Stop};
+use super::{Effect, FRAME_GROWTH, Machine, Stop};
 use crate::compile::{Address, Code, Instr, Orders, PredicateId, Reg};
-use crate::program::{Definition, Native, Owner, Program, Retry};
+use crate::program::{Definition, Native, Predicate, Program, Retry};
 use crate::term::{Atom, Cell, Function, Functor, Number, Result};
-
-/// Frames grow by this many cells at a time.
-const FRAME_GROWTH: usize = 1 << 12;
 
 impl Machine {
     /// Runs until there is an answer, a failure, an uncaught exception or an effect to perform.
@@ -17,9 +14,24 @@ impl Machine {
             if let Some(stop) = self.stopped.take() {
                 return stop;
             }
-            match self.execute(program) {
+            let exit = if self.heap.trail().has_attributes {
+                self.execute::<true>(program)
+            } else {
+                self.execute::<false>(program)
+            };
+            match exit {
+                Exit::Attributed => {}
+                Exit::Woken => self.wake_in_clause(program),
                 Exit::Slow => self.slow_instruction(program),
-                Exit::Threw(id, error) => self.throw(error, Some(program[id].functor)),
+                Exit::Threw(id, error) => {
+                    // A private built-in raises errors in the name of the predicate that it serves.
+                    let served = program.origin_of(self.p - 1).filter(|_| program[id].is_private);
+                    let raiser = served.map_or(id, |(served, _)| served);
+                    self.throw(
+                        error,
+                        Some(&program[raiser]).filter(|it| !it.is_private).map(|it| it.functor),
+                    );
+                }
                 Exit::Full => self.make_room(program),
                 Exit::Safepoint(id) => {
                     self.jump_into(program, id);
@@ -60,12 +72,7 @@ impl Machine {
                 self.conclude(found, Some(Functor::new(Atom::ARG, 3)));
             }
             Instr::Interpret { record, arity, is_rule } => {
-                self.interpret(
-                    program,
-                    &program.code.records[record as usize],
-                    usize::from(arity),
-                    is_rule,
-                );
+                self.interpret(program, &program.code.records[record], usize::from(arity), is_rule);
             }
             Instr::Add { reg, a, b } => self.compute(Function::ADD, reg, [x(a), x(b)]),
             Instr::Subtract { reg, a, b } => self.compute(Function::SUBTRACT, reg, [x(a), x(b)]),
@@ -83,26 +90,35 @@ impl Machine {
                     self.p = otherwise;
                 }
             }
-            Instr::SoftCut { level } => {
-                let level = x(level).address();
-                if level + 1 == self.choices.level() {
-                    self.cut(level);
-                } else {
-                    self.choices.stack[level].alternative = Code::FAIL;
-                }
+            Instr::SoftCut { level } => self.soft_cut(self.heap.deref(x(level)).level_value()),
+            Instr::Cut { level } => self.cut_past_cleanup(self.heap.deref(x(level)).level_value()),
+            Instr::Commit => self.cut_past_cleanup(self.choices.guard.level),
+            Instr::Cleanup => self.resume_cleanup(),
+            Instr::Resume => self.resume_clause(),
+            Instr::NewAnswer => {
+                let result = self.new_answer(program);
+                self.conclude(result, None);
             }
-            // The cut is tried again after each cleanup goal that is in its way.
-            Instr::Cut { .. } => {
-                self.p -= 1;
-                self.stopped = Some(Stop::Effect(Effect::Cleanup(self.cut_newest_cleanup())));
+            Instr::Complete => {
+                let result = self.complete(program);
+                self.conclude(result, None);
+                self.wake_on_return(program);
             }
-            Instr::Cleanup => self.resume_cleanup("fail".into()),
             Instr::Solved => self.stopped = Some(Stop::Solved),
             Instr::Exhausted => {
                 self.push_choice(Code::BARRIER, 0);
                 self.stopped = Some(Stop::Failed);
             }
             other => unreachable!("{other:?} never leaves the instruction loop"),
+        }
+    }
+
+    fn soft_cut(&mut self, level: usize) {
+        // A level of 0 is from before a tabled call was suspended, and means nothing now.
+        if level + 1 == self.choices.level() && level > 0 {
+            self.cut(level);
+        } else if level > 0 {
+            self.choices.stack[level].alternative = Code::FAIL;
         }
     }
 
@@ -143,13 +159,15 @@ impl Machine {
         let predicate = &program[id];
         let arity = predicate.functor.arity;
         let result = match (&predicate.definition, progress) {
-            (_, None) if predicate.code.is_some() => return self.jump_into(program, id),
+            (_, None) if predicate.code.is_some() && predicate.tabling.is_none() => {
+                return self.jump_into(program, id);
+            }
             (Definition::Native(Native::Pure(builtin)), _) => {
                 self.p = self.cp;
                 builtin(&mut self.heap, &self.x[..arity])
             }
-            (Definition::Native(Native::Search(builtin)), progress) => {
-                let mut retry = Retry::new(if let Some(Progress::Search(state)) = progress {
+            (Definition::Native(Native::Nondeterministic(builtin)), progress) => {
+                let mut retry = Retry::new(if let Some(Progress::State(state)) = progress {
                     Some(state)
                 } else {
                     None
@@ -158,7 +176,7 @@ impl Machine {
                 self.p = self.cp;
                 let result = builtin(&mut self.heap, &self.x[..arity], &mut retry);
                 match retry.next_state() {
-                    Some(state) => self.choices.set_redo(id, Progress::Search(state)),
+                    Some(state) => self.choices.set_redo(id, Progress::State(state)),
                     None => self.cut(self.choices.level() - 1),
                 }
                 result
@@ -173,20 +191,27 @@ impl Machine {
             (_, Some(Progress::Row(rows, row))) => Ok(self.call_rows(id, arity, rows, row)),
             (Definition::Rows(rows), _) => Ok(self.call_rows(id, arity, rows.clone(), 0)),
             (Definition::Clauses, _) if self.is_traced(predicate) => {
-                return self.enter_tracer(program, predicate);
+                return self.enter_tracer(program, id);
             }
-            (Definition::Clauses, _)
-                if predicate.owner == Owner::User && (self.is_worker || !predicate.is_hot()) =>
-            {
-                Ok(self.call_clauses(program, id))
-            }
-            (Definition::Clauses | Definition::Autoload(_), _) => {
+            (Definition::Clauses, _) if self.needs_compiling(predicate) => {
                 return self.request_and_retry(Effect::Prepare(id));
             }
+            (Definition::Clauses, _) => match &predicate.tabling {
+                Some(tabling) => self.call_tabled(program, id, tabling),
+                None => Ok(self.call_clauses(program, id)),
+            },
+            (Definition::Autoload(_), _) => return self.request_and_retry(Effect::Prepare(id)),
             (Definition::Undefined, _) => return self.request(Effect::Unknown(id)),
         };
         self.conclude(result, Some(predicate.functor));
         self.wake_on_return(program);
+    }
+
+    /// The library's own rules always run as code, since only code can call its private helpers.
+    #[inline]
+    fn needs_compiling(&self, predicate: &Predicate) -> bool {
+        let is_fixed_library = predicate.owner.is_library() && !predicate.is_dynamic;
+        predicate.code.is_none() && (is_fixed_library || (!self.is_worker && predicate.is_hot()))
     }
 
     fn redo(&mut self, program: &Program) {
@@ -217,14 +242,6 @@ impl Machine {
             Ok(true) => self.watch_heap(),
             Ok(false) => self.p = Code::FAIL,
             Err(error) => self.throw(error, builtin),
-        }
-    }
-
-    /// If a predicate is about to return with goals woken, makes it return through `'$wake'`.
-    #[inline]
-    pub(super) fn wake_on_return(&mut self, program: &Program) {
-        if !self.heap.trail().woken.is_empty() && self.p == self.cp {
-            self.p = program[program.helper("$wake", 0)].stub;
         }
     }
 

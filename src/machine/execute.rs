@@ -1,10 +1,9 @@
 //! The instruction loop. It does what is common and quick, and leaves the rest to `dispatch`.
 
-use super::choice::Guard;
 use super::operands::Registers;
 use super::{Machine, link};
 use crate::compile::{Address, Code, Instr, PredicateId};
-use crate::program::Program;
+use crate::program::{Definition, Native, Program};
 use crate::term::{Cell, Error, Function, Tag};
 
 /// Why the loop has ended.
@@ -17,6 +16,10 @@ pub enum Exit {
     Safepoint(PredicateId),
     /// This built-in has raised an error.
     Threw(PredicateId, Error),
+    /// `p` is a wake point, and goals have been woken.
+    Woken,
+    /// A built-in has made the first attributed variable, so the other loop must take over.
+    Attributed,
 }
 
 /// The program counter.
@@ -51,14 +54,21 @@ impl<'a> Counter<'a> {
 }
 
 impl Machine {
-    /// Runs instructions from `p`. The hot registers are locals whose address never escapes.
+    /// Runs instructions from `p`. The hot registers are locals whose address never escapes. Until
+    /// there is an attributed variable, the loop that runs is the one that never `WAKES` a goal.
     #[inline(never)]
-    pub(super) fn execute(&mut self, program: &Program) -> Exit {
+    pub(super) fn execute<const WAKES: bool>(&mut self, program: &Program) -> Exit {
         let Machine { heap, limits, x, cp, e, frames, choices, .. } = self;
         let mut m = Registers::new(x, heap);
         let mut p = Counter { code: &program.code.instrs, next: self.p as usize };
 
         let exit = 'run: loop {
+            if WAKES
+                && !m.trail.woken.is_empty()
+                && program.code.wake_points.contains_key(&p.address())
+            {
+                break Exit::Woken;
+            }
             // Each of these ends an instruction in one of the ways it can end.
             macro_rules! need_room {
                 ($cells:expr) => {
@@ -97,6 +107,15 @@ impl Machine {
                     result
                 }};
             }
+            macro_rules! after_builtin {
+                ($predicate:expr, $result:expr) => {
+                    match $result {
+                        Ok(true) if !WAKES && m.trail.has_attributes => break 'run Exit::Attributed,
+                        Ok(holds) => holds,
+                        Err(error) => break 'run Exit::Threw($predicate, error),
+                    }
+                };
+            }
             macro_rules! jump_unless {
                 ($holds:expr, $otherwise:expr) => {{
                     if $holds {
@@ -110,6 +129,15 @@ impl Machine {
             let succeeded = match *p.fetch() {
                 Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant),
                 Instr::GetValue { reg, other } => m.unify(m.get(reg), m.get(other)),
+                Instr::GetRecord { reg, record } => {
+                    let (term, record) = (m.get(reg), &program.code.records[record]);
+                    with_heap!(
+                        record.may_unify(0, heap, term) && {
+                            let copy = record.load(heap);
+                            heap.unify(term, copy)
+                        }
+                    )
+                }
                 Instr::GetStructure { reg, header } => {
                     need_room!(1 + header.functor().arity);
                     m.get_structure(reg, header, p.operands(header.functor().arity))
@@ -181,7 +209,7 @@ impl Machine {
                     m.set(reg, Cell::pointer(Tag::List, address))
                 }
                 Instr::PutRecord { reg, record } => {
-                    let term = with_heap!(program.code.records[record as usize].load(heap));
+                    let term = with_heap!(program.code.records[record].load(heap));
                     m.set(reg, term)
                 }
                 Instr::Arg { reg, position, term } => {
@@ -219,7 +247,7 @@ impl Machine {
                     enter!(predicate)
                 }
                 Instr::Execute { predicate } => enter!(predicate),
-                Instr::Depart { predicate } => {
+                Instr::DeallocateExecute { predicate } => {
                     (*e, *cp) = link::unpack(frames[*e]);
                     enter!(predicate)
                 }
@@ -227,18 +255,38 @@ impl Machine {
                     p.jump(*cp);
                     true
                 }
-                Instr::Return => {
+                Instr::DeallocateProceed => {
                     (*e, *cp) = link::unpack(frames[*e]);
                     p.jump(*cp);
                     true
                 }
                 Instr::Builtin { predicate, arity, ref args } => {
                     let args = args.map(|reg| m.get(reg));
-                    match with_heap!(program.run_pure(predicate, heap, &args[..usize::from(arity)]))
-                    {
-                        Ok(holds) => holds,
-                        Err(error) => break 'run Exit::Threw(predicate, error),
+                    let args = &args[..usize::from(arity)];
+                    after_builtin!(predicate, with_heap!(program.run_pure(predicate, heap, args)))
+                }
+                Instr::Enter { predicate } => {
+                    let native = &program[predicate];
+                    let Definition::Native(Native::Pure(builtin)) = native.definition else {
+                        break Exit::Slow;
+                    };
+                    if WAKES {
+                        break Exit::Slow;
                     }
+                    let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
+                    if result.is_ok() {
+                        p.jump(*cp);
+                    }
+                    after_builtin!(predicate, result)
+                }
+                Instr::CallPart { target, .. } => {
+                    *cp = p.address();
+                    p.jump(target);
+                    true
+                }
+                Instr::Deallocate => {
+                    (*e, *cp) = link::unpack(frames[*e]);
+                    true
                 }
                 Instr::Jump { target } => {
                     p.jump(target);
@@ -246,18 +294,20 @@ impl Machine {
                 }
 
                 Instr::Switch { reg, table } => {
-                    p.jump(program.code.switches[table as usize].target(m.read(reg).key(m.cells)));
+                    p.jump(program.code.switches[table].target(m.read(reg).key(m.cells)));
                     true
                 }
-                Instr::Try { first, otherwise } => {
-                    let outer_boundary = std::mem::replace(&mut m.trail.boundary, m.top);
-                    choices.guard = Guard {
-                        alternative: otherwise,
-                        trail_length: m.trail.entries.len(),
-                        outer_boundary,
-                    };
+                Instr::ShallowTry { first, otherwise } => {
+                    let guard = &mut choices.guard;
+                    guard.outer_boundary = std::mem::replace(&mut m.trail.boundary, m.top);
+                    (guard.alternative, guard.trail_length) = (otherwise, m.trail.entries.len());
                     p.jump(first);
                     true
+                }
+                // Woken goals have made a choicepoint of the guard already.
+                Instr::Neck { .. } if WAKES && choices.guard.alternative == Code::FAIL => true,
+                Instr::Commit if WAKES && choices.guard.alternative == Code::FAIL => {
+                    break Exit::Slow;
                 }
                 Instr::Neck { arity } => {
                     choices.neck((*e, *cp), m.trail, &m.x[..usize::from(arity)]);
@@ -268,15 +318,17 @@ impl Machine {
                     m.trail.boundary = choices.guard.outer_boundary;
                     true
                 }
-                Instr::Branch { otherwise } => {
+                Instr::TryMeElse { otherwise } => {
                     m.trail.boundary = m.top;
                     choices.push(otherwise, (*e, otherwise), (m.top, m.trail.entries.len()), &[]);
                     true
                 }
-                Instr::GetLevel { reg } => m.set(reg, Cell::count(choices.level())),
+                Instr::GetLevel { reg } => m.set(reg, Cell::level(choices.level())),
                 Instr::Cut { level } => {
-                    let level = m.read(level).address();
-                    or_slow!((level >= choices.cleanup_level).then_some(()));
+                    let level = m.read(level).level_value();
+                    if level < choices.cleanup_level {
+                        break Exit::Slow;
+                    }
                     choices.cut(level, m.trail);
                     true
                 }
@@ -326,13 +378,15 @@ impl Machine {
                 }
 
                 Instr::SoftCut { .. }
-                | Instr::Enter { .. }
+                | Instr::Resume
+                | Instr::NewAnswer
+                | Instr::Complete
                 | Instr::Interpret { .. }
                 | Instr::Redo
                 | Instr::Cleanup
                 | Instr::Solved
                 | Instr::Exhausted
-                | Instr::Live(_)
+                | Instr::Live { .. }
                 | Instr::UnifyVariable(_)
                 | Instr::UnifyValue(_)
                 | Instr::UnifyConstant(_) => break 'run Exit::Slow,
@@ -341,7 +395,7 @@ impl Machine {
                 continue;
             }
 
-            // Backtrack: cheaply to a pending `Try`, or else to the newest choicepoint.
+            // Backtrack: cheaply to a pending `ShallowTry`, or else to the newest choicepoint.
             if choices.guard.alternative != Code::FAIL {
                 m.trail.undo_to(m.cells, choices.guard.trail_length);
                 m.top = std::mem::replace(&mut m.trail.boundary, choices.guard.outer_boundary);

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use super::Machine;
+use crate::platform::clock::{self, Instant};
 use crate::program::Program;
 use crate::term::{Cell, Error, ErrorKind, Heap, Result};
 
 /// The most calls from one safepoint to the next.
-const SAFEPOINT_INTERVAL: u64 = 2048;
+const SAFEPOINT_INTERVAL: u64 = 1024;
 /// The least that the heap grows between collections, in cells.
 const NURSERY: usize = 1 << 18;
 /// When collecting at every call, one more call is let pass for each so many cells in use, or a
@@ -30,6 +30,10 @@ pub struct Limits {
     pub(super) hard_deadline: u64,
     /// The size in cells at which to collect next.
     pub(super) next_collection: usize,
+    /// The inferences that were left to the hard deadline, while tables are being filled.
+    uncounted_from: u64,
+    /// The clock's tick at the last safepoint.
+    tick: u32,
     /// Calls left until the next safepoint.
     fuel: u64,
     /// What the inference count will be then.
@@ -45,6 +49,8 @@ impl Default for Limits {
             soft_deadline: u64::MAX,
             hard_deadline: u64::MAX,
             next_collection: NURSERY,
+            uncounted_from: 0,
+            tick: 0,
             fuel: 1,
             due: 1,
         }
@@ -55,6 +61,7 @@ impl Limits {
     pub(super) fn for_worker(&self) -> Limits {
         Limits {
             interrupt: self.interrupt.clone(),
+            alarm: self.alarm,
             collect_always: self.collect_always,
             ..Limits::default()
         }
@@ -78,6 +85,21 @@ impl Limits {
         old
     }
 
+    /// Puts the hard deadline, if there is one, `allowance` inferences away until `resume_count`.
+    pub(super) fn suspend_count(&mut self, allowance: u64) {
+        if self.hard_deadline != u64::MAX {
+            self.uncounted_from = self.hard_deadline.saturating_sub(self.inferences());
+            self.hard_deadline = self.inferences() + allowance.max(self.uncounted_from);
+        }
+    }
+
+    pub(super) fn resume_count(&mut self) {
+        if self.hard_deadline != u64::MAX {
+            self.hard_deadline = self.inferences() + self.uncounted_from;
+            self.hasten();
+        }
+    }
+
     /// Makes the next call a safepoint, at which garbage is collected.
     pub fn collect_soon(&mut self) {
         self.next_collection = 0;
@@ -89,10 +111,10 @@ impl Limits {
         self.schedule(self.fuel);
     }
 
-    /// Brings the next safepoint forward if a built-in has filled the heap.
+    /// Brings the next safepoint forward if a built-in has filled the heap, or taken a while.
     #[inline(always)]
     pub(super) fn watch(&mut self, heap: &Heap) {
-        if heap.top() > self.next_collection {
+        if heap.top() > self.next_collection || clock::tick() != self.tick {
             self.schedule(1);
         }
     }
@@ -112,6 +134,7 @@ impl Machine {
     pub(super) fn safepoint(&mut self, program: &Program, arity: usize) -> Result<()> {
         let (now, size) = (self.limits.inferences(), self.size());
         let limits = &mut self.limits;
+        limits.tick = clock::keep_ticking();
         let stress_interval = 1 + size.saturating_sub(STRESS_FREE_CELLS) / STRESS_CELLS_PER_CALL;
         limits.schedule(if limits.collect_always {
             stress_interval as u64
@@ -175,7 +198,11 @@ impl Machine {
     /// The size in cells of all that the memory limit covers.
     pub fn size(&self) -> usize {
         let bags: usize = self.bags.iter().map(|(bag, _)| bag.size()).sum();
-        self.collectable() + self.e.max(self.choices.frame_floor()) + self.choices.size() + bags
+        self.collectable()
+            + self.e.max(self.choices.frame_floor())
+            + self.choices.size()
+            + bags
+            + self.tables.size()
     }
 
     /// Gives back the memory that the stacks are not using.

@@ -8,22 +8,30 @@ mod collect;
 mod control;
 mod dispatch;
 mod execute;
+mod inspect;
 mod limits;
 mod operands;
 mod records;
 mod solve;
+mod tables;
+mod tabling;
 mod trace;
 mod unwind;
+mod wake;
 
+pub use inspect::{clause_reference, referenced_clause};
 pub use limits::Limits;
-pub use records::{clause_reference, referenced_clause};
 pub use solve::{Driver, Query, solve};
 
 use crate::compile::{Address, Code, PredicateId};
-use crate::program::ClauseKey;
+use crate::program::{ClauseKey, Owner};
 use crate::term::{Cell, Error, Functor, Heap, RecordList};
 use choice::Choices;
 use solve::Barrier;
+use tables::Tables;
+
+/// Frames grow by this many cells at a time.
+const FRAME_GROWTH: usize = 1 << 12;
 
 pub struct Machine {
     pub heap: Heap,
@@ -42,6 +50,7 @@ pub struct Machine {
     choices: Choices,
     /// The solutions that each running `findall/3` has gathered, and its level.
     bags: Vec<(RecordList, usize)>,
+    tables: Tables,
     /// A worker cannot have predicates compiled, so it never asks.
     is_worker: bool,
     /// The open queries, innermost last.
@@ -57,6 +66,8 @@ pub enum Stop {
     Solved,
     Failed,
     Threw(Error),
+    /// An error on its way out has come to this cleanup goal.
+    Unwinding(Error, Cell),
     Effect(Effect),
 }
 
@@ -67,7 +78,7 @@ pub enum Effect {
     /// Autoload or compile this predicate, or turn its rows into clauses.
     Prepare(PredicateId),
     /// Give this name a predicate.
-    Declare(Functor),
+    Declare(Owner, Functor),
     /// This predicate is undefined: fail or raise an error.
     Unknown(PredicateId),
     Erase(PredicateId, ClauseKey),
@@ -88,6 +99,7 @@ impl Default for Machine {
             frames: vec![Cell::NIL],
             choices: Choices::default(),
             bags: Vec::new(),
+            tables: Tables::default(),
             is_worker: false,
             barriers: Vec::new(),
             traced_query: 0,
@@ -101,6 +113,31 @@ impl Machine {
     pub fn worker(&self) -> Machine {
         let (heap, limits) = (self.heap.alike(), self.limits.for_worker());
         Machine { heap, limits, is_worker: true, ..Machine::default() }
+    }
+
+    /// Pushes a frame with these slots, to which control comes back at `continuation`.
+    #[inline]
+    fn push_frame(&mut self, slots: &[Cell], continuation: Address) {
+        let frame = self.open_frame(slots.len());
+        slots.iter().enumerate().for_each(|(slot, &value)| self.frames[frame - 1 - slot] = value);
+        self.cp = continuation;
+    }
+
+    #[inline]
+    fn open_frame(&mut self, slots: usize) -> usize {
+        let frame = self.choices.frame_floor().max(self.e) + 1 + slots;
+        if frame >= self.frames.len() {
+            self.frames.resize(frame + FRAME_GROWTH, Cell::NIL);
+        }
+        self.frames[frame] = link::pack(self.e, self.cp);
+        self.e = frame;
+        frame
+    }
+
+    /// The slots of the current frame.
+    #[inline]
+    fn slots<const N: usize>(&self) -> [Cell; N] {
+        std::array::from_fn(|slot| self.frames[self.e - 1 - slot])
     }
 
     /// The arguments of the built-in that an effect asks for.
@@ -118,11 +155,12 @@ mod link {
 
     #[inline(always)]
     pub fn pack(frame: usize, continuation: Address) -> Cell {
-        Cell::count(frame << ADDRESS_BITS | continuation as usize)
+        Cell::int((frame as i64) << ADDRESS_BITS | i64::from(continuation))
     }
 
     #[inline(always)]
     pub fn unpack(link: Cell) -> (usize, Address) {
-        (link.address() >> ADDRESS_BITS, link.address() as Address & ((1 << ADDRESS_BITS) - 1))
+        let bits = link.int_value();
+        ((bits >> ADDRESS_BITS) as usize, bits as Address & ((1 << ADDRESS_BITS) - 1))
     }
 }

@@ -3,7 +3,9 @@
 //! A query starts with a barrier, which stops cut, failure and exceptions. The heap below it does
 //! not move, so the caller's cells stay valid, and closing the query undoes all that it did there.
 
-use super::{Effect, Machine, Stop};
+use std::sync::atomic::Ordering;
+
+use super::{Effect, Machine, Stop, link};
 use crate::compile::{Address, Code};
 use crate::program::Program;
 use crate::term::{Cell, Error, Heap, Mark, Result};
@@ -35,6 +37,8 @@ pub struct Query {
     barrier: Barrier,
     bags: usize,
     outer_deadlines: (u64, u64),
+    /// What a built-in had woken before it opened the query.
+    outer_woken: Vec<Cell>,
     has_run: bool,
 }
 
@@ -60,7 +64,9 @@ impl Query {
                 (u64::MAX, limits.inferences().saturating_add(limit));
             limits.hasten();
         }
-        let query = Query { barrier, bags: machine.bags.len(), outer_deadlines, has_run: false };
+        let (bags, outer_woken) =
+            (machine.bags.len(), std::mem::take(&mut machine.heap.parts().1.woken));
+        let query = Query { barrier, bags, outer_deadlines, outer_woken, has_run: false };
         machine.push_choice(Code::BARRIER, 0);
         machine.cp = Code::SOLVED;
         machine.continue_with(program, goal);
@@ -78,14 +84,19 @@ impl Query {
                 Stop::Solved => return Ok(true),
                 Stop::Failed => return Ok(false),
                 Stop::Threw(error) => return Err(error),
+                Stop::Unwinding(error, cleanup) => {
+                    let error = self.clean_up(driver, cleanup).err().unwrap_or(error);
+                    driver.parts().0.unwind(error);
+                    continue;
+                }
                 Stop::Effect(effect) => effect,
             };
             // These two come in the middle of an instruction, and may run goals.
             let registers = matches!(effect, Effect::Cleanup(_) | Effect::Prepare(_))
-                .then(|| Box::new(machine.x));
+                .then(|| Box::new((machine.x, machine.choices.guard)));
             let result = driver.perform(effect);
             let (machine, program) = driver.parts();
-            registers.inspect(|registers| machine.x = **registers);
+            registers.inspect(|registers| (machine.x, machine.choices.guard) = **registers);
             let raised_by =
                 if let Effect::Builtin(id, _) = effect { Some(program[id].functor) } else { None };
             machine.conclude(result, raised_by);
@@ -93,6 +104,20 @@ impl Query {
                 machine.wake_on_return(program);
             }
         }
+    }
+
+    /// Runs a cleanup goal out of reach of the Ctrl-C or the limit that may be ending the query.
+    /// Nothing is left to receive its failure or its exception.
+    fn clean_up(&self, driver: &mut (impl Driver + ?Sized), goal: Cell) -> Result<()> {
+        let machine = driver.parts().0;
+        let was_interrupted = machine.limits.interrupt.swap(false, Ordering::Relaxed);
+        let deadline = std::mem::replace(&mut machine.limits.hard_deadline, self.outer_deadlines.1);
+        let backtrace = std::mem::take(&mut machine.backtrace);
+        let outcome = driver.perform(Effect::Cleanup(goal));
+        let machine = driver.parts().0;
+        machine.limits.interrupt.fetch_or(was_interrupted, Ordering::Relaxed);
+        (machine.limits.hard_deadline, machine.backtrace) = (deadline, backtrace);
+        outcome.map(drop).or_else(|error| if error.is_catchable() { Ok(()) } else { Err(error) })
     }
 
     /// Whether there may be more answers.
@@ -106,17 +131,19 @@ impl Query {
             self.outer_deadlines;
         while driver.parts().0.choices.cleanup_level > self.barrier.level {
             let goal = driver.parts().0.cut_newest_cleanup();
-            // The query is over, so nothing is left to receive the cleanup's failure or error.
-            let _ = driver.perform(Effect::Cleanup(goal));
+            let _ = self.clean_up(driver, goal);
         }
         let machine = driver.parts().0;
         machine.cut(self.barrier.level + 1);
         machine.pop_choice();
         machine.bags.truncate(self.bags);
         machine.heap.release(self.barrier.mark);
-        machine.choices.set_boundary(machine.heap.parts().1);
         machine.p = self.barrier.outer_p;
         machine.barriers.pop();
+        let trail = machine.heap.parts().1;
+        machine.choices.set_boundary(trail);
+        trail.woken = self.outer_woken;
+        trail.has_attributes &= !machine.barriers.is_empty() || trail.kept_top > 0;
         machine.limits.hasten();
     }
 }
@@ -146,10 +173,20 @@ pub fn solve(
 }
 
 impl Machine {
-    /// Frees erased clauses that no goal of this machine can still see.
+    /// Frees the erased clauses and the replaced code that no goal of this machine can still see.
     #[inline]
     pub fn reclaim_clauses(&self, program: &mut Program) {
         let (count, cursors) = self.choices.cursors();
         program.reclaim(count, cursors);
+        if self.tables.is_idle() {
+            // Any cell of a frame may be taken for a link: that only keeps some code for longer.
+            let frames = &self.frames[..=self.e.max(self.choices.frame_floor())];
+            let links = frames.iter().map(|&cell| link::unpack(cell).1);
+            let choices =
+                self.choices.stack.iter().flat_map(|it| [it.alternative, it.continuation]);
+            let outer = self.barriers.iter().map(|barrier| barrier.outer_p);
+            let in_use = links.chain(choices).chain(outer).chain([self.p, self.cp]);
+            program.reclaim_code(frames.len() + self.choices.level(), in_use);
+        }
     }
 }

@@ -2,7 +2,8 @@
 //! a predicate without code comes by here in place of being compiled again.
 
 use super::Machine;
-use crate::program::{Owner, Predicate, Program};
+use crate::compile::PredicateId;
+use crate::program::{Predicate, Program};
 
 impl Machine {
     /// Starts or stops tracing the innermost query, or the one that is `ahead` queries further in.
@@ -16,15 +17,19 @@ impl Machine {
 
     #[inline]
     pub(super) fn is_traced(&self, predicate: &Predicate) -> bool {
-        self.traced_query == self.barriers.len() && predicate.owner == Owner::User
+        // A table is filled out of order, so a tabled call is one box.
+        let is_tabled = predicate.tabling.is_some() || !self.tables.is_idle();
+        self.traced_query == self.barriers.len() && !predicate.owner.is_library() && !is_tabled
     }
 
     #[cold]
-    pub(super) fn enter_tracer(&mut self, program: &Program, predicate: &Predicate) {
+    pub(super) fn enter_tracer(&mut self, program: &Program, id: PredicateId) {
+        let predicate = &program[id];
         let goal = match predicate.functor.arity {
             arity if arity > predicate.registers() => self.x[0],
             arity => self.heap.compound(predicate.functor.name, &self.x[..arity]),
         };
+        let goal = program.qualify(&mut self.heap, id, goal);
         let traced = self.heap.compound("$traced", &[goal]);
         self.continue_with(program, traced);
     }

@@ -1,6 +1,7 @@
-//! Exceptions, and the cleanup goals that they and cuts pass.
+//! Exceptions, and the cleanup goals that they and cuts pass. Ctrl-C and the limits unwind in the
+//! same way, but no `catch/3` takes them.
 
-use super::{Machine, Stop, link};
+use super::{Effect, Machine, Stop, link};
 use crate::compile::Code;
 use crate::term::{Cell, Error, ErrorKind, Functor};
 
@@ -17,54 +18,87 @@ impl Machine {
         let error = error.detached(&mut self.heap, raised_by);
         self.note_backtrace();
         self.choices.guard.alternative = Code::FAIL;
-        if !self.unwind(&error) {
-            self.stopped = Some(Stop::Threw(error));
-        }
-        let level = self.choices.level();
-        while self.bags.pop_if(|bag| bag.1 > level).is_some() {}
+        self.heap.parts().1.woken.clear();
+        self.disable_exited_catches();
+        self.unwind(error);
         if ran_out {
+            self.tables.clear_if_idle();
             self.release_memory();
         }
     }
 
-    /// Says whether a choicepoint took the error. If none did, the barrier is the newest.
-    fn unwind(&mut self, error: &Error) -> bool {
-        while let Some(&choice) =
-            self.choices.stack.last().filter(|choice| choice.alternative != Code::BARRIER)
-        {
+    /// Goes on until a `catch/3` takes the error, or it comes to a cleanup goal or the barrier.
+    pub(super) fn unwind(&mut self, error: Error) {
+        self.p = Code::FAIL;
+        while let Some(&choice) = self.choices.stack.last() {
             match (choice.alternative, error.kind()) {
-                // A catch whose goal has exited has its state bound.
-                (Code::CATCH, ErrorKind::Ball(ball))
-                    if self.heap.is_var(self.choices.args(&choice)[1]) =>
-                {
+                (Code::BARRIER, _) => {
+                    self.stopped = Some(Stop::Threw(error));
+                    break;
+                }
+                (Code::CATCH, ErrorKind::Ball(ball)) => {
                     self.pop_choice();
                     let ball = ball.load(&mut self.heap);
                     if self.heap.can_unify(self.x[0], ball) {
+                        // `catch/3` unifies the catcher itself, since that may wake goals.
+                        let caught = self.heap.compound("caught", &[ball]);
+                        self.heap.unify(self.x[1], caught);
                         self.p = self.cp;
-                        return self.heap.unify(self.x[0], ball)
-                            && self.heap.unify(self.x[1], "caught".into());
+                        break;
                     }
+                    self.disable_exited_catches();
                 }
-                (Code::CLEANUP, ErrorKind::Ball(ball)) => {
+                (Code::CLEANUP, ErrorKind::Halt(_) | ErrorKind::NeedsDriver) => {
+                    self.cut_newest_cleanup();
+                }
+                (Code::CLEANUP, _) => {
+                    self.choices.drop_cleanup();
                     self.pop_choice();
-                    let ball = ball.load(&mut self.heap);
-                    let reason = self.heap.compound("exception", &[ball]);
-                    self.resume_cleanup(reason);
-                    return true;
+                    self.stopped = Some(Stop::Unwinding(error, self.x[0]));
+                    break;
                 }
-                (Code::CLEANUP, _) => _ = self.cut_newest_cleanup(),
+                (Code::COMPLETE, _) => {
+                    self.cut_newest_cleanup();
+                    self.abandon_generator();
+                }
                 _ => self.cut(self.choices.level() - 1),
             }
         }
-        self.p = Code::FAIL;
-        false
+        let level = self.choices.level();
+        while self.bags.pop_if(|bag| bag.1 > level).is_some() {}
     }
 
-    /// Returns from `'$cleanup'` again, now that its choicepoint has been popped.
-    pub(super) fn resume_cleanup(&mut self, reason: Cell) {
+    /// A catch whose goal has exited has its state bound. Unwinding to a cleanup goal would undo
+    /// that, so the catches up to the next active one are looked at first.
+    fn disable_exited_catches(&mut self) {
+        for level in (0..self.choices.level()).rev() {
+            let choice = self.choices.stack[level];
+            match choice.alternative {
+                Code::CATCH if !self.heap.is_var(self.choices.args(&choice)[1]) => {
+                    self.choices.stack[level].alternative = Code::FAIL;
+                }
+                Code::CATCH | Code::BARRIER => return,
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns from `'$cleanup'` again, now that failure has popped its choicepoint.
+    pub(super) fn resume_cleanup(&mut self) {
         self.choices.drop_cleanup();
-        self.heap.unify(self.x[1], reason);
+        self.heap.unify(self.x[1], "fail".into());
         self.p = self.cp;
+    }
+
+    /// Does the cut before `p`, which is tried again after each cleanup goal that is in its way.
+    pub(super) fn cut_past_cleanup(&mut self, level: usize) {
+        let floor = self.choices.cleanup_level;
+        // A cut that was suspended with a tabled call reaches no further than its resumption.
+        if level >= floor || self.choices.stack[floor - 1].alternative == Code::COMPLETE {
+            return self.cut(level.max(floor));
+        }
+        self.p -= 1;
+        self.stopped = Some(Stop::Effect(Effect::Cleanup(self.cut_newest_cleanup())));
     }
 
     /// Cuts the newest choicepoint that has a cleanup goal, and gives that goal.

@@ -3,4 +3,5 @@
 pub mod clock;
 pub mod files;
 pub mod progress;
+pub mod terminal;
 pub mod workers;

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use slotmap::{Key, SlotMap};
 
 use super::index::Index;
-use crate::term::{Atom, Cell, Functor, Heap, Record, Text};
+use super::pattern::Pattern;
+use crate::term::{Atom, Cell, Functor, Heap, Record, Tag, Text};
 
 /// This many candidates are scanned sooner than indexed further.
 const FEW: u32 = 8;
@@ -14,6 +15,9 @@ const FEW: u32 = 8;
 const MOST_KEYS: usize = 4;
 /// Arguments after this many are not indexed.
 const MOST_INDEXES: usize = 1024;
+/// With more candidates than this left by any one argument, a goal looks for a deep index.
+const MANY: u32 = 16;
+const MOST_DEEP_INDEXES: usize = 8;
 
 slotmap::new_key_type! {
     pub struct ClauseKey;
@@ -63,6 +67,10 @@ impl Clause {
         self.record.cells()[argument].key(self.record.cells())
     }
 
+    fn deep_key(&self, pattern: &Pattern, arity: usize) -> Option<Cell> {
+        pattern.key(self.record.cells(), &self.record.cells()[..arity])
+    }
+
     /// Copies the head and the body to the heap.
     pub fn load_parts(&self, heap: &mut Heap, functor: Functor) -> [Cell; 2] {
         let start = self.record.load_all(heap);
@@ -82,7 +90,7 @@ impl Clause {
 #[derive(Clone, Copy)]
 pub struct Cursor {
     pub generation: u64,
-    /// The argument whose index it follows.
+    /// The argument whose index it follows. The deep indexes are numbered after all those.
     argument: Option<u16>,
     /// The next match among the clauses with the goal's key, and among those with none.
     next: [ClauseKey; 2],
@@ -127,6 +135,10 @@ pub struct Clauses {
     order: Index,
     /// For each argument, an index that is built when a goal first needs it.
     indexes: Box<[OnceLock<Box<Index>>]>,
+    /// Indexes by patterns, in the order in which goals first needed them.
+    deep: OnceLock<Box<[OnceLock<(Pattern, Index)>; MOST_DEEP_INDEXES]>>,
+    /// The cells of the largest clause that it has had.
+    largest: usize,
     /// The names that the source gave to a clause's variables, in order of first occurrence.
     pub variable_names: FxHashMap<ClauseKey, Box<[Text]>>,
     generation: u64,
@@ -137,8 +149,9 @@ pub struct Clauses {
 impl Clauses {
     pub(super) fn new(arity: usize) -> Clauses {
         let indexes = (0..arity.min(MOST_INDEXES)).map(|_| OnceLock::new()).collect();
-        let (store, order, variable_names) = Default::default();
-        Clauses { store, order, indexes, variable_names, generation: 0, living: 0, rules: 0 }
+        let (store, order, deep, variable_names) = Default::default();
+        let (largest, generation, living, rules) = Default::default();
+        Clauses { store, order, indexes, deep, largest, variable_names, generation, living, rules }
     }
 
     #[inline]
@@ -208,12 +221,48 @@ impl Clauses {
             }
             passed_over.inspect(|&(argument, key)| cursor.others.add(argument, key));
         }
+        if candidates > MANY
+            && (cursor.others.count > 0 || indexed.is_some())
+            && let Some((number, next)) = self.deep_chains(heap, args, &cursor, indexed, candidates)
+        {
+            indexed.inspect(|&(argument, key)| cursor.others.add(argument, key));
+            (cursor.argument, cursor.next) = (Some(number), next);
+        }
         let index = self.index(cursor.argument);
         cursor.next = [
             self.settle(index, cursor.next[0], &cursor),
             self.settle(index, cursor.next[1], &cursor),
         ];
         cursor
+    }
+
+    /// The number of a deep index that leaves fewer than `candidates`, and its two chains.
+    #[inline(never)]
+    fn deep_chains(
+        &self,
+        heap: &Heap,
+        args: &[Cell],
+        cursor: &Cursor,
+        indexed: Option<(u16, Cell)>,
+        candidates: u32,
+    ) -> Option<(u16, [ClauseKey; 2])> {
+        let only_key = indexed.map_or(cursor.others.keys[0], |indexed| indexed.1);
+        let bound = usize::from(cursor.others.count) + usize::from(indexed.is_some());
+        if bound == 1 && !only_key.is(Tag::Header) {
+            return None;
+        }
+        let sample = cursor.next.iter().find_map(|&key| self.store.get(key))?;
+        let pattern = Pattern::shared_by(heap, args, &sample.record, self.largest);
+        let build = || {
+            let keys =
+                self.iter().map(|(key, clause)| (clause.deep_key(&pattern, args.len()), key));
+            (pattern.clone(), Index::of(keys, self.living))
+        };
+        let slots = self.deep.get_or_init(Box::default).iter().map(|slot| slot.get_or_init(build));
+        let (number, (_, index)) = slots.enumerate().find(|(_, (own, _))| *own == pattern)?;
+        let chain = index.chain(pattern.key(heap.cells(), args)?);
+        (chain.length + index.unkeyed.length < candidates)
+            .then_some(((MOST_INDEXES + number) as u16, [chain.start, index.unkeyed.start]))
     }
 
     /// The first clause from `key` on that the goal sees and may match.
@@ -231,6 +280,10 @@ impl Clauses {
     #[inline]
     fn index(&self, argument: Option<u16>) -> &Index {
         let Some(argument) = argument.map(usize::from) else { return &self.order };
+        if let Some(number) = argument.checked_sub(MOST_INDEXES) {
+            let built = self.deep.get().and_then(|deep| deep[number].get());
+            return &built.expect("a cursor follows an index that was built").1;
+        }
         self.indexes[argument].get_or_init(|| {
             // Older goals never use a new index, so it can leave out what is erased.
             let keys = self.iter().map(|(key, clause)| (clause.key(argument), key));
@@ -251,6 +304,10 @@ impl Clauses {
                 change(index, self.store[clause].key(argument), &self.store);
             }
         }
+        let deep = self.deep.get_mut().into_iter().flat_map(|deep| deep.iter_mut());
+        for (pattern, index) in deep.map_while(OnceLock::get_mut) {
+            change(index, self.store[clause].deep_key(pattern, self.indexes.len()), &self.store);
+        }
     }
 
     pub(super) fn add(
@@ -262,6 +319,7 @@ impl Clauses {
     ) -> ClauseKey {
         self.generation += 1;
         self.living += 1;
+        self.largest = self.largest.max(record.cells().len());
         self.rules += usize::from(is_rule);
         let rank = self.generation as i64 * if end == End::Front { -1 } else { 1 };
         let clause = self.store.insert(Clause { record, is_rule, origin, rank, death: u64::MAX });

@@ -1,34 +1,52 @@
-//! Compiling predicates on demand, and keeping the entry table true.
+//! Compiling predicates on demand, keeping the entry table true, and freeing replaced code.
 
-use super::{Definition, Native, Owner, Program};
-use crate::compile::{Entry, Linker, PredicateId, Source, compile_predicate, is_inlined};
-use crate::term::{Functor, Record};
+use std::ops::Range;
+
+use super::{Definition, Native, Owner, Program, Tabling};
+use crate::compile::{
+    Address, Code, Entry, Linker, PredicateId, Source, compile_predicate, is_inlined, list_pass,
+};
+use crate::syntax::Syntax;
+use crate::term::{Atom, Functor, Record};
+
+/// Reclaiming waits for at least this many replaced instructions.
+const RECLAIMED_TOGETHER: usize = 4096;
 
 impl Program {
-    /// Compiles a predicate's clauses, and sends its calls to the new code.
-    pub fn compile(&mut self, id: PredicateId) {
-        let (arity, owner) = (self[id].functor.arity, self[id].owner);
-        let clauses = self[id].clauses.iter();
-        let clauses: Vec<(Record, _, _)> =
-            clauses.map(|(_, c)| (c.record.clone(), c.is_rule, c.origin)).collect();
-        let sources: Vec<_> = clauses
-            .iter()
-            .map(|(record, is_rule, _)| Source { record, arity, is_rule: *is_rule })
-            .collect();
-
-        let compiled = compile_predicate(&sources, &mut Scope { program: self, owner });
-        self.code_origins.extend(
-            compiled.clause_starts.iter().map(|&(start, clause)| (start, id, clauses[clause].2)),
-        );
-        self[id].code = Some(compiled.code);
-        self.set_entry(id, compiled.entry);
+    /// Compiles a predicate's clauses, unless it has code, and sends its calls to that code.
+    pub fn compile(&mut self, id: PredicateId) -> (Entry, Range<Address>) {
+        if let Some(code) = self[id].code.clone() {
+            return (self[id].clauses_entry, code);
+        }
+        let origins: Vec<_> = self[id].clauses.iter().map(|(_, clause)| clause.origin).collect();
+        let compiled = self.with_sources(id, compile_predicate);
+        let starts = compiled.clause_starts.iter();
+        self.code_origins.extend(starts.map(|&(start, clause)| (start, (id, origins[clause]))));
+        (self[id].code, self[id].clauses_entry) = (Some(compiled.code.clone()), compiled.entry);
+        self.update_entries(id);
+        (compiled.entry, compiled.code)
     }
 
-    /// From now on, compiled code checks for woken goals after each binding.
-    pub fn enable_coroutines(&mut self) {
-        if !std::mem::replace(&mut self.has_coroutines, true) {
-            self.discard_all_code();
-        }
+    /// The text of each clause after a pass of the compiler.
+    pub fn list_pass(&mut self, id: PredicateId, pass: usize, syntax: &Syntax) -> Vec<String> {
+        self.with_sources(id, |sources, linker| {
+            let list =
+                |(&source, place)| list_pass(source, place == sources.len(), pass, linker, syntax);
+            sources.iter().zip(1..).map(list).collect()
+        })
+    }
+
+    fn with_sources<T>(
+        &mut self,
+        id: PredicateId,
+        work: impl FnOnce(&[Source], &mut dyn Linker) -> T,
+    ) -> T {
+        let (arity, owner) = (self[id].functor.arity, self[id].owner);
+        let clauses = self[id].clauses.iter().map(|(_, own)| (own.record.clone(), own.is_rule));
+        let clauses: Vec<(Record, bool)> = clauses.collect();
+        let sources =
+            clauses.iter().map(|(record, is_rule)| Source { record, arity, is_rule: *is_rule });
+        work(&sources.collect::<Vec<_>>(), &mut Scope { program: self, home: owner, module: None })
     }
 
     /// Notes that the clauses of a predicate have changed.
@@ -42,20 +60,44 @@ impl Program {
     }
 
     /// Gives a predicate a new kind of definition, and returns the old.
-    pub(super) fn redefine(&mut self, id: PredicateId, definition: Definition) -> Definition {
-        let meaning = self.resolve(id);
+    pub fn redefine(&mut self, id: PredicateId, definition: Definition) -> Definition {
         let old = std::mem::replace(&mut self[id].definition, definition);
         self[id].recompilations = 0;
         self.discard_code(id);
-        if meaning != self.resolve(id) && is_inlined(self[id].functor) {
-            self.discard_all_code();
-        }
+        self.relink(self[id].functor);
         old
     }
 
+    pub fn set_tabling(&mut self, id: PredicateId, tabling: Option<Tabling>) {
+        self[id].tabling = tabling.map(Box::new);
+        self.edition += 1;
+        self.update_entries(id);
+    }
+
+    /// Works out again what each predicate of this name means.
+    pub(super) fn relink(&mut self, functor: Functor) {
+        let mut is_code_stale = false;
+        for place in 0..self.namesakes(functor).len() {
+            let (owner, id) = self.namesakes(functor)[place];
+            let new = self.visible(owner, functor).unwrap_or(id);
+            let old = std::mem::replace(&mut self[id].meaning, new);
+            self.entries[id.0 as usize] = self[new].entry();
+            is_code_stale |= old != new
+                && (is_inlined(functor)
+                    || self.meta_arguments(owner, old) != self.meta_arguments(owner, new));
+        }
+        if is_code_stale {
+            self.discard_users_code();
+        }
+    }
+
     fn discard_code(&mut self, id: PredicateId) {
-        self[id].code = None;
-        self.set_entry(id, Entry::always(self[id].stub));
+        if let Some(code) = self[id].code.take() {
+            self.newly_dead += code.len();
+            self.dead_code.extend((!code.is_empty()).then_some(code));
+            self[id].clauses_entry = Entry::always(self[id].stub);
+            self.update_entries(id);
+        }
     }
 
     pub fn discard_users_code(&mut self) {
@@ -63,32 +105,77 @@ impl Program {
         ids.into_iter().for_each(|id| self.discard_code(id));
     }
 
-    fn discard_all_code(&mut self) {
-        (0..self.predicates.len() as u32).for_each(|id| self.discard_code(PredicateId(id)));
+    /// Has all code compiled again, with or without the occurs check.
+    pub fn check_occurs(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.checks_occurs, is_on) != is_on {
+            (0..self.predicates.len() as u32).for_each(|id| self.discard_code(PredicateId(id)));
+        }
     }
 
-    fn set_entry(&mut self, id: PredicateId, entry: Entry) {
-        self.entries[id.0 as usize] = entry;
-        for caller in [Some(id), self[id].twin].into_iter().flatten() {
-            self.entries[caller.0 as usize] = self.entries[self.resolve(caller).0 as usize];
+    fn update_entries(&mut self, id: PredicateId) {
+        let (functor, entry) = (self[id].functor, self[id].entry());
+        for place in 0..self.namesakes(functor).len() {
+            let (_, caller) = self.namesakes(functor)[place];
+            if self.resolve(caller) == id {
+                self.entries[caller.0 as usize] = entry;
+            }
         }
+    }
+
+    /// Frees the replaced code that none of the addresses `in_use` lies in, once there is enough of
+    /// it to repay a look at that many.
+    #[inline]
+    pub fn reclaim_code(&mut self, count: usize, in_use: impl Iterator<Item = Address>) {
+        if self.newly_dead < RECLAIMED_TOGETHER + self.dead_code.len() / 2 + count / 4 {
+            return;
+        }
+        let mut addresses: Vec<Address> = in_use.collect();
+        addresses.sort_unstable();
+        // A continuation may be the address after the last instruction.
+        let is_idle = |code: &mut Range<Address>| {
+            let first = addresses.partition_point(|&address| address < code.start);
+            addresses.get(first).is_none_or(|&address| address > code.end)
+        };
+        let idle: Vec<_> = self.dead_code.extract_if(.., is_idle).collect();
+        for code in &idle {
+            self.code_origins.extract_if(code.clone(), |_, _| true).for_each(drop);
+        }
+        self.code.free(idle);
+        self.newly_dead = 0;
     }
 }
 
 /// The program, as the clauses of one owner see it.
 struct Scope<'a> {
     program: &'a mut Program,
-    owner: Owner,
+    home: Owner,
+    /// What stands before the goal that is being compiled, in `Module:Goal`.
+    module: Option<Atom>,
+}
+
+impl Scope<'_> {
+    fn owner(&self) -> Owner {
+        self.module.map_or(self.home, |name| self.program.owner_named(Some(name)))
+    }
+
+    fn meaning(&self, functor: Functor) -> Option<PredicateId> {
+        self.program.visible(self.owner(), functor)
+    }
 }
 
 impl Linker for Scope<'_> {
-    fn code(&mut self) -> &mut crate::compile::Code {
+    fn code(&mut self) -> &mut Code {
         &mut self.program.code
     }
 
     fn predicate(&mut self, functor: Functor) -> PredicateId {
-        let own = self.program.find(self.owner, functor);
-        own.unwrap_or_else(|| self.program.declare(Owner::User, functor))
+        let owner = self.owner();
+        let fixed = self
+            .meaning(functor)
+            .filter(|&id| owner.is_library() && self.program[id].owner.is_library());
+        fixed.unwrap_or_else(|| {
+            self.program.declare(if owner.is_library() { Owner::User } else { owner }, functor)
+        })
     }
 
     fn helper(&self, name: &str, arity: usize) -> PredicateId {
@@ -96,22 +183,39 @@ impl Linker for Scope<'_> {
     }
 
     fn pure_builtin(&self, functor: Functor) -> Option<PredicateId> {
-        self.program.find(Owner::Library, functor).filter(|&id| {
+        self.meaning(functor).filter(|&id| {
             let predicate = &self.program[id];
             matches!(predicate.definition, Definition::Native(Native::Pure(_)))
-                && (predicate.is_protected || self.owner == Owner::Library)
+                && (predicate.is_protected || self.is_library())
         })
     }
 
     fn is_standard(&self, functor: Functor) -> bool {
-        self.owner == Owner::Library || self.program.user_predicate(functor).is_none()
+        self.meaning(functor).is_none_or(|id| self.program[id].owner == Owner::Library)
     }
 
     fn is_library(&self) -> bool {
-        self.owner == Owner::Library
+        self.owner().is_library()
     }
 
-    fn has_coroutines(&self) -> bool {
-        self.program.has_coroutines
+    fn is_constraint(&self, functor: Functor) -> bool {
+        let is_clpfd = |id| self.program[id].owner == Owner::Package("clpfd".into());
+        self.meaning(functor).is_some_and(is_clpfd)
+    }
+
+    fn switch_module(&mut self, module: Option<Atom>) -> Option<Atom> {
+        std::mem::replace(&mut self.module, module)
+    }
+
+    fn meta_arguments(&self, functor: Functor) -> Option<(Atom, u32)> {
+        self.program.meta_arguments(self.owner(), self.meaning(functor)?)
+    }
+
+    fn occurs_check(&self) -> Option<PredicateId> {
+        self.program.checks_occurs.then(|| self.helper("$check_occurs", 1))
+    }
+
+    fn functor(&self, predicate: PredicateId) -> Functor {
+        self.program[predicate].functor
     }
 }

@@ -6,52 +6,76 @@
 mod clauses;
 mod index;
 mod link;
+mod modules;
 mod native;
+mod pattern;
 mod predicate;
 mod update;
 
 pub use clauses::{Clause, ClauseKey, Clauses, Cursor, End, Origin};
+pub use modules::{Module, Owner};
 pub use native::{Control, Native, Retry, Rows};
-pub use predicate::{Definition, Owner, Predicate};
+pub use predicate::{Definition, Predicate, Tabling};
 pub use update::NewClause;
 
-use std::ops::{Index, IndexMut};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Index, IndexMut, Range};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::compile::{Address, Code, Entry, Instr, PredicateId};
-use crate::term::{Cell, Functor, Heap, Result};
+use crate::term::{Atom, Cell, Functor, Heap, Result};
 
 #[derive(Default)]
 pub struct Program {
     pub code: Code,
     /// Where a call of each predicate goes.
     pub entries: Vec<Entry>,
+    pub modules: modules::Modules,
+    /// It grows when loading or learning changes the program, which makes tables stale.
+    pub edition: u64,
     predicates: Vec<Predicate>,
-    /// The user's predicates and the library's, by header.
-    names: [FxHashMap<Cell, PredicateId>; 2],
-    /// The clause that each stretch of code was compiled from, in address order.
-    code_origins: Vec<(Address, PredicateId, Origin)>,
+    /// The predicates of all owners, by header.
+    names: FxHashMap<Cell, SmallVec<[(Owner, PredicateId); 1]>>,
+    /// Every arity that some predicate has.
+    arities: BTreeSet<usize>,
+    /// The clause that each stretch of code was compiled from.
+    code_origins: BTreeMap<Address, (PredicateId, Origin)>,
     helpers: OnceLock<Helpers>,
-    has_coroutines: bool,
+    checks_occurs: bool,
     /// Erased clauses that a running goal may still see.
     graveyard: Vec<(PredicateId, ClauseKey)>,
     /// How many of them outlived the last reclaiming.
     survivors: usize,
+    /// Replaced code that a goal may still be running, and how much came since the last reclaiming.
+    dead_code: Vec<Range<Address>>,
+    newly_dead: usize,
 }
 
-/// The helpers that are needed too often to look up by name.
+/// The helpers that are needed too often to look up by name. They are in `prelude/core.pl`.
 pub struct Helpers {
     pub call: PredicateId,
     /// `run_body(Body, Level)`, which runs a body that has no code.
     pub interpreter: PredicateId,
+    /// `run_woken(Bindings)`, which calls the hooks of attributed variables.
+    pub wake: PredicateId,
+    pub wake_once: PredicateId,
+    /// What the choicepoint over a complete table's answers belongs to.
+    pub table_answers: PredicateId,
+    pub moded_answer: PredicateId,
 }
 
 impl Program {
     #[inline]
+    fn namesakes(&self, functor: Functor) -> &[(Owner, PredicateId)] {
+        self.names.get(&Cell::header(functor)).map_or(&[], SmallVec::as_slice)
+    }
+
+    #[inline]
     pub fn find(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
-        self.names[owner as usize].get(&Cell::header(functor)).copied()
+        self.namesakes(functor).iter().find(|entry| entry.0 == owner).map(|entry| entry.1)
     }
 
     /// The predicate of that name, which starts undefined.
@@ -61,41 +85,34 @@ impl Program {
     }
 
     fn add_predicate(&mut self, owner: Owner, functor: Functor) -> PredicateId {
-        let id = PredicateId(self.predicates.len() as u32);
-        let mut predicate = Predicate::new(owner, functor, self.code.end());
+        let (id, stub) = (PredicateId(self.predicates.len() as u32), self.code.end());
         self.code.instrs.push(Instr::Enter { predicate: id });
-        self.entries.push(Entry::always(predicate.stub));
-        self.names[owner as usize].insert(Cell::header(functor), id);
-        predicate.twin = self.find(owner.other(), functor);
-        if let Some(twin) = predicate.twin {
-            self[twin].twin = Some(id);
+        self.entries.push(Entry::always(stub));
+        self.predicates.push(Predicate::new(id, owner, functor, stub));
+        self.arities.insert(functor.arity);
+        let namesakes = self.names.entry(Cell::header(functor)).or_default();
+        namesakes.push((owner, id));
+        if namesakes.len() > 1 {
+            self[id].meaning = self.visible(owner, functor).unwrap_or(id);
+            self.entries[id.0 as usize] = self[self.resolve(id)].entry();
         }
-        self.predicates.push(predicate);
-        self.entries[id.0 as usize] = self.entries[self.resolve(id).0 as usize];
         id
     }
 
-    /// The predicate that a call of `id` runs: the library's, when the user has defined none.
+    /// The predicate that a call of `id` runs, which is another if `id` is undefined.
     #[inline]
     pub fn resolve(&self, id: PredicateId) -> PredicateId {
-        let predicate = &self[id];
-        match predicate.twin {
-            Some(twin) if !predicate.is_defined() && self[twin].is_exported() => twin,
-            _ => id,
-        }
+        self[id].meaning
     }
 
     /// The defined predicate that the user means by `functor`.
     pub fn lookup(&self, functor: Functor) -> Option<PredicateId> {
-        let library = || self.find(Owner::Library, functor).filter(|&id| self[id].is_exported());
-        self.find(Owner::User, functor).filter(|&id| self[id].is_defined()).or_else(library)
+        self.visible(Owner::User, functor)
     }
 
-    /// The user's own definition of `functor`.
+    /// The same, unless it is the library's.
     pub fn user_predicate(&self, functor: Functor) -> Option<&Predicate> {
-        self.find(Owner::User, functor)
-            .map(|id| &self[id])
-            .filter(|predicate| predicate.is_defined())
+        self.lookup(functor).map(|id| &self[id]).filter(|own| !own.owner.is_library())
     }
 
     /// A predicate of the library that the engine itself relies on.
@@ -109,6 +126,10 @@ impl Program {
         self.helpers.get_or_init(|| Helpers {
             call: self.helper("call", 1),
             interpreter: self.helper("run_body", 2),
+            wake: self.helper("run_woken", 1),
+            wake_once: self.helper("run_woken_once", 1),
+            table_answers: self.helper("table_answers", 1),
+            moded_answer: self.helper("$moded_answer", 4),
         })
     }
 
@@ -121,17 +142,23 @@ impl Program {
         }
     }
 
-    /// The defined predicates of one owner, oldest first.
-    pub fn predicates(&self, owner: Owner) -> impl Iterator<Item = (PredicateId, &Predicate)> {
+    /// The defined predicates of the user, in any module, or else of the library, oldest first.
+    pub fn predicates(&self, side: Owner) -> impl Iterator<Item = (PredicateId, &Predicate)> {
         let all = (0..).map(PredicateId).zip(&self.predicates);
-        all.filter(move |(_, predicate)| predicate.owner == owner && predicate.is_defined())
+        all.filter(move |(_, own)| own.owner.is_library() == side.is_library() && own.is_defined())
+    }
+
+    /// The defined predicates that have this name, of any owner.
+    pub fn named(&self, name: Atom) -> impl Iterator<Item = PredicateId> {
+        let functors = self.arities.iter().map(move |&arity| Functor::new(name, arity));
+        let all = functors.flat_map(|functor| self.namesakes(functor)).map(|entry| entry.1);
+        all.filter(|&id| self[id].is_defined())
     }
 
     /// The predicate and the clause that the code at `address` came from.
     pub fn origin_of(&self, address: Address) -> Option<(PredicateId, Origin)> {
-        let after = self.code_origins.partition_point(|origin| origin.0 <= address);
-        let is_stub = matches!(self.code.instrs[address as usize], Instr::Enter { .. });
-        self.code_origins[..after].last().filter(|_| !is_stub).map(|&(_, id, origin)| (id, origin))
+        let is_stub = matches!(self.code.instrs.get(address as usize)?, Instr::Enter { .. });
+        self.code_origins.range(..=address).next_back().filter(|_| !is_stub).map(|entry| *entry.1)
     }
 }
 

@@ -9,7 +9,7 @@ pub enum Native {
     /// Has at most one answer, and needs only the heap.
     Pure(fn(&mut Heap, &[Cell]) -> Result<bool>),
     /// May have more answers, and needs only the heap.
-    Search(fn(&mut Heap, &[Cell], &mut Retry) -> Result<bool>),
+    Nondeterministic(fn(&mut Heap, &[Cell], &mut Retry) -> Result<bool>),
     /// Works on the machine's stacks.
     Control(Control),
     /// Leaves the machine for the driver, which knows it by this number.
@@ -27,7 +27,7 @@ pub enum Control {
     /// `'$catch'(Catcher, State)` pushes a choicepoint. A throw returns from it a second time, with
     /// `State` bound.
     Catch,
-    /// `'$cleanup'(Goal, State)` pushes one that returns again on any exception, and on failure.
+    /// `'$cleanup'(Goal, State)` pushes one that returns again on failure.
     Cleanup,
     /// `'$exit'(State)` pops either of those if it is the newest, and then binds `State` to `exit`.
     Exit,
@@ -36,14 +36,17 @@ pub enum Control {
     BagOpen,
     BagAdd,
     BagClose,
-    /// Runs the goals that bindings have woken.
-    Wake,
+    /// `'$kept_answer'(Table, Key, Values)` and `'$keep_answer'/3`, for a table with modes.
+    KeptAnswer,
+    KeepAnswer,
     /// `clause/2`, and with a third argument its reference.
     Clause,
+    /// As `Clause`, for an interpreter: the body comes with its module.
+    Resolve,
     Retract,
 }
 
-/// How a `Search` predicate keeps its place between answers.
+/// How a nondeterministic predicate keeps its place between answers.
 pub struct Retry {
     state: Option<[u64; 2]>,
     next: Option<[u64; 2]>,

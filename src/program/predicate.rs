@@ -3,27 +3,22 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Clauses, Native, Rows};
-use crate::compile::{Address, MAX_REGISTER_ARGS, PredicateId};
-use crate::term::Functor;
+use super::{Clauses, Native, Owner, Rows};
+use crate::compile::{Address, Entry, MAX_REGISTER_ARGS, PredicateId};
+use crate::term::{Functor, Record};
 
 /// A predicate with more facts than this, and few rules, does better with hash indexes than code.
 const LARGEST_COMPILED_TABLE: usize = 24;
 const MOST_COMPILED_CLAUSES: usize = 5000;
 /// How many calls, per clause, repay compiling a predicate that may change.
-const CALLS_PER_CLAUSE: usize = 32;
+const CALLS_PER_CLAUSE: usize = 16;
 
-/// The user and the library each have their own names.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Owner {
-    User,
-    Library,
-}
-
-impl Owner {
-    pub(super) fn other(self) -> Owner {
-        if self == Owner::User { Owner::Library } else { Owner::User }
-    }
+/// How the answers of a tabled predicate are kept.
+pub struct Tabling {
+    /// The arguments of which only the best value is kept. The others tell answers apart.
+    pub moded: Vec<usize>,
+    /// The list of their modes.
+    pub modes: Record,
 }
 
 #[derive(Clone)]
@@ -51,12 +46,20 @@ pub struct Predicate {
     pub is_protected: bool,
     /// Whether it is a helper that only the library can call.
     pub is_private: bool,
-    /// The other owner's predicate of the same name.
-    pub(super) twin: Option<PredicateId>,
+    /// Whether `current_predicate/1` sees it, though it is the library's.
+    pub is_system: bool,
+    /// A bit for each argument that is a goal, or otherwise needs the caller's module.
+    pub meta_arguments: u32,
+    pub tabling: Option<Box<Tabling>>,
+    pub imported_from: Option<Owner>,
+    /// The predicate that a call of it runs.
+    pub(super) meaning: PredicateId,
     /// Its `Enter` instruction.
     pub stub: Address,
     /// Where its current code is, if it has any.
     pub code: Option<std::ops::Range<Address>>,
+    /// Where that code is entered, or else the stub.
+    pub clauses_entry: Entry,
     /// How often its code has been thrown away because it changed.
     pub(super) recompilations: u32,
     /// Calls since it last changed.
@@ -64,7 +67,7 @@ pub struct Predicate {
 }
 
 impl Predicate {
-    pub(super) fn new(owner: Owner, functor: Functor, stub: Address) -> Predicate {
+    pub(super) fn new(id: PredicateId, owner: Owner, functor: Functor, stub: Address) -> Predicate {
         Predicate {
             functor,
             owner,
@@ -76,7 +79,12 @@ impl Predicate {
             is_learned_only: false,
             is_protected: false,
             is_private: false,
-            twin: None,
+            is_system: false,
+            meta_arguments: 0,
+            tabling: None,
+            imported_from: None,
+            meaning: id,
+            clauses_entry: Entry::always(stub),
             stub,
             code: None,
             recompilations: 0,
@@ -89,9 +97,9 @@ impl Predicate {
         !matches!(self.definition, Definition::Undefined)
     }
 
-    #[inline]
-    pub(super) fn is_exported(&self) -> bool {
-        self.owner == Owner::Library && !self.is_private
+    /// Where a call of it goes.
+    pub(super) fn entry(&self) -> Entry {
+        if self.tabling.is_some() { Entry::always(self.stub) } else { self.clauses_entry }
     }
 
     /// Whether it is part of the implementation, and left out of listings.
@@ -112,11 +120,12 @@ impl Predicate {
         let (clauses, rules) = (self.clauses.len(), self.clauses.rules());
         let is_table =
             clauses > LARGEST_COMPILED_TABLE * (rules + 1) || clauses > MOST_COMPILED_CLAUSES;
-        self.owner == Owner::Library || (self.functor.arity <= MAX_REGISTER_ARGS && !is_table)
+        (self.owner.is_library() && !self.is_dynamic)
+            || (self.functor.arity <= MAX_REGISTER_ARGS && !is_table)
     }
 
     /// Counts a call from the records, and says whether it is time to compile. The wait doubles
-    /// with each recompilation, which bounds the dead code that a changing predicate leaves.
+    /// with each recompilation, which bounds the time that a changing predicate spends on them.
     #[inline]
     pub fn is_hot(&self) -> bool {
         if !self.suits_compiling() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ClauseKey, Definition, End, Native, Origin, Owner, Program, Rows};
+use super::{ClauseKey, Definition, End, Origin, Owner, Program, Rows};
 use crate::compile::{PredicateId, prepare_body};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
@@ -13,6 +13,8 @@ const RECLAIMED_TOGETHER: usize = 16;
 
 /// A clause that has been checked and recorded, and is ready to be added.
 pub struct NewClause {
+    /// The module of its head, if one is named.
+    pub module: Option<Atom>,
     pub functor: Functor,
     record: Record,
     is_rule: bool,
@@ -20,66 +22,78 @@ pub struct NewClause {
 
 impl NewClause {
     pub fn new(heap: &mut Heap, clause: Cell) -> Result<NewClause> {
-        let clause = heap.unqualified(clause);
+        let (outer, clause) = heap.strip_module(clause);
         let [head, body] = heap.head_and_body(clause);
-        let head = heap.unqualified(head);
+        let (inner, head) = heap.strip_module(head);
         let functor = heap.expect_callable(head)?;
         let is_rule = heap.deref(body) != Cell::TRUE;
         let record = if is_rule {
-            let mut roots = heap.args(head).to_vec();
-            roots.push(prepare_body(heap, body)?);
-            Record::of_all(heap, &roots)
+            let (mut body, context) = (prepare_body(heap, body)?, outer.unwrap_or(Atom::USER));
+            // In `Module:Head :- Body`, the body stays in the module that it was written in.
+            if inner.is_some_and(|inner| inner != context) {
+                body = heap.qualified(context, body);
+            }
+            Record::of_acyclic(heap, &[heap.args(head), &[body]].concat())?
         } else {
-            Record::of_all(heap, heap.args(head))
+            Record::of_acyclic(heap, heap.args(head))?
         };
-        // Only the record of a cyclic or shared term can outgrow the heap.
-        if record.cells().len() > heap.top() {
-            heap.require_acyclic(clause)?;
-        }
-        Ok(NewClause { functor, record, is_rule })
+        Ok(NewClause { module: inner.or(outer), functor, record, is_rule })
     }
 }
 
 impl Program {
-    pub fn define_native(&mut self, functor: Functor, native: Native) -> PredicateId {
-        let id = self.declare(Owner::Library, functor);
-        self[id].definition = Definition::Native(native);
-        id
-    }
-
     pub fn is_protected(&self, functor: Functor) -> bool {
         self.find(Owner::Library, functor).is_some_and(|id| self[id].is_protected)
     }
 
     /// The user's predicate `functor`, defined from now on and in the form of clauses.
     pub fn own(&mut self, heap: &mut Heap, functor: Functor) -> Result<PredicateId> {
-        let id = self.declare(Owner::User, functor);
-        if !self[id].is_defined() && self.is_protected(functor) {
+        let shared = self.lookup(functor).filter(|&id| !self[id].owner.is_library());
+        self.own_in(heap, shared.map_or(Owner::User, |id| self[id].owner), functor)
+    }
+
+    /// The same in any module. A multifile or imported dynamic predicate stays where it is.
+    pub fn own_in(
+        &mut self,
+        heap: &mut Heap,
+        owner: Owner,
+        functor: Functor,
+    ) -> Result<PredicateId> {
+        let mut id = self.declare(owner, functor);
+        let seen = &self[self.resolve(id)];
+        if seen.is_protected || (owner.is_library() && !seen.is_dynamic) {
             return Err(Error::permission("modify", "static_procedure", heap.indicator(functor)));
+        }
+        if seen.is_multifile || (seen.is_dynamic && self[id].imported_from.is_some()) {
+            id = self.resolve(id);
         }
         self.make_clausal(id);
         Ok(id)
     }
 
-    /// The user's dynamic predicate `functor`, which is made one if it was undefined.
+    /// The dynamic predicate that `owner` means by `functor`, which is made if it sees none.
     #[inline]
-    pub fn own_dynamic(&mut self, heap: &mut Heap, functor: Functor) -> Result<PredicateId> {
-        let id = self.declare(Owner::User, functor);
+    pub fn own_dynamic(
+        &mut self,
+        heap: &mut Heap,
+        owner: Owner,
+        functor: Functor,
+    ) -> Result<PredicateId> {
+        let own = self.declare(owner, functor);
+        let id = self.resolve(own);
+        let is_bound_to_it = id == own || self[own].imported_from.is_some();
         match (&self[id].definition, self[id].is_dynamic) {
-            (Definition::Clauses, true) => {}
-            (Definition::Clauses, false) => {
-                return Err(Error::permission(
-                    "modify",
-                    "static_procedure",
-                    heap.indicator(functor),
-                ));
+            (Definition::Clauses, true) => Ok(id),
+            (Definition::Clauses, false) if is_bound_to_it && !self[id].owner.is_library() => {
+                Err(Error::permission("modify", "static_procedure", self.indicator(heap, id)))
             }
-            _ => {
-                self.own(heap, functor)?;
+            (_, is_dynamic) => {
+                let id =
+                    self.own_in(heap, if is_dynamic { self[id].owner } else { owner }, functor)?;
                 self[id].is_dynamic = true;
+                Ok(id)
             }
         }
-        Ok(id)
     }
 
     /// Gives a predicate that is undefined, or that is a view of rows, clauses of its own.
@@ -121,6 +135,7 @@ impl Program {
     /// Makes a predicate undefined again, which uncovers the library's of the same name.
     pub fn abolish(&mut self, id: PredicateId) {
         self.erase_where(id, |_| true);
+        self.set_tabling(id, None);
         self.redefine(id, Definition::Undefined);
         let predicate = &mut self[id];
         (predicate.is_dynamic, predicate.is_discontiguous) = (false, false);
@@ -135,9 +150,7 @@ impl Program {
         origin: Origin,
         end: End,
     ) -> ClauseKey {
-        if clause.is_rule && self[id].owner == Owner::User {
-            self.look_for_coroutines(&clause.record);
-        }
+        self.edition += u64::from(origin != Origin::Asserted);
         self.changed(id);
         self[id].clauses.add(clause.record, clause.is_rule, origin, end)
     }
@@ -150,7 +163,7 @@ impl Program {
         end: End,
     ) -> Result<(PredicateId, ClauseKey)> {
         let clause = NewClause::new(heap, clause)?;
-        let id = self.own_dynamic(heap, clause.functor)?;
+        let id = self.own_dynamic(heap, self.owner_named(clause.module), clause.functor)?;
         Ok((id, self.add(id, clause, Origin::Asserted, end)))
     }
 
@@ -169,6 +182,7 @@ impl Program {
         let doomed = self[id].clauses.iter().filter(|(_, clause)| is_doomed(clause.origin));
         for key in doomed.map(|(key, _)| key).collect::<Vec<_>>() {
             self.erase(id, key);
+            self.edition += 1;
         }
     }
 
@@ -193,13 +207,5 @@ impl Program {
             !self.predicates[id.0 as usize].clauses.reclaim(key, generations)
         });
         self.survivors = self.graveyard.len();
-    }
-
-    /// Code must be compiled with checks for woken goals before any goal can be suspended.
-    fn look_for_coroutines(&mut self, record: &Record) {
-        let suspends = |name| record.cells().contains(&Cell::header(Functor::new(name, 2)));
-        if !self.has_coroutines && [Atom::DIF, Atom::FREEZE, Atom::WHEN].into_iter().any(suspends) {
-            self.enable_coroutines();
-        }
     }
 }

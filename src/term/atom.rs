@@ -237,7 +237,9 @@ well_known! {
     END_OF_FILE = "end_of_file",
     NUMBERED_VAR = "$VAR",
     UNSET = "$unset",
-    DIF = "dif",
-    FREEZE = "freeze",
-    WHEN = "when",
+    LEVEL = "$level",
+    PART = "$part",
+    ATTRIBUTE = "att",
+    ANSWER = "answer",
+    USER = "user",
 }

@@ -18,6 +18,9 @@ const PAYLOAD_BITS: u32 = 8 * BYTES_PER_CELL as u32;
 const FLOAT: u32 = 0;
 const BIG: u32 = 1;
 const STRING: u32 = 2;
+/// A string that is not all ASCII. Its characters have one width too, so any is found at once.
+const WIDE_STRING: u32 = 3;
+const WIDE_CHARACTER: usize = 3;
 
 const fn header(kind: u32, byte: u8, cells: usize) -> Cell {
     Cell::header(Functor::new(Atom(kind << 8 | byte as u32), cells))
@@ -48,7 +51,7 @@ impl Cell {
     /// Whether a dereferenced cell is a float or a big integer in `cells`.
     #[inline(always)]
     pub fn is_boxed_number(self, cells: &[Cell]) -> bool {
-        self.is(Tag::Boxed) && cells[self.address()].functor().name.0 >> 8 != STRING
+        self.is(Tag::Boxed) && cells[self.address()].functor().name.0 >> 8 < STRING
     }
 
     /// What clause indexes know a dereferenced term by. Terms that unify have the same key,
@@ -56,7 +59,7 @@ impl Cell {
     #[inline(always)]
     pub fn key(self, cells: &[Cell]) -> Option<Cell> {
         match self.tag() {
-            Tag::Var | Tag::Watched => None,
+            Tag::Var | Tag::AttVar => None,
             Tag::Struct => Some(cells[self.address()]),
             Tag::List => Some(Cell::header(Functor::LIST)),
             Tag::Boxed => Some(self.box_key(cells)),
@@ -97,12 +100,38 @@ impl Heap {
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
-        self.box_bytes(STRING, text.as_bytes())
+        if text.is_ascii() {
+            return self.box_bytes(STRING, text.as_bytes());
+        }
+        let bytes = |c| u32::from(c).to_le_bytes().into_iter().take(WIDE_CHARACTER);
+        self.box_bytes(WIDE_STRING, &text.chars().flat_map(bytes).collect::<Vec<u8>>())
+    }
+
+    /// The number of characters in a dereferenced string.
+    pub fn string_length(&self, string: Cell) -> usize {
+        let Functor { name: Atom(name), arity } = self.cells[string.address()].functor();
+        let bytes = arity * BYTES_PER_CELL - usize::from(name as u8);
+        if name >> 8 == WIDE_STRING { bytes / WIDE_CHARACTER } else { bytes }
+    }
+
+    #[inline]
+    pub fn string_character(&self, string: Cell, index: usize) -> char {
+        let cells = string.box_cells(&self.cells);
+        let byte = |at: usize| {
+            let word = cells[1 + at / BYTES_PER_CELL].int_value();
+            word.to_le_bytes()[at % BYTES_PER_CELL]
+        };
+        if cells[0].functor().name.0 >> 8 == STRING {
+            return char::from(byte(index));
+        }
+        let at = index * WIDE_CHARACTER;
+        char::from_u32(u32::from_le_bytes([byte(at), byte(at + 1), byte(at + 2), 0]))
+            .unwrap_or_default()
     }
 
     /// Whether a dereferenced cell is a string.
     pub fn is_string(&self, cell: Cell) -> bool {
-        cell.is(Tag::Boxed) && self.cells[cell.address()].functor().name.0 >> 8 == STRING
+        cell.is(Tag::Boxed) && self.cells[cell.address()].functor().name.0 >> 8 >= STRING
     }
 
     fn box_bytes(&mut self, kind: u32, bytes: &[u8]) -> Cell {
@@ -124,6 +153,10 @@ impl Heap {
         }
         let cells = cell.box_cells(&self.cells);
         let name = cells[0].functor().name.0;
+        if name >> 8 == WIDE_STRING {
+            let indexes = 0..self.string_length(cell);
+            return Term::String(indexes.map(|index| self.string_character(cell, index)).collect());
+        }
         let mut bytes = Vec::with_capacity(cells.len() * BYTES_PER_CELL);
         for word in &cells[1..] {
             bytes.extend_from_slice(&word.int_value().to_le_bytes()[..BYTES_PER_CELL]);

@@ -9,8 +9,8 @@ use super::Atom;
 pub enum Tag {
     /// The address of a variable, which is unbound while it holds itself.
     Var,
-    /// The same, for a variable whose next cell lists the goals that wait for it.
-    Watched,
+    /// The same, for an attributed variable. The next cell has its attributes.
+    AttVar,
     /// The address of a header, which the arguments follow.
     Struct,
     /// The address of a head and a tail.
@@ -24,6 +24,7 @@ pub enum Tag {
 }
 
 const TAG_BITS: u32 = 3;
+const LEVEL_SHIFT: u32 = TAG_BITS + u32::BITS;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Cell(u64);
@@ -66,11 +67,23 @@ impl Cell {
         Cell::int(value as i64)
     }
 
+    /// A number of choicepoints, for a cut. It passes for an atom, with the number in its high bits,
+    /// so that tabling can find it in a frame.
+    #[inline(always)]
+    pub const fn level(level: usize) -> Cell {
+        Cell((level as u64) << LEVEL_SHIFT | Cell::atom(Atom::LEVEL).0)
+    }
+
+    #[inline(always)]
+    pub const fn level_value(self) -> usize {
+        (self.0 >> LEVEL_SHIFT) as usize
+    }
+
     #[inline(always)]
     pub const fn tag(self) -> Tag {
         match self.0 & 7 {
             0 => Tag::Var,
-            1 => Tag::Watched,
+            1 => Tag::AttVar,
             2 => Tag::Struct,
             3 => Tag::List,
             4 => Tag::Boxed,

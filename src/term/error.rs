@@ -87,7 +87,7 @@ impl Error {
 
     /// Throws a copy of `term`.
     pub fn ball(heap: &Heap, term: Cell) -> Error {
-        ErrorKind::Ball(Record::new(heap, term)).into()
+        ErrorKind::Ball(Record::with_attributes(heap, &[term])).into()
     }
 
     /// Adds the cause in plain words, which the user sees with the error.

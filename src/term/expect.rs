@@ -128,15 +128,27 @@ impl Heap {
         parts.into_iter().chain([name]).rev().map(text).collect()
     }
 
-    /// The dereferenced term without any `Module:` before it. There is only one namespace.
+    /// The dereferenced term without any `Module:` before it.
     #[inline]
-    pub fn unqualified(&self, mut cell: Cell) -> Cell {
+    pub fn unqualified(&self, cell: Cell) -> Cell {
+        self.strip_module(cell).1
+    }
+
+    /// The innermost of the modules before a term, and the dereferenced term without them.
+    #[inline]
+    pub fn strip_module(&self, mut cell: Cell) -> (Option<Atom>, Cell) {
+        let mut innermost = None;
         for _ in 0..self.top {
-            match self.match_compound(cell, Atom::COLON) {
-                Some([module, inner]) if self.deref(module).as_atom().is_some() => cell = inner,
-                _ => break,
-            }
+            let Some([module, inner]) = self.match_compound(cell, Atom::COLON) else { break };
+            let Some(module) = self.deref(module).as_atom() else { break };
+            (innermost, cell) = (Some(module), inner);
         }
-        self.deref(cell)
+        (innermost, self.deref(cell))
+    }
+
+    /// `module:term`, unless the term has a module already.
+    pub fn qualified(&mut self, module: Atom, term: Cell) -> Cell {
+        let (own, term) = self.strip_module(term);
+        self.compound(Atom::COLON, &[own.unwrap_or(module).into(), term])
     }
 }

@@ -18,8 +18,17 @@ pub struct Heap {
     pub(super) kept: Kept,
     /// The `iso` flag, kept here because order, arithmetic and pure built-ins all obey it.
     pub iso: bool,
+    pub occurs_check: OccursCheck,
     /// In bytes.
     pub memory_limit: usize,
+}
+
+/// What a unification does that would make a term contain itself.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OccursCheck {
+    Off,
+    Fail,
+    Error,
 }
 
 /// A dereferenced term, to match on. A list cell is the compound `'.'(Head, Tail)`.
@@ -40,6 +49,7 @@ impl Default for Heap {
             trail: Trail::default(),
             kept: Kept::default(),
             iso: false,
+            occurs_check: OccursCheck::Off,
             memory_limit: DEFAULT_MEMORY_LIMIT,
         }
     }
@@ -49,7 +59,8 @@ impl Default for Heap {
 impl Heap {
     /// An empty heap with the same flags.
     pub fn alike(&self) -> Heap {
-        Heap { iso: self.iso, memory_limit: self.memory_limit, ..Heap::default() }
+        let Heap { iso, occurs_check, memory_limit, .. } = *self;
+        Heap { iso, occurs_check, memory_limit, ..Heap::default() }
     }
 
     /// The number of cells in use.
@@ -234,7 +245,7 @@ impl Heap {
     pub fn view(&self, cell: Cell) -> Term<'_> {
         let cell = self.deref(cell);
         match cell.tag() {
-            Tag::Var | Tag::Watched => Term::Var(cell),
+            Tag::Var | Tag::AttVar => Term::Var(cell),
             Tag::Int => Term::Number(Number::Int(cell.int_value())),
             Tag::Boxed => self.unbox(cell),
             Tag::List => Term::Compound(Atom::DOT, self.args(cell)),

@@ -5,6 +5,7 @@
 
 mod arith;
 mod atom;
+mod attributes;
 mod boxed;
 mod cell;
 mod error;
@@ -13,6 +14,7 @@ mod heap;
 mod number;
 mod order;
 mod record;
+mod record_set;
 mod scope;
 mod sort;
 mod trail;
@@ -22,9 +24,10 @@ pub use arith::{Function, seed_random, with_generator};
 pub use atom::{Atom, Text};
 pub use cell::{Cell, Functor, Tag};
 pub use error::{Error, ErrorKind, Result};
-pub use heap::{Heap, Term};
+pub use heap::{Heap, OccursCheck, Term};
 pub use number::Number;
 pub use record::{Record, RecordList};
+pub use record_set::RecordSet;
 pub use scope::Mark;
 pub use sort::Keyed;
 pub use trail::{Trail, deref, push_hot};

@@ -1,13 +1,28 @@
 //! Terms kept off the heap, where backtracking and collection do not reach them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{Array, SmallVec};
 
-use super::{Cell, Heap, Tag};
+use super::{Cell, Heap, Result, Tag};
+
+/// A copy is first suspected of unfolding shared parts at this size, and then at each doubling.
+const FIRST_SUSPICION: usize = 256;
+/// It starts again, and keeps them shared, if it has so many cells for each distinct part.
+const CELLS_PER_PART: usize = 32;
+
+/// How a copy treats a term.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Copying {
+    /// Attributed variables become plain ones.
+    Plain,
+    WithAttributes,
+    /// As `Plain`, and shared parts are unfolded if they fit the heap, so variants come out equal.
+    Canonical,
+}
 
 /// One or more terms, laid out as on the heap with addresses counted from the first cell. The
 /// roots come first. Records of variant terms are equal, unless the terms are cyclic or vast.
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Record(SmallVec<[Cell; 4]>);
 
 impl Record {
@@ -15,15 +30,51 @@ impl Record {
         Record::of_all(heap, &[term])
     }
 
-    /// Records several terms, which keep the variables that they share.
+    /// Records several terms, which keep the variables that they share, but not their attributes.
     pub fn of_all(heap: &Heap, roots: &[Cell]) -> Record {
-        let mut cells: SmallVec<[Cell; 32]> = SmallVec::from_slice(roots);
-        copy_out(heap, &mut cells, 0);
-        Record(SmallVec::from_slice(&cells))
+        Record::copied(heap, roots, Copying::Plain).0
     }
 
     pub fn with_attributes(heap: &Heap, roots: &[Cell]) -> Record {
-        Record::of_all(heap, roots)
+        Record::copied(heap, roots, Copying::WithAttributes).0
+    }
+
+    /// As `of_all`, but a cyclic term is an error.
+    pub fn of_acyclic(heap: &Heap, roots: &[Cell]) -> Result<Record> {
+        let (record, shares_parts) = Record::copied(heap, roots, Copying::Plain);
+        if shares_parts {
+            roots.iter().try_for_each(|&root| heap.require_acyclic(root))?;
+        }
+        Ok(record)
+    }
+
+    #[inline]
+    fn copied(heap: &Heap, roots: &[Cell], copying: Copying) -> (Record, bool) {
+        let mut cells: SmallVec<[Cell; 32]> = SmallVec::from_slice(roots);
+        let shares_parts = copy_out(heap, &mut cells, 0, roots, copying);
+        let is_large = cells.spilled();
+        let cells = if is_large { cells.into_vec().into() } else { SmallVec::from_slice(&cells) };
+        (Record(cells), shares_parts)
+    }
+
+    /// Whether the root at `index` may unify with `term`. It copies nothing, and looks only where
+    /// both have structure, for a bounded number of steps in case they are cyclic.
+    pub fn may_unify(&self, index: usize, heap: &Heap, term: Cell) -> bool {
+        let own = self.cells();
+        let mut pending: SmallVec<[(Cell, Cell); 8]> = SmallVec::from_slice(&[(own[index], term)]);
+        for _ in 0..own.len() {
+            let Some((stored, term)) = pending.pop() else { break };
+            let term = heap.deref(term);
+            match (stored.key(own), term.key(&heap.cells)) {
+                (Some(a), Some(b)) if a != b => return false,
+                (Some(_), Some(_)) => {
+                    let args = own[stored.arg_addresses(own)].iter().zip(heap.args(term));
+                    pending.extend(args.rev().map(|(&stored, &arg)| (stored, arg)));
+                }
+                _ => {}
+            }
+        }
+        true
     }
 
     #[inline(always)]
@@ -62,7 +113,7 @@ impl RecordList {
         self.end = start + 1;
         self.cells.push(term);
         self.cells.push(Cell::NIL);
-        copy_out(heap, &mut self.cells, start);
+        copy_out(heap, &mut self.cells, start, &[term, Cell::NIL], Copying::WithAttributes);
     }
 
     /// Its size in cells.
@@ -82,14 +133,14 @@ impl RecordList {
 }
 
 impl Heap {
-    /// A copy of `term` with new variables, on which no goals wait.
+    /// A copy of `term` with new variables, which have copies of its variables' attributes.
     pub fn copy(&mut self, term: Cell) -> Cell {
-        Record::new(self, term).load(self)
+        Record::with_attributes(self, &[term]).load(self)
     }
 }
 
 #[inline]
-fn copy_in(heap: &mut Heap, cells: &[Cell]) -> usize {
+pub(super) fn copy_in(heap: &mut Heap, cells: &[Cell]) -> usize {
     let start = heap.allocate(cells.len());
     for (target, cell) in heap.cells[start..].iter_mut().zip(cells) {
         *target = cell.shifted(start);
@@ -97,40 +148,94 @@ fn copy_in(heap: &mut Heap, cells: &[Cell]) -> usize {
     start
 }
 
-/// Replaces the heap terms in `out[start..]` by copies, appending their parts, breadth first.
-fn copy_out(heap: &Heap, out: &mut SmallVec<impl Array<Item = Cell>>, start: usize) {
+/// Replaces the `roots` in `out[start..]` by copies, appending their parts, breadth first. Says
+/// whether the copy had to keep shared or cyclic parts shared.
+#[inline]
+pub(super) fn copy_out(
+    heap: &Heap,
+    out: &mut SmallVec<impl Array<Item = Cell>>,
+    start: usize,
+    roots: &[Cell],
+    copying: Copying,
+) -> bool {
     // Most facts and answers have only constants.
     let are_constants = out[start..].iter_mut().all(|cell| {
         *cell = heap.deref(*cell);
         !cell.is_pointer()
     });
-    if are_constants {
-        return;
+    if are_constants || copy_parts::<false>(heap, out, start, roots, copying) {
+        return false;
     }
-    // A copy that outgrows the heap is unfolding shared or cyclic parts: keep them shared.
-    let keep_sharing_from = out.len() + heap.top;
+    out.truncate(start);
+    out.extend_from_slice(roots);
+    copy_parts::<true>(heap, out, start, roots, copying)
+}
+
+/// Unless it `SHARES`, it gives up on finding that it mostly unfolds the same parts again.
+fn copy_parts<const SHARES: bool>(
+    heap: &Heap,
+    out: &mut SmallVec<impl Array<Item = Cell>>,
+    start: usize,
+    roots: &[Cell],
+    copying: Copying,
+) -> bool {
     let mut copies = Copies::default();
+    // As in Brent's search for a cycle, one part is watched between doublings.
+    let (mut watched, mut has_recurred, mut suspicion) = (Cell::NIL, false, FIRST_SUSPICION);
     let mut next = start;
     while next < out.len() {
-        let cell = heap.deref(out[next]);
-        let end = out.len();
-        out[next] = if !cell.is_pointer() {
+        let (cell, end) = (heap.deref(out[next]), out.len());
+        let fresh = Cell::pointer(cell.tag(), end);
+        let is_plain = !cell.is(Tag::AttVar) || copying != Copying::WithAttributes;
+        let copy = if !cell.is_pointer() {
             cell
-        } else if cell.is_var() {
+        } else if cell.is_var() && is_plain {
             copies.get_or_insert(cell, Cell::var(next))
+        } else if SHARES || cell.is_var() {
+            copies.get_or_insert(cell, fresh)
         } else {
-            let fresh = Cell::pointer(cell.tag(), end);
-            let copy =
-                if end < keep_sharing_from { fresh } else { copies.get_or_insert(cell, fresh) };
-            if copy == fresh {
-                let at = cell.address();
-                let size = if cell.is(Tag::List) { 2 } else { 1 + heap.cells[at].functor().arity };
-                out.extend_from_slice(&heap.cells[at..at + size]);
+            has_recurred |= cell == watched;
+            if end - start > suspicion {
+                let is_suspect = has_recurred && copying != Copying::Canonical;
+                if end - start > heap.top + roots.len()
+                    || (is_suspect && has_few_parts(heap, roots, suspicion / CELLS_PER_PART))
+                {
+                    return false;
+                }
+                (watched, has_recurred, suspicion) = (cell, false, 2 * suspicion);
             }
-            copy
+            fresh
         };
+        out[next] = copy;
+        if cell.is_pointer() && copy == fresh {
+            let at = cell.address();
+            if cell.is(Tag::List) || cell.is_var() {
+                out.push(heap.cells[at]);
+                out.push(heap.cells[at + 1]);
+            } else {
+                out.extend_from_slice(&heap.cells[at..=at + heap.cells[at].functor().arity]);
+            }
+        }
         next += 1;
     }
+    true
+}
+
+/// Whether the terms have at most `most` distinct compound parts.
+#[cold]
+fn has_few_parts(heap: &Heap, roots: &[Cell], most: usize) -> bool {
+    let (mut pending, mut parts) = (roots.to_vec(), FxHashSet::default());
+    while let Some(cell) = pending.pop().map(|cell| heap.deref(cell)) {
+        if cell.is(Tag::AttVar) && parts.insert(cell) {
+            pending.push(heap.attributes(cell));
+        } else if cell.is_compound() && parts.insert(cell) {
+            pending.extend(heap.args(cell));
+        }
+        if parts.len() > most {
+            return false;
+        }
+    }
+    true
 }
 
 /// What has been copied to where. The first few entries need no allocation.

@@ -3,7 +3,7 @@
 //! These take the heap's cells as a slice, so that the instruction loop can keep it in registers.
 
 use super::walk::Revisits;
-use super::{Cell, Heap, Tag};
+use super::{Cell, Heap, OccursCheck, Tag};
 
 /// Follows bindings to a non-variable or an unbound variable.
 #[inline(always)]
@@ -44,7 +44,9 @@ pub struct Trail {
     pub boundary: usize,
     /// The heap's top never goes below this, where the values that were assigned for good end.
     pub kept_top: usize,
-    /// The watched variables that were bound since their goals last ran.
+    /// Whether any variable has been given an attribute, so that a binding may wake goals.
+    pub has_attributes: bool,
+    /// The attributed variables that were bound since their hooks last ran.
     pub woken: Vec<Cell>,
     /// Pairs of argument runs that unification has yet to do: two addresses and a length.
     pending: Vec<(usize, usize, usize)>,
@@ -62,7 +64,7 @@ impl Trail {
     pub fn bind(&mut self, cells: &mut [Cell], var: Cell, value: Cell) {
         let address = var.address();
         cells[address] = value;
-        if var.is(Tag::Watched) {
+        if var.is(Tag::AttVar) {
             self.wake(var);
         } else if address < self.boundary {
             push_hot(&mut self.entries, Undo { address, old: var });
@@ -174,10 +176,10 @@ impl Trail {
     }
 }
 
-/// Of two variables, the watched one stays unbound, or else the older.
+/// Of two variables, the attributed one stays unbound, or else the older.
 #[inline(always)]
 fn outlives(a: Cell, b: Cell) -> bool {
-    if a.tag() == b.tag() { a.address() < b.address() } else { a.is(Tag::Watched) }
+    if a.tag() == b.tag() { a.address() < b.address() } else { a.is(Tag::AttVar) }
 }
 
 /// Where the arguments of two pointers with one tag start, and their number, if the functors agree.
@@ -194,7 +196,13 @@ impl Heap {
     /// Unifies two terms. After a failure some bindings may remain, for backtracking to undo.
     #[inline]
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
-        self.trail.unify(&mut self.cells, a, b)
+        self.trail.unify(&mut self.cells, a, b) && self.passes_occurs_check(a)
+    }
+
+    /// Whether the flag `occurs_check` allows a term that has just been unified.
+    #[inline]
+    pub fn passes_occurs_check(&self, term: Cell) -> bool {
+        self.occurs_check == OccursCheck::Off || !self.is_cyclic(term)
     }
 
     /// Unifies two terms, and fails where that would make a new cycle.
@@ -237,20 +245,14 @@ impl Heap {
         }
     }
 
-    /// The list of goals that wait for a variable to be bound, newest first.
-    pub fn waiting_goals(&self, var: Cell) -> Cell {
-        if var.is(Tag::Watched) { self.cells[var.address() + 1] } else { Cell::NIL }
-    }
-
-    /// Makes `goal` wait for the unbound, dereferenced variable `var`.
-    pub fn suspend(&mut self, var: Cell, goal: Cell) {
-        let goals = self.cons(goal, self.waiting_goals(var));
-        if var.is(Tag::Watched) {
-            self.assign(var.address() + 1, goals);
-        } else {
-            let watched = Cell::pointer(Tag::Watched, self.top);
-            self.extend(&[watched, goals]);
-            self.assign(var.address(), watched);
-        }
+    /// The bindings that would make two terms identical, as pairs, unless they do not unify.
+    pub fn unifier(&mut self, a: Cell, b: Cell) -> Option<Vec<[Cell; 2]>> {
+        self.tentatively(|heap| {
+            let start = heap.trail.entries.len();
+            heap.unify(a, b).then(|| {
+                let bindings = heap.trail.entries[start..].iter();
+                bindings.map(|entry| [entry.old, heap.cells[entry.address]]).collect()
+            })
+        })
     }
 }

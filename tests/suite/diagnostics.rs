@@ -93,7 +93,7 @@ fn warnings_and_refusals_while_loading() {
         "sibling(X, Y) :- parent(P, X), parent(Q, Y).",
         "a(1).\nb(1).\na(2).",
         "atom_length(a, 1).",
-        ":- use_module(library(clpfd)).",
+        ":- use_module(library(http)).",
         "half(X, Y) :- Y is X / two.\n:- half(4, _).",
     ]));
 }

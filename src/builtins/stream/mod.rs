@@ -4,13 +4,12 @@ mod input;
 mod output;
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Write};
-
-use console::{Key, Term};
+use std::io::{self, BufRead, Write};
 
 pub use input::{EofAction, Input};
 pub use output::Output;
 
+use crate::platform::terminal;
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 /// Never used twice, so that a closed stream stays closed.
@@ -110,14 +109,10 @@ impl Default for Streams {
             has_keyboard: false,
             next_id: USER_ERROR + 1,
         };
-        streams.redirect_input(Box::new(BufReader::new(io::stdin())));
-        streams.has_keyboard = io::stdin().is_terminal();
-        streams.redirect_errors(Box::new(io::stderr()));
-        // Rust's standard output is line-buffered, which suits only a terminal.
-        streams.redirect_output(match io::stdout() {
-            terminal if terminal.is_terminal() => Box::new(terminal),
-            other => Box::new(BufWriter::with_capacity(1 << 16, other)),
-        });
+        streams.redirect_input(terminal::input());
+        streams.has_keyboard = terminal::has_keyboard();
+        streams.redirect_errors(terminal::errors());
+        streams.redirect_output(terminal::output());
         streams
     }
 }
@@ -154,13 +149,19 @@ impl Streams {
         let _ = self.write(USER_ERROR, text);
     }
 
-    /// Flushes every stream that can be.
+    /// Flushes every stream that can be. What cannot be written stays, for `try_flush` to find.
     pub fn flush(&mut self) {
-        for stream in self.open.values_mut() {
-            if let Channel::Output(output) = &mut stream.channel {
-                let _ = output.flush();
-            }
-        }
+        self.try_flush();
+    }
+
+    /// The same, with the name of each stream that failed, and the cause.
+    pub fn try_flush(&mut self) -> Vec<(String, io::Error)> {
+        let flush = |stream: &mut Stream| {
+            let Channel::Output(output) = &mut stream.channel else { return None };
+            let name = stream.file_name.map_or("standard output".into(), |name| name.to_string());
+            output.flush().err().map(|cause| (name, cause))
+        };
+        self.open.values_mut().filter_map(flush).collect()
     }
 
     /// The column of `user_output`.
@@ -187,15 +188,7 @@ impl Streams {
     /// One key from the keyboard, without Enter and without echo. `None` if there is no keyboard.
     pub fn read_key(&mut self) -> Option<char> {
         self.flush();
-        let screen = [Term::stderr(), Term::stdout()].into_iter().find(Term::is_term);
-        match screen.filter(|_| self.has_keyboard)?.read_key_raw().ok()? {
-            Key::Char(key) => Some(key),
-            Key::Enter => Some('\n'),
-            Key::Tab => Some('\t'),
-            Key::Backspace => Some('\u{8}'),
-            Key::CtrlC => Some('\u{3}'),
-            _ => Some('\u{1b}'),
-        }
+        self.has_keyboard.then(terminal::read_key).flatten()
     }
 
     /// Puts text back at the front of `user_input`.

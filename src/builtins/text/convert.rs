@@ -1,5 +1,6 @@
 //! From one form of text to another, and between text and numbers.
 
+use super::characters::Characters;
 use super::{Form, atomic_text, expect_char, expect_code, known_count};
 use crate::builtins::Builtin;
 use crate::syntax::{format_number, parse_number};
@@ -114,10 +115,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn length(heap: &mut Heap, args: &[Cell], form: Form) -> Result<bool> {
-    let length = match heap.deref(args[0]).as_atom() {
-        Some(atom) if form == Form::Atom => atom.with_text(|text| text.chars().count()),
-        _ => form.expect(heap, args[0])?.chars().count(),
-    };
+    let length = Characters::of(heap, args[0], form)?.count(heap);
     known_count(heap, args[1])?;
     Ok(heap.unify(args[1], Cell::count(length)))
 }
@@ -207,7 +205,7 @@ fn map(heap: &mut Heap, args: &[Cell], form: Form, change: fn(&str) -> String) -
 }
 
 fn string_code(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
-    let (index, text) = (heap.expect_count(args[0])?, Form::String.expect(heap, args[1])?);
-    let found = index.checked_sub(1).and_then(|index| text.chars().nth(index));
+    let (index, text) = (heap.expect_count(args[0])?, Characters::of(heap, args[1], Form::String)?);
+    let found = (1..=text.count(heap)).contains(&index).then(|| text.at(heap, index - 1));
     Ok(found.is_some_and(|c| heap.unify(args[2], Cell::int(c as i64))))
 }

@@ -1,5 +1,6 @@
 //! Atoms, strings and characters.
 
+mod characters;
 pub mod classes;
 pub mod convert;
 pub mod join;

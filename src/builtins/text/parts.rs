@@ -1,7 +1,6 @@
 //! The parts of a text, found by backtracking.
 
-use std::ops::Range;
-
+use super::characters::Characters;
 use super::{Form, known_count};
 use crate::builtins::Builtin;
 use crate::program::Retry;
@@ -39,38 +38,12 @@ fn concat(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Resu
     }
 }
 
-/// Text that is addressed by character.
-struct Characters<'text> {
-    text: &'text str,
-    /// Where each character starts, and the end. ASCII needs none.
-    offsets: Option<Vec<usize>>,
-}
-
-impl<'text> Characters<'text> {
-    fn new(text: &'text str) -> Self {
-        let offsets = || text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
-        Characters { text, offsets: (!text.is_ascii()).then(offsets) }
-    }
-
-    fn count(&self) -> usize {
-        self.offsets.as_ref().map_or(self.text.len(), |offsets| offsets.len() - 1)
-    }
-
-    fn slice(&self, range: Range<usize>) -> &'text str {
-        match &self.offsets {
-            Some(offsets) => &self.text[offsets[range.start]..offsets[range.end]],
-            None => &self.text[range],
-        }
-    }
-}
-
 fn sub_text(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Result<bool> {
-    let (text, part) = (form.expect(heap, args[0])?, form.known(heap, args[4])?);
+    let (whole, part) = (Characters::of(heap, args[0], form)?, form.known(heap, args[4])?);
     let (before, length, after) =
         (known_count(heap, args[1])?, known_count(heap, args[2])?, known_count(heap, args[3])?);
     let length = part.as_ref().map(|part| part.chars().count()).or(length);
-    let whole = Characters::new(&text);
-    let size = whole.count();
+    let size = whole.count(heap);
     let Some(slack) = [before, length, after]
         .iter()
         .flatten()
@@ -89,8 +62,12 @@ fn sub_text(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Re
             let least = if start == from { shortest } else { 0 };
             let count = length.or(after.map(|after| size - start - after)).unwrap_or(least);
             let fits = count >= least && start + count <= size;
-            let matches =
-                || part.as_ref().is_none_or(|part| whole.slice(start..start + count) == part);
+            let matches = || {
+                part.iter()
+                    .flat_map(|part| part.chars())
+                    .zip(start..)
+                    .all(|(c, at)| whole.at(heap, at) == c)
+            };
             (fits && matches()).then_some((start, count))
         })
     };
@@ -101,5 +78,6 @@ fn sub_text(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Re
     }
     let measures = [start, count, size - start - count];
     Ok(args[1..4].iter().zip(measures).all(|(&arg, measure)| heap.unify(arg, Cell::count(measure)))
-        && (part.is_some() || form.unify(heap, args[4], whole.slice(start..start + count))?))
+        && (part.is_some()
+            || form.unify(heap, args[4], &whole.slice(heap, start..start + count))?))
 }

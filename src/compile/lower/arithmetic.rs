@@ -17,10 +17,10 @@ impl Lowering<'_> {
     pub(super) fn compare(&mut self, accept: Orders, a: Cell, b: Cell) -> Lowered {
         let (a, otherwise) = (self.expression(a)?, self.otherwise);
         if let Some(b) = self.integer(b) {
-            self.effect([a], move |[a]| Instr::CompareConstant { a, accept, otherwise, b });
+            self.effect([a], |[a]| Instr::CompareConstant { a, accept, otherwise, b });
         } else {
             let b = self.expression(b)?;
-            self.effect([a, b], move |[a, b]| Instr::Compare { a, b, accept, otherwise });
+            self.effect([a, b], |[a, b]| Instr::Compare { a, b, accept, otherwise });
         }
         Ok(())
     }
@@ -41,7 +41,7 @@ impl Lowering<'_> {
             let b = self.nested(|this| this.expression(b))?;
             return Ok(self.apply(function, a, b));
         };
-        Ok(self.value([a], move |reg, [a]| match (function, Cell::try_int(-b.int_value())) {
+        Ok(self.value([a], |reg, [a]| match (function, Cell::try_int(-b.int_value())) {
             (Function::ADD, _) => Instr::AddConstant { reg, a, b },
             // -0.0 - 0 is not -0.0 + 0.
             (Function::SUBTRACT, Some(b)) if b != Cell::int(0) => Instr::AddConstant { reg, a, b },
@@ -50,7 +50,7 @@ impl Lowering<'_> {
     }
 
     fn apply(&mut self, function: Function, a: Virtual, b: Virtual) -> Virtual {
-        self.value([a, b], move |reg, [a, b]| match function {
+        self.value([a, b], |reg, [a, b]| match function {
             Function::ADD => Instr::Add { reg, a, b },
             Function::SUBTRACT => Instr::Subtract { reg, a, b },
             _ => Instr::Apply { function, reg, a, b },

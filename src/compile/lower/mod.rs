@@ -8,11 +8,11 @@ use std::mem::{replace, take};
 
 use super::assemble::Assembler;
 use super::ir::{
-    Argument, Block, Clause, Fork, ForkKind, Label, LiveSet, MAX_DEPTH, Node, Op, Step, TooLarge,
-    Virtual,
+    Argument, Block, Callee, Clause, Fork, ForkKind, Label, LiveSet, MAX_DEPTH, Node, Op, Template,
+    TooLarge, Virtual,
 };
 use super::normalise::Goal;
-use super::{Instr, Reg};
+use super::{Instr, PredicateId, Reg, Start};
 use crate::term::{Cell, Heap};
 
 const MAX_VIRTUALS: usize = 4000;
@@ -33,49 +33,94 @@ struct Lowering<'a> {
     cut: Virtual,
     /// Where a test goes when it does not hold.
     otherwise: Label,
+    /// Whether a variable may have been bound since the last wake point.
+    has_bound: bool,
+    occurs_check: Option<PredicateId>,
 }
 
 pub fn lower(
     heap: &Heap,
     args: &[Cell],
     goals: &[Goal],
-    guarded: bool,
+    start: Start,
+    occurs_check: Option<PredicateId>,
     out: &mut Assembler,
 ) -> Lowered<Clause> {
-    let arity = args.len();
+    let arity = args.len() + usize::from(start == Start::Part);
     let (block, variables, otherwise) = (Block::new(), Variables::new(), Assembler::FAIL);
-    let mut lowering =
-        Lowering { heap, out, block, variables, virtuals: arity, depth: 0, cut: 0, otherwise };
+    let mut lowering = Lowering {
+        heap,
+        out,
+        block,
+        variables,
+        virtuals: arity,
+        depth: 0,
+        cut: args.len(),
+        otherwise,
+        has_bound: false,
+        occurs_check,
+    };
+    if start != Start::Part {
+        lowering.cut = lowering.level();
+    }
     for (register, &arg) in args.iter().enumerate() {
         lowering.get(register, arg)?;
     }
 
     // The guard is what can run before the clause needs a choicepoint, or cuts it.
     let inline = goals.iter().take_while(|goal| goal.is_inline()).count();
-    let commits = matches!(goals.get(inline), Some(Goal::Cut));
+    let commits = start != Start::Part && matches!(goals.get(inline), Some(Goal::Cut));
     lowering.goals(&goals[..inline], false)?;
-    lowering.cut = lowering.level();
-    if guarded {
+    if start == Start::Guarded {
         let neck = if commits { Instr::Commit } else { Instr::Neck { arity: arity as u8 } };
         // Until here the next clause may need the arguments.
-        lowering.step((0..arity).collect(), None, move |_, _| neck);
+        lowering.template(Some(neck), (0..arity).collect(), None);
+    } else if commits {
+        lowering.cut_woken_goals();
     }
     lowering.goals(&goals[inline + usize::from(commits)..], true)?;
     Ok(Clause { arity, virtuals: lowering.virtuals, body: lowering.block })
 }
 
 impl Lowering<'_> {
+    /// The last clause has nothing to cut at its neck but the choices that woken goals leave.
+    fn cut_woken_goals(&mut self) {
+        match self.block.iter().position(|node| matches!(node.op, Op::Wake { .. })) {
+            Some(first) if first + 1 == self.block.len() => {
+                self.block[first].op = Op::Wake { once: true }
+            }
+            Some(_) => self.effect([self.cut], |[level]| Instr::Cut { level }),
+            None => {}
+        }
+    }
+
+    fn wake_point(&mut self) {
+        if take(&mut self.has_bound) {
+            self.push(Op::Wake { once: false });
+        }
+    }
+
     /// Lowers goals. If `is_last`, they end the clause.
     fn goals(&mut self, goals: &[Goal], is_last: bool) -> Lowered {
         for (index, goal) in goals.iter().enumerate() {
+            if !matches!(goal, Goal::Unify(..)) {
+                self.wake_point();
+            }
             self.goal(goal, is_last && index + 1 == goals.len())?;
             if matches!(goal, Goal::Fail) {
                 return Ok(());
             }
         }
+        self.wake_point();
         let ends_itself = matches!(
             goals.last(),
-            Some(Goal::Call(..) | Goal::Or(..) | Goal::If { .. } | Goal::Opaque(_))
+            Some(
+                Goal::Call(..)
+                    | Goal::Or(..)
+                    | Goal::If { .. }
+                    | Goal::Opaque(_)
+                    | Goal::Sequence(_)
+            )
         );
         if is_last && !ends_itself {
             self.push(Op::Proceed);
@@ -85,22 +130,20 @@ impl Lowering<'_> {
 
     fn goal(&mut self, goal: &Goal, is_last: bool) -> Lowered {
         match *goal {
-            Goal::Call(predicate, ref args) => {
+            Goal::Call(callee, ref args) => {
                 let mut args =
                     args.iter().map(|&arg| self.argument(arg)).collect::<Lowered<Vec<_>>>()?;
-                if args.is_empty() {
+                if matches!(callee, Callee::Part(_)) {
+                    args.push(Argument::Virtual(self.cut));
+                } else if args.is_empty() {
                     // Every call switches on the first register, which must therefore hold a term.
                     args.push(Argument::Constant(Cell::NIL));
                 }
-                self.push(Op::Call { predicate, args, is_last });
+                self.push(Op::Call { callee, args, is_last });
             }
             Goal::Builtin(predicate, ref args) => {
                 let uses = args.iter().map(|&arg| self.put(arg)).collect::<Lowered<_>>()?;
-                self.step(uses, None, move |registers, _| {
-                    let mut args = [0; Instr::MAX_BUILTIN_ARGS];
-                    args[..registers.len()].copy_from_slice(registers);
-                    Instr::Builtin { predicate, arity: registers.len() as u8, args }
-                });
+                self.builtin(predicate, uses);
             }
             Goal::Unify(a, b) => self.unify(a, b)?,
             Goal::Is(result, expression) => self.is(result, expression)?,
@@ -114,7 +157,7 @@ impl Lowering<'_> {
             Goal::CompareTerms(accept, a, b) => self.compare_terms(accept, a, b)?,
             Goal::IsType(test, term) => {
                 let (value, otherwise) = (self.put(term)?, self.otherwise);
-                self.effect([value], move |[reg]| Instr::IsType { reg, test, otherwise });
+                self.effect([value], |[reg]| Instr::IsType { reg, test, otherwise });
             }
             Goal::GetLevel(term) => {
                 let level = self.level();
@@ -126,6 +169,7 @@ impl Lowering<'_> {
             }
             Goal::Cut => self.effect([self.cut], |[level]| Instr::Cut { level }),
             Goal::Fail => self.push(Op::Fail),
+            Goal::Sequence(ref goals) => self.goals(goals, is_last)?,
             Goal::Opaque(ref goals) => self.opaque(goals, is_last)?,
             Goal::Or(ref first, ref second) => {
                 self.fork(ForkKind::Choice, |_, _| Ok(()), first, second, is_last)?
@@ -174,7 +218,7 @@ impl Lowering<'_> {
         let level = self.level();
         let proof = |this: &mut Self, _| {
             this.opaque(condition, false)?;
-            this.effect([level], move |[level]| {
+            this.effect([level], |[level]| {
                 if is_soft { Instr::SoftCut { level } } else { Instr::Cut { level } }
             });
             Ok(())
@@ -194,6 +238,7 @@ impl Lowering<'_> {
             (take(&mut self.block), self.variables.clone(), self.out.label());
         condition(self, otherwise)?;
         let condition = take(&mut self.block);
+        let has_else = !condition.is_empty() && !matches!(second, [Goal::Fail]);
         let mut branches = [(Block::new(), Variables::new()), (Block::new(), Variables::new())];
         for (branch, goals) in branches.iter_mut().zip([first, second]) {
             self.goals(goals, is_last)?;
@@ -208,6 +253,7 @@ impl Lowering<'_> {
             condition,
             first,
             second,
+            has_else,
             otherwise,
             merged,
             live_in_second,
@@ -282,47 +328,52 @@ impl Lowering<'_> {
         self.block.push(Node { op, needs: LiveSet::new(), live: LiveSet::new() });
     }
 
-    fn step(
-        &mut self,
-        uses: Vec<Virtual>,
-        result: Option<Virtual>,
-        emit: impl Fn(&[Reg], Reg) -> Instr + 'static,
-    ) {
-        self.push(Op::Step(Step {
-            uses,
-            result,
-            removable: false,
-            emit: Box::new(move |uses, reg| Some(emit(uses, reg))),
-        }));
+    fn template(&mut self, instr: Option<Instr>, uses: Vec<Virtual>, result: Option<Virtual>) {
+        self.push(Op::Instr(Template { instr, uses, result, removable: false }));
     }
 
     /// An instruction that reads registers.
-    fn effect<const N: usize>(
+    fn effect<const N: usize>(&mut self, uses: [Virtual; N], make: impl FnOnce([Reg; N]) -> Instr) {
+        self.template(Some(make(placeholders())), uses.into(), None);
+    }
+
+    fn builtin(&mut self, predicate: PredicateId, uses: Vec<Virtual>) {
+        let (arity, args) = (uses.len() as u8, placeholders());
+        self.template(Some(Instr::Builtin { predicate, arity, args }), uses, None);
+        self.has_bound = true;
+    }
+
+    /// An instruction that unifies.
+    fn binding<const N: usize>(
         &mut self,
         uses: [Virtual; N],
-        emit: impl Fn([Reg; N]) -> Instr + 'static,
+        make: impl FnOnce([Reg; N]) -> Instr,
     ) {
-        self.step(uses.into(), None, move |uses, _| emit(std::array::from_fn(|index| uses[index])));
+        self.effect(uses, make);
+        self.has_bound = true;
     }
 
     /// An instruction that reads registers and assigns a new one.
     fn value<const N: usize>(
         &mut self,
         uses: [Virtual; N],
-        emit: impl Fn(Reg, [Reg; N]) -> Instr + 'static,
+        make: impl FnOnce(Reg, [Reg; N]) -> Instr,
     ) -> Virtual {
         let result = self.fresh();
-        self.step(uses.into(), Some(result), move |uses, reg| {
-            emit(reg, std::array::from_fn(|index| uses[index]))
-        });
+        self.template(Some(make(Template::RESULT, placeholders())), uses.into(), Some(result));
         result
     }
 
     /// An instruction that does nothing but assign a new register.
-    fn removable(&mut self, emit: impl Fn(Reg) -> Instr + 'static) -> Virtual {
-        let result = self.fresh();
-        let emit = Box::new(move |_: &[Reg], reg| Some(emit(reg)));
-        self.push(Op::Step(Step { uses: Vec::new(), result: Some(result), removable: true, emit }));
-        result
+    fn removable(&mut self, make: impl FnOnce(Reg) -> Instr) -> Virtual {
+        let (instr, value) = (Some(make(Template::RESULT)), self.fresh());
+        let (uses, result) = (Vec::new(), Some(value));
+        self.push(Op::Instr(Template { instr, uses, result, removable: true }));
+        value
     }
+}
+
+/// The registers that stand for the uses of a template.
+fn placeholders<const N: usize>() -> [Reg; N] {
+    std::array::from_fn(|index| index as Reg)
 }

@@ -1,7 +1,7 @@
 //! Lowering terms: `get` unifies a register with one, and `put` builds one.
 
 use super::{Lowered, Lowering};
-use crate::compile::ir::{Op, Step, TooLarge, Virtual};
+use crate::compile::ir::{Template, TooLarge, Virtual};
 use crate::compile::{Instr, Orders};
 use crate::term::{Cell, Functor, Record, Tag};
 
@@ -37,16 +37,11 @@ impl Lowering<'_> {
         match self.constant(b) {
             Some(constant) if accept == Orders::EQUAL || accept == Orders::UNEQUAL => {
                 let expected = accept == Orders::EQUAL;
-                self.effect([a], move |[reg]| Instr::IsConstant {
-                    reg,
-                    expected,
-                    otherwise,
-                    constant,
-                });
+                self.effect([a], |[reg]| Instr::IsConstant { reg, expected, otherwise, constant });
             }
             _ => {
                 let b = self.put(b)?;
-                self.effect([a, b], move |[a, b]| Instr::CompareTerms { a, b, accept, otherwise });
+                self.effect([a, b], |[a, b]| Instr::CompareTerms { a, b, accept, otherwise });
             }
         }
         Ok(())
@@ -55,14 +50,18 @@ impl Lowering<'_> {
     pub(super) fn get(&mut self, value: Virtual, term: Cell) -> Lowered {
         let term = self.heap.deref(term);
         if let Some(constant) = self.constant(term) {
-            self.effect([value], move |[reg]| Instr::GetConstant { reg, constant });
+            self.binding([value], |[reg]| Instr::GetConstant { reg, constant });
         } else if term.is_var() && self.register(term).is_none() {
             self.variables.insert(term.address(), value);
         } else if let Some(functor) = self.structure(term, LARGE_TO_MATCH) {
             self.nested(|this| this.get_structure(value, functor, term))?;
+        } else if term.is_compound() {
+            let record = self.out.record(Record::new(self.heap, term));
+            self.binding([value], |[reg]| Instr::GetRecord { reg, record });
         } else {
             let other = self.put(term)?;
-            self.effect([value, other], |[reg, other]| Instr::GetValue { reg, other });
+            self.binding([value, other], |[reg, other]| Instr::GetValue { reg, other });
+            self.check_occurs(other);
         }
         Ok(())
     }
@@ -71,11 +70,11 @@ impl Lowering<'_> {
         let args = self.heap.args(term);
         let operands = self.operands(args, |this, _| Ok(Operand::Later(this.fresh())))?;
         let header = Cell::header(functor);
-        self.effect([value], move |[reg]| match functor {
+        self.binding([value], |[reg]| match functor {
             Functor::LIST => Instr::GetList { reg },
             _ => Instr::GetStructure { reg, header },
         });
-        self.emit_operands(&operands);
+        self.emit_operands(&operands).into_iter().for_each(|value| self.check_occurs(value));
         for (operand, &arg) in operands.into_iter().zip(args) {
             if let Operand::Later(value) = operand {
                 self.get(value, arg)?;
@@ -87,7 +86,7 @@ impl Lowering<'_> {
     pub(super) fn put(&mut self, term: Cell) -> Lowered<Virtual> {
         let term = self.heap.deref(term);
         if let Some(constant) = self.constant(term) {
-            return Ok(self.removable(move |reg| Instr::PutConstant { reg, constant }));
+            return Ok(self.removable(|reg| Instr::PutConstant { reg, constant }));
         }
         if term.is_var() {
             let value = self.register(term).unwrap_or_else(|| self.new_variable());
@@ -96,12 +95,12 @@ impl Lowering<'_> {
         }
         let Some(functor) = self.structure(term, LARGE_TO_BUILD) else {
             let record = self.out.record(Record::new(self.heap, term));
-            return Ok(self.removable(move |reg| Instr::PutRecord { reg, record }));
+            return Ok(self.removable(|reg| Instr::PutRecord { reg, record }));
         };
         let inner = |this: &mut Self, arg| Ok(Operand::Value(this.nested(|this| this.put(arg))?));
         let operands = self.operands(self.heap.args(term), inner)?;
         let header = Cell::header(functor);
-        let result = self.value([], move |reg, []| match functor {
+        let result = self.value([], |reg, []| match functor {
             Functor::LIST => Instr::PutList { reg },
             _ => Instr::PutStructure { reg, header },
         });
@@ -131,16 +130,20 @@ impl Lowering<'_> {
             _ => None,
         });
         let uses = uses.collect();
-        self.push(Op::Step(Step {
-            uses,
-            result: None,
-            removable: false,
-            emit: Box::new(|_, _| None),
-        }));
+        self.template(None, uses, None);
         Ok(operands)
     }
 
-    fn emit_operands(&mut self, operands: &[Operand]) {
+    /// Only a variable that was met before can close a cycle.
+    fn check_occurs(&mut self, value: Virtual) {
+        if let Some(check) = self.occurs_check {
+            self.builtin(check, vec![value]);
+        }
+    }
+
+    /// Gives the registers that the operands read.
+    fn emit_operands(&mut self, operands: &[Operand]) -> Vec<Virtual> {
+        let mut values = Vec::new();
         for &operand in operands {
             let operand = match operand {
                 Operand::Variable(variable) => {
@@ -149,12 +152,14 @@ impl Lowering<'_> {
                 _ => operand,
             };
             match operand {
-                Operand::Constant(constant) => {
-                    self.effect([], move |[]| Instr::UnifyConstant(constant))
+                Operand::Constant(constant) => self.effect([], |[]| Instr::UnifyConstant(constant)),
+                Operand::Value(value) => {
+                    self.effect([value], |[reg]| Instr::UnifyValue(reg));
+                    values.push(value);
                 }
-                Operand::Value(value) => self.effect([value], |[reg]| Instr::UnifyValue(reg)),
                 Operand::Later(value) => {
-                    self.step(Vec::new(), Some(value), |_, reg| Instr::UnifyVariable(reg))
+                    let instr = Instr::UnifyVariable(Template::RESULT);
+                    self.template(Some(instr), Vec::new(), Some(value));
                 }
                 Operand::Variable(variable) => {
                     let value = self.value([], |reg, []| Instr::UnifyVariable(reg));
@@ -162,6 +167,7 @@ impl Lowering<'_> {
                 }
             }
         }
+        values
     }
 
     /// The register of a dereferenced term, if it is a variable that has been met.

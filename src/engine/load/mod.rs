@@ -1,7 +1,9 @@
 //! Consulting: finding a file, and replacing what it defined before.
 
 mod conditional;
+pub mod libraries;
 mod loader;
+pub mod modules;
 pub mod problem;
 
 use std::path::{Path, PathBuf};
@@ -61,6 +63,8 @@ impl Session {
             path: None,
             modified: None,
             included_by: None,
+            module: None,
+            context: self.sources.module,
         })?;
         self.load_source(file, text.into())
     }
@@ -77,11 +81,7 @@ impl Session {
         self.load_source(file, read_file(path)?)
     }
 
-    pub(super) fn is_loaded(&self, path: &Path) -> bool {
-        self.file_number(path).is_some()
-    }
-
-    fn file_number(&self, path: &Path) -> Option<u16> {
+    pub(super) fn file_number(&self, path: &Path) -> Option<u16> {
         let path = path.canonicalize().ok()?;
         self.sources
             .files
@@ -97,6 +97,8 @@ impl Session {
             path: path.canonicalize().ok(),
             modified,
             included_by: None,
+            module: None,
+            context: self.sources.module,
         };
         let Some(file) = self.file_number(path) else { return self.add_source(source) };
         self.sources.files[usize::from(file)] = source;
@@ -111,7 +113,7 @@ impl Session {
     }
 
     /// Removes the clauses that came from a file, and the static predicates that leaves empty.
-    fn unload(&mut self, unloaded: u16) {
+    pub(super) fn unload(&mut self, unloaded: u16) {
         let is_from_file = |origin| matches!(origin, Origin::File { file, .. } if file == unloaded);
         let affected = self.program.predicates(Owner::User);
         let affected = affected.filter(|(_, predicate)| {
@@ -131,14 +133,17 @@ impl Session {
             return Err(Error::resource("nesting")
                 .because(format!("files load each other more than {MAX_NESTING} deep")));
         }
-        self.sources.loading.push(Loading { file, initializations: Vec::new() });
+        self.sources.loading.push(Loading { file, initializations: Vec::new(), is_foreign: false });
         let style = (self.sources.allows_singletons, self.sources.allows_discontiguous);
+        let (outer, imports) = (self.sources.module, self.sources.imports.take());
         let outcome = Loader::new(self, file).load(&bytes);
+        self.sources.module = outer;
         (self.sources.allows_singletons, self.sources.allows_discontiguous) = style;
         let goals = self.sources.loading.pop().map(|loading| loading.initializations);
         outcome?;
+        self.import_file(file, outer, imports.as_ref())?;
         goals.iter().flatten().try_for_each(|goal| {
-            let goal = self.initial_goal(goal);
+            let goal = goal.load(self.heap());
             let trouble = self.run_directive(goal)?;
             trouble.inspect(|diagnostic| self.report_loading(diagnostic));
             Ok(())

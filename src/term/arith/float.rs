@@ -1,7 +1,7 @@
 //! Functions that give floats, or make integers of them.
 
-use dashu_int::IBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::{IBig, UBig};
 
 use crate::term::{Error, Heap, Number, Result};
 
@@ -26,15 +26,34 @@ pub fn divide(heap: &mut Heap, a: &Number, b: &Number) -> Result<Number> {
         let undefined = a.to_f64() == 0.0 && !heap.iso;
         return Err(Error::evaluation(if undefined { "undefined" } else { "zero_divisor" }));
     }
+    if let (&Number::Int(top), &Number::Int(bottom)) = (a, b)
+        && top.unsigned_abs().max(bottom.unsigned_abs()) <= 1 << f64::MANTISSA_DIGITS
+    {
+        let is_whole = !heap.iso && top % bottom == 0;
+        return Ok(if is_whole {
+            Number::Int(top / bottom)
+        } else {
+            Number::Float(top as f64 / bottom as f64)
+        });
+    }
     let (Some(top), Some(bottom)) = (a.to_big(), b.to_big()) else {
         return binary(a, b, |a, b| a / b);
     };
     if !heap.iso && (&top % &bottom).is_zero() {
         return Ok((top / bottom).into());
     }
-    // Two integers too large for floats may still have a ratio that is one.
-    let excess = (&top).unsigned_abs().bit_len().saturating_sub(1000);
-    checked((top >> excess).to_f64().value() / (bottom >> excess).to_f64().value(), a, b)
+    // Integers too large for floats may still have a ratio that is one. The quotient is taken to
+    // more bits than a float has, and its last bit stands for the remainder, so it rounds right.
+    const QUOTIENT_BITS: i64 = 66;
+    let sign = if top.sign() == bottom.sign() { 1.0 } else { -1.0 };
+    let (top, bottom) = (top.unsigned_abs(), bottom.unsigned_abs());
+    let exponent = top.bit_len() as i64 - bottom.bit_len() as i64 - QUOTIENT_BITS;
+    let (top, bottom) = (top << (-exponent).max(0) as usize, bottom << exponent.max(0) as usize);
+    let (quotient, remainder) = top.div_rem(bottom);
+    let quotient = (quotient | UBig::from(!remainder.is_zero())).to_f64().value();
+    let half = (exponent / 2).clamp(-1000, 1000) as i32;
+    let other_half = (exponent - exponent / 2).clamp(-1000, 1000) as i32;
+    checked(sign * quotient * 2f64.powi(half) * 2f64.powi(other_half), a, b)
 }
 
 pub fn power(base: &Number, exponent: &Number) -> Result<Number> {

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::f64::consts;
 use std::sync::LazyLock;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, UnsignedAbs};
@@ -11,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::float::{self, checked};
 use super::{integer, random};
+use crate::platform::clock;
 use crate::term::{Cell, Error, Functor, Heap, Number, Result};
 
 /// An arithmetic function, by its place in the table.
@@ -43,8 +43,8 @@ const TABLE: &[(&str, Definition)] = &[
     ("xor", Whole(|_, a, b| Ok(a ^ b))),
     ("<<", Whole(integer::shift_left)),
     (">>", Whole(|heap, a, b| integer::shift_left(heap, a, -b))),
-    ("min", Binary(|_, a, b| Ok(if b.compare(a) == Some(Ordering::Less) { b } else { a }.clone()))),
-    ("max", Binary(|_, a, b| Ok(if a.compare(b) == Some(Ordering::Less) { b } else { a }.clone()))),
+    ("min", Binary(|_, a, b| Ok(extreme(a, b, Ordering::Less)))),
+    ("max", Binary(|_, a, b| Ok(extreme(a, b, Ordering::Greater)))),
     ("+", Unary(|_, a| Ok(a.clone()))),
     ("-", Unary(|_, a| Ok(same_type(a, |a| -a, |a| -a)))),
     ("abs", Unary(|_, a| Ok(same_type(a, f64::abs, IBig::abs)))),
@@ -135,20 +135,8 @@ const TABLE: &[(&str, Definition)] = &[
     ("random", Unary(|heap, limit| Ok(random::below(integer::positive(heap, limit)?).into()))),
     ("random", Constant(|| Number::Float(random::fraction()))),
     ("random_float", Constant(|| Number::Float(random::fraction()))),
-    (
-        "cputime",
-        Constant(|| Number::Float(cpu_time::ProcessTime::now().as_duration().as_secs_f64())),
-    ),
-    (
-        "realtime",
-        Constant(|| {
-            Number::Int(
-                SystemTime::now()
-                    .duration_since(UNIX_EPOCH)
-                    .map_or(0, |time| time.as_secs() as i64),
-            )
-        }),
-    ),
+    ("cputime", Constant(|| Number::Float(clock::cpu_time().as_secs_f64()))),
+    ("realtime", Constant(|| Number::Int(clock::since_epoch().as_secs() as i64))),
 ];
 
 impl Function {
@@ -273,4 +261,10 @@ fn mixed(
 
 fn same_type(a: &Number, on_float: fn(f64) -> f64, on_integer: fn(IBig) -> IBig) -> Number {
     a.to_big().map_or_else(|| Number::Float(on_float(a.to_f64())), |a| on_integer(a).into())
+}
+
+/// `b` if it lies on that `side` of `a`, and else `a`. NaN wins from either place.
+fn extreme(a: &Number, b: &Number, side: Ordering) -> Number {
+    let is_b = b.compare(a).map_or(b.to_f64().is_nan(), |order| order == side);
+    if is_b { b } else { a }.clone()
 }

@@ -12,6 +12,7 @@ use super::{Atom, Cell, Error, Functor, Heap, Number, Result, Term};
 
 /// An expression nested deeper than this is checked for cycles.
 const SUSPICIOUS_DEPTH: usize = 10_000;
+const SMALL_DEPTH: usize = 8;
 
 enum Task {
     Evaluate(Cell),
@@ -23,8 +24,27 @@ impl Heap {
     pub fn evaluate(&mut self, expression: Cell) -> Result<Number> {
         match self.view(expression) {
             Term::Number(number) => Ok(number),
-            _ => self.evaluate_tree(expression),
+            _ => match self.evaluate_small(expression, SMALL_DEPTH) {
+                Some(value) => Ok(Number::Int(value)),
+                None => self.evaluate_tree(expression),
+            },
         }
+    }
+
+    /// The value of a shallow expression on machine integers, the usual case, by plain recursion.
+    fn evaluate_small(&self, expression: Cell, depth: usize) -> Option<i64> {
+        let expression = self.deref(expression);
+        expression.as_int().or_else(|| {
+            let (function, depth) =
+                (Function::find(self.functor(expression)?)?, depth.checked_sub(1)?);
+            match *self.args(expression) {
+                [a] => function.on_ints(self.evaluate_small(a, depth)?, 0),
+                [a, b] => {
+                    function.on_ints(self.evaluate_small(a, depth)?, self.evaluate_small(b, depth)?)
+                }
+                _ => None,
+            }
+        })
     }
 
     fn evaluate_tree(&mut self, expression: Cell) -> Result<Number> {

@@ -4,6 +4,7 @@ use super::Loader;
 use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
+use crate::engine::load::modules::in_module;
 use crate::learn::relational::problem::add_new;
 use crate::program::{End, NewClause, Origin};
 use crate::syntax::ReadTerm;
@@ -19,14 +20,18 @@ impl Loader<'_> {
             return Ok(());
         }
         self.session.machine.backtrace.clear();
-        let clause = NewClause::new(self.session.heap(), term)?;
+        let (heap, module) = (&mut self.session.machine.heap, self.session.sources.module);
+        let qualified = in_module(heap, module, term);
+        let clause = NewClause::new(heap, qualified)?;
         let id = match self.latest {
-            Some((functor, id)) if functor == clause.functor => id,
+            Some((module, functor, id)) if (module, functor) == (clause.module, clause.functor) => {
+                id
+            }
             _ if self.session.program.is_protected(clause.functor) => {
                 self.report(protected(clause.functor), text, read.span.clone());
                 return Ok(());
             }
-            _ => self.start_predicate(clause.functor, read, text)?,
+            _ => self.start_predicate(&clause, read, text)?,
         };
         let origin = Origin::File { file: self.file, line: self.line_at(text, read.span.start) };
         let key = self.session.program.add(id, clause, origin, End::Back);
@@ -62,15 +67,17 @@ impl Loader<'_> {
     /// Gets a predicate ready for a clause that does not follow another of its own.
     fn start_predicate(
         &mut self,
-        functor: Functor,
+        &NewClause { module, functor, .. }: &NewClause,
         read: &ReadTerm,
         text: &str,
     ) -> Result<PredicateId> {
         let Session { program, machine, sources, .. } = &mut *self.session;
-        if let Some(table) = program.lookup(functor).filter(|_| program.rows(functor).is_some()) {
+        if let Some(table) =
+            program.lookup(functor).filter(|_| module.is_none() && program.rows(functor).is_some())
+        {
             program.abolish(table);
         }
-        let id = program.own(&mut machine.heap, functor)?;
+        let id = program.own_in(&mut machine.heap, program.owner_named(module), functor)?;
         let predicate = &mut program[id];
         predicate.is_learned_only = false;
         let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
@@ -103,7 +110,7 @@ impl Loader<'_> {
             _ => None,
         };
         warning.into_iter().for_each(|warning| self.report(warning, text, read.span.clone()));
-        (self.latest, self.previous) = (Some((functor, id)), Some(id));
+        (self.latest, self.previous) = (Some((module, functor, id)), Some(id));
         Ok(id)
     }
 

@@ -8,13 +8,13 @@ use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashSet;
 
 use super::conditional::Conditionals;
+use super::modules::in_module;
 use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::learn::host::Host;
-use crate::machine::solve;
 use crate::syntax::{ReadTerm, Reader};
-use crate::term::{Atom, Cell, Error, Functor, Record, Result};
+use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub struct Loader<'a> {
     session: &'a mut Session,
@@ -25,7 +25,7 @@ pub struct Loader<'a> {
     defined: FxHashSet<PredicateId>,
     previous: Option<PredicateId>,
     /// The same, for as long as no directive can have changed it.
-    latest: Option<(Functor, PredicateId)>,
+    latest: Option<(Option<Atom>, Functor, PredicateId)>,
     /// The predicates that have been reported as discontiguous.
     scattered: FxHashSet<PredicateId>,
     /// An offset in the text, and its line.
@@ -104,6 +104,7 @@ impl Loader<'_> {
                     }
                 }
                 Err(_) if self.conditionals.is_skipping() => {}
+                Err(_) if self.session.sources.loading.last().is_some_and(|it| it.is_foreign) => {}
                 Err(error) => {
                     self.session.report_loading(&Diagnostic::syntax(error, &self.name, text))
                 }
@@ -193,20 +194,14 @@ impl Loader<'_> {
         terms.into_iter().try_for_each(|term| self.take(term, read, text))
     }
 
-    /// The first `Result` of `predicate(Term, Result)`.
     fn rewrite(&mut self, predicate: &str, term: Cell) -> Result<Option<Cell>> {
-        let result = self.session.heap().new_var();
-        let goal = self.session.heap().compound(predicate, &[term, result]);
-        let mut record = None;
-        solve(self.session, goal, None, |heap| {
-            Ok(record.replace(Record::new(heap, result)).is_some())
-        })?;
-        Ok(record.map(|record| record.load(self.session.heap())))
+        Ok(self.session.first_result(predicate, term)?.map(|it| it.load(self.session.heap())))
     }
 
     fn take(&mut self, mut term: Cell, read: &ReadTerm, text: &str) -> Result<()> {
         if let Some(goal) = self.directive_goal(term) {
             self.latest = None;
+            let goal = in_module(&mut self.session.machine.heap, self.session.sources.module, goal);
             let trouble = self.session.run_directive(goal)?;
             trouble
                 .into_iter()
@@ -246,9 +241,10 @@ impl Session {
         self.begin_query(goal);
         match self.once(goal) {
             Ok(true) => Ok(None),
-            Ok(false) => {
-                Ok(Some(Diagnostic::warning(format!("the directive {} failed", self.show(goal)))))
-            }
+            Ok(false) => Ok(Some(Diagnostic::warning(format!(
+                "the directive {} failed",
+                self.show(self.machine.heap.unqualified(goal))
+            )))),
             Err(error) => self.recoverable(error).map(Some),
         }
     }

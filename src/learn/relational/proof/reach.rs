@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::compile::{Instr, PredicateId};
+use crate::compile::PredicateId;
 use crate::learn::host::Host;
 use crate::program::{Definition, Native};
 use crate::term::{Functor, Result};
@@ -22,19 +22,13 @@ pub fn prepare_reachable(host: &mut dyn Host, functor: Functor) -> Result<bool> 
         let program = host.program();
         match program[id].definition {
             Definition::Clauses if program[id].code.is_none() && program[id].suits_compiling() => {
-                program.compile(id)
+                program.compile(id);
             }
             Definition::Native(Native::Effect(_)) => is_pure = false,
             _ => {}
         }
-        for address in program[id].code.clone().unwrap_or_default() {
-            if let Instr::Call { predicate, .. }
-            | Instr::Execute { predicate }
-            | Instr::Depart { predicate } = program.code.instrs[address as usize]
-            {
-                pending.push(predicate);
-            }
-        }
+        let code = program[id].code.clone().unwrap_or_default();
+        pending.extend(code.filter_map(|address| program.code.instrs[address as usize].callee()));
     }
     Ok(is_pure)
 }

@@ -1,0 +1,235 @@
+//! Tabled calls, by SLG resolution with local scheduling.
+//!
+//! The first variant of a call is a generator: it runs the clauses, each of whose answers goes into
+//! the table and fails. A later variant is a consumer: the frames between it and its generator are
+//! copied, and run again for each answer. When nothing is left to do, the tables are complete.
+
+use smallvec::SmallVec;
+
+use super::collect::ones;
+use super::tables::{Consumer, State};
+use super::{Machine, link};
+use crate::compile::{Code, Instr, PredicateId};
+use crate::program::{Program, Tabling};
+use crate::term::{Atom, Cell, Error, Record, Result, Tag};
+
+/// Under a learner's limit, filling tables may take this many inferences, which are not counted. A
+/// proof then costs the same whichever thread has the tables already.
+const ALLOWANCE: u64 = 20_000_000;
+const MOST_SLOTS: usize = u64::BITS as usize;
+
+impl Machine {
+    pub(super) fn call_tabled(
+        &mut self,
+        program: &Program,
+        id: PredicateId,
+        tabling: &Tabling,
+    ) -> Result<bool> {
+        self.tables.update_to(program.edition);
+        let arity = program[id].functor.arity;
+        let mut key = SmallVec::<[Cell; 8]>::from_slice(&[Cell::count(id.0 as usize)]);
+        key.extend((0..arity).filter(|at| !tabling.moded.contains(at)).map(|at| self.x[at]));
+        let mut variables = Vec::new();
+        if key.iter().any(|&arg| self.heap.deref(arg).is_pointer()) {
+            let whole = self.heap.compound(Atom::ANSWER, &key);
+            variables = self.heap.variables(whole);
+            self.refuse_attributes(whole)?;
+        }
+        let variables = self.heap.compound(Atom::ANSWER, &variables);
+        let template = self.template(variables, tabling);
+        let call = match self.tables.find(&self.heap, &key)? {
+            (call, State::Fresh) => call,
+            (_, state) => return self.consume(program, template, state),
+        };
+
+        // The clauses get new variables for the moded arguments.
+        tabling.moded.iter().for_each(|&at| self.x[at] = self.heap.new_var());
+        let (own, level) = (self.template(variables, tabling), self.choices.level());
+        if self.tables.is_idle() {
+            self.limits.suspend_count(ALLOWANCE);
+        }
+        let position = self.tables.open(call, id, self.heap.expect_callable(own)?, level);
+        let first = std::mem::replace(&mut self.x[0], template);
+        self.push_choice(Code::COMPLETE, 1);
+        self.choices.add_cleanup();
+        self.x[0] = if arity == 0 { Cell::NIL } else { self.heap.deref(first) };
+        self.push_frame(&[own, Cell::count(position)], Code::NEW_ANSWER);
+        if program[id].code.is_none() {
+            return Ok(self.call_clauses(program, id));
+        }
+        self.p = program[id].clauses_entry.target(self.x[0]);
+        Ok(true)
+    }
+
+    /// What an answer binds: the call's variables and, with modes, the list of the moded arguments.
+    fn template(&mut self, variables: Cell, tabling: &Tabling) -> Cell {
+        if tabling.moded.is_empty() {
+            return variables;
+        }
+        let values =
+            self.heap.list_with_tail(tabling.moded.iter().map(|&at| self.x[at]), Cell::NIL);
+        self.heap.compound(Atom::ANSWER, &[variables, values])
+    }
+
+    #[inline]
+    fn refuse_attributes(&self, term: Cell) -> Result<()> {
+        let heap = &self.heap;
+        match heap
+            .trail()
+            .has_attributes
+            .then(|| heap.subterms(term).find(|part| part.is(Tag::AttVar)))
+        {
+            Some(Some(variable)) => Err(Error::type_error("free_of_attvar", variable)
+                .because("a table cannot hold constraints: post them after the tabled call")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the caller the answers of a complete table, or makes it wait for those of another.
+    fn consume(&mut self, program: &Program, template: Cell, state: State) -> Result<bool> {
+        match state {
+            State::Complete(answers) => {
+                self.x[0] = template;
+                Ok(self.call_rows(program.helpers().table_answers, 1, answers, 0))
+            }
+            State::Incomplete(position) => {
+                let consumer = self.capture(program, template).ok_or_else(|| {
+                    let table =
+                        program.indicator(&mut self.heap, self.tables.stack[position].predicate);
+                    Error::permission("negate", "incomplete_table", table).because(
+                        "it depends on itself through a negation, a condition or findall/3, so \
+                         its answers are not all known yet",
+                    )
+                })?;
+                self.tables.add_consumer(position, consumer);
+                Ok(false)
+            }
+            State::Fresh => unreachable!("a fresh call becomes a generator"),
+        }
+    }
+
+    /// Copies the frames up to the generator's, unless something on the way needs all the answers.
+    fn capture(&self, program: &Program, template: Cell) -> Option<Consumer> {
+        let level = self.tables.generators.last()?.level;
+        let is_else = |address: u32| {
+            let before = program.code.instrs.get((address as usize).wrapping_sub(1));
+            address == Code::BARRIER || matches!(before, Some(Instr::Live { is_else: true, .. }))
+        };
+        if self.choices.stack[level..].iter().any(|choice| is_else(choice.alternative))
+            || self.bags.last().is_some_and(|bag| bag.1 > level)
+        {
+            return None;
+        }
+        let (mut roots, mut frames) = (Vec::new(), Vec::new());
+        let (mut frame, mut continuation) = (self.e, self.cp);
+        let owner = loop {
+            let (outer, next) = link::unpack(self.frames[frame]);
+            roots.extend(
+                ones(program.code.live_slots(continuation))
+                    .map(|slot| self.frames[frame - 1 - slot]),
+            );
+            frames.push((continuation, (frame - outer - 1).min(MOST_SLOTS) as u8));
+            if continuation == Code::NEW_ANSWER {
+                break self.frames[frame - 2].int_value() as usize;
+            }
+            (frame, continuation) = (outer, next);
+        };
+        for root in &mut roots {
+            let value = self.heap.deref(*root);
+            if value == Cell::level(value.level_value()) {
+                *root = Cell::level(0);
+            }
+        }
+        roots.push(template);
+        roots.reverse();
+        frames.reverse();
+        let record = Record::with_attributes(&self.heap, &roots);
+        Some(Consumer { record, frames: frames.into(), owner, seen: 0 })
+    }
+
+    /// Builds a consumer's frames again, and returns to it with an answer.
+    fn resume(
+        &mut self,
+        program: &Program,
+        (position, consumer, answer): (usize, usize, usize),
+    ) -> bool {
+        let table = &mut self.tables.stack[position];
+        let answer = table.answers.template(answer, &mut self.heap);
+        let start = table.consumers[consumer].record.load_all(&mut self.heap);
+        let frames = std::mem::take(&mut table.consumers[consumer].frames);
+        let mut next = start + 1;
+        for &(continuation, size) in &frames {
+            let (frame, live) =
+                (self.open_frame(size.into()), program.code.live_slots(continuation));
+            next += live.count_ones() as usize;
+            for (slot, back) in ones(live).zip(1..) {
+                self.frames[frame - 1 - slot] = self.heap.cells()[next - back];
+            }
+            self.cp = continuation;
+        }
+        self.tables.stack[position].consumers[consumer].frames = frames;
+        self.p = self.cp;
+        self.heap.unify(self.heap.cells()[start], answer)
+    }
+
+    pub(super) fn new_answer(&mut self, program: &Program) -> Result<bool> {
+        let [template, table] = self.slots();
+        self.refuse_attributes(template)?;
+        let position = table.int_value() as usize;
+        let tabling = program[self.tables.stack[position].predicate].tabling.as_ref();
+        match (tabling.filter(|tabling| !tabling.moded.is_empty()), self.heap.args(template)) {
+            (Some(tabling), &[key, values]) => {
+                let modes = tabling.modes.load(&mut self.heap);
+                self.x[..4].copy_from_slice(&[table, key, values, modes]);
+                self.cp = Code::NEW_ANSWER;
+                self.jump_into(program, program.helpers().moded_answer);
+                Ok(true)
+            }
+            (_, values) => self.tables.add_answer(position, &self.heap, values).map(|()| false),
+        }
+    }
+
+    /// `'$kept_answer'(Table, Key, Values)`: the best answer so far for Key.
+    pub(super) fn kept_answer(&mut self) -> Result<bool> {
+        let position = self.heap.expect_count(self.x[0])?;
+        let Some(best) = self.tables.best_answer(position, &self.heap, self.x[1])? else {
+            return Ok(false);
+        };
+        let start = self.tables.stack[position].answers.records.load(best, &mut self.heap);
+        Ok(self.heap.unify(self.x[2], self.heap.cells()[start + 1]))
+    }
+
+    pub(super) fn keep_answer(&mut self) -> Result<()> {
+        let position = self.heap.expect_count(self.x[0])?;
+        self.tables.replace_answer(position, &self.heap, [self.x[1], self.x[2]])
+    }
+
+    /// Backtracking has popped a generator's choicepoint, with the caller's template.
+    pub(super) fn complete(&mut self, program: &Program) -> Result<bool> {
+        if let Some(work) = self.tables.next_work() {
+            self.push_choice(Code::COMPLETE, 1);
+            if self.limits.count_call() {
+                self.safepoint(program, 0)?;
+            }
+            return Ok(self.resume(program, work));
+        }
+        self.choices.drop_cleanup();
+        let state = self.tables.close_generator();
+        if self.tables.is_idle() {
+            self.limits.resume_count();
+        }
+        self.consume(program, self.x[0], state)
+    }
+
+    pub(super) fn abandon_generator(&mut self) {
+        self.tables.abandon_generator();
+        if self.tables.is_idle() {
+            self.limits.resume_count();
+        }
+    }
+
+    /// Frees the tables at once if the program has changed, and not only at the next tabled call.
+    pub fn forget_stale_tables(&mut self, program: &Program) {
+        self.tables.update_to(program.edition);
+    }
+}

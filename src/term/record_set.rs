@@ -1,0 +1,96 @@
+//! Many records in one block, as the calls and the answers of tabling need.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::record::{Copying, copy_in, copy_out};
+use super::{Cell, Heap, Result};
+
+/// Records that are numbered in the order of their coming, and found again by variance.
+#[derive(Default)]
+pub struct RecordSet {
+    cells: Vec<Cell>,
+    ends: Vec<u32>,
+    /// The hash and the number of each record.
+    numbers: HashTable<(u32, u32)>,
+}
+
+/// A hash table takes its position from the low bits, and tells neighbours apart by the high.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl RecordSet {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Its size in cells.
+    pub fn size(&self) -> usize {
+        self.cells.len() + self.ends.len() / 2 + self.numbers.capacity()
+    }
+
+    #[inline]
+    pub fn cells(&self, number: usize) -> &[Cell] {
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.cells[start as usize..self.ends[number] as usize]
+    }
+
+    /// Copies a record to the heap, and gives the address of its first root.
+    #[inline]
+    pub fn load(&self, number: usize, heap: &mut Heap) -> usize {
+        copy_in(heap, self.cells(number))
+    }
+
+    /// The number of the record that is a variant of these terms, which is a new one if need be.
+    #[inline]
+    pub fn insert(&mut self, heap: &Heap, roots: &[Cell]) -> Result<usize> {
+        let record = canonical(heap, roots)?;
+        let hash = FxBuildHasher.hash_one(&record[..]) as u32;
+        let is_same =
+            |&(own, number): &(u32, u32)| own == hash && self.cells(number as usize) == &record[..];
+        if let Some(&(_, number)) = self.numbers.find(spread(hash), is_same) {
+            return Ok(number as usize);
+        }
+        let entry = (hash, self.len() as u32);
+        self.numbers.insert_unique(spread(hash), entry, |entry| spread(entry.0));
+        Ok(self.append(&record))
+    }
+
+    /// Adds a record that `insert` will not find, and gives its number.
+    pub fn push(&mut self, heap: &Heap, roots: &[Cell]) -> Result<usize> {
+        Ok(self.append(&canonical(heap, roots)?))
+    }
+
+    fn append(&mut self, record: &[Cell]) -> usize {
+        self.cells.extend_from_slice(record);
+        self.ends.push(self.cells.len() as u32);
+        self.len() - 1
+    }
+
+    /// The records with these numbers, which `insert` will not find.
+    pub fn selection(&self, numbers: &[usize]) -> RecordSet {
+        let mut chosen = RecordSet::default();
+        numbers.iter().for_each(|&number| _ = chosen.append(self.cells(number)));
+        chosen
+    }
+
+    /// Frees what only `insert` needs.
+    pub fn close(&mut self) {
+        self.numbers = HashTable::new();
+        self.cells.shrink_to_fit();
+        self.ends.shrink_to_fit();
+    }
+}
+
+#[inline(always)]
+fn canonical(heap: &Heap, roots: &[Cell]) -> Result<SmallVec<[Cell; 16]>> {
+    let mut record = SmallVec::from_slice(roots);
+    if copy_out(heap, &mut record, 0, roots, Copying::Canonical) {
+        roots.iter().try_for_each(|&root| heap.require_acyclic(root))?;
+    }
+    Ok(record)
+}
