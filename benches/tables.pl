@@ -3,11 +3,22 @@
 % Mean accuracy in percent, mean size, and CPU seconds a fold, over 10 folds for each seed.
 validated(Learner, Seeds) :-
     statistics(process_cputime, Start),
-    findall(Report, (between(1, Seeds, Seed), cross_validate(Learner, 10, [seed(Seed)], Report)), Reports),
+    reports(Learner, Seeds, Reports),
     statistics(process_cputime, End),
     aggregate_all(sum(A), (member(Report, Reports), memberchk(accuracy(A), Report)), Accuracy),
     aggregate_all(sum(S), (member(Report, Reports), memberchk(size(S), Report)), Size),
     figures([100 * Accuracy / Seeds, Size / Seeds, (End - Start) / (10 * Seeds)]).
+
+% Mean R², likewise.
+explained(Learner, Seeds) :-
+    reports(Learner, Seeds, Reports),
+    aggregate_all(sum(R), (member(Report, Reports), memberchk(r2(R), Report)), Sum),
+    figures([Sum / Seeds]).
+
+reports(Learner, Seeds, Reports) :-
+    findall(Report,
+            ( between(1, Seeds, Seed), cross_validate(Learner, 10, [seed(Seed)], Report) ),
+            Reports).
 
 % CPU seconds to learn, and then the accuracy and the size on a test file, if there is one.
 trained(Learner, Tests) :-
@@ -35,7 +46,10 @@ separable(Seeds) :-
     length(Domains, 30),
     maplist(=([0, 1, 2]), Domains),
     findall(Gene, (between(1, 30, Place), Gene is Place * Place mod 7 mod 3), Optimum),
-    aggregate_all(count, (between(1, Seeds, Seed), evolve(Domains, likeness(Optimum), Optimum, [seed(Seed)])), Found),
+    aggregate_all(count,
+                  ( between(1, Seeds, Seed),
+                    evolve(Domains, likeness(Optimum), Optimum, [seed(Seed)]) ),
+                  Found),
     figures([Found]).
 
 likeness(Optimum, Genes, Score) :- foldl(gene_score, Optimum, Genes, 0, Score).

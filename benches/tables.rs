@@ -1,7 +1,8 @@
 //! The table learners' accuracy, size and speed, beside scikit-learn if it is installed.
 //!
-//! `cargo bench --bench tables -- FOLDER [accuracy] [speed] [evolution]`. FOLDER holds the UCI
-//! tables and `generate.py`. `PYTHON` names an interpreter that has scikit-learn and pandas.
+//! `cargo bench --bench tables -- FOLDER [accuracy] [laboratory] [speed] [forest] [evolution]`.
+//! FOLDER holds the UCI tables and `generate.py`. `PYTHON` names an interpreter that has
+//! scikit-learn and pandas.
 
 mod support;
 
@@ -28,7 +29,13 @@ fn main() {
     let Some((folder, parts)) = arguments.split_first() else {
         return println!("Give the folder of tables: cargo bench --bench tables -- FOLDER");
     };
-    let all = [("accuracy", accuracy as fn(&Path)), ("speed", speed), ("evolution", evolution)];
+    let all = [
+        ("accuracy", accuracy as fn(&Path)),
+        ("laboratory", laboratory),
+        ("speed", speed),
+        ("forest", forest),
+        ("evolution", evolution),
+    ];
     for (name, part) in all {
         if parts.is_empty() || parts.iter().any(|wanted| wanted == name) {
             part(Path::new(folder));
@@ -67,14 +74,34 @@ fn on_set(folder: &Path, (file, options): (&str, &str), goal: &str) -> Vec<f64> 
 }
 
 fn accuracy(folder: &Path) {
-    let learners = ["c45", "cn2", "knn", "centroid"];
-    println!("\nAccuracy (size), by 10 folds over 3 seeds\n");
+    accuracies(folder, ["c45", "cn2", "knn", "centroid"], 3);
+}
+
+/// The learners that a first course adds, and the model trees on the folder `regression`.
+fn laboratory(folder: &Path) {
+    accuracies(folder, ["majority", "naive_bayes", "forest", "auto"], 1);
+    let learners = ["m5", "m5([leaves(constant)])", "m5([max_depth(0)])"];
+    println!("\nR², by 10 folds over 3 seeds\n");
+    println!("| Set | {} |\n| --- |{}", learners.join(" | "), " ---: |".repeat(learners.len()));
+    let (sets, mut sums) = (["autompg", "servo", "abalone", "machine.cpu", "pwlinear"], [0.0; 3]);
+    for set in sets {
+        let file = format!("regression/{set}.arff");
+        let scores =
+            learners.map(|it| on_set(folder, (&file, ""), &format!("explained({it}, 3)"))[0]);
+        println!("| {set} |{}", scores.map(|score| format!(" {score:.3} |")).concat());
+        sums.iter_mut().zip(scores).for_each(|(sum, score)| *sum += score);
+    }
+    println!("| mean |{}", sums.map(|sum| format!(" {:.3} |", sum / sets.len() as f64)).concat());
+}
+
+fn accuracies<const N: usize>(folder: &Path, learners: [&str; N], seeds: usize) {
+    println!("\nAccuracy (size), by 10 folds; seeds: {seeds}\n");
     println!("| Set | {} |\n| --- |{}", learners.join(" | "), " ---: |".repeat(learners.len()));
     let mut means = learners.map(|_| [0.0; 2]);
     for set in SETS {
         print!("| {} |", set.0);
         for (learner, mean) in learners.iter().zip(&mut means) {
-            let figures = on_set(folder, set, &format!("validated({learner}, 3)"));
+            let figures = on_set(folder, set, &format!("validated({learner}, {seeds})"));
             print!(" {:.1} ({:.0}) |", figures[0], figures[1]);
             *mean = [0, 1].map(|at| mean[at] + figures[at] / SETS.len() as f64);
         }
@@ -86,16 +113,44 @@ fn accuracy(folder: &Path) {
     );
 }
 
+fn generated(folder: &Path, scratch: &Path, rows: usize, seed: &str) -> PathBuf {
+    let path = scratch.join(format!("{rows}.csv"));
+    let mut command = python();
+    command.arg(folder.join("generate.py")).args([&rows.to_string(), "--seed", seed]);
+    let status = command.stdout(File::create(&path).expect("a scratch file")).status();
+    assert!(status.is_ok_and(|status| status.success()), "generate.py failed");
+    path
+}
+
+/// The forest beside scikit-learn's, the growth of the seeded rule learners, and `auto` on adult.
+fn forest(folder: &Path) {
+    let scratch = tempfile::tempdir().expect("a scratch folder");
+    let [test, train, _, _] = [(20_000, "2"), (100_000, "1"), (2000, "1"), (10_000, "1")]
+        .map(|(rows, seed)| generated(folder, scratch.path(), rows, seed));
+    let ours = |learner: &str, rows: usize| {
+        let goal = format!("load_table('{rows}.csv'), trained({learner}, ['20000.csv'])");
+        figures(&run(scratch.path(), &goal))
+    };
+    println!("\n| Learner | Rows | CPU s | Accuracy | Size |\n| --- |{}", " ---: |".repeat(4));
+    let row = |name: &str, rows: usize, figures: Vec<f64>| {
+        println!("| {name} | {rows} | {:.2} | {:.1} | {} |", figures[0], figures[1], figures[2]);
+    };
+    row("forest", 100_000, ours("forest", 100_000));
+    let theirs = scikit_learn("forest", &[&train, &test]);
+    row("scikit-learn's forest", 100_000, theirs.unwrap_or(vec![f64::NAN; 3]));
+    for learner in ["aq", "concept_tree"] {
+        [2000, 10_000, 100_000]
+            .into_iter()
+            .for_each(|rows| row(learner, rows, ours(learner, rows)));
+    }
+    let (file, options) = SETS[7];
+    let auto = run(folder, &format!("load_table('{file}', [{options}]), learn(auto, _)"));
+    println!("\nauto learns adult in {:.1} s, which is {:.1} CPU s", auto.wall, auto.cpu);
+}
+
 fn speed(folder: &Path) {
     let scratch = tempfile::tempdir().expect("a scratch folder");
-    let generate = |rows: usize, seed: &str| {
-        let path = scratch.path().join(format!("{rows}.csv"));
-        let mut command = python();
-        command.arg(folder.join("generate.py")).args([&rows.to_string(), "--seed", seed]);
-        let status = command.stdout(File::create(&path).expect("a scratch file")).status();
-        assert!(status.is_ok_and(|status| status.success()), "generate.py failed");
-        path
-    };
+    let generate = |rows: usize, seed: &str| generated(folder, scratch.path(), rows, seed);
     let test = generate(20_000, "2");
     println!(
         "\n\

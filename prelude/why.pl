@@ -19,8 +19,8 @@ no_proof :-
     fail.
 
 %! draw(+Thing, +File)
-%  Draws a decision tree or, if Thing is why(Goal), the first proof of Goal. File ends in `.svg`, or
-%  in `.dot` or `.gv` for Graphviz.
+%  Draws a tree or, if Thing is why(Goal), the first proof of Goal. File ends in `.svg`, or in
+%  `.dot` or `.gv` for Graphviz. It also plots a report, roc(Report) or confusion(Report) as SVG.
 draw(Thing, File) :-
     (   nonvar(Thing), Thing = why(Goal)
     ->  ( '$proof'(Goal, Proof) -> '$draw_proof'(Proof, File) ; no_proof )

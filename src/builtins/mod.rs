@@ -106,6 +106,7 @@ const TOPICS: &[Topic] = &[
 
 const LEARNING: &[&[Builtin]] = &[
     learning::BUILTINS,
+    learning::experiments::BUILTINS,
     learning::theory::BUILTINS,
     learning::relations::BUILTINS,
     learning::clauses::BUILTINS,

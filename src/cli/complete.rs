@@ -11,7 +11,7 @@ use crate::syntax::{Piece, pieces};
 /// The predicates whose first argument is a file. `[File]` has no name.
 const TAKE_FILES: &[&str] =
     &["", "consult", "ensure_loaded", "load_problem", "load_table", "read_examples", "read_table"];
-const TAKE_LEARNERS: &[&str] = &["learn", "holdout", "cross_validate", "start"];
+const TAKE_LEARNERS: &[&str] = &["learn", "holdout", "cross_validate", "learning_curve", "start"];
 
 #[derive(Default)]
 pub struct Names(BTreeSet<String>);

@@ -1,7 +1,7 @@
 //! The one path by which tables and relations are learned from, and their models asserted, shown
 //! and evaluated.
 
-use super::evaluation::{Plan, Report, Split};
+use super::evaluation::{Report, Split};
 use super::host::Host;
 use super::options::Common;
 use super::run::Run;
@@ -11,6 +11,16 @@ use crate::term::{Atom, Cell, Heap, Result};
 pub trait Experiment {
     /// The class of each example, by which folds are stratified.
     fn strata(&self) -> Vec<u32>;
+
+    /// An example as the user writes it.
+    fn example(&self, _: &mut Heap, number: usize) -> Cell {
+        Cell::count(number + 1)
+    }
+
+    /// What a report calls an example.
+    fn label(&self, heap: &mut Heap, number: usize) -> Cell {
+        self.example(heap, number)
+    }
 
     /// Learns from all the examples.
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>>;
@@ -47,20 +57,4 @@ pub fn learn(host: &mut dyn Host, experiment: &dyn Experiment, common: &Common) 
         model.assert(host, term, common.name)?;
     }
     Ok(term)
-}
-
-/// Learns from each training part, and scores on the part that was held out.
-pub fn validate(
-    host: &mut dyn Host,
-    experiment: &dyn Experiment,
-    plan: Plan,
-    common: &Common,
-) -> Result<Cell> {
-    let folds = plan.divide(&experiment.strata(), common.seed)?;
-    let splits: Vec<Split> = (0..folds.count).map(|fold| folds.split(fold)).collect();
-    let run = Run::new(host.monitor(), &Common { explain: false, time_limit: None, ..*common });
-    let reports = experiment.test(host, &splits, &run)?;
-    run.finish(host)?;
-    let report = reports.into_iter().reduce(Report::merge).expect("a plan has a fold");
-    Ok(experiment.report_term(host.heap(), &report))
 }

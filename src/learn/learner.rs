@@ -1,10 +1,13 @@
 //! The declaration of a learner: its name, its help, its options and its constructor.
 
+use super::experiment::Experiment;
+use super::host::Host;
 use super::options::{COMMON, Options};
+use super::registry::Choice;
 use super::relational;
 use super::table::predictor::Fit;
 use super::table::schema::Schema;
-use crate::term::Result;
+use crate::term::{Cell, Result};
 
 pub struct Learner {
     pub name: &'static str,
@@ -18,12 +21,21 @@ pub struct Learner {
 pub enum Constructor {
     Table(fn(&Options, &Schema) -> Result<Fit>),
     Relations(fn(&Options) -> Result<Box<dyn relational::Method>>),
+    /// A learner that runs other learners, or Prolog. Its term has these `arguments` before its
+    /// options.
+    General {
+        arguments: &'static [&'static str],
+        new: NewExperiment,
+    },
 }
+
+/// Takes the learner as it was written, and a list of examples unless the loaded ones are meant.
+pub type NewExperiment = fn(&mut dyn Host, &Choice, Option<Cell>) -> Result<Box<dyn Experiment>>;
 
 impl Learner {
     pub fn all_options(&self) -> Vec<&'static str> {
         let family: &[&str] = match self.new {
-            Constructor::Table(_) => &["ignore", "as"],
+            Constructor::Table(_) | Constructor::General { .. } => &["ignore", "as"],
             Constructor::Relations(_) => &[],
         };
         [self.options, family, COMMON].concat()

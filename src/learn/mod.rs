@@ -1,11 +1,13 @@
 //! The learning algorithms, and what they share. `registry` lists them all.
 
 pub mod agreement;
+pub mod auto;
 pub mod cases;
 pub mod covering;
 pub mod evaluation;
 pub mod evolve;
 pub mod experiment;
+pub mod goal;
 pub mod host;
 pub mod learner;
 pub mod monitor;
@@ -15,6 +17,7 @@ pub mod outline;
 pub mod registry;
 pub mod relational;
 pub mod run;
+pub mod statistics;
 pub mod table;
 
 pub use crate::text::layout;

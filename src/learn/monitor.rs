@@ -35,6 +35,11 @@ impl Monitor {
         Monitor { deadline: seconds.and_then(clock::after).or(self.deadline), ..self }
     }
 
+    /// The same, for a part of the search whose end is not the end of the whole.
+    pub fn for_part(&self, seconds: Option<f64>) -> Monitor {
+        Monitor { was_cut_short: Arc::default(), ..self.clone() }.with_time_limit(seconds)
+    }
+
     /// An error if the user has pressed Ctrl-C, or the alarm has rung.
     pub fn check(&self) -> Result<()> {
         if self.interrupt.load(Ordering::Relaxed) {

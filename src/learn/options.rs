@@ -35,17 +35,6 @@ pub fn unknown(heap: &Heap, domain: &'static str, culprit: Cell, valid: &[&str])
     })
 }
 
-/// The name and the option list of a learner written `Name` or `Name(Options)`.
-pub fn name_and_options(heap: &Heap, learner: Cell) -> Result<(Atom, Cell)> {
-    let name = heap.expect_callable(learner)?.name;
-    match *heap.args(learner) {
-        [] => Ok((name, Cell::NIL)),
-        [list] if heap.skip_list(list).1 == Cell::NIL => Ok((name, list)),
-        _ => Err(Error::domain("learner", learner)
-            .because(format!("a learner's options go in one list, as in {name}([seed(1)])"))),
-    }
-}
-
 /// A list of `Name(Value)` or `Name = Value`. Where a name is repeated, the first counts.
 pub struct Options<'heap> {
     pub heap: &'heap Heap,

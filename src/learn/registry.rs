@@ -3,15 +3,19 @@
 use super::experiment::Experiment;
 use super::host::Host;
 use super::learner::{Constructor, Learner};
-use super::options::{Common, Options, name_and_options, unknown};
+use super::options::{Common, Options, unknown};
 use super::table::experiment::TableExperiment;
-use super::table::{instances, rules, tree};
-use super::{evolve, relational};
-use crate::term::{Cell, Heap, Result};
+use super::table::{baseline, bayes, forest, instances, m5, rules, tree, user};
+use super::{auto, evolve, relational};
+use crate::term::{Cell, Error, Heap, Result};
 
 pub const LEARNERS: &[Learner] = &[
+    baseline::MAJORITY,
     tree::ID3,
     tree::C45,
+    forest::FOREST,
+    m5::M5,
+    bayes::NAIVE_BAYES,
     rules::CN2,
     rules::AQ,
     rules::FIND_S,
@@ -25,30 +29,48 @@ pub const LEARNERS: &[Learner] = &[
     relational::FOIL,
     relational::PROGOL,
     relational::CIGOL,
+    auto::AUTO,
+    user::PROLOG,
 ];
 
 /// A learner as the user wrote it. The names of its options have been checked.
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub learner: &'static Learner,
-    options: Cell,
+    /// The whole term.
+    pub term: Cell,
+    pub options: Cell,
     pub common: Common,
 }
 
 impl Choice {
     /// Reads `Name` or `Name(Options)`.
     pub fn from_term(heap: &Heap, term: Cell) -> Result<Choice> {
-        let (name, options) = name_and_options(heap, term)?;
+        let name = heap.expect_callable(term)?.name;
         let Some(learner) = LEARNERS.iter().find(|learner| name == learner.name) else {
             let names: Vec<&str> = LEARNERS.iter().map(|learner| learner.name).collect();
             return Err(unknown(heap, "learner", term, &names));
         };
-        Choice::new(heap, learner, options)
+        let arguments = match learner.new {
+            Constructor::General { arguments, .. } => arguments,
+            _ => &[],
+        };
+        let options = match heap.args(term).get(arguments.len()..) {
+            Some([]) => Cell::NIL,
+            Some(&[list]) if heap.skip_list(list).1 == Cell::NIL => list,
+            _ => {
+                let arguments: String = arguments.iter().map(|it| format!("{it}, ")).collect();
+                return Err(Error::domain("learner", term).because(format!(
+                    "a learner's options go in one list, as in {name}({arguments}[seed(1)])"
+                )));
+            }
+        };
+        Ok(Choice { term, ..Choice::new(heap, learner, options)? })
     }
 
     pub fn new(heap: &Heap, learner: &'static Learner, options: Cell) -> Result<Choice> {
         let common = Common::new(&Options::new(heap, options, &[&learner.all_options()])?)?;
-        Ok(Choice { learner, options, common })
+        Ok(Choice { learner, term: learner.name.into(), options, common })
     }
 
     pub fn options<'heap>(&self, heap: &'heap Heap) -> Result<Options<'heap>> {
@@ -63,6 +85,7 @@ impl Choice {
     ) -> Result<Box<dyn Experiment>> {
         Ok(match self.learner.new {
             Constructor::Table(new) => Box::new(TableExperiment::new(host, self, new, examples)?),
+            Constructor::General { new, .. } => new(host, self, examples)?,
             Constructor::Relations(_) => {
                 let mut setup = relational::Setup::new(host, self)?;
                 let examples = examples.map(|list| host.heap().expect_list(list));

@@ -11,6 +11,7 @@ pub struct Run {
     pub random: Random,
     pub threads: usize,
     pub observer: Observer,
+    notes: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -22,6 +23,7 @@ impl Run {
             random: random(common.seed),
             threads: common.threads(),
             observer: Observer { monitor, explanation: common.explain.then(String::new) },
+            notes: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -46,6 +48,10 @@ impl Run {
         self.observer.explain(lines);
     }
 
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     pub fn warn(&mut self, warning: String) {
         self.warnings.push(warning);
     }
@@ -53,6 +59,7 @@ impl Run {
     /// Tells the user what was gathered.
     pub fn finish(self, host: &mut dyn Host) -> Result<()> {
         self.observer.explanation.map_or(Ok(()), |text| host.print(&text))?;
+        self.notes.iter().for_each(|note| host.note(note));
         self.warnings.iter().for_each(|warning| host.warn(warning));
         if self.monitor.was_cut_short() {
             host.warn("time_limit cut the search short, so the model is the best found by then.");

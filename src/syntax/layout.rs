@@ -28,9 +28,25 @@ pub fn portray_clause(
     clause: Cell,
     names: &[(Cell, Text)],
 ) -> Result<String> {
+    lay_out(heap, syntax, clause, names, true)
+}
+
+/// The same, to be read back: `'$VAR'(1)` stays itself, and does not become a variable.
+pub fn write_clause(heap: &Heap, syntax: &Syntax, clause: Cell) -> Result<String> {
+    lay_out(heap, syntax, clause, &[], false)
+}
+
+fn lay_out(
+    heap: &Heap,
+    syntax: &Syntax,
+    clause: Cell,
+    names: &[(Cell, Text)],
+    numbervars: bool,
+) -> Result<String> {
     heap.require_acyclic(clause)?;
     let variable_names = name_variables(heap, clause, names);
-    let options = WriteOptions { spacing: true, variable_names, ..WriteOptions::quoted() };
+    let options =
+        WriteOptions { spacing: true, variable_names, numbervars, ..WriteOptions::quoted() };
     let mut writer = Writer::new(heap, syntax, &options, clause);
     match heap.view(clause) {
         Term::Compound(Atom::NECK, &[head, body]) if heap.deref(body) == Cell::TRUE => {

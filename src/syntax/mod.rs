@@ -27,7 +27,7 @@ lalrpop_util::lalrpop_mod!(brackets);
 use rustc_hash::FxHashMap;
 
 pub use error::SyntaxError;
-pub use layout::{name_variables, portray_clause};
+pub use layout::{name_variables, portray_clause, write_clause};
 pub use lexer::{EndFinder, clause_end, is_symbol_char, parse_number};
 pub use number::format_number;
 pub use operators::{Fixity, Operators, Specifier};

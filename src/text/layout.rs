@@ -35,3 +35,17 @@ pub fn counted(count: usize, noun: &str) -> String {
         _ => format!("{count} {noun}s"),
     }
 }
+
+/// A number to four significant digits, or to its units if it has more.
+pub fn brief(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".into(),
+        1e-4..1e3 => rounded(number, (3.0 - number.abs().log10().floor()) as usize),
+        1e3..1e9 => format!("{number:.0}"),
+        _ => format!("{number:.3e}"),
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}

@@ -12,12 +12,14 @@ mod engine;
 mod evolution;
 mod explaining;
 mod help;
+mod laboratory;
 mod layers;
 mod lecture;
 mod pictures;
 mod relations;
 mod support;
 mod survival;
+mod table_cases;
 mod table_files;
 mod tables;
 #[cfg(unix)]

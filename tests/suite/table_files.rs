@@ -5,7 +5,9 @@ use crate::support::{Run, Scratch};
 const CLEAN: &str = "who,size,class\nO'Brien,1.5,yes\nLee,20,no\nLee,?,no\nO'Brien,-3,yes\n";
 const DUMP: &str = "forall((attribute(A, V), X = A-V ; example(C, O), X = C-O), (writeq(X), nl))";
 const EXPECTED: &str = "who-['O\\'Brien','Lee']\nsize-numeric
-yes-[who='O\\'Brien',size=1.5]\nno-[who='Lee',size=20.0]\nno-[who='Lee',size= ?]\nyes-[who='O\\'Brien',size= -3.0]\n";
+yes-[who='O\\'Brien',size=1.5]
+no-[who='Lee',size=20.0]
+no-[who='Lee',size= ?]\nyes-[who='O\\'Brien',size= -3.0]\n";
 
 fn load(contents: impl AsRef<[u8]>, options: &str) -> Run {
     let goal = format!("load_table('table.csv', [{options}]), {DUMP}");
@@ -31,8 +33,13 @@ fn every_way_of_saving_gives_the_same_table() {
         format!("\u{feff}{CLEAN}"),
         format!("Spring survey\n\n{CLEAN}"),
         format!("Spring survey,,\n{CLEAN}"),
-        "% A comment\n@RELATION r\n@Attribute who { \"O'Brien\" , Lee }\n@attribute 'size' REAL\n@attribute class {yes,no}
-         @DATA\n'O\\'Brien', 1.5, yes\n{0 Lee, 1 20, 2 no}\nLee,?,no\n% Another\n{1 -3}\n".to_owned(),
+        "% A comment\n@RELATION r\n@Attribute who { \"O'Brien\" , Lee }\n\
+         @attribute 'size' REAL
+         @attribute class {yes,no}
+         @DATA
+         'O\\'Brien', 1.5, yes
+         {0 Lee, 1 20, 2 no}\nLee,?,no\n% Another\n{1 -3}\n"
+            .to_owned(),
     ];
     for contents in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         let run = load(&contents, "");
@@ -110,8 +117,11 @@ fn a_failed_load_leaves_the_table_before() {
 
 #[test]
 fn a_loaded_table_behaves_as_facts_do() {
-    let queries = "retract(example(no, [_, size = 20.0])), assertz(example(maybe, [who = 'Lee', size = 9])), findall(C, clause(example(C, _), true), Cs).
-                   read_table('table.csv', _Es, []), learn(id3, _M), evaluate(_M, _Es, _R), memberchk(examples(N), _R).";
+    let queries = "retract(example(no, [_, size = 20.0])),
+                   assertz(example(maybe, [who = 'Lee', size = 9])),
+                   findall(C, clause(example(C, _), true), Cs).
+                   read_table('table.csv', _Es, []), learn(id3, _M),
+                   evaluate(_M, _Es, _R), memberchk(examples(N), _R).";
     let run = Scratch::new().with("table.csv", CLEAN).run(&["table.csv"], queries);
     assert_eq!(run.stdout, "Cs = [yes, no, yes, maybe].\nN = 4.\n", "{}", run.stderr);
 }

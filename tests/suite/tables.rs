@@ -7,7 +7,8 @@ all(Examples) :- findall(example(C, O), example(C, O), Examples).
 near(X, Y) :- abs(X - Y) < 0.0001.
 leaves(Learner, N) :- learn(Learner, M), all(Es), evaluate(M, Es, R), memberchk(size(N), R).
 concepts(Learner, Class, Sorted) :-
-    learn(Learner, rules(_, Rules, _)), findall(Tests, member(rule(Class, Tests, _), Rules), All), msort(All, Sorted).
+    learn(Learner, rules(_, Rules, _)),
+    findall(Tests, member(rule(Class, Tests, _), Rules), All), msort(All, Sorted).
 ";
 
 fn table(name: &str) -> String {
@@ -175,14 +176,20 @@ fn a_report_counts_each_class() {
 
 /// A seeded table with noise: three classes, two nominal attributes and two numeric ones.
 const RANDOM: &str = "
-learner(L) :- member(L, [id3, c45, cn2, cn2([measure(laplace)]), cn2([measure(entropy)]), cn2([measure(frequency)]),
-    cn2([class(q)]), aq, find_s([class(p)]), candidate_elimination([class(p)]), concept_tree, knn,
-    knn([weighting(distance)]), centroid, beagle([generations(10)]), genetic_rules([generations(30)]),
-    classifier_system([cycles(1000)])]).
+learner(L) :- member(L, [id3, c45, cn2, cn2([measure(laplace)]), cn2([measure(entropy)]),
+    cn2([measure(frequency)]), cn2([class(q)]), aq, find_s([class(p)]),
+    candidate_elimination([class(p)]), concept_tree, knn, knn([weighting(distance)]), centroid,
+    beagle([generations(10)]), genetic_rules([generations(30)]), classifier_system([cycles(1000)]),
+    majority, naive_bayes, forest([trees(10)]), c45([prune(reduced_error)]),
+    auto([among([c45, naive_bayes])])]).
 object([a = A, 'b c' = B, x = X, y = Y]) :-
-    random_member(A, [u, v, w]), random_member(B, ['O''Brien', '<&>']), random_between(-5, 20, X), random_between(0, 40, T), Y is T / 4.
-truth([a = A, _, x = X, _], C) :- ( random(R), R < 0.1 -> random_member(C, [p, q, r]) ; A = u -> C = p ; X > 8 -> C = q ; C = r ).
-make(Seed) :- set_random(seed(Seed)), retractall(example(_, _)), forall((between(1, 60, _), object(O), truth(O, C)), assertz(example(C, O))).
+    random_member(A, [u, v, w]), random_member(B, ['O''Brien', '<&>']),
+    random_between(-5, 20, X), random_between(0, 40, T), Y is T / 4.
+truth([a = A, _, x = X, _], C) :-
+    ( random(R), R < 0.1 -> random_member(C, [p, q, r]) ; A = u -> C = p ; X > 8 -> C = q ; C = r ).
+make(Seed) :-
+    set_random(seed(Seed)), retractall(example(_, _)),
+    forall((between(1, 60, _), object(O), truth(O, C)), assertz(example(C, O))).
 objects(Os) :- findall(O, (between(1, 30, _), object(O)), Os).
 ";
 
@@ -199,8 +206,9 @@ fn class_of_has_the_one_answer_of_classify() {
              classify(Copy, O, C), class_of(O, C)))",
             "forall((learner(L), learn(L, M), member(O, [[], [a = new, x = ?]])), findall(C, \
              classify(M, O, C), [_]))",
-            "discretize(x, equal_width(3)), objects(Os), forall((member(L, [c45, cn2]), learn(L, \
-             M), member(O, Os)), (classify(M, O, C), findall(D, class_of(O, D), [C])))",
+            "discretize(x, equal_width(3)), objects(Os), forall((member(L, [c45, cn2, naive_bayes, \
+             forest]), learn(L, M), member(O, Os)), (classify(M, O, C), findall(D, class_of(O, D), \
+             [C])))",
         ],
     );
 }
@@ -272,7 +280,8 @@ fn saved_trees_and_rules_answer_the_same_in_swipl() {
     for learner in ["c45", "cn2", "aq", "beagle"] {
         let scratch = Scratch::new().with("table.pl", RANDOM);
         let save = format!(
-            "make(1), learn({learner}, _), save_learned('saved.pl'), objects(Os), forall(member(O, Os), assertz(probe(O))),
+            "make(1), learn({learner}, _), save_learned('saved.pl'), objects(Os),
+             forall(member(O, Os), assertz(probe(O))),
              tell('probes.pl'), listing(probe/1), told, {ask}"
         );
         let ours = scratch.run(&["table.pl", "-g", &save, "-t", "halt"], "").stdout;

@@ -19,10 +19,11 @@ use crate::text::layout::rounded;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "evolve(+Domains, :Fitness, -Best, +Options)",
-        "A genetic algorithm over lists with one value from each of the lists in Domains. It \
-         calls Fitness(Genes, Score), and Best scored highest. The options are population(N), \
+        "A genetic algorithm over lists with one value from each of the lists in Domains. It calls \
+         Fitness(Genes, Score), and Best scored highest. The options are population(N), \
          generations(N), selection(roulette | tournament(K) | truncation), crossover(P), \
-         mutation(P), elite(N), target(Score), restart(N), seed(N) and explain(Bool).\n\
+         mutation(P), elite(N), target(Score), restart(N), time_limit(Seconds), seed(N) and \
+         explain(Bool).\n\
          ?- evolve([[1, 2], [5, 3]], sum_list, Best, []).\n\
          Best = [2, 5].",
         evolve,

@@ -1,5 +1,6 @@
 //! Decision trees as the lecture writes them, and the steps that its own code leaves to a library.
 
+use super::loaded::blame_failed_load;
 use super::measures::unify_floats;
 use crate::builtins::{Builtin, Session};
 use crate::learn::experiment::Model;
@@ -75,7 +76,7 @@ fn induce(session: &mut Session, table: &Table) -> Result<(Node, Cell)> {
 }
 
 fn induce_loaded(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let table = loaded::training(session, None)?;
+    let table = loaded::training(session, None).map_err(|it| blame_failed_load(session, it))?;
     let (tree, term) = induce(session, &table)?;
     let model = TableModel { schema: table.schema.clone(), predictor: Box::new(tree) };
     model.assert(session, term, None)?;

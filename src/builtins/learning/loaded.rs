@@ -5,30 +5,30 @@ use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
 use crate::learn::table::binning::Discretization;
 use crate::learn::table::data::Table;
-use crate::learn::table::file::Reading;
+use crate::learn::table::file::{Purpose, Reading};
 use crate::learn::table::loaded::{self, training};
-use crate::learn::table::schema::Schema;
-use crate::term::{Atom, Cell, Error, Result};
-use crate::text::layout::counted;
+use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "load_table(+File)",
-        "Makes attribute/2 and example/2 answer from a CSV, TSV or ARFF file, in place of the \
-         table before. The last column is the class.",
+        "Makes attribute/2 and example/2 answer from a CSV, TSV, ARFF or C4.5 file, in place of \
+         the table before. The last column is the class.",
         |session, args| load_table(session, args[0], Cell::NIL),
     ),
     Builtin::effect(
         "load_table(+File, +Options)",
-        "The same, with the options class(Column), header(Bool), names(Names), skip(Lines), \
+        "The same, with the options class(Column | none), header(Bool), names(Names), skip(Lines), \
          separator(C), decimal(point | comma), encoding(E), missing(Tokens), ignore(Columns), \
-         nominal(Columns) and fold_case(Bool).",
+         nominal(Columns), fold_case(Bool), dates(dmy | mdy | labels), row_names(Bool) and \
+         class_order(declared | rows).",
         |session, args| load_table(session, args[0], args[1]),
     ),
     Builtin::effect(
         "read_table(+File, -Examples, +Options)",
         "Examples is the table in File as a list of example/2 terms, for a test set. The options \
-         are those of load_table/2.",
+         are those of load_table/2. Under class(none), every column is an attribute and every \
+         class is ?.",
         read_table,
     ),
     Builtin::effect(
@@ -44,39 +44,47 @@ fn install(session: &mut Session, table: Table) {
     session.machine.reclaim_clauses(&mut session.program);
 }
 
-fn read(
+/// Lends `work` a file to read, and passes on what there is to tell about it.
+pub fn reading<T>(
     session: &mut Session,
     file: Cell,
     options: Cell,
-    like: Option<&Schema>,
-) -> Result<(Table, String)> {
+    work: impl FnOnce(&mut Reading) -> Result<T>,
+) -> Result<T> {
     let path = session.heap().expect_path(file)?;
     let name = Atom::try_new(&path.to_string_lossy())?;
     let (path, monitor) = (session.sources.resolve(&path), session.monitor());
-    let mut reading = Reading::new(&session.machine.heap, name, options, monitor)?;
-    let (table, class) = reading.table(read_file(&path)?, like)?;
+    let mut reading = Reading::new(&session.machine.heap, name, path, read_file, options, monitor)?;
+    let outcome = work(&mut reading)?;
     let Reading { notes, warnings, .. } = reading;
     notes.iter().for_each(|note| session.note(note));
     warnings.iter().for_each(|warning| session.warn(warning));
-    let (rows, attributes) =
-        (counted(table.len(), "row"), counted(table.columns.len(), "attribute"));
-    let summary = format!(
-        "{name}: {rows}, {attributes}, class {class} ({})",
-        counted(table.class_count(), "value")
-    );
-    Ok((table, summary))
+    Ok(outcome)
 }
 
 fn load_table(session: &mut Session, file: Cell, options: Cell) -> Result<bool> {
-    let (table, summary) = read(session, file, options, None)?;
+    session.memos.failed_table = Some(session.show(file));
+    let (table, summary) = reading(session, file, options, |it| it.table(Purpose::Training))?;
+    session.memos.failed_table = None;
     install(session, table);
     session.note(&summary);
     Ok(true)
 }
 
+/// Where there is no table because its file failed to load, the error says that.
+pub fn blame_failed_load(session: &Session, error: Error) -> Error {
+    match (error.kind(), &session.memos.failed_table) {
+        (ErrorKind::Existence("table" | "examples", _), Some(file)) => {
+            error.because(format!("{file} did not load: see the error about it"))
+        }
+        _ => error,
+    }
+}
+
 fn read_table(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let like = loaded::file_schema(session);
-    let (table, _) = read(session, args[0], args[2], like.as_deref())?;
+    let purpose = Purpose::Test(like.as_deref());
+    let (table, _) = reading(session, args[0], args[2], |reading| reading.table(purpose))?;
     let examples = table.examples(session.heap())?;
     Ok(session.heap().unify(args[1], examples))
 }

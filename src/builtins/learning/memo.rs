@@ -4,11 +4,18 @@ use std::sync::Arc;
 
 use crate::learn::cases::Index;
 use crate::learn::table::model::TableModel;
+use crate::learn::table::schema::Schema;
+use crate::learn::table::unseen::Unseen;
 use crate::term::{Cell, Heap, Record, Result};
 
 #[derive(Default)]
 pub struct Memos {
     pub model: Memo<TableModel>,
+    pub context: Memo<Schema>,
+    /// What `classify/3` has warned of, for models with a whole schema and with a partial one.
+    pub unseen: [Unseen; 2],
+    /// The file of the last table, if it failed to load.
+    pub failed_table: Option<String>,
     /// One for each way of indexing.
     pub case_indexes: [Memo<Index>; 2],
 }

@@ -5,6 +5,7 @@ pub mod cases;
 pub mod classifiers;
 pub mod clauses;
 pub mod evolution;
+pub mod experiments;
 pub mod lecture;
 pub mod loaded;
 pub mod measures;
@@ -17,13 +18,15 @@ pub mod theory;
 use std::sync::Arc;
 
 use super::{Builtin, Session};
-use crate::learn::evaluation::{Plan, report_text};
+use crate::learn::evaluation::report_text;
 use crate::learn::experiment::{self, Model};
-use crate::learn::options::Options;
 use crate::learn::registry::Choice;
 use crate::learn::relational::RelationalModel;
 use crate::learn::relational::proof::head_functor;
+use crate::learn::table::classifier::{self, ClauseList};
+use crate::learn::table::loaded::are_examples;
 use crate::learn::table::model::TableModel;
+use crate::learn::table::user::UserModel;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -53,30 +56,6 @@ pub const BUILTINS: &[Builtin] = &[
         "Scores a model, or a list of clauses, on a list of examples.",
         evaluate,
     ),
-    Builtin::effect(
-        "holdout(+Learner, +TrainFraction, -Report)",
-        "Trains on a stratified fraction of the examples, and scores on the rest.",
-        |session, args| {
-            let plan = Plan::holdout(session.heap(), args[1])?;
-            validate(session, args[0], plan, Cell::NIL, args[2])
-        },
-    ),
-    Builtin::effect(
-        "cross_validate(+Learner, +Folds, -Report)",
-        "Stratified cross-validation, with the folds in parallel. It asserts nothing.",
-        |session, args| {
-            let plan = Plan::folds(session.heap(), args[1])?;
-            validate(session, args[0], plan, Cell::NIL, args[2])
-        },
-    ),
-    Builtin::effect(
-        "cross_validate(+Learner, +Folds, +Options, -Report)",
-        "The same, with the options seed(N) and threads(N).",
-        |session, args| {
-            let plan = Plan::folds(session.heap(), args[1])?;
-            validate(session, args[0], plan, args[2], args[3])
-        },
-    ),
 ];
 
 fn learn(
@@ -86,24 +65,11 @@ fn learn(
     answer: Cell,
 ) -> Result<bool> {
     let choice = Choice::from_term(session.heap(), learner)?;
-    let experiment = choice.experiment(session, examples)?;
+    let experiment = choice
+        .experiment(session, examples)
+        .map_err(|it| loaded::blame_failed_load(session, it))?;
     let model = experiment::learn(session, &*experiment, &choice.common)?;
     Ok(session.heap().unify(answer, model))
-}
-
-fn validate(
-    session: &mut Session,
-    learner: Cell,
-    plan: Plan,
-    overrides: Cell,
-    answer: Cell,
-) -> Result<bool> {
-    let mut choice = Choice::from_term(session.heap(), learner)?;
-    let overrides = Options::new(session.heap(), overrides, &[&["seed", "threads"]])?;
-    choice.common = choice.common.overridden_by(&overrides)?;
-    let experiment = choice.experiment(session, None)?;
-    let report = experiment::validate(session, &*experiment, plan, &choice.common)?;
-    Ok(session.heap().unify(answer, report))
 }
 
 /// Reads a table learner's model, or else a list of clauses.
@@ -111,17 +77,23 @@ fn model(session: &mut Session, term: Cell) -> Result<Arc<dyn Model>> {
     if TableModel::is_named_by(session.heap(), term) {
         return Ok(models::model(session, term)?);
     }
+    if let Some(own) = UserModel::from_term(session.heap(), term) {
+        return Ok(Arc::new(own));
+    }
     Ok(Arc::new(RelationalModel::from_term(session.heap(), term)?))
 }
 
 fn evaluate(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (term, examples) = (args[0], args[1]);
-    let report = if models::are_examples(session.heap(), examples) {
+    let report = if are_examples(session.heap(), examples) {
         match session.heap().expect_list(term) {
             Ok(clauses) if !clauses.is_empty() => {
-                models::evaluate_clauses(session, &clauses, examples)?
+                classifier::evaluate(session, &ClauseList::new(clauses), examples)?
             }
-            _ => models::model(session, term)?.evaluate(session, examples)?,
+            _ => {
+                let model = models::classifier(session, term)?;
+                classifier::evaluate(session, &*model, examples)?
+            }
         }
     } else {
         model(session, term)?.evaluate(session, examples)?
@@ -132,14 +104,16 @@ fn evaluate(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let mut thing = session.heap().expect_bound(args[0])?;
     session.heap().require_acyclic(thing)?;
-    if let Some(text) = report_text(&session.machine.heap, thing, |class| session.show(class)) {
+    if let Some(text) = report_text(session.heap(), thing) {
         return session.streams.print(&text).map(|()| true);
     }
     let heap = session.heap();
     if heap.match_compound::<2>(thing, Atom::NECK).is_some() {
         thing = heap.list(&[thing]);
     }
-    if !TableModel::is_named_by(heap, thing) && !are_clauses(heap, thing) {
+    let is_model =
+        TableModel::is_named_by(heap, thing) || UserModel::from_term(heap, thing).is_some();
+    if !is_model && !are_clauses(heap, thing) {
         let cause = "show/1 takes a model, clauses or a report";
         return Err(Error::type_error("model", args[0]).because(cause));
     }

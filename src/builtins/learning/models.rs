@@ -1,31 +1,66 @@
-//! Reading table models from their terms, and classifying with them.
+//! Reading table models from their terms, and answering with them.
 
 use std::sync::Arc;
 
+use super::loaded::reading;
+use super::theory::replace_file;
 use crate::builtins::{Builtin, Session};
+use crate::learn::evaluation::{NO_ANSWER, Prediction};
 use crate::learn::host::Host;
-use crate::learn::table::loaded;
-use crate::learn::table::model::{TableModel, is_lecture_tree, score};
-use crate::learn::table::schema::expect_pairs;
+use crate::learn::options::Options;
+use crate::learn::table::classifier::Classifier;
+use crate::learn::table::condition::number_text;
+use crate::learn::table::data::tidy;
+use crate::learn::table::forest::Forest;
+use crate::learn::table::model::{TableModel, is_lecture_tree};
+use crate::learn::table::schema::{Schema, expect_pairs};
 use crate::learn::table::symbol::Dictionary;
 use crate::learn::table::tree::{MAX_DEPTH, Node, follow_path};
+use crate::learn::table::unseen::Unseen;
+use crate::learn::table::user::UserModel;
+use crate::learn::table::{context, loaded};
 use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::text::layout::{counted, percent, rounded};
+use crate::text::spreadsheet::Spreadsheet;
 
-pub const BUILTINS: &[Builtin] = &[Builtin::effect(
-    "classify(+Model, +Object, -Class)",
-    "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of \
-     Attribute = Value. Values may be missing or unseen.\n\
-     ?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\n\
-     Class = yes.",
-    classify,
-)];
-
-/// Whether a list starts with an example of a table.
-pub fn are_examples(heap: &Heap, list: Cell) -> bool {
-    heap.elements(list)
-        .next()
-        .is_some_and(|first| heap.match_compound::<2>(first, "example").is_some())
-}
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect(
+        "classify(+Model, +Object, -Class)",
+        "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of \
+         Attribute = Value. Values may be missing, and one that the model never saw is warned of.\n\
+         ?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\n\
+         Class = yes.",
+        |session, args| classify(session, args, false),
+    ),
+    Builtin::effect(
+        "classify(+Model, +Object, -Class, +Options)",
+        "The same. With explain(true) it prints the probabilities, and the neighbours of knn or \
+         the factors of naive_bayes.",
+        |session, args| {
+            let explains =
+                Options::new(session.heap(), args[3], &[&["explain"]])?.flag("explain")?;
+            classify(session, args, explains.unwrap_or(false))
+        },
+    ),
+    Builtin::effect(
+        "class_probabilities(+Model, +Object, -Probabilities)",
+        "Probabilities has Class-P for each of the model's classes, in their order.\n\
+         ?- class_probabilities(leaf([yes, no, yes, yes]), [], Ps).\n\
+         Ps = [yes-0.75, no-0.25].",
+        class_probabilities,
+    ),
+    Builtin::effect(
+        "predict(+Model, +InFile, +OutFile)",
+        "Writes the rows of the table in InFile as CSV, with the columns predicted and confidence \
+         added. Columns are matched by name, and the class may be absent.",
+        |session, args| predict(session, args, Cell::NIL),
+    ),
+    Builtin::effect(
+        "predict(+Model, +InFile, +OutFile, +Options)",
+        "The same, with the options of load_table/2 for reading InFile.",
+        |session, args| predict(session, args, args[3]),
+    ),
+];
 
 pub fn model(session: &mut Session, term: Cell) -> Result<Arc<TableModel>> {
     let term = session.heap().expect_bound(term)?;
@@ -57,49 +92,129 @@ pub fn model(session: &mut Session, term: Cell) -> Result<Arc<TableModel>> {
     Ok(Arc::new(TableModel { schema: Arc::new(schema), predictor: Box::new(tree) }))
 }
 
-fn classify(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let pairs = expect_pairs(session.heap(), args[1])?;
-    let class = match follow_path(session.heap(), args[0], &pairs) {
-        Some(class) => class,
-        None => {
-            let (model, heap) = (model(session, args[0])?, session.heap());
-            model.schema.classes[model.classify(heap, &pairs)].to_term(heap)
-        }
+pub fn classifier(session: &mut Session, term: Cell) -> Result<Arc<dyn Classifier>> {
+    match UserModel::from_term(session.heap(), term) {
+        Some(own) => Ok(Arc::new(own)),
+        None => Ok(model(session, term)?),
+    }
+}
+
+/// Warns of what the model never saw, once in a session: a loop may classify many objects.
+fn check_object(session: &mut Session, schema: &Schema, pairs: &[[Cell; 2]]) {
+    let kind = usize::from(schema.is_partial);
+    let mut unseen = std::mem::take(&mut session.memos.unseen[kind]);
+    unseen.check(session, schema, pairs);
+    session.memos.unseen[kind] = unseen;
+}
+
+/// The schema in the context of a tree or a forest, if that is complete. With it, they answer for
+/// an object without being read whole.
+fn complete_context(session: &mut Session, term: Cell) -> Option<Arc<Schema>> {
+    let heap = &session.machine.heap;
+    heap.functor(term).filter(|it| it.name == "decision_tree" || it.name == "forest")?;
+    let &context = heap.args(term).first()?;
+    let read = || {
+        let is_readable = heap.is_ground(context) && !heap.is_cyclic(context);
+        is_readable
+            .then(|| context::schema(heap, context))
+            .flatten()
+            .ok_or_else(Error::instantiation)
     };
+    session.memos.context.get(heap, context, read).ok().filter(|schema| !schema.is_partial)
+}
+
+/// What a model says of an object, and the classes that it speaks of.
+fn answer(
+    session: &mut Session,
+    term: Cell,
+    object: Cell,
+    explains: bool,
+) -> Result<(Prediction, Dictionary)> {
+    let pairs = expect_pairs(session.heap(), object)?;
+    if let Some(schema) = complete_context(session, term).filter(|_| !explains)
+        && let Some(prediction) = Forest::follow_paths(session.heap(), term, &schema, &pairs)
+    {
+        check_object(session, &schema, &pairs);
+        return Ok((prediction, schema.classes.clone()));
+    }
+    let classifier = classifier(session, term)?;
+    check_object(session, classifier.schema(), &pairs);
+    let mut classes = classifier.schema().classes.clone();
+    let prediction = classifier.predict(session, object, &pairs, &mut classes)?;
+    if explains {
+        let mut text = classifier.reasons(session.heap(), &pairs);
+        for (class, name) in (0..).zip(classes.symbols()) {
+            text += &format!("P({name}) = {}\n", percent(prediction.probability(class)));
+        }
+        session.print(&text)?;
+    }
+    Ok((prediction, classes))
+}
+
+fn classify(session: &mut Session, args: &[Cell], explains: bool) -> Result<bool> {
+    let pairs = expect_pairs(session.heap(), args[1])?;
+    let class =
+        if let Some(class) = follow_path(session.heap(), args[0], &pairs).filter(|_| !explains) {
+            if let Some(schema) = complete_context(session, args[0]) {
+                check_object(session, &schema, &pairs);
+            }
+            class
+        } else {
+            match answer(session, args[0], args[1], explains)? {
+                (Prediction::Class(NO_ANSWER, _), _) => return Ok(false),
+                (Prediction::Class(class, _), classes) => classes[class].to_term(session.heap()),
+                (Prediction::Number(number), _) => session.heap().float(number),
+            }
+        };
     Ok(session.heap().unify(args[2], class))
 }
 
-/// Scores clauses like those of `class_of/2` on a list of examples.
-pub fn evaluate_clauses(session: &mut Session, clauses: &[Cell], examples: Cell) -> Result<Cell> {
-    score(session, examples, Dictionary::default(), clauses.len(), |host, object, _, classes| {
-        first_answer(host, clauses, object, classes)
-    })
-}
-
-/// The class that clauses like those of `class_of/2` give an object, or else `?`.
-fn first_answer(
-    host: &mut dyn Host,
-    clauses: &[Cell],
-    object: Cell,
-    classes: &mut Dictionary,
-) -> Result<u32> {
-    let mut answer = None;
-    for &clause in clauses {
-        let heap = host.heap();
-        let [head, body] = heap.head_and_body(clause);
-        let &[own_object, class] = heap.args(head) else {
-            return Err(Error::type_error("clause", clause)
-                .because("its head must have an object and a class"));
-        };
-        let binding = heap.compound(Atom::EQUALS, &[own_object, object]);
-        let goal = heap.conjunction(&[binding, body]);
-        host.for_each_answer(goal, &mut |heap| {
-            answer = Some(classes.add_term(heap, class));
-            Ok(false)
-        })?;
-        if let Some(class) = answer {
-            return Ok(class);
+fn class_probabilities(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let ((prediction, classes), heap) = (answer(session, args[0], args[1], false)?, session.heap());
+    match prediction {
+        Prediction::Class(NO_ANSWER, _) => return Ok(false),
+        Prediction::Class(..) => {}
+        Prediction::Number(_) => {
+            let cause = "this model predicts a number, which classify/3 gives";
+            return Err(Error::domain("classifier", args[0]).because(cause));
         }
     }
-    Ok(classes.add(Atom::new("?").into()))
+    let list = heap.list_of((0..).zip(classes.symbols()), |heap, (class, name)| {
+        let pair = [name.to_term(heap), heap.float(prediction.probability(class))];
+        heap.compound(Atom::MINUS, &pair)
+    });
+    Ok(heap.unify(args[2], list))
+}
+
+fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
+    let (classifier, monitor) = (classifier(session, args[0])?, session.monitor());
+    let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
+    let objects = reading(session, args[1], options, |reading| reading.objects(schema))?;
+    let is_tsv = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("tsv"));
+    let mut sheet = Spreadsheet::new(if is_tsv { b'\t' } else { b',' });
+    let added = ["predicted", "confidence"];
+    let renamed =
+        |name: &str| if added.contains(&name) { format!("{name} before") } else { name.into() };
+    sheet.add_row(objects.names().map(renamed).chain(added.map(String::from)));
+    let (mut classes, mut unseen) = (schema.classes.clone(), Unseen::default());
+    for row in 0..objects.len() {
+        monitor.check()?;
+        let (mark, heap) = (session.heap().mark(), session.heap());
+        let pairs = objects.pairs(heap, row);
+        let object = heap.list_of(&pairs, |heap, pair| heap.compound(Atom::EQUALS, pair));
+        unseen.check(session, schema, &pairs);
+        let prediction = classifier.predict(session, object, &pairs, &mut classes)?;
+        let added = match prediction {
+            Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
+            Prediction::Class(class, _) => {
+                [classes[class].unquoted(), rounded(prediction.probability(class), 4)]
+            }
+            Prediction::Number(number) => [number_text(tidy(number)), String::new()],
+        };
+        sheet.add_row(objects.texts(row).chain(added.iter().map(String::as_str)));
+        session.heap().release(mark);
+    }
+    replace_file(session.heap(), args[2], sheet.into_bytes())?;
+    session.note(&format!("{}: {}", out.display(), counted(objects.len(), "prediction")));
+    Ok(true)
 }

@@ -1,32 +1,46 @@
-//! Writing a tree or a proof to a picture file, for `draw/2` in `prelude/why.pl`.
+//! Writing a tree, a proof or a report to a picture file, for `draw/2` in `prelude/why.pl`.
 
 use super::models;
 use super::theory::replace_file;
 use crate::builtins::{Builtin, Session};
+use crate::learn::evaluation::plot;
 use crate::learn::outline::Outline;
 use crate::learn::table::model::TableModel;
 use crate::term::{Cell, Error, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("$draw_tree(+Tree, +File)", "", |session, args| {
-        let tree = session.heap().expect_bound(args[0])?;
-        let is_model = TableModel::is_named_by(session.heap(), tree);
-        let model = is_model.then(|| models::model(session, tree)).transpose()?;
-        let outline = model.and_then(|it| it.predictor.outline(&it.schema)).ok_or_else(|| {
-            Error::type_error("decision_tree", tree).because(
-                "draw/2 takes a decision tree, or why(Goal) for a proof; show/1 prints other \
-                 models",
-            )
-        })?;
-        draw(session, &outline, args[1])
-    })
-    .private(),
+    Builtin::effect("$draw_tree(+Thing, +File)", "", draw_thing).private(),
     Builtin::effect("$draw_proof(+Proof, +File)", "", |session, args| {
         let outline = session.proof_outline(args[0])?;
         draw(session, &outline, args[1])
     })
     .private(),
 ];
+
+fn draw_thing(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (thing, file) = (session.heap().expect_bound(args[0])?, args[1]);
+    session.heap().require_acyclic(thing)?;
+    let undrawable = || {
+        let cause = "draw/2 takes a tree, a report, roc(Report), confusion(Report), or why(Goal) \
+                     for a proof; show/1 prints other models. Only a report on a few classes has \
+                     curves and a matrix";
+        Error::type_error("decision_tree", thing).because(cause)
+    };
+    if TableModel::is_named_by(session.heap(), thing) {
+        let model = models::model(session, thing)?;
+        return draw(
+            session,
+            &model.predictor.outline(&model.schema).ok_or_else(undrawable)?,
+            file,
+        );
+    }
+    let heap = session.heap();
+    let svg = plot(heap, thing).ok_or_else(undrawable)?;
+    if !heap.expect_path(file)?.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
+        return Err(Error::domain("picture_file", file).because("a plot's name must end in .svg"));
+    }
+    replace_file(heap, file, svg).map(|()| true)
+}
 
 fn draw(session: &mut Session, outline: &Outline, file: Cell) -> Result<bool> {
     let path = session.heap().expect_path(file)?;

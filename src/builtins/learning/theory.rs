@@ -4,7 +4,7 @@ use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
 use crate::platform::files;
 use crate::program::{Origin, Owner};
-use crate::syntax::{Syntax, WriteOptions, portray_clause, write_term};
+use crate::syntax::{Syntax, WriteOptions, write_clause, write_term};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -71,14 +71,14 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
         let indicator = write_term(heap, &syntax, indicator, &WriteOptions::quoted())?;
         text += &format!("\n:- dynamic(({indicator})).\n");
         for clause in clauses {
-            text += &portray_clause(heap, &syntax, clause, &[])?;
+            text += &write_clause(heap, &syntax, clause)?;
         }
     }
     replace_file(session.heap(), args[0], &text).map(|()| true)
 }
 
 /// Writes a file whole or not at all.
-pub fn replace_file(heap: &Heap, file: Cell, text: &str) -> Result<()> {
-    files::write(&heap.expect_path(file)?, text.as_bytes())
+pub fn replace_file(heap: &Heap, file: Cell, text: impl AsRef<[u8]>) -> Result<()> {
+    files::write(&heap.expect_path(file)?, text.as_ref())
         .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
 }

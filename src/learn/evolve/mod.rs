@@ -76,6 +76,7 @@ impl Evolution {
         "seed",
         "explain",
         "threads",
+        "time_limit",
     ];
 
     pub const DEFAULT: Evolution = Evolution {

@@ -13,8 +13,28 @@ pub struct Node {
     /// What leads here from the parent. It may be empty.
     pub edge: String,
     pub text: String,
-    /// What follows the text, or in a picture stands under it. It may be empty.
+    /// What follows the text, or in a picture stands under it in one or more lines.
     pub detail: String,
+    /// In a picture, the nodes with the same number have the same colour.
+    pub colour: Option<usize>,
+}
+
+/// Pale enough for black text.
+const COLOURS: [&str; 12] = [
+    "#bfe5b8", "#fbc9b5", "#fdeaa0", "#d9c8ec", "#a9e0e0", "#f7c5dd", "#dcd0b4", "#b9cdf5",
+    "#e2f0a4", "#f5b971", "#d4d4d4", "#8fd3b6",
+];
+
+impl Node {
+    fn fill(&self) -> Option<&'static str> {
+        Some(COLOURS[self.colour? % COLOURS.len()])
+    }
+}
+
+/// A label cut to a width, without the characters that XML cannot hold, escaped or not.
+pub fn printable(label: &str, width: usize) -> String {
+    let is_barred = |it: char| it.is_control() || matches!(it, '\u{FFFE}' | '\u{FFFF}');
+    console::truncate_str(&label.replace(is_barred, "\u{FFFD}"), width, "...").into_owned()
 }
 
 impl Outline {
@@ -26,7 +46,7 @@ impl Outline {
         text: String,
         detail: String,
     ) -> usize {
-        self.nodes.push(Node { parent, edge, text, detail });
+        self.nodes.push(Node { parent, edge, text, detail, colour: None });
         self.nodes.len() - 1
     }
 
@@ -61,14 +81,23 @@ impl Outline {
     /// In Graphviz's language.
     pub fn to_dot(&self) -> String {
         // Graphviz expands entities, even in a plain label.
-        let escaped =
-            |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let escaped = |text: &str| {
+            text.replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;")
+                .replace('\n', "\\n")
+                .replace(char::is_control, "\u{FFFD}")
+        };
         let mut dot =
             String::from("digraph {\n  ordering=out;\n  node [shape=box, style=rounded];\n");
-        for (number, Node { parent, edge, text, detail }) in self.nodes.iter().enumerate() {
+        for (number, node @ Node { parent, edge, text, detail, .. }) in
+            self.nodes.iter().enumerate()
+        {
             let (text, detail) = (escaped(text), escaped(detail.trim_start()));
             let line_break = if detail.is_empty() { "" } else { "\\n" };
-            dot += &format!("  n{number} [label=\"{text}{line_break}{detail}\"];\n");
+            let fill = |colour| format!(", style=\"rounded,filled\", fillcolor=\"{colour}\"");
+            let fill = node.fill().map(fill).unwrap_or_default();
+            dot += &format!("  n{number} [label=\"{text}{line_break}{detail}\"{fill}];\n");
             if let Some(parent) = parent {
                 dot += &format!("  n{parent} -> n{number} [label=\"{}\"];\n", escaped(edge));
             }

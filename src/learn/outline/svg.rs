@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Node, Outline};
+use super::{Node, Outline, printable};
 
-/// A picture that would be wider than this grows from left to right, and not downwards.
-const WIDEST: f64 = 1400.0;
+/// The width and height that a picture is scaled down to fit, in pixels.
+const SLIDE: [f64; 2] = [1200.0, 675.0];
 const LONGEST_LABEL: usize = 100;
 
 // In pixels, for a 13-pixel font of fixed width.
@@ -47,11 +47,13 @@ struct Layout {
 
 impl Outline {
     pub fn to_svg(&self) -> String {
-        let layout = Some(Layout::new(self, Growth::Down)).filter(|it| it.size[0] <= WIDEST);
-        let layout = layout.unwrap_or_else(|| Layout::new(self, Growth::Right));
+        // It grows downwards, unless growing to the right leaves the text larger.
+        let (down, right) = (Layout::new(self, Growth::Down), Layout::new(self, Growth::Right));
+        let layout = if right.scale() > down.scale() { right } else { down };
         let [width, height] = layout.size;
+        let [across, high] = layout.size.map(|length| (length * layout.scale()).round().max(1.0));
         let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{high}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"monospace\" font-size=\"13\" \
              text-anchor=\"middle\" style=\"white-space:pre\">\n\
              <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n"
@@ -105,6 +107,10 @@ impl Layout {
         Layout { growth, places, size: growth.turn([(bands[0] + GAP).ceil(), length + GAP]) }
     }
 
+    fn scale(&self) -> f64 {
+        (SLIDE[0] / self.size[0]).min(SLIDE[1] / self.size[1]).min(1.0)
+    }
+
     fn draw_edge(&self, svg: &mut String, number: usize, node: &Node) {
         let Some(parent) = node.parent else { return };
         let (from, to) = (self.places[parent], self.places[number]);
@@ -131,32 +137,33 @@ impl Layout {
     fn draw_box(&self, svg: &mut String, number: usize, node: &Node, is_leaf: bool) {
         let place = self.places[number];
         let [x, y] = self.growth.turn([place.middle, (place.start + place.end) / 2.0]);
-        let fill = if is_leaf { "#e6f4e0" } else { "#e4eefa" };
+        let fill = node.fill().unwrap_or(if is_leaf { "#e6f4e0" } else { "#e4eefa" });
         rectangle(
             svg,
             [x, y],
             box_size(node),
             &format!("rx=\"5\" fill=\"{fill}\" stroke=\"#789\""),
         );
-        if node.detail.is_empty() {
-            return text(svg, [x, y], &node.text, "font-weight=\"bold\"");
+        let top = y - LINE * details(node).count() as f64 / 2.0;
+        text(svg, [x, top], &node.text, "font-weight=\"bold\"");
+        for (line, detail) in (1..).zip(details(node)) {
+            text(svg, [x, top + LINE * f64::from(line)], detail, "fill=\"#444\"");
         }
-        text(svg, [x, y - LINE / 2.0], &node.text, "font-weight=\"bold\"");
-        text(svg, [x, y + LINE / 2.0], node.detail.trim_start(), "fill=\"#555\"");
     }
 }
 
-fn shortened(label: &str) -> std::borrow::Cow<'_, str> {
-    console::truncate_str(label, LONGEST_LABEL, "...")
+fn details(node: &Node) -> std::str::Lines<'_> {
+    node.detail.trim_start().lines()
 }
 
 fn text_size(label: &str) -> [f64; 2] {
-    if label.is_empty() { [0.0; 2] } else { [COLUMN * shortened(label).width() as f64 + 4.0, LINE] }
+    let columns = printable(label, LONGEST_LABEL).width();
+    if label.is_empty() { [0.0; 2] } else { [COLUMN * columns as f64 + 4.0, LINE] }
 }
 
 fn box_size(node: &Node) -> [f64; 2] {
-    let (text, detail) = (text_size(&node.text), text_size(node.detail.trim_start()));
-    [text[0].max(detail[0]) + 2.0 * PADDING, text[1] + detail[1] + PADDING]
+    let width = details(node).chain([&*node.text]).map(|it| text_size(it)[0]).fold(0.0, f64::max);
+    [width + 2.0 * PADDING, LINE * (1 + details(node).count()) as f64 + PADDING]
 }
 
 fn rectangle(svg: &mut String, [x, y]: [f64; 2], [width, height]: [f64; 2], style: &str) {
@@ -165,9 +172,7 @@ fn rectangle(svg: &mut String, [x, y]: [f64; 2], [width, height]: [f64; 2], styl
 }
 
 fn text(svg: &mut String, [x, y]: [f64; 2], label: &str, style: &str) {
-    // XML has no way to write these characters, escaped or not.
-    let is_barred = |it: char| it.is_control() || matches!(it, '\u{FFFE}' | '\u{FFFF}');
-    let label = shortened(label).replace(is_barred, "\u{FFFD}");
+    let label = printable(label, LONGEST_LABEL);
     let label = label.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     _ = writeln!(svg, "<text x=\"{x}\" y=\"{}\" {style}>{label}</text>", y + 4.5);
 }

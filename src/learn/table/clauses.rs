@@ -2,6 +2,7 @@
 
 use super::condition::{Condition, Order};
 use super::schema::{Schema, number_term};
+use crate::learn::goal::template;
 use crate::term::{Atom, Cell, Heap};
 
 /// Builds the body of one clause, whose object is the variable `object`.
@@ -30,6 +31,69 @@ pub fn clause(
         class = answer;
     }
     let head = heap.compound(name, &[object, class]);
+    heap.clause(head, &goals)
+}
+
+/// `Name(Object, Class) :- Body`, from the text of a body with `values` for its other variables.
+/// Where the object gives a number for a discretized attribute, the body sees its range.
+pub fn clause_from_text(
+    heap: &mut Heap,
+    schema: &Schema,
+    name: Atom,
+    body: &str,
+    values: &[(&str, Cell)],
+) -> Cell {
+    const TO_RANGES: &str = "findall(Name = Range, (member(Name = Value, Given), (number(Value), \
+        member(range(Name, Most, Range), Ranges), (Most == none ; Value =< Most) -> true ; Range = \
+        Value)), Object), ";
+    let mut ranges = Vec::new();
+    for (name, attribute) in schema.names().iter().zip(&schema.attributes) {
+        let Some(cuts) = &attribute.cuts else { continue };
+        for (at, range) in attribute.values.symbols().iter().enumerate() {
+            let most = cuts.get(at).map_or("none".into(), |&cut| number_term(heap, cut));
+            let args = [name.to_term(heap), most, range.to_term(heap)];
+            ranges.push(heap.compound("range", &args));
+        }
+    }
+    let (first, object) = if ranges.is_empty() { ("", "Object") } else { (TO_RANGES, "Given") };
+    let head = [heap.new_var(), heap.new_var()];
+    let own = [(object, head[0]), ("Class", head[1]), ("Ranges", heap.list(&ranges))];
+    let body = template(heap, &format!("{first}{body}"), &[&own, values].concat());
+    let head = heap.compound(name, &head);
+    heap.clause(head, &[body])
+}
+
+/// `Name(X, Y) :- Goals, Y is Constant + Coefficient * Value + ...`. The value of an attribute with
+/// a list of `values` is 1 if the object has one of them, and else 0.
+pub fn formula_clause<'a>(
+    heap: &mut Heap,
+    schema: &Schema,
+    name: Atom,
+    conditions: &[Condition],
+    constant: f64,
+    terms: impl Iterator<Item = (f64, usize, &'a [u32])>,
+) -> Cell {
+    let (object, result, mut sum) = (heap.new_var(), heap.new_var(), heap.float(constant));
+    let mut body = Body { heap, schema, object };
+    let mut goals = body.goals(conditions);
+    for (coefficient, attribute, values) in terms {
+        let value = body.heap.new_var();
+        if values.is_empty() {
+            goals.extend([body.has(attribute, value), body.heap.compound("number", &[value])]);
+        } else {
+            let test = body.goal(&Condition::one_of(attribute, values.to_vec()));
+            goals.push(template(
+                body.heap,
+                "Test -> X = 1 ; X = 0",
+                &[("Test", test), ("X", value)],
+            ));
+        }
+        let product = [body.heap.float(coefficient.abs()), value];
+        let product = body.heap.compound("*", &product);
+        sum = body.heap.compound(if coefficient < 0.0 { "-" } else { "+" }, &[sum, product]);
+    }
+    goals.push(heap.compound("is", &[result, sum]));
+    let head = heap.compound(name, &[object, result]);
     heap.clause(head, &goals)
 }
 

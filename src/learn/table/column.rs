@@ -1,6 +1,7 @@
 //! One attribute of a table, as small integers.
 
 use super::schema::is_whole;
+use super::symbol::Symbol;
 
 pub const MISSING: u32 = u32::MAX;
 
@@ -13,6 +14,8 @@ pub struct Column {
     pub levels: Vec<f64>,
     /// Whether they are all integers.
     pub is_whole: bool,
+    /// Each level as an integer, if some are too long for a float to hold.
+    pub exact: Vec<Symbol>,
 }
 
 impl Column {
@@ -35,7 +38,7 @@ impl Column {
             ranks[at] = if number.is_nan() { MISSING } else { levels.len() as u32 - 1 };
         }
         recode(&mut codes, &ranks);
-        Column { codes, is_whole: levels.iter().copied().all(is_whole), levels }
+        Column { codes, is_whole: levels.iter().copied().all(is_whole), levels, exact: Vec::new() }
     }
 
     pub fn subset(&self, rows: &[usize]) -> Column {
@@ -61,7 +64,18 @@ impl Column {
     pub fn between(&self, low: u32, high: u32) -> f64 {
         let (low, high) = (self.decode(low), self.decode(high));
         let middle = tidy(low / 2.0 + high / 2.0);
-        if (low..high).contains(&middle) { middle } else { low }
+        if (low..high).contains(&middle) && middle.is_finite() {
+            middle
+        } else if low.is_finite() {
+            low
+        } else {
+            (high.min(1.0) - 1.0).next_down().floor()
+        }
+    }
+
+    pub fn finite_levels(&self) -> &[f64] {
+        let levels = self.levels.strip_prefix(&[f64::NEG_INFINITY]).unwrap_or(&self.levels);
+        levels.strip_suffix(&[f64::INFINITY]).unwrap_or(levels)
     }
 }
 

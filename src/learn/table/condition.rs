@@ -35,6 +35,10 @@ impl Order {
         }
     }
 
+    pub fn opposite(self) -> Order {
+        if self == Order::AtMost { Order::Above } else { Order::AtMost }
+    }
+
     pub fn atom(self) -> Atom {
         match self {
             Order::AtMost => Atom::AT_MOST,
@@ -160,6 +164,10 @@ impl Condition {
         heap.compound(name, &[attribute, operand])
     }
 
+    pub fn read(heap: &Heap, term: Cell, schema: &mut Schema) -> Option<Condition> {
+        Condition::from_term(heap, term, schema, MAX_NESTING)
+    }
+
     fn from_term(heap: &Heap, term: Cell, schema: &mut Schema, depth: usize) -> Option<Condition> {
         let Term::Compound(name, args) = heap.view(term) else { return None };
         let depth = depth.checked_sub(1)?;
@@ -228,5 +236,5 @@ pub fn conditions_from_term(
     schema: &mut Schema,
 ) -> Option<Vec<Condition>> {
     let conditions = heap.expect_list(list).ok()?.into_iter();
-    conditions.map(|term| Condition::from_term(heap, term, schema, MAX_NESTING)).collect()
+    conditions.map(|term| Condition::read(heap, term, schema)).collect()
 }

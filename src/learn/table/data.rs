@@ -7,10 +7,14 @@ use fixedbitset::FixedBitSet;
 use super::binning::Binning;
 pub use super::column::{Column, MISSING, recode, tidy};
 use super::schema::Schema;
+use super::symbol::Symbol;
 use crate::term::{Cell, Heap};
 
 /// Gains, weights and scores that differ by less than this are tied.
 pub const TOLERANCE: f64 = 1e-9;
+
+/// A class with more numbers than this is a quantity.
+pub const MOST_NUMERIC_LABELS: usize = 20;
 
 #[derive(Clone)]
 pub struct Table {
@@ -58,8 +62,8 @@ impl Table {
     }
 
     pub fn without(&self, ignored: &[usize]) -> Table {
-        let mut schema = Schema::default();
-        schema.classes = self.schema.classes.clone();
+        let mut schema = self.schema.without_attributes();
+        ignored.iter().for_each(|&at| _ = schema.unused.add(self.schema.name(at).clone()));
         let (mut columns, mut binnings) = (Vec::new(), Vec::new());
         for old in self.attributes().filter(|attribute| !ignored.contains(attribute)) {
             let attribute =
@@ -69,6 +73,33 @@ impl Table {
             binnings.extend(binning.map(|binning| Binning { attribute, ..binning.clone() }));
         }
         Table { schema: Arc::new(schema), columns, classes: self.classes.clone(), binnings }
+    }
+
+    /// The number that each class is, if they all are numbers.
+    fn class_numbers(&self) -> Option<Vec<f64>> {
+        let scratch = &mut Heap::default();
+        self.schema.classes.symbols().iter().map(|class| class.number(scratch)).collect()
+    }
+
+    /// Each row's class as a number.
+    pub fn targets(&self) -> Option<Vec<f64>> {
+        let numbers = self.class_numbers()?;
+        Some(self.classes.iter().map(|&class| numbers[class as usize]).collect())
+    }
+
+    /// Whether the class is a quantity. Numbers are labels if they are few and whole, or only two.
+    pub fn has_numeric_class(&self) -> bool {
+        self.class_numbers().is_some_and(|numbers| {
+            // Atoms such as `'1.10'` were kept apart by their spelling, as labels are.
+            let is_atom =
+                |it: &Symbol| matches!(it, Symbol::Word(word) if word.as_atom().is_some());
+            let is_spelled = self.schema.classes.symbols().iter().any(is_atom);
+            let has_fractions =
+                !is_spelled && numbers.len() > 2 && numbers.iter().any(|it| it.fract() != 0.0);
+            let are_many =
+                numbers.len() > MOST_NUMERIC_LABELS || numbers.len() > self.len().max(10) / 2;
+            self.schema.is_class_numeric.unwrap_or(has_fractions || are_many)
+        })
     }
 
     pub fn object(&self, row: usize) -> Vec<f64> {
@@ -110,7 +141,8 @@ impl Table {
         let object = heap.list_of(self.columns.iter().enumerate(), |heap, (attribute, column)| {
             let value = match column.codes[row] {
                 MISSING => "?".into(),
-                code if column.is_whole => Cell::int(column.decode(code) as i64),
+                code if !column.exact.is_empty() => column.exact[code as usize].to_term(heap),
+                code if column.is_whole => heap.integer(column.decode(code) as i64),
                 code if self.is_numeric(attribute) => heap.float(column.decode(code)),
                 code => self.schema.value(attribute, code).to_term(heap),
             };

@@ -1,9 +1,8 @@
 //! Tables made from `example/2` and `attribute/2` terms.
 
 use super::data::{Column, MISSING, Table};
-use super::schema::{Attribute, Schema, is_missing, pairs, range_of};
+use super::schema::{Attribute, Schema, is_missing, measurement, pairs, range_of};
 use super::symbol::{Dictionary, Symbol, written};
-use crate::learn::options::finite;
 use crate::term::{Cell, Error, Heap, Result};
 
 /// How far the examples must keep to what was declared.
@@ -59,6 +58,8 @@ impl Builder {
 
     pub fn declaring(schema: &Schema, adherence: Adherence) -> Builder {
         let mut builder = Builder::new(adherence);
+        builder.schema.unused = schema.unused.clone();
+        builder.schema.is_class_numeric = schema.is_class_numeric;
         for (at, attribute) in schema.attributes.iter().enumerate() {
             builder.declare(schema.name(at).clone(), Some(attribute.clone()));
         }
@@ -125,11 +126,11 @@ impl Builder {
         let attribute = &mut self.schema.attributes[number];
         if is_missing(value) {
             Ok(MISSING)
-        } else if attribute.is_numeric && finite(heap, value).is_none() {
+        } else if attribute.is_numeric && measurement(heap, value).is_none() {
             Err(format!("is numeric, and {} is not a number", written(heap, value)))
         } else if attribute.is_numeric || !self.is_declared[number] {
             Ok(attribute.values.add_term(heap, value))
-        } else if let (Some(cuts), Some(number)) = (&attribute.cuts, finite(heap, value)) {
+        } else if let (Some(cuts), Some(number)) = (&attribute.cuts, measurement(heap, value)) {
             Ok(range_of(cuts, number))
         } else if self.adherence == Adherence::Strict {
             attribute.values.find(heap, value).ok_or_else(|| {
@@ -144,7 +145,8 @@ impl Builder {
     }
 
     pub fn finish(self) -> Table {
-        let mut schema = Schema::default();
+        let mut schema = self.schema.without_attributes();
+        self.passed_over.symbols().iter().for_each(|name| _ = schema.unused.add(name.clone()));
         let mut columns = Vec::new();
         let mut scratch = Heap::default();
         for (number, mut codes) in self.codes.into_iter().enumerate() {
@@ -156,7 +158,7 @@ impl Builder {
             let as_number = |value: &Symbol| {
                 scratch.release(crate::term::Mark::default());
                 let value = value.to_term(&mut scratch);
-                finite(&scratch, value)
+                measurement(&scratch, value)
             };
             let numbers: Option<Vec<f64>> =
                 attribute.values.symbols().iter().map(as_number).collect();
@@ -172,7 +174,6 @@ impl Builder {
                 }
             }
         }
-        schema.classes = self.schema.classes;
         Table::new(schema, columns, self.classes)
     }
 

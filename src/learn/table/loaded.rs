@@ -125,3 +125,10 @@ pub fn training(host: &mut dyn Host, list: Option<Cell>) -> Result<Arc<Table>> {
         _ => Ok(table),
     }
 }
+
+/// Whether a list starts with an example of a table.
+pub fn are_examples(heap: &Heap, list: Cell) -> bool {
+    heap.elements(list)
+        .next()
+        .is_some_and(|first| heap.match_compound::<2>(first, "example").is_some())
+}

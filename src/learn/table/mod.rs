@@ -1,16 +1,23 @@
 //! Learning from tables of attribute-value examples.
 
+pub mod baseline;
+pub mod bayes;
 pub mod binning;
+mod branching;
+pub mod classifier;
 mod clauses;
 mod column;
 pub mod condition;
+pub mod context;
 pub mod data;
 pub mod examples;
 pub mod experiment;
 pub mod file;
+pub mod forest;
 pub mod information;
 pub mod instances;
 pub mod loaded;
+pub mod m5;
 pub mod model;
 pub mod predictor;
 pub mod ranges;
@@ -19,4 +26,6 @@ pub mod rules;
 pub mod schema;
 pub mod symbol;
 pub mod tree;
+pub mod unseen;
+pub mod user;
 pub mod values;

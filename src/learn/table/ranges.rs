@@ -17,7 +17,7 @@ impl Discretization {
         let mut tally = Tally::default();
         tally.count(table, attribute, &all_cases(table));
         let after = |value: usize| column.between(tally.codes[value], tally.codes[value + 1]);
-        let mut cuts: Vec<f64> = match (self, &column.levels[..]) {
+        let mut cuts: Vec<f64> = match (self, column.finite_levels()) {
             (Discretization::Cuts(cuts, _), _) => cuts.clone(),
             (&Discretization::EqualWidth(ranges), &[low, .., high]) => {
                 let shares = (1..ranges).map(|cut| cut as f64 / ranges as f64);

@@ -5,9 +5,10 @@ use super::condition::{
     Condition, conditions_from_term, conditions_term, conditions_text, cover_all,
 };
 use super::data::Table;
-use super::information::total;
+use super::information::{add, total};
 use super::predictor::Predictor;
 use super::schema::{Object, Schema, counts_from_term, counts_term};
+use crate::learn::evaluation::Prediction;
 use crate::learn::run::Run;
 use crate::term::{Atom, Cell, Heap, Result};
 use crate::text::layout::rounded;
@@ -24,6 +25,8 @@ pub struct Rule {
 pub struct RuleList {
     pub rules: Vec<Rule>,
     pub default: u32,
+    /// The training examples that no rule covers, by class.
+    otherwise: Vec<f64>,
 }
 
 impl Rule {
@@ -56,7 +59,10 @@ impl Rule {
 impl RuleList {
     /// The default is the commonest class, other than the `only` one that the rules are for.
     pub fn new(table: &Table, rules: Vec<Rule>, only: Option<u32>) -> RuleList {
-        RuleList { rules, default: table.majority_except(only) }
+        // Where rules overlap this counts too few, until `settle` counts again.
+        let mut otherwise = table.counts(0..table.len());
+        rules.iter().for_each(|rule| add(&mut otherwise, &rule.counts, -1.0));
+        RuleList { rules, default: table.majority_except(only), otherwise }
     }
 
     /// Counts for each rule only the examples that it answers for. A rule with no conditions
@@ -73,6 +79,7 @@ impl RuleList {
             rule.counts = table.counts(taken.ones());
             left.difference_with(&taken);
         }
+        self.otherwise = table.counts(left.ones());
         Ok(())
     }
 }
@@ -90,8 +97,22 @@ impl Predictor for RuleList {
         clauses
     }
 
-    fn classify(&self, object: &Object, _: usize) -> u32 {
-        self.rules.iter().find(|rule| rule.matches(object)).map_or(self.default, |rule| rule.class)
+    fn predict(&self, object: &Object, _: usize) -> Prediction {
+        match self.rules.iter().find(|rule| rule.matches(object)) {
+            Some(rule) => Prediction::weighted(rule.class, &rule.counts),
+            None => Prediction::weighted(self.default, &self.otherwise),
+        }
+    }
+
+    fn context(&self, heap: &mut Heap, schema: &Schema) -> Option<Cell> {
+        let counts = counts_term(heap, &self.otherwise, schema);
+        Some(heap.compound("otherwise", &[counts]))
+    }
+
+    fn read_context(&mut self, heap: &Heap, context: Cell, schema: &mut Schema) {
+        let item = heap.elements(context).find_map(|item| heap.match_compound(item, "otherwise"));
+        self.otherwise =
+            item.and_then(|[it]| counts_from_term(heap, it, schema)).unwrap_or_default();
     }
 
     fn text(&self, schema: &Schema) -> String {
@@ -125,7 +146,11 @@ impl RuleList {
             })
         };
         let rules = heap.expect_list(rules).ok()?.into_iter().map(read).collect::<Option<_>>()?;
-        Some(RuleList { rules, default: schema.classes.add_term(heap, default) })
+        Some(RuleList {
+            rules,
+            default: schema.classes.add_term(heap, default),
+            otherwise: Vec::new(),
+        })
     }
 
     /// Says so if nothing was found, with `advice` on what to change.

@@ -12,8 +12,14 @@ pub const UNSEEN: u32 = u32::MAX - 1;
 pub struct Schema {
     names: Dictionary,
     pub attributes: Vec<Attribute>,
-    /// In the order in which they first occur in the table, which settles ties.
+    /// In the order in which they are declared or first occur, which settles ties.
     pub classes: Dictionary,
+    /// Whether the class is a quantity, where a file or an option has said.
+    pub is_class_numeric: Option<bool>,
+    /// The table's other columns: the class, and those that were ignored.
+    pub unused: Dictionary,
+    /// Whether it has only what a model tests, and not all that the model was learned from.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Default)]
@@ -59,13 +65,18 @@ impl Attribute {
     }
 
     pub fn encode(&self, heap: &Heap, value: Cell) -> f64 {
-        match (finite(heap, value), &self.cuts) {
+        match (measurement(heap, value), &self.cuts) {
             (number, _) if self.is_numeric => number.unwrap_or(f64::NAN),
             (Some(number), Some(cuts)) => range_of(cuts, number).into(),
             _ if is_missing(value) => f64::NAN,
             _ => self.values.find(heap, value).unwrap_or(UNSEEN).into(),
         }
     }
+}
+
+/// The value of a numeric attribute, which may be infinite.
+pub fn measurement(heap: &Heap, value: Cell) -> Option<f64> {
+    heap.as_number(value).map(|number| number.to_f64()).filter(|number| !number.is_nan())
 }
 
 pub fn range_of(cuts: &[f64], number: f64) -> u32 {
@@ -80,6 +91,15 @@ pub fn is_missing(value: Cell) -> bool {
 impl Schema {
     pub fn name(&self, attribute: usize) -> &Symbol {
         &self.names[attribute as u32]
+    }
+
+    pub fn names(&self) -> &[Symbol] {
+        self.names.symbols()
+    }
+
+    /// The same classes, with no attribute yet.
+    pub fn without_attributes(&self) -> Schema {
+        Schema { names: Dictionary::default(), attributes: Vec::new(), ..self.clone() }
     }
 
     pub fn value(&self, attribute: usize, code: u32) -> &Symbol {
@@ -173,7 +193,7 @@ pub fn expect_pairs(heap: &Heap, object: Cell) -> Result<Vec<[Cell; 2]>> {
 
 /// An integer if the number is whole, and else a float.
 pub fn number_term(heap: &mut Heap, number: f64) -> Cell {
-    if is_whole(number) { Cell::int(number as i64) } else { heap.float(number) }
+    if is_whole(number) { heap.integer(number as i64) } else { heap.float(number) }
 }
 
 pub fn is_whole(number: f64) -> bool {

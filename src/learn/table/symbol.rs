@@ -30,6 +30,26 @@ impl Symbol {
             Symbol::Other(record) => record.load(heap),
         }
     }
+
+    /// The text of an atom as it is, for a picture or a file. Another term is written as Prolog.
+    pub fn unquoted(&self) -> String {
+        match self {
+            Symbol::Word(word) if let Some(atom) = word.as_atom() => atom.to_string(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// The value of a number, or of an atom that spells one, as `'1.10'` does.
+    pub fn number(&self, scratch: &mut Heap) -> Option<f64> {
+        let mark = scratch.mark();
+        let term = self.to_term(scratch);
+        let number = match term.as_atom() {
+            Some(atom) => atom.text().replace(',', ".").parse().ok(),
+            None => scratch.as_number(term).map(|number| number.to_f64()),
+        };
+        scratch.release(mark);
+        number.filter(|number| number.is_finite())
+    }
 }
 
 impl From<Atom> for Symbol {

@@ -3,6 +3,7 @@
 use super::numbers::is_number;
 use super::sheet::{Declared, Sheet};
 use super::{Reading, quoted};
+use crate::learn::table::data::Table;
 
 /// In a shorter table, a column may well have no value twice.
 const FEWEST_ROWS: usize = 6;
@@ -49,25 +50,43 @@ impl Reading<'_> {
         ));
     }
 
-    pub(super) fn check_class(&mut self, sheet: &Sheet, at: usize, classes: usize) {
-        let (column, rows) = (&sheet.columns[at], sheet.lines.len());
-        let texts = column.texts().zip(column.frequencies()).filter(|it| it.1 > 0).map(|it| it.0);
-        let texts: Vec<&str> = texts.collect();
-        let are_numbers =
-            !matches!(column.declared, Declared::Values(_)) && texts.iter().all(|it| is_number(it));
-        let are_many = rows >= FEWEST_ROWS && 2 * classes > rows;
-        let has_fractions =
-            classes > 2 && texts.iter().any(|it| it.contains(['.', ',']) && !it.ends_with(".0"));
-        let looks = match are_numbers {
-            true if are_many || has_fractions || classes > 30 => "a measurement",
-            false if are_many && 20 * classes >= 19 * rows => "an identifier",
-            _ => return,
-        };
+    /// `is_nominal` if the user has said that its values are labels.
+    pub(super) fn check_class(
+        &mut self,
+        sheet: &Sheet,
+        at: usize,
+        table: &Table,
+        is_nominal: bool,
+    ) {
+        let (column, rows, classes) = (&sheet.columns[at], table.len(), table.class_count());
         let name = quoted(&column.name);
-        self.warn(sheet.header_line, format!(
-            "the class, {name}, looks like {looks}: it has {classes} values in {rows} rows. These \
-             learners predict labels. Choose another column with class(Name), or say \
-             nominal([{name}])."
-        ));
+        let start = format!("the class, {name},");
+        let count = format!("it has {classes} values in {rows} rows");
+        let cause = if classes == 1 && rows > 1 {
+            let value = &table.schema.classes[0];
+            format!(
+                "{start} is {value} in every row, so there is nothing to learn. Choose another \
+                 column with class(Name)."
+            )
+        } else if table.has_numeric_class() {
+            if column.declared == Declared::Numeric {
+                return self
+                    .notes
+                    .push(format!("The class, {name}, is numeric: m5 predicts numbers."));
+            }
+            format!(
+                "{start} looks like a measurement: {count}. m5 predicts numbers, and the other \
+                 learners take each for a label. If that is not meant, choose another column with \
+                 class(Name), or say nominal([{name}])."
+            )
+        } else if rows >= FEWEST_ROWS && 2 * classes > rows && !is_nominal {
+            format!(
+                "{start} looks like an identifier: {count}. Choose another column with \
+                 class(Name), or say nominal([{name}])."
+            )
+        } else {
+            return;
+        };
+        self.warn(sheet.header_line, cause);
     }
 }

@@ -68,23 +68,42 @@ fn items<T>(
     Ok(items)
 }
 
-fn value(rest: &mut &str) -> std::result::Result<String, Fault> {
-    word(rest, |it| matches!(it, ',' | '\t' | '}' | '%'))
+/// A value, and whether it stood in quotes.
+type Value = (String, bool);
+
+/// To Weka, a comma is just another blank. Files that it would refuse have blanks inside their
+/// values, or an empty cell for a missing one, so each line is tried both ways.
+fn values(list: &str, parts_at_blanks: bool) -> std::result::Result<Vec<Value>, Fault> {
+    let ends = |it: char| matches!(it, ',' | '\t' | '}' | '%') || (parts_at_blanks && it == ' ');
+    let mut values = items(list, |rest| {
+        let is_quoted = rest.trim_start().starts_with(['\'', '"']);
+        Ok((word(rest, ends)?, is_quoted))
+    })?;
+    values.retain(|(text, is_quoted)| !parts_at_blanks || *is_quoted || !text.is_empty());
+    Ok(values)
 }
 
 fn attribute(mut rest: &str) -> std::result::Result<TextColumn, Fault> {
     let mut column = TextColumn::named(&word(&mut rest, |it| it.is_whitespace() || it == '{')?);
     column.declared = if let Some(list) = rest.trim_start().strip_prefix('{') {
-        items(list, value)?.iter().for_each(|value| _ = column.add_text(value));
+        for (text, is_quoted) in values(list, !list.contains(','))? {
+            if is_quoted || !matches!(text.as_str(), "" | "?") {
+                column.add_text(&text);
+            }
+        }
         Declared::Values(column.texts().count())
     } else {
         match word(&mut rest, |it| !it.is_alphabetic())?.to_lowercase().as_str() {
             "numeric" | "real" | "integer" => Declared::Numeric,
-            "string" | "date" => Declared::Text,
+            "string" => Declared::Text,
+            "date" => {
+                column.date_pattern = word(&mut rest, |it| it == '%')?;
+                Declared::Date
+            }
             other => {
                 return Err(format!(
-                    "{} is no type: write numeric, string, date or {{a, b}}, and put quotes \
-                     around a name with spaces",
+                    "{} is no type: write numeric, string, date or {{a, b}}, and put quotes around \
+                     a name with spaces",
                     quoted(other)
                 ));
             }
@@ -94,14 +113,18 @@ fn attribute(mut rest: &str) -> std::result::Result<TextColumn, Fault> {
 }
 
 /// A sparse row lists `Index Value`. The other columns have 0, or their first value.
-fn sparse_row(list: &str, columns: &[TextColumn]) -> std::result::Result<Vec<String>, Fault> {
+fn sparse_row(list: &str, columns: &[TextColumn]) -> std::result::Result<Vec<Value>, Fault> {
     let zero = |column: &TextColumn| match column.declared {
-        Declared::Values(_) => column.text(0).to_owned(),
-        _ => "0".to_owned(),
+        Declared::Values(_) => (column.text(0).to_owned(), true),
+        _ => ("0".to_owned(), false),
     };
-    let mut cells: Vec<String> = columns.iter().map(zero).collect();
-    for (index, value) in items(list, |rest| Ok((word(rest, char::is_whitespace)?, value(rest)?)))?
-    {
+    let mut cells: Vec<Value> = columns.iter().map(zero).collect();
+    let entry = |rest: &mut &str| {
+        let (index, is_quoted) =
+            (word(rest, char::is_whitespace)?, rest.trim_start().starts_with(['\'', '"']));
+        Ok((index, (word(rest, |it| matches!(it, ',' | '\t' | '}' | '%'))?, is_quoted)))
+    };
+    for (index, value) in items(list, entry)? {
         let cell = index.parse().ok().and_then(|index: usize| cells.get_mut(index));
         *cell.ok_or_else(|| {
             format!("{} is not the number of an attribute, counted from 0", quoted(&index))
@@ -110,19 +133,39 @@ fn sparse_row(list: &str, columns: &[TextColumn]) -> std::result::Result<Vec<Str
     Ok(cells)
 }
 
+/// A row without the `{Weight}` at its end, and that weight.
+fn weighted(line: &str) -> Option<(&str, f64)> {
+    let (row, tail) = line.rsplit_once('{')?;
+    let (weight, rest) = tail.split_once('}')?;
+    let is_last = !row.is_empty() && (rest.is_empty() || rest.trim_start().starts_with('%'));
+    Some((row, weight.trim().parse().ok().filter(|_| is_last)?))
+}
+
 fn add_row(line: &str, columns: &mut [TextColumn]) -> std::result::Result<(), Fault> {
-    let cells = match line.strip_prefix('{') {
+    let mut cells = match line.strip_prefix('{') {
         Some(list) => sparse_row(list, columns)?,
-        None => items(line, value)?,
+        None => values(line, false)?,
     };
     if cells.len() != columns.len() {
-        let (cells, attributes) =
+        let (count, attributes) =
             (counted(cells.len(), "value"), counted(columns.len(), "attribute"));
-        return Err(format!(
-            "a ragged row: it has {cells} for {attributes}. Write ? for a missing value"
-        ));
+        cells = values(line, true).ok().filter(|cells| cells.len() == columns.len()).ok_or_else(
+            || {
+                format!(
+                    "a ragged row: it has {count} for {attributes}. Write ? for a missing value"
+                )
+            },
+        )?;
     }
-    columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(&cell));
+    for (column, (text, is_quoted)) in columns.iter_mut().zip(cells) {
+        let is_label = column.declared == Declared::Text || column.code(&text).is_some();
+        if is_quoted && is_label {
+            let code = column.add_text(&text);
+            column.codes.push(code);
+        } else {
+            column.push(&text);
+        }
+    }
     Ok(())
 }
 
@@ -138,8 +181,13 @@ impl Reading<'_> {
             }
             sheet.header_line = number;
         }
+        let mut has_weights = false;
         for (number, line) in lines {
             self.monitor.check()?;
+            let (line, weight) = weighted(line).unwrap_or((line, 1.0));
+            if weight != 1.0 && !std::mem::replace(&mut has_weights, true) {
+                self.warn(number, "the weights of rows are ignored: each row counts once.".into());
+            }
             add_row(line, &mut sheet.columns).map_err(|cause| self.fault(number, cause))?;
             sheet.lines.push(number);
             // Sparse rows can stand for far more cells than the file has bytes.

@@ -1,21 +1,31 @@
-//! Tables from CSV, TSV and ARFF files. A reader fills a sheet with text, and then each column of
-//! the sheet is given a type.
+//! Tables from CSV, TSV, ARFF and C4.5 files. A reader fills a sheet with text, and then each
+//! column of the sheet is given a type.
 
 mod advice;
 mod arff;
+mod c45;
+mod dates;
 mod delimited;
+mod dialect;
 mod numbers;
+mod objects;
 mod sheet;
 mod typing;
+mod values;
+
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
+use self::sheet::Sheet;
 use super::data::Table;
 use super::schema::Schema;
-use crate::learn::host::Monitor;
+use super::symbol::Symbol;
+use crate::learn::monitor::Monitor;
 use crate::learn::options::Options;
 use crate::syntax::format_number;
 use crate::term::{Atom, Cell, Error, Heap, Result, Term};
+use crate::text::layout::counted;
 
 const OPTIONS: &[&str] = &[
     "class",
@@ -29,44 +39,113 @@ const OPTIONS: &[&str] = &[
     "ignore",
     "nominal",
     "fold_case",
+    "dates",
+    "row_names",
+    "class_order",
 ];
+
+/// How a zip archive and an OLE file start, which is what workbooks are.
+const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
 
 /// One file being read: its options, and what there is to tell the user about it.
 pub struct Reading<'a> {
+    /// As the user named it.
     file: Atom,
+    path: PathBuf,
+    read: fn(&Path) -> Result<Vec<u8>>,
     options: Options<'a>,
     monitor: Monitor,
+    /// What parts the cells, if that was in doubt.
+    separator: Option<&'static str>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
+pub type Row = Vec<Option<Symbol>>;
+
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Training,
+    /// With the schema of the table that is loaded. A column that is text there stays text.
+    Test(Option<&'a Schema>),
+}
+
 impl<'a> Reading<'a> {
-    pub fn new(heap: &'a Heap, file: Atom, options: Cell, monitor: Monitor) -> Result<Reading<'a>> {
+    pub fn new(
+        heap: &'a Heap,
+        file: Atom,
+        path: PathBuf,
+        read: fn(&Path) -> Result<Vec<u8>>,
+        options: Cell,
+        monitor: Monitor,
+    ) -> Result<Reading<'a>> {
         let options = Options::new(heap, options, &[OPTIONS])?;
-        Ok(Reading { file, options, monitor, notes: Vec::new(), warnings: Vec::new() })
+        let (notes, warnings) = Default::default();
+        Ok(Reading { file, path, read, options, monitor, separator: None, notes, warnings })
     }
 
-    /// The table in `bytes`, and the name of its class column. A column that is text in `like`
-    /// stays text.
-    pub fn table(&mut self, bytes: Vec<u8>, like: Option<&Schema>) -> Result<(Table, String)> {
-        let text = self.decode(&bytes)?;
-        let sheet =
-            if arff::is_arff(&text) { self.read_arff(&text)? } else { self.read_delimited(&text)? };
-        drop(text);
-        drop(bytes);
-        self.typed(sheet, like)
+    /// The table, and a line that sums it up.
+    pub fn table(&mut self, purpose: Purpose) -> Result<(Table, String)> {
+        let sheet = self.sheet(if let Purpose::Test(like) = purpose { like } else { None })?;
+        let (table, class) = self.typed(sheet, purpose)?;
+        let (rows, attributes) =
+            (counted(table.len(), "row"), counted(table.columns.len(), "attribute"));
+        let values = counted(table.class_count(), "value");
+        let class = class.map_or("no class".into(), |name| format!("class {name} ({values})"));
+        let separator = self.separator.map_or(String::new(), |it| format!(", parted by {it}"));
+        Ok((table, format!("{}: {rows}, {attributes}, {class}{separator}", self.file)))
     }
 
-    fn decode<'b>(&self, bytes: &'b [u8]) -> Result<std::borrow::Cow<'b, str>> {
+    /// The names of the columns, and the rows, for a relation. A missing value is `None`.
+    #[allow(dead_code)]
+    pub fn rows(&mut self) -> Result<(Vec<String>, Vec<Row>)> {
+        let mut sheet = self.sheet(None)?;
+        self.name_columns(&mut sheet)?;
+        let (used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
+        self.check_names(&sheet, &used)?;
+        self.blank_missing(&mut sheet)?;
+        let decimal = self.decimal(&sheet, &used, &nominal)?;
+        let mut rows = vec![Row::new(); sheet.lines.len()];
+        for &at in &used {
+            let values = self.plain_values(&sheet, at, decimal, nominal.contains(&at))?;
+            for (row, &code) in rows.iter_mut().zip(&sheet.columns[at].codes) {
+                row.push(values.get(code as usize).cloned().flatten());
+            }
+        }
+        Ok((used.into_iter().map(|at| sheet.columns[at].name.clone()).collect(), rows))
+    }
+
+    /// A first row that names attributes of `like` is a header.
+    fn sheet(&mut self, like: Option<&Schema>) -> Result<Sheet> {
+        if let Some(sheet) = self.read_c45()? {
+            return Ok(sheet);
+        }
+        let text = self.text(&self.path)?;
+        if arff::is_arff(&text) { self.read_arff(&text) } else { self.read_delimited(&text, like) }
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+    }
+
+    fn text(&self, path: &Path) -> Result<String> {
+        // An atom needs no quotes if it has `_` in place of a label's `-`.
         let named = |name| {
-            Encoding::for_label(text_of(self.options.heap, name)?.replace('_', "").as_bytes())
-                .or_else(|| (name == "iso_latin_1".into()).then_some(encoding_rs::WINDOWS_1252))
+            let label = text_of(self.options.heap, name)?.replace("iso_latin_1", "latin1");
+            let mut spellings = ["_", "-", ""].into_iter().map(|it| label.replace('_', it));
+            spellings.find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
         };
-        let encoding =
-            self.options.read("encoding", "a name such as utf8, latin1 or 'utf-16le'", named)?;
-        let (text, encoding, has_errors) = encoding.unwrap_or(UTF_8).decode(bytes);
+        let expected = "a label such as utf8, latin1, shift_jis or 'utf-16le'";
+        let (encoding, bytes) =
+            (self.options.read("encoding", expected, named)?, (self.read)(path)?);
+        if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
+            let cause =
+                "this is a workbook or an archive, and not text. Save the sheet as CSV in UTF-8";
+            return Err(Error::domain("well_formed_table", self.file.into()).because(cause));
+        }
+        let (text, encoding, has_errors) = encoding.unwrap_or(UTF_8).decode(&bytes);
         match text.find('\0').or_else(|| text.find('\u{FFFD}').filter(|_| has_errors)) {
-            None => Ok(text),
+            None => Ok(text.into_owned()),
             Some(at) => Err(self.fault(
                 1 + text[..at].matches('\n').count(),
                 format!(

@@ -11,6 +11,14 @@ pub fn is_not_available(text: &str) -> bool {
     ["na", "n/a", "#n/a", "nan", "null", "-"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
+pub fn infinity(text: &str) -> Option<f64> {
+    let (sign, word) = text.strip_prefix('-').map_or((1.0, text), |word| (-1.0, word));
+    let is_infinite = ["inf", "infinity", "∞"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(word.trim_start_matches('+')));
+    is_infinite.then_some(sign * f64::INFINITY)
+}
+
 /// Whether digits start with a zero that a number would not have, as `007` does.
 pub fn is_padded(text: &str) -> bool {
     matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])

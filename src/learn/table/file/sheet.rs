@@ -13,14 +13,19 @@ pub struct Sheet {
     /// The line on which each row starts.
     pub lines: Vec<usize>,
     pub header_line: usize,
+    /// Whether the first column only names the rows, as R writes it.
+    pub has_row_names: bool,
 }
 
-/// What an ARFF file says of a column.
+/// What an ARFF or `.names` file says of a column.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Declared {
     Nothing,
     Numeric,
     Text,
+    /// Its column has the pattern.
+    Date,
+    Ignored,
     /// It has this many values, which are its first texts.
     Values(usize),
 }
@@ -29,6 +34,7 @@ pub struct TextColumn {
     /// Empty if the file gives none.
     pub name: String,
     pub declared: Declared,
+    pub date_pattern: String,
     texts: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
     /// For each row, the number of its text, or `MISSING`.
     pub codes: Vec<u32>,
@@ -39,6 +45,7 @@ impl TextColumn {
         TextColumn {
             name: name.to_owned(),
             declared: Declared::Nothing,
+            date_pattern: String::new(),
             texts: StringInterner::new(),
             codes: Vec::new(),
         }

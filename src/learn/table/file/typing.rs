@@ -1,80 +1,199 @@
-//! From a sheet of text to a table: the columns' names and roles, and which of them are numbers.
+//! From a sheet of text to a table: the names and roles of its columns.
 
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 
-use super::numbers::{Decimal, is_not_available, is_padded, parse};
+use super::numbers::Decimal;
 use super::sheet::{Declared, Sheet};
-use super::{Reading, quoted, text_of};
+use super::values::{Spelling, long_integers};
+use super::{Purpose, Reading, quoted, text_of};
 use crate::learn::table::data::{Column, MISSING, Table, recode};
-use crate::learn::table::schema::{Attribute, Schema, number_term};
+use crate::learn::table::schema::{Attribute, Schema};
 use crate::learn::table::symbol::{Dictionary, Symbol};
-use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::term::{Atom, Cell, Error, Result};
 use crate::text::layout::counted;
 use crate::text::spelling::suggestion;
 
 impl Reading<'_> {
+    /// The table, and the name of its class if it has one.
     pub(super) fn typed(
         &mut self,
         mut sheet: Sheet,
-        like: Option<&Schema>,
-    ) -> Result<(Table, String)> {
+        purpose: Purpose,
+    ) -> Result<(Table, Option<String>)> {
+        let like = if let Purpose::Test(like) = purpose { like } else { None };
         self.name_columns(&mut sheet)?;
-        let (ignored, nominal) =
-            (self.columns(&sheet, "ignore")?, self.columns(&sheet, "nominal")?);
-        let mut used: Vec<usize> =
-            (0..sheet.columns.len()).filter(|at| !ignored.contains(at)).collect();
-        let class = self.options.get("class").map(|it| self.column(&sheet, it)).transpose()?;
-        let Some(class) = class.or(used.last().copied()) else {
-            return Err(self.fault(sheet.header_line, "no column is left to be the class".into()));
-        };
-        used.retain(|&at| at != class);
-        self.check_names(&sheet, &[&used[..], &[class]].concat())?;
-        self.drop_missing(&mut sheet, class)?;
+        let (mut used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
+        let class = self.class_column(&sheet, &used, like)?;
+        used.retain(|&at| Some(at) != class);
+        self.check_names(&sheet, &[&used[..], class.as_slice()].concat())?;
+        self.blank_missing(&mut sheet)?;
+        let is_labelled =
+            |&at: &usize| like.is_none() || sheet.columns[at].codes.iter().any(|&it| it != MISSING);
+        let class = class.filter(is_labelled);
+        self.drop_unlabelled(&mut sheet, class)?;
         let decimal = self.decimal(&sheet, &used, &nominal)?;
 
         let (mut schema, mut columns) = (Schema::default(), Vec::new());
-        let is_text_in_like = |name: Atom| {
+        for at in 0..sheet.columns.len() {
+            self.monitor.check()?;
+            let name = Atom::try_new(&sheet.columns[at].name)?;
+            if used.binary_search(&at).is_err() {
+                schema.unused.add(name.into());
+                continue;
+            }
             let known =
                 like.and_then(|it| Some(&it.attributes[it.find(self.options.heap, name.into())?]));
-            known.is_some_and(|it| it.cuts.is_none() && has_text(&it.values))
+            let is_text = known.is_some_and(|it| it.cuts.is_none() && has_text(&it.values));
+            let (attribute, column) =
+                self.attribute(&mut sheet, at, decimal, nominal.contains(&at), is_text)?;
+            schema.add(name.into(), attribute);
+            columns.push(column);
+        }
+        let Some(class) = class else {
+            let unknown = schema.classes.add(Atom::new("?").into());
+            return Ok((Table::new(schema, columns, vec![unknown; sheet.lines.len()]), None));
         };
-        let names = used.iter().map(|&at| Atom::try_new(&sheet.columns[at].name));
-        let names: Vec<_> =
-            names.map(|name| name.map(|it| (it, is_text_in_like(it)))).collect::<Result<_>>()?;
-        for (&at, (name, is_text)) in used.iter().zip(names) {
-            let is_nominal = is_text || nominal.contains(&at);
-            let numbers = if is_nominal { None } else { self.numbers(&sheet, at, decimal)? };
-            if let Some(numbers) = numbers {
-                self.check_row_numbers(&sheet, at, &numbers);
-                columns
-                    .push(Column::numeric(std::mem::take(&mut sheet.columns[at].codes), &numbers));
-                schema.add(name.into(), Attribute::numeric());
-            } else {
-                let (values, codes) = self.symbols(&sheet, at, decimal, is_text)?;
-                if !is_nominal {
-                    self.check_identifier(&sheet, at, values.len());
-                }
-                sheet.columns[at].codes = Vec::new();
-                columns.push(Column::nominal(codes));
-                schema.add(name.into(), Attribute::nominal(values));
-            }
+        let is_text = like.is_some_and(|it| has_text(&it.classes));
+        let classes = self.classes(&sheet, class, is_text, &mut schema)?;
+        schema.is_class_numeric = match sheet.columns[class].declared {
+            _ if nominal.contains(&class) => Some(false),
+            Declared::Nothing => None,
+            declared => Some(declared == Declared::Numeric),
+        };
+        let table = Table::new(schema, columns, classes);
+        if matches!(purpose, Purpose::Training) {
+            self.check_class(&sheet, class, &table, nominal.contains(&class));
         }
-        let (values, mut classes) =
-            self.symbols(&sheet, class, decimal, like.is_some_and(|it| has_text(&it.classes)))?;
-        classes.iter_mut().for_each(|class| *class = schema.classes.add(values[*class].clone()));
-        if !nominal.contains(&class) {
-            self.check_class(&sheet, class, schema.classes.len());
-        }
-        Ok((Table::new(schema, columns, classes), quoted(&sheet.columns[class].name)))
+        Ok((table, Some(quoted(&sheet.columns[class].name))))
     }
 
-    fn name_columns(&self, sheet: &mut Sheet) -> Result<()> {
+    /// Those that are neither ignored nor the names of the rows, ascending.
+    pub(super) fn used_columns(&mut self, sheet: &Sheet) -> Result<Vec<usize>> {
+        let mut ignored = self.columns(sheet, "ignore")?;
+        if self.options.flag("row_names")?.unwrap_or(sheet.has_row_names) && !ignored.contains(&0) {
+            self.notes.push(
+                "The first column names the rows, and is left out. row_names(false) keeps it."
+                    .into(),
+            );
+            ignored.push(0);
+        }
+        let is_used =
+            |at: &usize| !ignored.contains(at) && sheet.columns[*at].declared != Declared::Ignored;
+        Ok((0..sheet.columns.len()).filter(is_used).collect())
+    }
+
+    /// The last column, unless the option names another, or it is an attribute of the table `like`
+    /// whose test set this is.
+    fn class_column(
+        &mut self,
+        sheet: &Sheet,
+        used: &[usize],
+        like: Option<&Schema>,
+    ) -> Result<Option<usize>> {
+        if let Some(which) = self.options.get("class") {
+            let is_none =
+                which == "none".into() && sheet.columns.iter().all(|it| it.name != "none");
+            return if is_none { Ok(None) } else { self.column(sheet, which).map(Some) };
+        }
+        let Some(&last) = used.last() else {
+            return Err(self.fault(sheet.header_line, "no column is left to be the class".into()));
+        };
+        let names: Vec<String> =
+            like.iter().flat_map(|it| it.names()).map(Symbol::unquoted).collect();
+        let (attributes, others): (Vec<usize>, _) =
+            used.iter().partition(|&&at| names.contains(&sheet.columns[at].name));
+        match others[..] {
+            _ if attributes.len() < names.len() || !attributes.contains(&last) => Ok(Some(last)),
+            [only] => Ok(Some(only)),
+            [] => {
+                self.notes.push(format!(
+                    "{} has only the loaded table's attributes, so each class is ?.",
+                    self.file
+                ));
+                Ok(None)
+            }
+            _ => Ok(Some(last)),
+        }
+    }
+
+    fn attribute(
+        &mut self,
+        sheet: &mut Sheet,
+        at: usize,
+        decimal: Decimal,
+        is_nominal: bool,
+        is_text: bool,
+    ) -> Result<(Attribute, Column)> {
+        let mut spelling = if is_text { Spelling::Text } else { Spelling::Counts };
+        if !is_nominal
+            && !is_text
+            && let Some(numbers) = self.numbers(sheet, at, decimal)?
+        {
+            let exact = long_integers(&sheet.columns[at], &numbers);
+            let mut column = Column::numeric(sheet.columns[at].codes.clone(), &numbers);
+            if exact.is_empty() || exact.len() == column.levels.len() {
+                self.check_row_numbers(sheet, at, &numbers);
+                (column.exact, sheet.columns[at].codes) = (exact, Vec::new());
+                return Ok((Attribute::numeric(), column));
+            }
+            let name = quoted(&sheet.columns[at].name);
+            self.notes.push(format!(
+                "The integers of {name} are too long and too close to compare \
+                as floats, so they are labels."
+            ));
+            spelling = Spelling::Integers;
+        }
+        let (values, codes) = self.symbols(sheet, at, decimal, spelling)?;
+        if !is_nominal && !is_text {
+            self.check_identifier(sheet, at, values.len());
+        }
+        sheet.columns[at].codes = Vec::new();
+        Ok((Attribute::nominal(values), Column::nominal(codes)))
+    }
+
+    /// Gives the schema the classes that occur, and each row its class.
+    fn classes(
+        &mut self,
+        sheet: &Sheet,
+        at: usize,
+        is_text: bool,
+        schema: &mut Schema,
+    ) -> Result<Vec<u32>> {
+        let declared = sheet.columns[at].declared;
+        let spelling = match declared {
+            _ if is_text => Spelling::Text,
+            Declared::Numeric => Spelling::Ignored,
+            _ => Spelling::Counts,
+        };
+        let all: Vec<usize> = (0..sheet.columns.len()).collect();
+        let decimal = self.decimal(sheet, &all, &[]).unwrap_or(Decimal::Point);
+        let (values, mut classes) = self.symbols(sheet, at, decimal, spelling)?;
+        let orders = [("declared", true), ("rows", false)];
+        let mut order = classes.clone();
+        if self.options.choice("class_order", &orders)?.unwrap_or(true)
+            && matches!(declared, Declared::Values(_))
+        {
+            order.sort_unstable();
+        }
+        let mut codes = vec![MISSING; values.len()];
+        for old in order {
+            if codes[old as usize] == MISSING {
+                codes[old as usize] = schema.classes.add(values[old].clone());
+            }
+        }
+        recode(&mut classes, &codes);
+        Ok(classes)
+    }
+
+    pub(super) fn name_columns(&self, sheet: &mut Sheet) -> Result<()> {
         // A spreadsheet saves the empty columns beside its table too.
         sheet
             .columns
             .retain(|it| !it.name.is_empty() || it.codes.iter().any(|&code| code != MISSING));
-        let names = self.texts("names")?;
+        let mut names = self.texts("names")?;
+        if sheet.has_row_names && names.len() + 1 == sheet.columns.len() {
+            names.insert(0, "column1".into());
+        }
         if !names.is_empty() && names.len() != sheet.columns.len() {
             return Err(self
                 .options
@@ -90,7 +209,7 @@ impl Reading<'_> {
         Ok(())
     }
 
-    fn check_names(&self, sheet: &Sheet, used: &[usize]) -> Result<()> {
+    pub(super) fn check_names(&self, sheet: &Sheet, used: &[usize]) -> Result<()> {
         let mut seen = FxHashMap::default();
         for &at in used {
             if let Some(other) = seen.insert(&sheet.columns[at].name, at) {
@@ -121,18 +240,23 @@ impl Reading<'_> {
         })
     }
 
-    fn columns(&self, sheet: &Sheet, option: &str) -> Result<Vec<usize>> {
+    pub(super) fn columns(&self, sheet: &Sheet, option: &str) -> Result<Vec<usize>> {
         self.options.list(option).into_iter().map(|which| self.column(sheet, which)).collect()
     }
 
-    /// Blanks the cells that `missing(Tokens)` lists, and leaves out the rows that have no class.
-    fn drop_missing(&mut self, sheet: &mut Sheet, class: usize) -> Result<()> {
+    /// Blanks the cells that `missing(Tokens)` lists.
+    pub(super) fn blank_missing(&self, sheet: &mut Sheet) -> Result<()> {
         for token in self.texts("missing")? {
             for column in &mut sheet.columns {
                 let Some(code) = column.code(&token) else { continue };
                 column.codes.iter_mut().filter(|it| **it == code).for_each(|it| *it = MISSING);
             }
         }
+        Ok(())
+    }
+
+    fn drop_unlabelled(&mut self, sheet: &mut Sheet, class: Option<usize>) -> Result<()> {
+        let Some(class) = class else { return Ok(()) };
         let has_class: Vec<bool> =
             sheet.columns[class].codes.iter().map(|&it| it != MISSING).collect();
         let name = quoted(&sheet.columns[class].name);
@@ -141,7 +265,7 @@ impl Reading<'_> {
                 0 => "no rows follow the header. If it is an example, say header(false)".into(),
                 _ => format!(
                     "no row has a value for the class, {name}. Choose another column with \
-                     class(Name)"
+                     class(Name), or say class(none)"
                 ),
             };
             return Err(self.fault(sheet.header_line, cause));
@@ -159,152 +283,6 @@ impl Reading<'_> {
         }
         Ok(())
     }
-
-    /// The decimal mark of the whole file: the one under which more cells are numbers.
-    fn decimal(&self, sheet: &Sheet, used: &[usize], nominal: &[usize]) -> Result<Decimal> {
-        let marks = [
-            (".", Decimal::Point),
-            ("point", Decimal::Point),
-            (",", Decimal::Comma),
-            ("comma", Decimal::Comma),
-        ];
-        if let Some(decimal) = self.options.choice("decimal", &marks)? {
-            return Ok(decimal);
-        }
-        let (mut points, mut commas, mut doubtful) = (0, 0, None);
-        for column in used.iter().filter(|at| !nominal.contains(at)).map(|&at| &sheet.columns[at]) {
-            if column.declared != Declared::Nothing {
-                return Ok(Decimal::Point);
-            }
-            for (code, text) in column.texts().enumerate().filter(|(_, it)| it.contains(['.', ',']))
-            {
-                match (parse(text, Decimal::Point), parse(text, Decimal::Comma)) {
-                    (Some(_), None) => points += 1,
-                    (None, Some(_)) => commas += 1,
-                    (Some(_), Some(_)) if text.contains(',') => {
-                        doubtful = doubtful.or(Some((column, code)))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        match doubtful.filter(|_| points + commas == 0) {
-            Some((column, code)) => Err(self.fault(
-                sheet.line_of(column, code),
-                format!(
-                    "the comma in {} may mark decimals or thousands. Say decimal(comma) or \
-                 decimal(point)",
-                    quoted(column.text(code))
-                ),
-            )),
-            None => Ok(if commas > points { Decimal::Comma } else { Decimal::Point }),
-        }
-    }
-
-    /// The number for each text of a numeric column, or NaN. `None` if the column is nominal.
-    fn numbers(&mut self, sheet: &Sheet, at: usize, decimal: Decimal) -> Result<Option<Vec<f64>>> {
-        let column = &sheet.columns[at];
-        if matches!(column.declared, Declared::Text | Declared::Values(_)) {
-            return Ok(None);
-        }
-        let numbers: Vec<f64> =
-            column.texts().map(|it| parse(it, decimal).unwrap_or(f64::NAN)).collect();
-        let (mut words, mut number_cells, mut distinct, mut first_word) = (0, 0, 0, None);
-        for (code, count) in column.frequencies().into_iter().enumerate().filter(|it| it.1 > 0) {
-            if numbers[code].is_nan() && !is_not_available(column.text(code)) {
-                (words, first_word) = (words + count, first_word.or(Some(code)));
-            } else if !numbers[code].is_nan() && !is_padded(column.text(code)) {
-                (number_cells, distinct) = (number_cells + count, distinct + 1);
-            }
-        }
-        let Some(code) = first_word else {
-            let is_all_words = number_cells == 0 && numbers.iter().all(|it| it.is_nan());
-            let has_cells = column.codes.iter().any(|&code| code != MISSING);
-            return Ok(Some(numbers)
-                .filter(|_| column.declared == Declared::Numeric || !(is_all_words && has_cells)));
-        };
-        let (word, name, line) =
-            (quoted(column.text(code)), quoted(&column.name), sheet.line_of(column, code));
-        let cause = format!(
-            "{word} stands among the numbers of {name}. Mend it, or say missing([{word}]) if it \
-             means no value, or nominal([{name}]) if the numbers are labels"
-        );
-        let is_stray = number_cells >= 4 && distinct >= 2 && words <= (number_cells / 20).max(1);
-        if is_stray || column.declared == Declared::Numeric {
-            return Err(self.fault(line, cause));
-        } else if (words == 1 && distinct >= 2) || distinct > 10 {
-            self.warn(line, format!("{cause}. For now the column is nominal."));
-        }
-        Ok(None)
-    }
-
-    /// The values of a nominal column, and the code of each row. They are numbers if all of them
-    /// are written as numbers, and else atoms.
-    fn symbols(
-        &mut self,
-        sheet: &Sheet,
-        at: usize,
-        decimal: Decimal,
-        is_text: bool,
-    ) -> Result<(Dictionary, Vec<u32>)> {
-        let column = &sheet.columns[at];
-        let frequencies = column.frequencies();
-        let declared = if let Declared::Values(count) = column.declared { count } else { 0 };
-        let live = column
-            .texts()
-            .enumerate()
-            .filter(|&(code, _)| code < declared || frequencies[code] > 0);
-        let live: Vec<(usize, &str)> = live.collect();
-        let as_number =
-            |text: &str| parse(text, decimal).filter(|it| !is_padded(text) && it.abs() < 1e15);
-        let are_numbers = !is_text && live.iter().all(|(_, text)| as_number(text).is_some());
-        let folds_case = self.options.flag("fold_case")?.unwrap_or(false);
-
-        let (mut values, mut new_codes) = (Dictionary::default(), vec![MISSING; frequencies.len()]);
-        let (mut spellings, mut clash) = (FxHashMap::default(), None);
-        let scratch = &mut Heap::default();
-        for (code, text) in live {
-            let first = *spellings.entry(folded(text)).or_insert(text);
-            let name = quoted(&column.name);
-            if declared > 0 && code >= declared && !(folds_case && first != text) {
-                let cause = format!(
-                    "{} is not among the values of {name}. Add it to the @attribute line",
-                    quoted(text)
-                );
-                return Err(self.fault(sheet.line_of(column, code), cause));
-            }
-            clash =
-                clash.or((first != text && !folds_case && declared == 0).then_some((code, first)));
-            new_codes[code] = values.add(match as_number(text).filter(|_| are_numbers) {
-                Some(number) => {
-                    let number = number_term(scratch, number);
-                    Symbol::new(scratch, number)
-                }
-                None => Atom::try_new(if folds_case { first } else { text })?.into(),
-            });
-        }
-        if let Some((code, first)) = clash {
-            let is_case = column.text(code).to_lowercase() == first.to_lowercase();
-            let how = if is_case { "in case" } else { "in how they are typed" };
-            let [text, first, name] = [column.text(code), first, &column.name].map(quoted);
-            self.warn(
-                sheet.line_of(column, code),
-                format!(
-                    "{text} and {first} in {name} differ only {how}, and count as two values. \
-                 fold_case(true) makes them one."
-                ),
-            );
-        }
-        let mut codes = column.codes.clone();
-        recode(&mut codes, &new_codes);
-        Ok((values, codes))
-    }
-}
-
-/// What is left of a value without its letter case, a last full stop, and look-alike characters.
-fn folded(text: &str) -> String {
-    let text = text.strip_suffix('.').unwrap_or(text);
-    text.nfkc().map(|it| if it == '’' { '\'' } else { it }).flat_map(char::to_lowercase).collect()
 }
 
 fn has_text(values: &Dictionary) -> bool {

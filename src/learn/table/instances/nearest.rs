@@ -30,15 +30,26 @@ fn lanes<T>(items: &[T], place: impl Fn(&T) -> f32) -> Lanes {
 }
 
 impl Points {
-    /// There is at least one point.
-    pub fn new(count: usize, axes: &[Vec<f32>]) -> Points {
+    /// There is at least one point. `check` is called often, and an error from it ends the work.
+    pub fn new<E>(
+        count: usize,
+        axes: &[Vec<f32>],
+        check: &dyn Fn() -> Result<(), E>,
+    ) -> Result<Points, E> {
         let mut numbers: Vec<usize> = (0..count).collect();
         let compare = |&a: &usize, &b: &usize| {
             axes.iter().map(|axis| axis[a].total_cmp(&axis[b])).find(|it| it.is_ne())
         };
-        numbers.sort_by(|a, b| compare(a, b).unwrap_or(std::cmp::Ordering::Equal));
+        // Sorting ever longer runs, which the sort only has to merge, leaves time to check.
+        for length in [1 << 15, 1 << 17, 1 << 19, usize::MAX] {
+            for run in numbers.chunks_mut(length) {
+                check()?;
+                run.sort_by(|a, b| compare(a, b).unwrap_or(std::cmp::Ordering::Equal));
+            }
+        }
         let (mut blocks, mut boxes) = (Vec::new(), Vec::new());
         for run in numbers.chunks(LANES).collect::<Vec<_>>().chunks(LANES) {
+            check()?;
             for block in run {
                 blocks.extend(axes.iter().map(|axis| lanes(block, |&point| axis[point])));
             }
@@ -48,7 +59,7 @@ impl Points {
                 boxes.push([f32::min, f32::max].map(ends));
             }
         }
-        Points { numbers, blocks, boxes }
+        Ok(Points { numbers, blocks, boxes })
     }
 
     /// The `k` nearest points and all that tie with the last, each after its distance.
@@ -135,7 +146,8 @@ mod tests {
             all.sort_by(f32::total_cmp);
             let expected: Vec<usize> =
                 (0..all.len()).filter(|&at| distance(at) <= all[k.min(all.len()) - 1]).collect();
-            let nearest = Points::new(all.len(), &axes).nearest(query, k);
+            let sorted = Points::new(all.len(), &axes, &|| Ok::<_, ()>(())).unwrap();
+            let nearest = sorted.nearest(query, k);
             let mut found: Vec<usize> = nearest.iter().map(|it| it.1).collect();
             found.sort();
             prop_assert_eq!(found, expected);

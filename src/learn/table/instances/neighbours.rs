@@ -1,10 +1,12 @@
 //! k nearest neighbours.
 
-use super::mean_and_deviation;
 use super::nearest::{Points, TIE};
+use crate::learn::evaluation::Prediction;
 use crate::learn::learner::{Constructor, Learner};
+use crate::learn::observer::Observer;
 use crate::learn::options::Options;
 use crate::learn::run::Run;
+use crate::learn::statistics::mean_and_deviation;
 use crate::learn::table::data::{Table, majority};
 use crate::learn::table::predictor::{Predictor, method};
 use crate::learn::table::schema::{Attribute, Object, Schema, number_term};
@@ -21,6 +23,9 @@ pub const KNN: Learner = Learner {
 
 /// Numbers this many standard deviations apart are as different as two nominal values.
 const DEVIATIONS: f64 = 4.0;
+/// An explanation shows the neighbours of this many examples, and at most so many of each.
+const SHOWN_EXAMPLES: usize = 5;
+const MOST_LISTED: usize = 20;
 /// Where a missing value lies: far from every other value.
 const NOWHERE: f32 = -1e9;
 
@@ -53,7 +58,7 @@ pub struct Neighbours {
 }
 
 fn scaled(value: f64, (origin, unit): (f64, f64)) -> f32 {
-    if value.is_nan() { NOWHERE } else { ((value - origin) / unit).min(1e9) as f32 }
+    if value.is_nan() { NOWHERE } else { ((value - origin) / unit).clamp(-1e8, 1e9) as f32 }
 }
 
 impl Neighbours {
@@ -67,9 +72,15 @@ impl Neighbours {
         }
         let columns =
             table.columns.iter().map(|it| it.codes.iter().map(|&code| it.decode(code)).collect());
-        let model =
-            Neighbours::new(*voting, &table.schema, table.classes.clone(), columns.collect());
-        run.explain(|| model.text(&table.schema));
+        let model = Neighbours::new(
+            *voting,
+            &table.schema,
+            table.classes.clone(),
+            columns.collect(),
+            &|| run.monitor.check(),
+        );
+        let model = model?;
+        run.observer.neighbours(&model, table);
         Ok(model)
     }
 
@@ -78,7 +89,8 @@ impl Neighbours {
         schema: &Schema,
         classes: Vec<u32>,
         columns: Vec<Vec<f64>>,
-    ) -> Neighbours {
+        check: &dyn Fn() -> Result<()>,
+    ) -> Result<Neighbours> {
         let scale = |(attribute, column): (&Attribute, &Vec<f64>)| match attribute.is_numeric {
             true => {
                 let (mean, deviation) = mean_and_deviation(column.iter().copied());
@@ -92,8 +104,63 @@ impl Neighbours {
         order.sort_by_key(|&at| schema.attributes[at].is_numeric);
         let axis =
             |&at: &usize| columns[at].iter().map(|&value| scaled(value, scales[at])).collect();
-        let points = Points::new(classes.len(), &order.iter().map(axis).collect::<Vec<_>>());
-        Neighbours { voting, classes, columns, scales, order, points }
+        let points =
+            Points::new(classes.len(), &order.iter().map(axis).collect::<Vec<_>>(), check)?;
+        Ok(Neighbours { voting, classes, columns, scales, order, points })
+    }
+
+    /// The `k` nearest examples and all that tie with the last, each after its distance.
+    fn nearest(&self, object: &Object, k: usize) -> Vec<(f32, usize)> {
+        let place = |&at: &usize| scaled(object[at], self.scales[at]);
+        self.points.nearest(&self.order.iter().map(place).collect::<Vec<_>>(), k)
+    }
+
+    /// "example 3, yes: pat = some, age = 31".
+    fn described(&self, example: usize, schema: &Schema) -> String {
+        let pair = |(at, column): (usize, &Vec<f64>)| match column[example] {
+            value if value.is_nan() => format!("{} = ?", schema.name(at)),
+            value if schema.attributes[at].is_numeric => format!("{} = {value}", schema.name(at)),
+            code => format!("{} = {}", schema.name(at), schema.value(at, code as u32)),
+        };
+        let pairs: Vec<String> = self.columns.iter().enumerate().map(pair).collect();
+        format!(
+            "example {}, {}: {}",
+            example + 1,
+            schema.classes[self.classes[example]],
+            pairs.join(", ")
+        )
+    }
+
+    fn listed(&self, mut near: Vec<(f32, usize)>, schema: &Schema) -> String {
+        near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let more = near.split_off(near.len().min(MOST_LISTED)).len();
+        let line = |(distance, example)| {
+            format!("  at {distance:.3}, {}\n", self.described(example, schema))
+        };
+        let lines: String = near.into_iter().map(line).collect();
+        if more > 0 { format!("{lines}  and {more} more\n") } else { lines }
+    }
+}
+
+impl Observer {
+    /// The measure of distance, and the neighbours of a few examples from all over the table.
+    fn neighbours(&mut self, model: &Neighbours, table: &Table) {
+        let schema = &table.schema;
+        self.explain(|| model.text(schema));
+        for row in (0..table.len()).step_by(table.len().div_ceil(SHOWN_EXAMPLES)) {
+            self.explain(|| {
+                let mut near = model.nearest(&table.object(row), model.voting.k.saturating_add(1));
+                near.retain(|&(_, other)| other != row);
+                format!(
+                    "The neighbours of {}\n{}",
+                    model.described(row, schema),
+                    model.listed(near, schema)
+                )
+            });
+        }
+        self.explain(|| {
+            "classify(Model, Object, Class, [explain(true)]) shows those of any object.".into()
+        });
     }
 }
 
@@ -102,16 +169,18 @@ impl Predictor for Neighbours {
         self.classes.len()
     }
 
-    fn classify(&self, object: &Object, classes: usize) -> u32 {
+    fn predict(&self, object: &Object, classes: usize) -> Prediction {
         let mut votes = vec![0.0; classes];
-        let query: Vec<f32> =
-            self.order.iter().map(|&at| scaled(object[at], self.scales[at])).collect();
-        for (distance, example) in self.points.nearest(&query, self.voting.k) {
+        for (distance, example) in self.nearest(object, self.voting.k) {
             let weight =
                 if self.voting.is_weighted { f64::from(distance.max(TIE)).powi(-2) } else { 1.0 };
             votes[self.classes[example] as usize] += weight;
         }
-        majority(&votes)
+        Prediction::weighted(majority(&votes), &votes)
+    }
+
+    fn reasons(&self, object: &Object, schema: &Schema) -> String {
+        format!("The neighbours:\n{}", self.listed(self.nearest(object, self.voting.k), schema))
     }
 
     fn text(&self, schema: &Schema) -> String {
@@ -186,6 +255,6 @@ impl Neighbours {
             }
             classes.push(schema.classes.add_term(heap, class));
         }
-        Some(Neighbours::new(voting, schema, classes, columns))
+        Neighbours::new(voting, schema, classes, columns, &|| Ok(())).ok()
     }
 }

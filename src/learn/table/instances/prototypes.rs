@@ -1,10 +1,11 @@
 //! One prototype for each class, by Rocchio's formula.
 
-use super::mean_and_deviation;
+use crate::learn::evaluation::Prediction;
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::observer::Observer;
 use crate::learn::options::{Options, finite};
 use crate::learn::run::Run;
+use crate::learn::statistics::mean_and_deviation;
 use crate::learn::table::data::{Table, majority, tidy};
 use crate::learn::table::information::{Tally, add, all_cases};
 use crate::learn::table::predictor::{Predictor, method};
@@ -126,9 +127,9 @@ impl Predictor for Prototypes {
     }
 
     /// By Euclidean distance, over the attributes that the object has.
-    fn classify(&self, object: &Object, _: usize) -> u32 {
+    fn predict(&self, object: &Object, classes: usize) -> Prediction {
         let mut nearness = vec![0.0; self.size()];
-        for axis in self.axes.iter().filter(|axis| !object[axis.attribute].is_nan()) {
+        for axis in self.axes.iter().filter(|axis| object[axis.attribute].is_finite()) {
             let (value, unit) = match axis.measure {
                 Measure::Number(unit) => (object[axis.attribute], unit),
                 Measure::Is(code) => (f64::from(object[axis.attribute] == f64::from(code)), 1.0),
@@ -137,7 +138,12 @@ impl Predictor for Prototypes {
                 *nearness -= ((value - place) / unit).powi(2);
             }
         }
-        self.classes[majority(&nearness) as usize]
+        // A unit is two standard deviations, so this is a normal density around each prototype.
+        let (nearest, mut weights) = (majority(&nearness) as usize, vec![0.0; classes]);
+        for (&class, own) in self.classes.iter().zip(&nearness) {
+            weights[class as usize] = (2.0 * (own - nearness[nearest])).exp();
+        }
+        Prediction::weighted(self.classes[nearest], &weights)
     }
 
     fn text(&self, schema: &Schema) -> String {

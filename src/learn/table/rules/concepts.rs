@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::RuleList;
-use super::seeds::{Conjunction, cover_from_seeds};
+use super::seeds::{Conjunction, Cover, cover_from_seeds, rules_by};
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::observer::Observer;
 use crate::learn::options::Options;
@@ -18,7 +18,7 @@ use crate::term::Result;
 pub const CONCEPT_TREE: Learner = Learner {
     name: "concept_tree",
     help: "Concepts generalised from examples, one value at a time.",
-    options: &["beam", "class"],
+    options: &["beam", "class", "divide"],
     new: Constructor::Table(|options, schema| {
         method(ConceptTree::new(options, schema.only_class(options)?)?, ConceptTree::fit)
     }),
@@ -27,6 +27,7 @@ pub const CONCEPT_TREE: Learner = Learner {
 pub struct ConceptTree {
     beam: usize,
     class: Option<u32>,
+    divides: bool,
 }
 
 /// For each attribute, from the lowest entropy up, the values allowed. One that allows them all
@@ -43,25 +44,33 @@ struct Generaliser<'a> {
 
 impl Default for ConceptTree {
     fn default() -> ConceptTree {
-        ConceptTree { beam: 3, class: None }
+        ConceptTree { beam: 3, class: None, divides: true }
     }
 }
 
 impl ConceptTree {
     pub fn new(options: &Options, class: Option<u32>) -> Result<ConceptTree> {
-        Ok(ConceptTree { beam: options.count("beam", 1..)?.unwrap_or(Self::default().beam), class })
+        Ok(ConceptTree {
+            beam: options.count("beam", 1..)?.unwrap_or(Self::default().beam),
+            class,
+            divides: options.flag("divide")?.unwrap_or(true),
+        })
     }
 
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
+        let cover = |part: &Table, seeds: usize, run: &mut Run| self.cover(part, seeds, run);
+        Ok(RuleList::new(table, rules_by(&cover, table, self.divides, run)?, self.class))
+    }
+
+    fn cover(&self, table: &Table, seeds: usize, run: &mut Run) -> Result<Option<Cover>> {
         let values = Values::of_all(table, &run.monitor)?;
         let mut attributes: Vec<_> = values.into_iter().enumerate().collect();
         attributes.sort_by_cached_key(|&(at, _)| -(gain(table, at) / TOLERANCE).round() as i64);
-        let rules = cover_from_seeds(table, self.class, run, |seed, _, run| {
+        cover_from_seeds(table, self.class, seeds, run, |seed, _, run| {
             let negatives = table.rows_outside(table.classes[seed]);
             Generaliser { table, attributes: &attributes, negatives, beam: self.beam }
                 .leaves(seed, run)
-        })?;
-        Ok(RuleList::new(table, rules, self.class))
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Find-S and candidate elimination, over conjunctions of one value or none for each attribute.
 
 use super::{Rule, RuleList};
+use crate::learn::evaluation::Prediction;
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::observer::Observer;
 use crate::learn::options::Options;
@@ -211,8 +212,8 @@ fn specialised(
 }
 
 impl Predictor for VersionSpace {
-    fn classify(&self, object: &Object, classes: usize) -> u32 {
-        self.specific.classify(object, classes)
+    fn predict(&self, object: &Object, classes: usize) -> Prediction {
+        self.specific.predict(object, classes)
     }
 
     fn size(&self) -> usize {

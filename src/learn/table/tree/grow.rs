@@ -14,7 +14,7 @@ use crate::learn::table::predictor::method;
 use crate::learn::table::schema::Schema;
 use crate::term::Result;
 
-const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf"];
+const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf", "max_depth"];
 
 pub const ID3: Learner = Learner {
     name: "id3",
@@ -37,6 +37,7 @@ pub struct Settings {
     order: Vec<usize>,
     pruning: Pruning,
     min_leaf: usize,
+    max_depth: usize,
     /// As C4.5 does, charge for thresholds, and pass over tests of no or below average gain.
     is_cautious: bool,
 }
@@ -47,6 +48,7 @@ impl Settings {
         order: Vec::new(),
         pruning: Pruning::None,
         min_leaf: 1,
+        max_depth: MAX_DEPTH,
         is_cautious: false,
     };
 
@@ -55,6 +57,7 @@ impl Settings {
         order: Vec::new(),
         pruning: Pruning::Pessimistic(0.25),
         min_leaf: 2,
+        max_depth: MAX_DEPTH,
         is_cautious: true,
     };
 
@@ -70,6 +73,7 @@ impl Settings {
                 .collect::<Result<_>>()?,
             pruning: pruning.transpose()?.unwrap_or(self.pruning),
             min_leaf: options.count("min_leaf", 1..)?.unwrap_or(self.min_leaf),
+            max_depth: options.count("max_depth", 0..)?.map_or(MAX_DEPTH, |it| it.min(MAX_DEPTH)),
             ..self
         })
     }
@@ -96,10 +100,11 @@ impl Settings {
 }
 
 pub fn grow(settings: &Settings, table: &Table, run: &mut Run) -> Result<Node> {
+    let (growing, held_out) = settings.pruning.hold_out(table, run);
     let (splitter, observer) = (settings.splitter(table), TreeObserver::new(table, run));
     let mut grower = Grower { table, settings, splitter, observer, path: Vec::new() };
-    let mut tree = grower.induce(all_cases(table), 0)?;
-    settings.pruning.prune(&mut tree, table, run)?;
+    let mut tree = grower.induce(growing, 0)?;
+    settings.pruning.prune(&mut tree, table, &held_out, run)?;
     Ok(tree)
 }
 
@@ -167,7 +172,9 @@ impl Grower<'_> {
         let depth = self.path.len();
         if node.is_pure() {
             Some(Stop::Pure)
-        } else if depth == MAX_DEPTH || self.settings.pruning.is_pure_enough(node, depth) {
+        } else if depth == self.settings.max_depth
+            || self.settings.pruning.is_pure_enough(node, depth)
+        {
             Some(Stop::Depth)
         } else if self.observer.run.monitor.is_out_of_time() {
             Some(Stop::OutOfTime)

@@ -7,7 +7,7 @@ mod split;
 mod terms;
 
 pub use grow::{C45, ID3, Settings, best_threshold, choose_attribute, gain, grow};
-pub use terms::follow_path;
+pub use terms::{MAX_NODES, follow_path};
 
 use super::clauses::clause;
 use super::condition::{Condition, Order, conjoin, number_text};
@@ -16,8 +16,11 @@ use super::information::{Case, add, class_counts, total};
 use super::predictor::Predictor;
 use super::rule_list::Rule;
 use super::schema::{Object, Schema};
+use super::symbol::Symbol;
+use crate::learn::evaluation::Prediction;
 use crate::learn::outline::Outline;
 use crate::term::{Atom, Cell, Heap, Result};
+use crate::text::layout::rounded;
 
 /// No tree is deeper, whether grown or read from a term, so walks over trees may recurse.
 pub const MAX_DEPTH: usize = 400;
@@ -105,7 +108,7 @@ impl Test {
 }
 
 impl Node {
-    fn leaf(table: &Table, cases: &[Case], parent_class: u32) -> Node {
+    pub fn leaf(table: &Table, cases: &[Case], parent_class: u32) -> Node {
         let counts = if cases.is_empty() { Vec::new() } else { class_counts(table, cases) };
         let class = if cases.is_empty() { parent_class } else { majority(&counts) };
         Node { counts, class, test: None, children: Vec::new() }
@@ -200,49 +203,71 @@ impl Node {
         rules
     }
 
-    pub fn to_outline(&self, schema: &Schema) -> Outline {
-        let mut outline = Outline::default();
-        self.add_to(&mut outline, None, String::new(), schema);
+    /// For a picture, names lose their quotes, each class has a line, and leaves have colours.
+    fn to_outline(&self, schema: &Schema, is_picture: bool) -> Outline {
+        let text = |it: &Symbol| if is_picture { it.unquoted() } else { it.to_string() };
+        let (mut outline, mut pending) = (Outline::default(), vec![(self, None, String::new())]);
+        while let Some((node, parent, edge)) = pending.pop() {
+            let tested = node.test.as_ref().map(|test| schema.name(test.attribute()));
+            let name = text(tested.unwrap_or(&schema.classes[node.class]));
+            let counts = if is_picture {
+                counts_lines(schema, &node.counts)
+            } else {
+                format!(" ({})", schema.counts_text(&node.counts))
+            };
+            let number = outline.add(parent, edge, name, counts);
+            outline.nodes[number].colour = tested.is_none().then_some(node.class as usize);
+            let branches: Vec<_> = node.branches().collect();
+            for (condition, child) in branches.into_iter().rev() {
+                let edge = match condition {
+                    Condition::Is(attribute, value) => text(schema.value(attribute, value)),
+                    Condition::Compare(_, order, limit) => {
+                        format!("{} {}", order.atom(), number_text(limit))
+                    }
+                    other => other.text(schema),
+                };
+                pending.push((child, Some(number), edge));
+            }
+        }
         outline
     }
+}
 
-    fn add_to(&self, outline: &mut Outline, parent: Option<usize>, edge: String, schema: &Schema) {
-        let name = self
-            .test
-            .as_ref()
-            .map_or(&schema.classes[self.class], |it| schema.name(it.attribute()));
-        let number = outline.add(
-            parent,
-            edge,
-            name.to_string(),
-            format!(" ({})", schema.counts_text(&self.counts)),
-        );
-        for (condition, child) in self.branches() {
-            let edge = match condition {
-                Condition::Is(attribute, value) => schema.value(attribute, value).to_string(),
-                Condition::Compare(_, order, limit) => {
-                    format!("{} {}", order.atom(), number_text(limit))
-                }
-                other => other.text(schema),
-            };
-            child.add_to(outline, Some(number), edge, schema);
-        }
+/// A line for each of the largest classes, and one for the rest.
+fn counts_lines(schema: &Schema, counts: &[f64]) -> String {
+    const MOST_LINES: usize = 3;
+    let mut classes: Vec<_> =
+        counts.iter().zip(schema.classes.symbols()).filter(|it| *it.0 >= 0.05).collect();
+    classes.sort_by(|a, b| b.0.total_cmp(a.0));
+    let rest =
+        classes.split_off(if classes.len() > MOST_LINES { MOST_LINES - 1 } else { classes.len() });
+    let mut lines: Vec<String> = classes
+        .iter()
+        .map(|(count, class)| format!("{} {}", rounded(**count, 1), class.unquoted()))
+        .collect();
+    if !rest.is_empty() {
+        lines.push(format!("{} others", rounded(rest.iter().map(|it| it.0).sum(), 1)));
     }
+    if lines.is_empty() { "no examples".into() } else { lines.join("\n") }
 }
 
 impl Predictor for Node {
     /// Where a value is missing or unseen, the branches below vote by their weights.
-    fn classify(&self, object: &Object, classes: usize) -> u32 {
-        let mut node = self;
+    fn predict(&self, object: &Object, classes: usize) -> Prediction {
+        // A leaf to which no example came has the probabilities of the last node that had some.
+        let (mut node, mut counts) = (self, &self.counts);
         while let Some(child) = node.child_for(object) {
             node = child;
+            if child.weight() > 0.0 {
+                counts = &child.counts;
+            }
         }
         if node.test.is_none() {
-            return node.class;
+            return Prediction::weighted(node.class, counts);
         }
         let mut votes = vec![0.0; classes];
         node.vote(object, 1.0, &mut votes);
-        majority(&votes)
+        Prediction::weighted(majority(&votes), &votes)
     }
 
     fn size(&self) -> usize {
@@ -250,7 +275,7 @@ impl Predictor for Node {
     }
 
     fn text(&self, schema: &Schema) -> String {
-        self.to_outline(schema).to_text()
+        self.to_outline(schema, false).to_text()
     }
 
     fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
@@ -263,6 +288,6 @@ impl Predictor for Node {
     }
 
     fn outline(&self, schema: &Schema) -> Option<Outline> {
-        Some(self.to_outline(schema))
+        Some(self.to_outline(schema, true))
     }
 }

@@ -1,10 +1,13 @@
-//! The four ways to keep a tree from fitting noise.
+//! The ways to keep a tree from fitting noise.
 
+use rand::RngExt;
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::function::gamma::gamma_ur;
 
 use super::Node;
 use super::observer::TreeObserver;
+use crate::learn::evaluation::Plan;
+use crate::learn::monitor::Monitor;
 use crate::learn::options::{finite, unknown};
 use crate::learn::run::Run;
 use crate::learn::table::data::{TOLERANCE, Table, majority};
@@ -17,6 +20,8 @@ pub enum Pruning {
     DepthRatio(f64),
     ChiSquare(f64),
     MinError,
+    /// It holds out this share of the examples.
+    ReducedError(f64),
     Pessimistic(f64),
 }
 
@@ -31,6 +36,10 @@ impl Pruning {
         match heap.view(how) {
             Term::Atom(name) if name == "none" => Ok(Pruning::None),
             Term::Atom(name) if name == "min_error" => Ok(Pruning::MinError),
+            Term::Atom(name) if name == "reduced_error" => Ok(Pruning::ReducedError(1.0 / 3.0)),
+            Term::Compound(name, &[a]) if name == "reduced_error" => {
+                share(a, 0.9).map(Self::ReducedError)
+            }
             Term::Compound(name, &[a]) if name == "depth_ratio" => {
                 share(a, 1.0).map(Self::DepthRatio)
             }
@@ -41,8 +50,14 @@ impl Pruning {
                 share(a, 1.0).map(Self::Pessimistic)
             }
             _ => {
-                let ways =
-                    ["none", "depth_ratio(A)", "chi_square(Alpha)", "min_error", "pessimistic(CF)"];
+                let ways = [
+                    "none",
+                    "depth_ratio(A)",
+                    "chi_square(Alpha)",
+                    "min_error",
+                    "reduced_error",
+                    "pessimistic(CF)",
+                ];
                 Err(unknown(heap, "pruning", how, &ways))
             }
         }
@@ -69,11 +84,32 @@ impl Pruning {
         statistic < TOLERANCE || gamma_ur(freedom as f64 / 2.0, statistic / 2.0) > alpha
     }
 
+    /// The cases to grow the tree on, and those that are held out to prune it by.
+    pub(super) fn hold_out(self, table: &Table, run: &mut Run) -> (Vec<Case>, Vec<Case>) {
+        let cases = all_cases(table);
+        let Pruning::ReducedError(share) = self else { return (cases, Vec::new()) };
+        let Ok(folds) = Plan::Holdout(1.0 - share).divide(&table.classes, run.random.random())
+        else {
+            return (cases, Vec::new());
+        };
+        cases.into_iter().partition(|case| folds.fold_of[case.row as usize] != 0)
+    }
+
     /// Prunes a grown tree from the leaves up.
-    pub(super) fn prune(self, tree: &mut Node, table: &Table, run: &mut Run) -> Result<()> {
+    pub(super) fn prune(
+        self,
+        tree: &mut Node,
+        table: &Table,
+        held_out: &[Case],
+        run: &mut Run,
+    ) -> Result<()> {
         let mut observer = TreeObserver::new(table, run);
         match self {
             Pruning::MinError => _ = min_error(tree, table.class_count() as f64, &mut observer),
+            Pruning::ReducedError(_) => {
+                reduced_error(tree, table, held_out, &mut observer)?;
+                refit(tree, table, &all_cases(table), 0, &observer.run.monitor)?;
+            }
             Pruning::Pessimistic(confidence) => {
                 let deviations = Normal::standard().inverse_cdf(1.0 - confidence.clamp(1e-12, 0.5));
                 let mut pruner = PessimisticPruner { table, confidence, deviations, observer };
@@ -102,6 +138,46 @@ fn min_error(node: &mut Node, classes: f64, observer: &mut TreeObserver) -> f64 
         node.make_leaf();
     }
     fixed.min(backed_up)
+}
+
+/// Quinlan's reduced-error pruning: a node becomes a leaf unless that would get more of the
+/// held-out cases wrong. Gives the weight of those that it then gets wrong.
+fn reduced_error(
+    node: &mut Node,
+    table: &Table,
+    held_out: &[Case],
+    observer: &mut TreeObserver,
+) -> Result<f64> {
+    let wrong = held_out.iter().filter(|case| case.class != node.class);
+    let as_leaf = wrong.fold(0.0, |sum, case| sum + case.weight);
+    let Some(test) = &node.test else { return Ok(as_leaf) };
+    observer.run.monitor.check()?;
+    let mut as_tree = 0.0;
+    for (child, part) in node.children.iter_mut().zip(test.partition(table, held_out)) {
+        as_tree += reduced_error(child, table, &part, observer)?;
+    }
+    let is_pruned = as_leaf <= as_tree + TOLERANCE;
+    let figures = format_args!("{as_tree:.1} held-out errors, {as_leaf:.1} as a leaf");
+    observer.prune(node, if is_pruned { "a leaf" } else { "kept" }, figures);
+    if is_pruned {
+        node.make_leaf();
+    }
+    Ok(as_leaf.min(as_tree))
+}
+
+/// Keeps a tree's tests, and takes its counts and classes from `cases`.
+fn refit(
+    node: &mut Node,
+    table: &Table,
+    cases: &[Case],
+    parent_class: u32,
+    monitor: &Monitor,
+) -> Result<()> {
+    let Node { counts, class, .. } = Node::leaf(table, cases, parent_class);
+    (node.counts, node.class) = (counts, class);
+    let Some(test) = &node.test else { return monitor.check() };
+    let mut branches = node.children.iter_mut().zip(test.partition(table, cases));
+    branches.try_for_each(|(child, part)| refit(child, table, &part, class, monitor))
 }
 
 /// C4.5's method: expect of each leaf the upper confidence limit of its error rate.

@@ -73,8 +73,9 @@ impl Node {
             Some((schema, tree))
         });
         counted.or_else(|| {
-            let (schema, mut tree) = read(Schema::default())?;
+            let (mut schema, mut tree) = read(Schema::default())?;
             tree.fill_empty_leaves();
+            schema.is_partial = true;
             Some((schema, tree))
         })
     }
@@ -121,7 +122,7 @@ impl Test {
 }
 
 /// A small term that shares its subtrees can stand for a vast tree.
-const MAX_NODES: usize = 10_000_000;
+pub const MAX_NODES: usize = 10_000_000;
 
 struct Reader<'a> {
     heap: &'a Heap,

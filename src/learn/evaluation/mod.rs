@@ -1,0 +1,23 @@
+//! Honest evaluation: dividing the examples, scoring predictions, and presenting the scores.
+
+mod comparison;
+mod curve;
+mod export;
+mod folds;
+mod items;
+mod plot;
+mod prediction;
+mod report;
+mod roc;
+mod text;
+mod validation;
+
+pub use comparison::compare_learners;
+pub use curve::learning_curve;
+pub use export::{report_csv, report_json};
+pub use folds::{Plan, Split, stratified_order};
+pub use plot::plot;
+pub use prediction::{NO_ANSWER, Prediction};
+pub use report::{Report, precision_recall_f};
+pub use text::report_text;
+pub use validation::{Protocol, validate};

@@ -1,0 +1,147 @@
+//! Reports as `show/1` prints them.
+
+use super::comparison::SIGNIFICANCE;
+use super::items::{Contender, Items, Kind};
+use super::report::FIGURES;
+use crate::term::{Cell, Heap};
+use crate::text::layout::{aligned, brief, percent, rounded};
+
+/// With more classes, only the largest classes and the commonest confusions are printed.
+const MOST_CLASSES: usize = 40;
+const SUMMARY_ROWS: usize = 10;
+
+type Rows = Vec<Vec<String>>;
+
+/// A report as aligned tables, or `None` if the term is not a report.
+pub fn report_text(heap: &Heap, list: Cell) -> Option<String> {
+    let report = Items { heap, list };
+    match report.kind()? {
+        Kind::Classification => {
+            Some([summary(report), classes(report)?, confusion(report)?].join("\n"))
+        }
+        Kind::Regression => Some(summary(report)),
+        Kind::Comparison => comparison(report),
+        Kind::Curve => curve(report),
+    }
+}
+
+fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(String::from).to_vec()
+}
+
+/// The heading of a figure, and its value as text.
+fn figure(key: &str, value: f64) -> [String; 2] {
+    let (heading, value) = match key {
+        "accuracy" => ("Accuracy", percent(value)),
+        "auc" => ("AUC", format!("{value:.3}")),
+        "r2" => ("R²", format!("{value:.3}")),
+        "rmse" => ("RMSE", brief(value)),
+        "mae" => ("MAE", brief(value)),
+        _ => ("Size", rounded(value, 1)),
+    };
+    [heading.into(), value]
+}
+
+/// The figures that a report has, with the folds' deviation after its score.
+fn figures(report: Items) -> Vec<[String; 2]> {
+    let mut figures = Vec::new();
+    for key in ["accuracy", "auc", "r2", "rmse", "mae", "size"] {
+        figures.extend(report.number(key).map(|value| figure(key, value)));
+        if let ("accuracy" | "rmse", Some(_), Some(deviation)) =
+            (key, report.get(key), report.number("deviation"))
+        {
+            let [_, deviation] = figure(key, deviation);
+            figures.push(["Deviation".into(), deviation]);
+        }
+    }
+    figures
+}
+
+fn summary(report: Items) -> String {
+    aligned(&figures(report).into_iter().map(Vec::from).collect::<Rows>(), 2)
+}
+
+fn classes(report: Items) -> Option<String> {
+    let line = |label: String, items: Items| {
+        let figures = FIGURES.iter().map(|key| items.number(key).map(percent));
+        let examples = items.number("examples").map(|count| count.to_string());
+        [Some(label)].into_iter().chain(figures).chain([examples]).collect::<Option<Vec<_>>>()
+    };
+    let mut classes: Vec<[Cell; 2]> = report.all("class").collect();
+    let count = classes.len();
+    if count > MOST_CLASSES {
+        let examples = |items: Cell| report.within(items).number("examples").unwrap_or(0.0);
+        classes.sort_by_cached_key(|&[_, items]| -examples(items) as i64);
+        classes.truncate(SUMMARY_ROWS);
+    }
+    let mut rows = vec![row(["Class", "Precision", "Recall", "F-measure", "Examples"])];
+    for &[class, items] in &classes {
+        rows.push(line(report.name(class), report.within(items))?);
+    }
+    if count > classes.len() {
+        rows.push(vec![format!("({} smaller classes)", count - classes.len())]);
+    }
+    rows.push(line("Overall".to_string(), report)?);
+    Some(aligned(&rows, 1))
+}
+
+fn confusion(report: Items) -> Option<String> {
+    let Some(matrix) = report.matrix().filter(|matrix| matrix.len() <= MOST_CLASSES) else {
+        let mut rows = vec![row(["Actual", "Most often taken for", "Examples"])];
+        for (actual, predicted, count) in report.confusions()?.into_iter().take(SUMMARY_ROWS) {
+            rows.push(vec![report.name(actual), report.name(predicted), count.to_string()]);
+        }
+        return Some(aligned(&rows, 2));
+    };
+    let names: Vec<String> = matrix.iter().map(|&(class, _)| report.name(class)).collect();
+    // Long names would make the matrix too wide for a terminal, so its columns get numbers.
+    let numbered = names.iter().map(|name| name.len() + 2).sum::<usize>() > 60;
+    let mut rows = vec![row(["Actual \\ predicted"])];
+    for (number, (name, (_, counts))) in (1..).zip(names.into_iter().zip(matrix)) {
+        rows[0].push(if numbered { format!("{number}") } else { name.clone() });
+        let label = if numbered { format!("{number:>2} {name}") } else { name };
+        rows.push([label].into_iter().chain(counts.iter().map(f64::to_string)).collect());
+    }
+    Some(aligned(&rows, 1))
+}
+
+fn comparison(report: Items) -> Option<String> {
+    let contenders = report.contenders()?;
+    let best = &contenders[0];
+    let headings = figures(best.report).into_iter().map(|[heading, _]| heading);
+    let mut rows: Rows = vec![["Learner".to_string()].into_iter().chain(headings).collect()];
+    for contender in &contenders {
+        let mark = if best.is_better_than(contender) { "*" } else { "" };
+        let values = figures(contender.report).into_iter().map(|[_, value]| value);
+        rows.push(
+            [contender.name.clone()].into_iter().chain(values).chain([mark.into()]).collect(),
+        );
+    }
+    let test = format!("by a corrected paired t-test, at p < {SIGNIFICANCE}");
+    let wins = |Contender { name, beats, .. }: &Contender| {
+        let beaten = |(other, p): &(String, f64)| match p {
+            ..0.001 => format!("{other} (p < 0.001)"),
+            _ => format!("{other} (p = {p:.3})"),
+        };
+        format!("  {name} beats {}\n", beats.iter().map(beaten).collect::<Vec<_>>().join(", "))
+    };
+    let wins: String = contenders.iter().filter(|it| !it.beats.is_empty()).map(wins).collect();
+    Some(if wins.is_empty() {
+        format!("{}\nNo difference is significant {test}.\n", aligned(&rows, 1))
+    } else {
+        format!("{}\n* marks what is worse than the best {test}.\n{wins}", aligned(&rows, 1))
+    })
+}
+
+fn curve(report: Items) -> Option<String> {
+    let measure = report.measure()?;
+    let [heading, _] = figure(&measure, 0.0);
+    let mut rows = vec![row(["Share", "Examples", &heading, "Deviation"])];
+    for point in report.points()? {
+        let [[_, score], [_, deviation]] =
+            [point.score, point.deviation].map(|it| figure(&measure, it));
+        let share = format!("{:.0}%", 100.0 * point.share);
+        rows.push(vec![share, point.examples.to_string(), score, deviation]);
+    }
+    Some(aligned(&rows, 0))
+}
