@@ -11,7 +11,7 @@ entails(Clauses, Clause) :-
     '$literals'(Clause, Literals),
     term_variables(Literals, Variables),
     skolemise(Variables, 0),
-    findall([Denial], ( member(Literal, Literals), complement(Literal, Denial) ), Denials),
+    findall([Denial], ( member(Literal, Literals), opposite_literal(Literal, Denial) ), Denials),
     append(Denials, Premises, All),
     call_with_inference_limit('$refutable'(All, 1), 5000000, Result), !,
     (   Result == inference_limit_exceeded
@@ -38,7 +38,7 @@ skolemise(['$skolem'(N)|Variables], N) :- Next is N + 1, skolemise(Variables, Ne
 refute_all([], _, _, _).
 refute_all([Literal|Literals], Path, Depth, Search) :-
     \+ ( member(Above, Path), Above == Literal ),
-    complement(Literal, Opposite),
+    opposite_literal(Literal, Opposite),
     (   ground(Literal)
     ->  once(refute(Opposite, [Literal|Path], Depth, Search))
     ;   refute(Opposite, [Literal|Path], Depth, Search)
@@ -57,5 +57,5 @@ refute(Opposite, Path, Depth, Search) :-
     ;   Below is Depth - 1, refute_all(Rest, Path, Below, Search)
     ).
 
-complement(\+ Atom, Atom) :- !.
-complement(Atom, \+ Atom).
+opposite_literal(\+ Atom, Atom) :- !.
+opposite_literal(Atom, \+ Atom).

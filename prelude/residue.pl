@@ -27,8 +27,9 @@ goals_of_all(att(Name, Value, More), Variable) -->
 
 goals_of(freeze, Goals, Variable) --> !, frozen_goals(Goals, Variable).
 goals_of('$watchers', Watchers, _) --> !, watching_goals(Watchers).
+goals_of(clpfd, _, Variable) --> !, clpfd:'$fd_residue'(Variable).
 goals_of(Name, _, Variable, Goals, Rest) :-
-    ( Name == clpfd ; current_predicate(Name:attribute_goals/3) ),
+    current_predicate(Name:attribute_goals/3),
     call(Name:attribute_goals(Variable), Goals, Rest), !.
 goals_of(Name, Value, Variable) --> [put_attr(Variable, Name, Value)].
 

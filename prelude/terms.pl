@@ -81,3 +81,71 @@ operands(Operator, Term, List, Tail) :-
     ->  operands(Operator, A, List, Middle), operands(Operator, B, Middle, Tail)
     ;   List = [Term|Tail]
     ).
+
+%! select_option(?Option, +Options, -Rest)
+%! select_option(?Option, +Options, -Rest, +Default)
+%! merge_options(+New, +Old, -Merged)
+%  As option/2,3, with the other options, and those of New with the rest of Old.
+select_option(Option, Options, Rest) :-
+    find_option(Option, Options, Found),
+    ( selectchk(Found, Options, Rest) -> true ; Found =.. [N, V], selectchk(N = V, Options, Rest) ),
+    Option = Found.
+
+select_option(Option, Options, Rest, Default) :-
+    (   \+ find_option(Option, Options, _)
+    ->  arg(1, Option, Default), Rest = Options
+    ;   select_option(Option, Options, Rest)
+    ).
+
+merge_options(New, Old, Merged) :-
+    exclude('$library':is_overridden(New), Old, Kept),
+    append(New, Kept, All),
+    msort(All, Merged).
+
+is_overridden(Options, Option) :- \+ \+ find_option(Option, Options, _).
+
+%! contains_term(+Part, +Term)
+%! contains_var(+Part, +Term)
+%! free_of_term(+Part, +Term)
+%! free_of_var(+Part, +Term)
+%! occurrences_of_term(@Part, @Term, -Count)
+%! occurrences_of_var(@Part, @Term, -Count)
+%  Whether, or how often, a part of Term unifies with Part, or for `var` is identical to it.
+contains_term(Part, Term) :- once(sub_term(Part, Term)).
+contains_var(Part, Term) :- \+ free_of_var(Part, Term).
+free_of_term(Part, Term) :- \+ sub_term(Part, Term).
+free_of_var(Part, Term) :- \+ ( sub_term(Own, Term), Own == Part ).
+occurrences_of_term(Part, Term, Count) :- findall(x, sub_term(Part, Term), Xs), length(Xs, Count).
+occurrences_of_var(Part, Term, Count) :-
+    findall(x, ( sub_term(Own, Term), Own == Part ), Xs), length(Xs, Count).
+
+%! mapargs(:Goal, ?Term, ?Mapped)
+%  The terms have one name, and call(Goal, A, B) holds of each pair of their arguments.
+mapargs(Goal, Term, Mapped) :-
+    ( nonvar(Term) -> functor(Term, Name, Arity) ; functor(Mapped, Name, Arity) ),
+    length(As, Arity), length(Bs, Arity),
+    Term =.. [Name|As], Mapped =.. [Name|Bs],
+    maplist(Goal, As, Bs).
+
+%! pi_head(?Indicator, ?Head)
+%  Head is the most general goal of Name/Arity.
+pi_head(Indicator, Head) :-
+    (   nonvar(Indicator), Indicator = Name//Shown
+    ->  Arity is Shown + 2, functor(Head, Name, Arity)
+    ;   Indicator = Name/Arity, functor(Head, Name, Arity)
+    ).
+
+%! nth_integer_root_and_remainder(+N, +Integer, -Root, -Remainder)
+%  Root ^ N + Remainder is Integer, and Root is as far from zero as can be.
+nth_integer_root_and_remainder(N, Integer, Root, Remainder) :-
+    must_be(positive_integer, N),
+    ( Integer < 0, N mod 2 =:= 0 -> throw(error(evaluation_error(undefined), _)) ; true ),
+    Size is abs(Integer), Above is 1 << (msb(Size + 1) // N + 1),
+    newton_root(Above, N, Size, Found),
+    Root is sign(Integer) * Found, Remainder is Integer - Root ^ N.
+
+newton_root(Guess, N, Size, Root) :-
+    (   Guess > 0, Next is ((N - 1) * Guess + Size // Guess ^ (N - 1)) // N, Next < Guess
+    ->  newton_root(Next, N, Size, Root)
+    ;   Root = Guess
+    ).

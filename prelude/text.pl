@@ -45,3 +45,34 @@ normalize_space(Output, Text) :-
     split_string(Text, " \t\r\n", " \t\r\n", Words),
     atomic_list_concat(Words, ' ', Line),
     format(Output, '~a', [Line]).
+
+%! sub_atom_icasechk(+Text, ?Before, +Part)
+%  Part is in Text, after Before characters, in whatever case. It gives the first place.
+sub_atom_icasechk(Text, Before, Part) :-
+    downcase_atom(Text, Whole), downcase_atom(Part, Wanted),
+    once(sub_atom(Whole, Before, _, _, Wanted)).
+
+%! split_lines(+Text, -Lines)
+%! indent_lines(+Prefix, +Text, -Indented)
+%! dedent_lines(+Text, -Dedented, +Options)
+%  The lines of a text as strings, the text with Prefix before each line that is not empty, and the
+%  text without the indentation that all such lines share.
+split_lines(Text, Lines) :- string_lines(Text, Lines).
+
+indent_lines(Prefix, Text, Indented) :- map_lines(Text, string_concat(Prefix), Indented).
+
+dedent_lines(Text, Dedented, _) :-
+    split_string(Text, "\n", "", Lines),
+    convlist('$library':indentation, Lines, Widths),
+    ( min_list(Widths, Width) -> true ; Width = 0 ),
+    map_lines(Text, '$library':after_column(Width), Dedented).
+
+indentation(Line, Width) :- sub_atom(Line, Width, 1, _, Char), \+ char_type(Char, white), !.
+
+after_column(Width, Line, Rest) :- ( sub_string(Line, Width, _, 0, Rest) -> true ; Rest = "" ).
+
+map_lines(Text, Goal, Mapped) :-
+    split_string(Text, "\n", "", Lines),
+    findall(New, ( member(Old, Lines), ( Old == "" -> New = Old ; once(call(Goal, Old, New)) ) ), All),
+    atomic_list_concat(All, '\n', Atom),
+    atom_string(Atom, Mapped).

@@ -76,8 +76,11 @@ pub fn template_meta_arguments(template: &str) -> u32 {
     args.filter(|(arg, _)| arg.starts_with(':')).map(|(_, place)| 1 << place).sum()
 }
 
-/// The name and arity in a template.
+/// The name and arity in a template. That of a grammar rule ends in `//`.
 pub fn template_functor(template: &str) -> Functor {
+    if let Some(Functor { name, arity }) = template.strip_suffix("//").map(template_functor) {
+        return Functor::new(name, arity + 2);
+    }
     let Some((name, args)) = template.split_once('(') else {
         return Functor::named(template.trim_end_matches('.').trim_matches('\''), 0);
     };

@@ -6,6 +6,7 @@ mod builtin;
 mod code;
 mod control;
 mod database;
+mod fd;
 mod flags;
 mod globals;
 mod host;
@@ -61,12 +62,26 @@ const TOPICS: &[Topic] = &[
         families: &[modules::BUILTINS, tabling::BUILTINS],
         library: &["tabling"],
     },
+    Topic {
+        title: "Constraints: library(clpfd)",
+        families: &[fd::BUILTINS],
+        library: &["clpfd/arithmetic", "clpfd/globals", "clpfd/labeling"],
+    },
+    Topic {
+        title: "Grammars: library(dcg/basics) and library(dcg/high_order)",
+        families: &[],
+        library: &["dcg/basics", "dcg/high_order"],
+    },
+    Topic { title: "Unit tests", families: &[], library: &["plunit", "debug"] },
     Topic { title: "Terms", families: &[terms::BUILTINS], library: &["terms"] },
     Topic { title: "Numbers", families: &[arithmetic::BUILTINS], library: &["random"] },
     Topic {
         title: "Lists, sets and maps",
         families: &[lists::BUILTINS, sorting::BUILTINS],
-        library: &["lists", "apply", "yall", "pairs", "ordsets", "assoc", "nb_set"],
+        library: &[
+            "lists", "apply", "yall", "pairs", "ordsets", "assoc", "nb_set", "heaps", "rbtrees",
+            "ugraphs",
+        ],
     },
     Topic {
         title: "Text",
@@ -94,12 +109,12 @@ const TOPICS: &[Topic] = &[
             io::files::BUILTINS,
             io::properties::BUILTINS,
         ],
-        library: &["streams"],
+        library: &["streams", "files", "csv"],
     },
     Topic {
         title: "The system",
         families: &[flags::BUILTINS, system::BUILTINS],
-        library: &["scripts"],
+        library: &["scripts", "date", "quintus"],
     },
     Topic { title: "Learning", families: LEARNING, library: &["*"] },
 ];

@@ -47,7 +47,7 @@ fn pair_key(heap: &Heap, pair: Cell) -> Result<Cell> {
 
 fn keysort(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     heap.elements(args[1])
-        .filter(|pair| !pair.is_var())
+        .filter(|pair| heap.iso && !pair.is_var())
         .try_for_each(|pair| pair_key(heap, pair).map(drop))?;
     sort(heap, args, Sorting::default(), pair_key)
 }
@@ -83,7 +83,9 @@ fn sort(
     key: impl Fn(&Heap, Cell) -> Result<Cell>,
 ) -> Result<bool> {
     let mut items = keyed(heap, args[0], key)?;
-    heap.expect_partial_list(args[1])?;
+    if heap.iso {
+        heap.expect_partial_list(args[1])?;
+    }
     // Reversing before and after keeps equal keys in their order.
     if how.is_descending {
         items.reverse();

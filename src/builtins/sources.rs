@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::term::{Atom, Error, Functor, Record, Result};
+use crate::term::{Atom, Error, Functor, Record, Result, Text};
 
 pub struct SourceFile {
     /// As messages show it.
@@ -60,6 +60,8 @@ pub struct Sources {
     pub kept_errors: Option<Vec<String>>,
     /// What the running query or directive names, to tell its own errors from those of clauses.
     pub query_functors: Vec<Functor>,
+    /// An arithmetic predicate that the query calls, and a variable that is sure to be unbound then.
+    pub unbound_in_query: Option<(Functor, Text)>,
     /// The goal of `initialization(Goal, main)`.
     pub main: Option<Record>,
     /// The warnings that `style_check/1` has turned off.

@@ -14,6 +14,11 @@ pub const BUILTINS: &[Builtin] = &[
         let now = heap.float(since_epoch().as_secs_f64());
         Ok(heap.unify(args[0], now))
     }),
+    Builtin::pure("$local_offset(+Stamp, -Seconds)", "", |heap, args| {
+        let offset = clock::local_offset(heap.expect_number(args[0])?.to_f64() as i64);
+        Ok(heap.unify(args[1], Cell::int(offset.into())))
+    })
+    .private(),
     Builtin::effect("sleep(+Seconds)", "Waits.", sleep),
     Builtin::effect(
         "garbage_collect",

@@ -71,8 +71,9 @@ fn test(test: Test, heap: &Heap, args: &[Cell]) -> Result<bool> {
 fn check_occurs(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let passes = heap.passes_occurs_check(args[0]);
     if !passes && heap.occurs_check == OccursCheck::Error {
-        let variable = heap.new_var();
-        let formal = heap.compound("occurs_check", &[variable, args[0]]);
+        // The term itself could not be caught, since that unification would be checked too.
+        let (variable, outline) = (heap.new_var(), heap.skeleton(heap.expect_callable(args[0])?));
+        let formal = heap.compound("occurs_check", &[variable, outline]);
         return Err(Error::from(ErrorKind::Formal(formal)).because("a term would contain itself"));
     }
     Ok(passes)

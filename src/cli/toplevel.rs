@@ -68,6 +68,7 @@ fn run_queries(
                     session.report(&Diagnostic::syntax_warning(warning, "query", text));
                 }
                 session.begin_query(read.term);
+                session.note_unbound_operand(&read);
                 let goal = session.traced_query(read.term, &read.variables);
                 let mut query = Query::open(session, goal, None)?;
                 let outcome = print_answers(session, console, &mut query, &read, prints_all);

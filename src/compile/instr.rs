@@ -165,20 +165,26 @@ impl Instr {
     /// The register that takes values nobody reads.
     pub const SCRATCH: Reg = Reg::MAX;
 
-    /// Whether it binds nothing, and fails only by jumping.
-    pub(super) fn is_test_or_arithmetic(&self) -> bool {
+    pub fn is_arithmetic(&self) -> bool {
         use Instr::*;
         matches!(
             self,
-            Compare { .. }
+            Add { .. }
+                | Subtract { .. }
+                | AddConstant { .. }
+                | Apply { .. }
+                | ApplyConstant { .. }
+                | Compare { .. }
                 | CompareConstant { .. }
-                | CompareTerms { .. }
-                | IsConstant { .. }
-                | IsType { .. }
-        ) || matches!(
-            self,
-            Add { .. } | Subtract { .. } | AddConstant { .. } | Apply { .. } | ApplyConstant { .. }
-        ) || matches!(self, PutConstant { .. } | GetLevel { .. })
+        )
+    }
+
+    /// Whether it binds nothing, and fails only by jumping.
+    pub(super) fn is_test_or_arithmetic(&self) -> bool {
+        use Instr::*;
+        self.is_arithmetic()
+            || matches!(self, CompareTerms { .. } | IsConstant { .. } | IsType { .. })
+            || matches!(self, PutConstant { .. } | GetLevel { .. })
     }
 
     /// Replaces each register of an instruction that `lower` makes.

@@ -22,6 +22,8 @@ pub struct Clause {
     pub arity: usize,
     pub virtuals: usize,
     pub body: Block,
+    /// For each arithmetic instruction in turn, the sides of its goal and its two operands.
+    pub evaluated: Vec<[[Cell; 2]; 2]>,
 }
 
 pub type Block = Vec<Node>;

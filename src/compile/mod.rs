@@ -142,3 +142,28 @@ fn compile_source(
         Ok(lines)
     })
 }
+
+/// What an operand of the `nth` arithmetic instruction of a clause was in the source: the number of
+/// its variable, the name of its goal, and how many goals of that name come before it.
+pub fn evaluated_variable(
+    source: Source,
+    (nth, operand): (usize, usize),
+    linker: &mut dyn Linker,
+) -> Option<(usize, Functor, usize)> {
+    let (heap, mut found) = (&mut Heap::default(), None);
+    let (args, body) = source.load(heap);
+    let watch = &mut |_: &Heap, _: &dyn Linker, output: Output| {
+        if let Output::Virtual(clause) = output {
+            found = clause.evaluated.get(nth).copied();
+        }
+    };
+    compile_clause(heap, (&args, body), Start::Last, linker, &mut Assembler::default(), watch)
+        .ok()?;
+    let ([sides, operands], clause) = (found?, heap.list_with_tail(args, body));
+    let variable =
+        heap.variables(clause).iter().position(|&it| it == heap.deref(operands[operand]))?;
+    let goal = heap.subterms(body).find(|&goal| heap.args(goal) == sides)?;
+    let functor = heap.functor(goal)?;
+    let is_namesake = |&term: &Cell| heap.functor(term).is_some_and(|it| it.name == functor.name);
+    Some((variable, functor, heap.subterms(clause).filter(is_namesake).position(|it| it == goal)?))
+}

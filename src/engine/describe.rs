@@ -36,6 +36,20 @@ impl Session {
         {
             return self.out_of_memory();
         }
+        if let (Some([_, file]), Some(cause)) =
+            (heap.match_compound(formal, "existence_error"), &cause)
+            && heap.match_compound::<1>(file, "library").is_some()
+        {
+            let (message, help) = cause.split_once(". ").unzip();
+            return help
+                .into_iter()
+                .fold(Diagnostic::error(message.unwrap_or(cause)), Diagnostic::help);
+        }
+        if heap.deref(formal) == "instantiation_error".into()
+            && let Some(diagnostic) = raiser.and_then(|raiser| self.unbound_operand(raiser))
+        {
+            return diagnostic;
+        }
         let message = match raiser {
             Some(raiser) => format!("{raiser}: {}", self.in_words(formal)),
             None => self.in_words(formal),

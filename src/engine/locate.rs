@@ -145,6 +145,7 @@ impl Session {
         let heap = &self.machine.heap;
         let parts = heap.subterms(goal).take(MOST_NOTED);
         self.sources.query_functors = parts.filter_map(|part| heap.functor(part)).collect();
+        self.sources.unbound_in_query = None;
         self.machine.backtrace.clear();
     }
 

@@ -28,6 +28,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn place(session: &Session, reference: Cell) -> Result<Option<Place>> {
+    if session.machine.heap.deref(reference) == "none".into() {
+        return Ok(None);
+    }
     let (id, key) = referenced_clause(&session.machine.heap, &session.program, reference)?;
     Ok(session.program[id].clauses.get(key).map(|clause| (id, clause.origin)))
 }

@@ -9,6 +9,7 @@ mod help;
 mod load;
 mod locate;
 mod messages;
+mod unbound;
 mod unknown;
 
 pub(crate) use answer::answer_text;

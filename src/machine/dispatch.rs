@@ -5,7 +5,7 @@ use super::execute::Exit;
 use super::{Effect, FRAME_GROWTH, Machine, Stop};
 use crate::compile::{Address, Code, Instr, Orders, PredicateId, Reg};
 use crate::program::{Definition, Native, Predicate, Program, Retry};
-use crate::term::{Atom, Cell, Function, Functor, Number, Result};
+use crate::term::{Atom, Cell, Error, Function, Functor, Number, Result};
 
 impl Machine {
     /// Runs until there is an answer, a failure, an uncaught exception or an effect to perform.
@@ -133,7 +133,7 @@ impl Machine {
                 self.x[usize::from(reg)] = self.heap.number(&value);
                 self.watch_heap();
             }
-            Err(error) => self.throw(error, Some(Functor::named("is", 2))),
+            Err(error) => self.arithmetic_error(error, "is", a),
         }
     }
 
@@ -141,8 +141,13 @@ impl Machine {
         match self.heap.evaluate(a).and_then(|a| Ok(a.compare(&self.heap.evaluate(b)?))) {
             Ok(order) if accept.holds(order) => {}
             Ok(_) => self.p = otherwise,
-            Err(error) => self.throw(error, Some(Functor::named(accept.arithmetic_name(), 2))),
+            Err(error) => self.arithmetic_error(error, accept.arithmetic_name(), a),
         }
+    }
+
+    fn arithmetic_error(&mut self, error: Error, predicate: &str, first_operand: Cell) {
+        self.unbound_operand = usize::from(self.heap.is_ground(first_operand));
+        self.throw(error, Some(Functor::named(predicate, 2)));
     }
 
     /// Goes to a predicate whose arguments are in the registers.

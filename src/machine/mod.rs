@@ -38,6 +38,8 @@ pub struct Machine {
     pub limits: Limits,
     /// The instructions that led to the latest exception, innermost first.
     pub backtrace: Vec<Address>,
+    /// Which of its two operands the latest arithmetic instruction to raise an error could not use.
+    pub unbound_operand: usize,
     /// The argument and temporary registers.
     x: [Cell; 256],
     /// The next instruction.
@@ -92,6 +94,7 @@ impl Default for Machine {
             heap: Heap::default(),
             limits: Limits::default(),
             backtrace: Vec::new(),
+            unbound_operand: 0,
             x: [Cell::NIL; 256],
             p: Code::FAIL,
             cp: Code::SOLVED,

@@ -19,6 +19,12 @@ pub fn since_epoch() -> Duration {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 
+/// How many seconds the local time is behind UTC, at so many seconds since 1970 began.
+pub fn local_offset(stamp: i64) -> i32 {
+    let moment = chrono::DateTime::from_timestamp(stamp, 0).unwrap_or_default();
+    moment.with_timezone(&chrono::Local).offset().utc_minus_local()
+}
+
 /// The processor time that the process has used.
 pub fn cpu_time() -> Duration {
     cpu_time::ProcessTime::now().as_duration()

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::{Definition, Native, Owner, Program, Tabling};
 use crate::compile::{
-    Address, Code, Entry, Linker, PredicateId, Source, compile_predicate, is_inlined, list_pass,
+    Address, Code, Entry, Linker, PredicateId, Source, compile_predicate, evaluated_variable,
+    is_inlined, list_pass,
 };
 use crate::syntax::Syntax;
-use crate::term::{Atom, Functor, Record};
+use crate::term::{Atom, Functor, Record, Text};
 
 /// Reclaiming waits for at least this many replaced instructions.
 const RECLAIMED_TOGETHER: usize = 4096;
@@ -34,6 +35,29 @@ impl Program {
                 |(&source, place)| list_pass(source, place == sources.len(), pass, linker, syntax);
             sources.iter().zip(1..).map(list).collect()
         })
+    }
+
+    /// For an operand of the arithmetic instruction at `address`: the name of its variable, its goal,
+    /// and how many goals of that name come before that in the clause.
+    pub fn evaluated_variable(
+        &mut self,
+        address: Address,
+        operand: usize,
+    ) -> Option<(Text, Functor, usize)> {
+        let (&start, &(id, origin)) = self.code_origins.range(..=address).next_back()?;
+        let (instr, before) = self.code.instrs[start as usize..=address as usize].split_last()?;
+        let nth =
+            instr.is_arithmetic().then(|| before.iter().filter(|it| it.is_arithmetic()).count())?;
+        let on_line = self[id].clauses.iter().enumerate().filter(|(_, it)| it.1.origin == origin);
+        let [(place, key)] = on_line.map(|(place, it)| (place, it.0)).collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let (variable, goal, occurrence) = self.with_sources(id, |sources, linker| {
+            evaluated_variable(sources[place], (nth, operand), linker)
+        })?;
+        let name = self[id].clauses.variable_names.get(&key)?.get(variable)?;
+        Some((if name.is_empty() { "_".into() } else { name.clone() }, goal, occurrence))
     }
 
     fn with_sources<T>(

@@ -39,7 +39,7 @@ pub(super) struct Clause<'a> {
 
 impl Clause<'_> {
     pub fn explain(&self, fault: Fault) -> SyntaxError {
-        if let Some(error) = self.unbalanced() {
+        if let Some(error) = self.unbalanced().or_else(|| self.missing_feature()) {
             return error;
         }
         let last = self.tokens.len() - 1;
@@ -76,6 +76,39 @@ impl Clause<'_> {
             }
             Fault::Unfinished => self.missing_full_stop(last, "end_of_file"),
         }
+    }
+
+    /// A constraint without its library, or a dict.
+    fn missing_feature(&self) -> Option<SyntaxError> {
+        let has_range = (0..self.tokens.len()).any(|at| self.excerpt(at) == "..");
+        let is_constraint = |text: &str| match text.strip_prefix('#') {
+            Some(rest) => rest.starts_with(['=', '\\', '<', '>', '/']),
+            None => has_range && ["in", "ins"].contains(&text),
+        };
+        let found = self.tokens.iter().enumerate().find_map(|(at, token)| {
+            let is_operator = |name| self.operators.roles(name).infix.is_some();
+            if token.name().is_some_and(|name| !is_operator(name))
+                && is_constraint(self.excerpt(at))
+            {
+                let message = format!("`{}` is an operator of library(clpfd)", self.excerpt(at));
+                let help = "add `:- use_module(library(clpfd)).` above it";
+                return Some(self.error("operator_expected", message, at).help(help));
+            }
+            let tag = &self.tokens[at.checked_sub(1)?];
+            let is_tag = tag.kind == Kind::Word
+                && self.excerpt(at - 1).starts_with(|c: char| c.is_alphabetic() || c == '_');
+            (token.kind == Kind::OpenCurly && is_tag && tag.span.end == token.span.start).then(
+                || {
+                    self.error(
+                        "operator_expected",
+                        "SWI-Prolog has dicts, but Hornbeam does not",
+                        at,
+                    )
+                    .help("use a list of Key-Value pairs, or library(assoc)")
+                },
+            )
+        });
+        found.map(|error| SyntaxError { is_foreign: true, ..error })
     }
 
     /// Why a term that parsed has a conjunction or a `:` where its head should be.
@@ -159,7 +192,16 @@ impl Clause<'_> {
             let above =
                 gap.trim_end_matches([' ', '\t']).strip_suffix('\n')?.rsplit('\n').next()?;
             let line = self.text[token.span.start..].lines().next()?.trim_end();
-            let is_prose = token.kind == Kind::Word && !line.contains(['(', '=', '!']);
+            // A goal with an unknown operator is three words, or has a symbol or a variable in it.
+            let words: Vec<&str> = line.trim_end_matches(['.', ',']).split_whitespace().collect();
+            let is_word = |word: &&str| {
+                let is_variable = word.len() <= 2 && word.starts_with(char::is_uppercase);
+                !is_variable && word.chars().all(|c| c.is_alphanumeric() || "'-/,.".contains(c))
+            };
+            let is_prose = token.kind == Kind::Word
+                && words[1.min(words.len())..].iter().all(is_word)
+                && !words.first()?.contains(['(', '=', '!'])
+                && (words.len() != 3 || !line.ends_with(['.', ',']));
             (above.contains('%') && is_prose).then(|| {
                 let span = token.span.start..token.span.start + line.len();
                 SyntaxError::new("operator_expected", WRAPPED_COMMENT, span)

@@ -14,11 +14,20 @@ pub struct SyntaxError {
     pub label: String,
     /// How to mend it.
     pub help: Option<String>,
+    /// Whether it comes from a feature that is missing, and so is likely to come again and again.
+    pub is_foreign: bool,
 }
 
 impl SyntaxError {
     pub(super) fn new(fault: &'static str, message: impl Into<String>, span: Range<usize>) -> Self {
-        SyntaxError { fault, message: message.into(), span, label: "here".into(), help: None }
+        SyntaxError {
+            fault,
+            message: message.into(),
+            span,
+            label: "here".into(),
+            help: None,
+            is_foreign: false,
+        }
     }
 
     pub(super) fn label(self, label: impl Into<String>) -> Self {

@@ -241,5 +241,9 @@ well_known! {
     PART = "$part",
     ATTRIBUTE = "att",
     ANSWER = "answer",
+    CLPFD = "clpfd",
+    FD = "fd",
+    DOMAIN = "domain",
+    PROPAGATOR = "propagator",
     USER = "user",
 }

@@ -26,3 +26,13 @@ fn compiled_code() {
     );
     insta::assert_snapshot!(run.stdout);
 }
+
+#[test]
+fn each_pass_can_be_shown() {
+    let passes = "[normalise, lower, liveness, allocate, fuse]";
+    let run = session(
+        PROGRAM,
+        &format!("forall(member(P, {passes}), (writeln(P), wam_listing(app/3, P)))."),
+    );
+    insta::assert_snapshot!(run.stdout);
+}

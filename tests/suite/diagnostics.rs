@@ -147,3 +147,18 @@ fn slips_at_the_prompt() {
         &["mortal(X) :- man(X).", ":- dynamic(p/1).", "exit.", "quit.", "Halt."]
     ));
 }
+
+#[test]
+fn the_right_party_is_blamed() {
+    let loaded = loading(&[
+        ":- use_module(library(chr)).\n:- chr_constraint leq/2.\nleq(X, X) <=> true.",
+        "a(X) :- X = _{key: 1}.\nb(X) :- X = point{x: 1}.",
+        "a(X) :- X #= 1.\nb(X) :- X #> 1.",
+        "a(X) :- b(X), % the first\n    X likes mary,\n    b(X).",
+        ":- thread_create(true, _, []).",
+        ":- phrase(digits(_), []).",
+        "area(W, A) :-\n    P is 2 * W, P > 0,\n    A is W * (Height + 1), Height = 1.\n:- area(2, _).",
+        "go :- gone, 1 < 2.\n:- make.",
+    ]);
+    insta::assert_snapshot!(loaded);
+}

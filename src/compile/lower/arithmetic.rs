@@ -7,40 +7,44 @@ use crate::term::{Cell, Function};
 
 impl Lowering<'_> {
     pub(super) fn is(&mut self, result: Cell, expression: Cell) -> Lowered {
-        let mut value = self.expression(expression)?;
+        let goal = [result, expression];
+        let mut value = self.expression(expression, goal)?;
         if self.function(expression).is_none() && self.heap.as_number(expression).is_none() {
+            self.evaluated.push([goal, [expression; 2]]);
             value = self.apply(Function::IDENTITY, value, value);
         }
         self.get(value, result)
     }
 
     pub(super) fn compare(&mut self, accept: Orders, a: Cell, b: Cell) -> Lowered {
-        let (a, otherwise) = (self.expression(a)?, self.otherwise);
+        let goal = [a, b];
+        let (a, otherwise) = (self.expression(a, goal)?, self.otherwise);
         if let Some(b) = self.integer(b) {
             self.effect([a], |[a]| Instr::CompareConstant { a, accept, otherwise, b });
         } else {
-            let b = self.expression(b)?;
+            let b = self.expression(b, goal)?;
             self.effect([a, b], |[a, b]| Instr::Compare { a, b, accept, otherwise });
         }
+        self.evaluated.push([goal, goal]);
         Ok(())
     }
 
     /// A register with the value of `term`, or with a term for the next instruction to evaluate.
-    fn expression(&mut self, term: Cell) -> Lowered<Virtual> {
+    fn expression(&mut self, term: Cell, goal: [Cell; 2]) -> Lowered<Virtual> {
         let Some(function) = self.function(term) else { return self.put(term) };
         let args = self.heap.args(term);
         let (mut a, mut b) = (args[0], args[args.len() - 1]);
         if matches!(function, Function::ADD | Function::MULTIPLY) && self.integer(a).is_some() {
             (a, b) = (b, a);
         }
-        let a = self.nested(|this| this.expression(a))?;
-        if args.len() == 1 {
-            return Ok(self.apply(function, a, a));
-        }
-        let Some(b) = self.integer(b) else {
-            let b = self.nested(|this| this.expression(b))?;
+        let (operands, is_unary) = ([a, b], args.len() == 1);
+        let a = self.nested(|this| this.expression(a, goal))?;
+        let Some(b) = self.integer(b).filter(|_| !is_unary) else {
+            let b = if is_unary { a } else { self.nested(|this| this.expression(b, goal))? };
+            self.evaluated.push([goal, operands]);
             return Ok(self.apply(function, a, b));
         };
+        self.evaluated.push([goal, operands]);
         Ok(self.value([a], |reg, [a]| match (function, Cell::try_int(-b.int_value())) {
             (Function::ADD, _) => Instr::AddConstant { reg, a, b },
             // -0.0 - 0 is not -0.0 + 0.

@@ -35,6 +35,7 @@ struct Lowering<'a> {
     otherwise: Label,
     /// Whether a variable may have been bound since the last wake point.
     has_bound: bool,
+    evaluated: Vec<[[Cell; 2]; 2]>,
     occurs_check: Option<PredicateId>,
 }
 
@@ -58,6 +59,7 @@ pub fn lower(
         cut: args.len(),
         otherwise,
         has_bound: false,
+        evaluated: Vec::new(),
         occurs_check,
     };
     if start != Start::Part {
@@ -79,7 +81,12 @@ pub fn lower(
         lowering.cut_woken_goals();
     }
     lowering.goals(&goals[inline + usize::from(commits)..], true)?;
-    Ok(Clause { arity, virtuals: lowering.virtuals, body: lowering.block })
+    Ok(Clause {
+        arity,
+        virtuals: lowering.virtuals,
+        body: lowering.block,
+        evaluated: lowering.evaluated,
+    })
 }
 
 impl Lowering<'_> {
@@ -103,9 +110,7 @@ impl Lowering<'_> {
     /// Lowers goals. If `is_last`, they end the clause.
     fn goals(&mut self, goals: &[Goal], is_last: bool) -> Lowered {
         for (index, goal) in goals.iter().enumerate() {
-            if !matches!(goal, Goal::Unify(..)) {
-                self.wake_point();
-            }
+            self.wake_point();
             self.goal(goal, is_last && index + 1 == goals.len())?;
             if matches!(goal, Goal::Fail) {
                 return Ok(());

@@ -74,12 +74,12 @@ impl Session {
         let message = match LACKING.iter().find(|feature| feature.1.contains(&name)) {
             Some(feature) => {
                 self.sources.loading.iter_mut().rev().take(1).for_each(|it| it.is_foreign = true);
-                format!("{}, so the clauses that need it are skipped", lacks(feature.0))
+                format!("{}. the clauses that need it are skipped", lacks(feature.0))
             }
             None => {
                 let names = PACKAGES.iter().map(|it| it.name).chain(ALWAYS_THERE.split(' '));
                 format!(
-                    "Hornbeam has no library({name}). It has {}",
+                    "Hornbeam has no library({name}). it has {}",
                     Vec::from_iter(names).join(", ")
                 )
             }

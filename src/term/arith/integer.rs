@@ -67,8 +67,8 @@ pub fn lcm(heap: &Heap, a: IBig, b: IBig) -> Result<IBig> {
     Ok(multiply(heap, a / common, b)?.unsigned_abs().into())
 }
 
-/// A power. On integers, a negative exponent gives a float if `may_float`, and else an error.
-pub fn power(heap: &mut Heap, base: &Number, exponent: &Number, may_float: bool) -> Result<Number> {
+/// A power. On integers, a negative exponent gives a float, or under `iso` an error.
+pub fn power(heap: &mut Heap, base: &Number, exponent: &Number) -> Result<Number> {
     let (Some(a), Some(n)) = (base.to_big(), exponent.to_big()) else {
         return float::power(base, exponent);
     };
@@ -76,7 +76,7 @@ pub fn power(heap: &mut Heap, base: &Number, exponent: &Number, may_float: bool)
         return Ok(if n.bit(0) { a } else { IBig::ONE }.into());
     }
     if n < IBig::ZERO {
-        if may_float || a.is_zero() {
+        if !heap.iso || a.is_zero() {
             return float::power(base, exponent);
         }
         return Err(Error::type_error("float", heap.number(base)));

@@ -133,6 +133,11 @@ impl Formatter<'_> {
             'a' | 's' => Ok(Form::String.expect(heap, term)?.into()),
             'c' => Ok(expect_code(heap, term)?.to_string().repeat(count.unwrap_or(1))),
             'd' | 'D' => {
+                let term = if heap.deref(term).is_compound() {
+                    heap.evaluate(term).map(|value| heap.number(&value))?
+                } else {
+                    term
+                };
                 Ok(numbers::decimal(&numbers::integer(heap, term)?, count.unwrap_or(0), is_grouped))
             }
             'I' => Ok(numbers::decimal(&numbers::integer(heap, term)?, 0, true).replace(',', "_")),

@@ -31,6 +31,8 @@ pub struct Loader<'a> {
     /// An offset in the text, and its line.
     position: (usize, u32),
     term_expansion: Functor,
+    /// The clauses whose syntax errors were not shown, since a missing feature explains them.
+    skipped: usize,
 }
 
 /// Why reading stops before the end of the text.
@@ -54,6 +56,7 @@ impl Loader<'_> {
             latest: None,
             scattered,
             position: (0, 1),
+            skipped: 0,
             term_expansion,
         }
     }
@@ -69,6 +72,12 @@ impl Loader<'_> {
                 _ => {
                     while let Some(span) = self.conditionals.close() {
                         self.report(Diagnostic::error("this `if` has no `endif`"), &text, span);
+                    }
+                    if self.skipped > 0 {
+                        let (count, name) = (self.skipped, &self.name);
+                        self.session.note(&format!(
+                            "Clauses of {name} that could not be read after that: {count}."
+                        ));
                     }
                     return Ok(());
                 }
@@ -104,8 +113,13 @@ impl Loader<'_> {
                     }
                 }
                 Err(_) if self.conditionals.is_skipping() => {}
-                Err(_) if self.session.sources.loading.last().is_some_and(|it| it.is_foreign) => {}
+                Err(_) if self.session.sources.loading.last().is_some_and(|it| it.is_foreign) => {
+                    self.skipped += 1;
+                }
                 Err(error) => {
+                    if let Some(loading) = self.session.sources.loading.last_mut() {
+                        loading.is_foreign = error.is_foreign;
+                    }
                     self.session.report_loading(&Diagnostic::syntax(error, &self.name, text))
                 }
             }

@@ -1,0 +1,136 @@
+//! A set of integers, as sorted intervals.
+//!
+//! Its bounds are small integers. `SUP` stands for all the integers from there up, and `INF` for
+//! those from there down, so a domain may be endless and may admit a big integer.
+
+use smallvec::SmallVec;
+
+use crate::term::{Atom, Cell, Error, Heap, Number, Result, Term};
+
+pub const INF: i64 = Cell::MIN_INT;
+pub const SUP: i64 = Cell::MAX_INT;
+
+#[derive(Clone, PartialEq, Default)]
+pub struct Domain(pub SmallVec<[(i64, i64); 6]>);
+
+/// The point of a domain that stands for an integer.
+#[inline]
+pub fn point(heap: &Heap, integer: Cell) -> Option<i64> {
+    integer.as_int().or_else(|| match heap.as_number(integer)? {
+        Number::Float(_) => None,
+        big => Some(if big.to_f64() > 0.0 { SUP } else { INF }),
+    })
+}
+
+impl Domain {
+    #[inline]
+    pub fn interval(low: i64, high: i64) -> Domain {
+        Domain((low <= high).then_some((low, high)).into_iter().collect())
+    }
+
+    /// The union of intervals in any order.
+    pub fn of(intervals: impl IntoIterator<Item = (i64, i64)>) -> Domain {
+        let mut all = Domain(intervals.into_iter().filter(|(low, high)| low <= high).collect());
+        all.0.sort_unstable();
+        all.0.dedup_by(|next, kept| {
+            let touches = next.0 <= kept.1 + 1;
+            kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
+            touches
+        });
+        all
+    }
+
+    /// From the arguments of its term on the heap, which are the bounds of each interval.
+    #[inline]
+    pub fn load(bounds: &[Cell]) -> Domain {
+        Domain(bounds.chunks_exact(2).map(|it| (it[0].int_value(), it[1].int_value())).collect())
+    }
+
+    #[inline]
+    pub fn store(&self, heap: &mut Heap) -> Cell {
+        let bounds = self.0.iter().flat_map(|&(low, high)| [Cell::int(low), Cell::int(high)]);
+        heap.compound(Atom::DOMAIN, &bounds.collect::<SmallVec<[Cell; 12]>>())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = i64> {
+        self.0.iter().flat_map(|&(low, high)| low..=high)
+    }
+
+    pub fn meets(&self, low: i64, high: i64) -> bool {
+        self.0.iter().any(|&(from, to)| from <= high && low <= to)
+    }
+
+    pub fn intersection(&self, other: &Domain) -> Domain {
+        let (mut both, mut a, mut b) = (Domain::default(), &self.0[..], &other.0[..]);
+        while let ([first, after_first @ ..], [second, after_second @ ..]) = (a, b) {
+            let (low, high) = (first.0.max(second.0), first.1.min(second.1));
+            both.0.extend((low <= high).then_some((low, high)));
+            (a, b) = if first.1 < second.1 { (after_first, b) } else { (a, after_second) };
+        }
+        both
+    }
+
+    /// The integers outside it.
+    pub fn complement(&self) -> Domain {
+        let starts = [INF].into_iter().chain(self.0.iter().map(|interval| interval.1 + 1));
+        Domain::of(starts.zip(self.0.iter().map(|interval| interval.0 - 1).chain([SUP])))
+    }
+
+    /// The values of `sign * X + offset`, for a sign of 1 or -1.
+    pub fn mapped(&self, sign: i64, offset: i64) -> Domain {
+        Domain::of(self.0.iter().map(|&(low, high)| {
+            let low = if low == INF { i128::MIN / 2 } else { low.into() };
+            let high = if high == SUP { i128::MAX / 2 } else { high.into() };
+            let [a, b] = [low, high].map(|x| clamp(i128::from(sign) * x + i128::from(offset)));
+            (a.min(b), a.max(b))
+        }))
+    }
+
+    /// Reads `N`, `Low..High` or `A \/ B`. `None` if a bound is too large for a domain.
+    pub fn parse(heap: &Heap, whole: Cell) -> Result<Option<Domain>> {
+        heap.require_acyclic(whole)?;
+        let (mut intervals, mut pending, mut is_small) = (Vec::new(), vec![whole], true);
+        let mut bound = |cell: Cell, end: Option<(&str, i64)>| {
+            let cell = heap.expect_bound(cell)?;
+            if let Some((_, value)) = end.filter(|(name, _)| cell == Cell::from(*name)) {
+                return Ok(value);
+            }
+            let value = point(heap, cell).ok_or_else(|| {
+                Error::domain("clpfd_domain", whole)
+                    .because("write Low..High with integers, `inf` or `sup`, and join with \\/")
+            })?;
+            is_small &= INF < value && value < SUP;
+            Result::Ok(value)
+        };
+        while let Some(part) = pending.pop() {
+            match heap.view(part) {
+                Term::Compound(name, &[a, b]) if name == "\\/" => pending.extend([a, b]),
+                Term::Compound(name, &[low, high]) if name == ".." => intervals
+                    .push((bound(low, Some(("inf", INF)))?, bound(high, Some(("sup", SUP)))?)),
+                _ => intervals.push(bound(part, None).map(|value| (value, value))?),
+            }
+        }
+        Ok(is_small.then(|| Domain::of(intervals)))
+    }
+
+    /// As a program writes it.
+    pub fn to_term(&self, heap: &mut Heap) -> Cell {
+        let interval = |heap: &mut Heap, &(low, high): &(i64, i64)| {
+            let low = if low == INF { "inf".into() } else { Cell::int(low) };
+            let high = if high == SUP { "sup".into() } else { Cell::int(high) };
+            if low == high && self.0.len() > 1 { low } else { heap.compound("..", &[low, high]) }
+        };
+        let parts: Vec<Cell> = self.0.iter().map(|bounds| interval(heap, bounds)).collect();
+        parts.into_iter().reduce(|a, b| heap.compound("\\/", &[a, b])).unwrap_or(Cell::NIL)
+    }
+}
+
+/// The point of a domain that stands for a wide integer.
+#[inline]
+pub fn clamp(value: i128) -> i64 {
+    value.clamp(INF.into(), SUP.into()) as i64
+}

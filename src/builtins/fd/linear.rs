@@ -1,0 +1,302 @@
+//! Sums compared with zero, and their truth as a variable.
+//!
+//! The operands are `Truth, Relation, Constant`, and then a coefficient and a term for each addend.
+
+use dashu_int::IBig;
+use smallvec::SmallVec;
+
+use super::domain::{Domain, INF, SUP, clamp};
+use super::store::{Event, Kind, Outcome, Propagator, Store, require};
+use crate::term::{Cell, Number};
+
+/// Stands for no bound. No sum of real bounds comes near it.
+const ENDLESS: i128 = 1 << 120;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    AtMost,
+}
+
+/// `constant + coefficient * term + ...`. A coefficient has at most 31 bits.
+#[derive(Default)]
+pub struct Sum {
+    pub constant: i128,
+    pub addends: SmallVec<[(i64, Cell); 6]>,
+}
+
+impl Sum {
+    /// Moves small integers into the constant.
+    #[inline]
+    pub fn of(store: &Store, propagator: Propagator) -> (Relation, Sum) {
+        let operands = propagator.operands(store.heap);
+        let relations = [Relation::Equal, Relation::Unequal, Relation::AtMost];
+        let mut sum = Sum { constant: operands[2].int_value().into(), addends: SmallVec::new() };
+        for addend in operands[3..].chunks_exact(2) {
+            let (coefficient, term) = (addend[0].int_value(), store.heap.deref(addend[1]));
+            match term.as_int() {
+                Some(value) => sum.constant += i128::from(coefficient) * i128::from(value),
+                None => sum.addends.push((coefficient, term)),
+            }
+        }
+        if let [(a, x), (b, y)] = sum.addends[..]
+            && x == y
+        {
+            sum.addends = (a + b != 0).then_some((a + b, x)).into_iter().collect();
+        }
+        (relations[operands[1].int_value() as usize], sum)
+    }
+
+    /// The relation and the sum that hold just when these do not.
+    pub fn negated(mut self, relation: Relation) -> (Relation, Sum) {
+        match relation {
+            Relation::Equal => (Relation::Unequal, self),
+            Relation::Unequal => (Relation::Equal, self),
+            Relation::AtMost => {
+                self.addends.iter_mut().for_each(|addend| addend.0 = -addend.0);
+                (Relation::AtMost, Sum { constant: 1 - self.constant, ..self })
+            }
+        }
+    }
+}
+
+impl Store<'_> {
+    /// Posts that `truth`, a 0, a 1 or a variable, says whether the sum is so related to zero.
+    pub fn post_linear(&mut self, relation: Relation, mut sum: Sum, truth: Cell) -> Outcome {
+        let is_reified = truth != Cell::int(1);
+        match sum.addends[..] {
+            [(a, x), (b, y)]
+                if !is_reified && relation == Relation::Equal && a == -b && sum.constant == 0 =>
+            {
+                let (x, y) = (self.declare(x)?, self.declare(y)?);
+                return require(self.heap.unify(x, y));
+            }
+            // Most comparisons with a number need only a change of domain.
+            [] | [_] if !is_reified && self.enforce(relation, &sum)? => return Ok(()),
+            _ => {}
+        }
+        if i128::from(clamp(sum.constant)) != sum.constant {
+            let constant = IBig::from(std::mem::take(&mut sum.constant));
+            sum.addends.push((1, self.heap.number(&constant.into())));
+        }
+        let head = [truth, Cell::count(relation as usize), Cell::int(sum.constant as i64)];
+        let addends =
+            sum.addends.iter().flat_map(|&(coefficient, term)| [Cell::int(coefficient), term]);
+        let operands: Vec<Cell> = head.into_iter().chain(addends).collect();
+        let propagator =
+            self.post(if is_reified { Kind::Reified } else { Kind::Linear }, &operands);
+        let event = match relation {
+            Relation::Unequal if !is_reified => Event::Value,
+            Relation::Equal | Relation::Unequal if sum.addends.len() <= 2 => Event::Change,
+            _ => Event::Bounds,
+        };
+        self.subscribe(propagator, truth, Event::Value)?;
+        sum.addends.iter().try_for_each(|&(_, term)| self.subscribe(propagator, term, event))
+    }
+
+    /// Says whether the propagator is entailed.
+    #[inline]
+    pub fn propagate_linear(&mut self, propagator: Propagator) -> Outcome<bool> {
+        let ([truth], (relation, sum)) = (propagator.first(self.heap), Sum::of(self, propagator));
+        match truth.as_int() {
+            Some(1) => self.enforce(relation, &sum),
+            Some(_) => {
+                let (relation, sum) = sum.negated(relation);
+                self.enforce(relation, &sum)
+            }
+            None => {
+                let Some(holds) = self.decide(relation, &sum)? else { return Ok(false) };
+                self.fix(truth, &Number::Int(holds.into())).map(|()| true)
+            }
+        }
+    }
+
+    /// Whether the relation holds, if that is certain already.
+    fn decide(&mut self, relation: Relation, sum: &Sum) -> Outcome<Option<bool>> {
+        if sum.addends.iter().all(|addend| !addend.1.is_var()) {
+            return Ok(Some(holds(relation, &self.exact_part(sum)?)));
+        }
+        let (least, most) = self.extent(sum);
+        let (least, most) = (least.total(-ENDLESS), most.total(ENDLESS));
+        let cannot_be_zero = match sum.addends[..] {
+            [(a, x)] => root(a, sum.constant).is_none_or(|value| !self.contains(x, clamp(value))),
+            _ => least > 0 || most < 0,
+        };
+        Ok(match relation {
+            Relation::AtMost => (most <= 0 || least > 0).then_some(most <= 0),
+            _ => cannot_be_zero.then_some(relation == Relation::Unequal),
+        })
+    }
+
+    /// Prunes the domains, and says whether the relation is now sure to hold.
+    #[inline]
+    fn enforce(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
+        let variables = sum.addends.iter().filter(|addend| addend.1.is_var()).count();
+        if variables <= 1 && variables < sum.addends.len() {
+            return self.enforce_with_big(relation, sum);
+        }
+        match (relation, &sum.addends[..]) {
+            (Relation::Equal, []) => require(sum.constant == 0).map(|()| true),
+            (Relation::Unequal, []) => require(sum.constant != 0).map(|()| true),
+            (Relation::AtMost, []) => require(sum.constant <= 0).map(|()| true),
+            (Relation::Equal, &[(a, x)]) => {
+                let value = root(a, sum.constant);
+                require(value.is_some())?;
+                let small = value.and_then(|value| i64::try_from(value).ok()).map(Number::Int);
+                self.fix(x, &small.unwrap_or_else(|| IBig::from(value.unwrap_or(0)).into()))
+                    .map(|()| true)
+            }
+            (Relation::Unequal, &[(a, x)]) => {
+                let Some(value) = root(a, sum.constant).map(clamp) else {
+                    return self.declare(x).map(|_| true);
+                };
+                self.exclude(x, value).map(|()| INF < value && value < SUP)
+            }
+            (Relation::Unequal, _) => Ok(false),
+            (Relation::Equal, &[(a @ (1 | -1), x), (b @ (1 | -1), y)])
+                if sum.constant.abs() < SUP.into() =>
+            {
+                let constant = sum.constant as i64;
+                self.restrict(x, &self.domain(y).mapped(-a * b, -a * constant))?;
+                let x = self.heap.deref(x);
+                self.restrict(y, &self.domain(x).mapped(-a * b, -b * constant)).map(|()| false)
+            }
+            _ => self.enforce_bounds(relation, sum),
+        }
+    }
+
+    /// No addend may go further from its own extreme than the others leave room for.
+    fn enforce_bounds(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
+        let (least, most) = self.extent(sum);
+        let is_equal = relation == Relation::Equal;
+        require(least.total(-ENDLESS) <= 0 && (!is_equal || most.total(ENDLESS) >= 0))?;
+        let ranges: SmallVec<[(i128, i128); 6]> =
+            sum.addends.iter().map(|&it| self.range(it)).collect();
+        for (&(coefficient, term), (low, high)) in sum.addends.iter().zip(ranges) {
+            let at_most = -least.without(low, -ENDLESS);
+            let at_least = if is_equal { -most.without(high, ENDLESS) } else { -ENDLESS };
+            if at_least > low || at_most < high {
+                let (from, to) =
+                    if coefficient > 0 { (at_least, at_most) } else { (-at_most, -at_least) };
+                let divisor = coefficient.abs();
+                self.bound(
+                    term,
+                    clamp(-divide_down(-from, divisor)),
+                    clamp(divide_down(to, divisor)),
+                )?;
+            }
+        }
+        Ok(!is_equal && self.extent(sum).1.total(ENDLESS) <= 0)
+    }
+
+    /// A big integer is a point at the end of a domain, so the last step must be taken exactly.
+    #[cold]
+    fn enforce_with_big(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
+        let known = self.exact_part(sum)?;
+        let Some(&(coefficient, variable)) = sum.addends.iter().find(|addend| addend.1.is_var())
+        else {
+            return require(holds(relation, &known)).map(|()| true);
+        };
+        if relation == Relation::Equal {
+            require((&known % coefficient) == 0)?;
+            return self.fix(variable, &(-known / coefficient).into()).map(|()| true);
+        }
+        match i128::try_from(&known).ok().filter(|known| known.abs() < ENDLESS / 2) {
+            Some(constant) => self.enforce(
+                relation,
+                &Sum { constant, addends: [(coefficient, variable)][..].into() },
+            ),
+            None if relation == Relation::AtMost && known > IBig::ZERO => {
+                let end = if coefficient > 0 { INF } else { SUP };
+                self.restrict(variable, &Domain::interval(end, end)).map(|()| false)
+            }
+            None => Ok(false),
+        }
+    }
+
+    fn exact_part(&self, sum: &Sum) -> Outcome<IBig> {
+        let mut known = IBig::from(sum.constant);
+        for &(coefficient, term) in sum.addends.iter().filter(|addend| !addend.1.is_var()) {
+            let value = self.heap.as_number(term).and_then(|number| number.to_big());
+            known += value.ok_or_else(|| self.heap.mismatch("integer", term))? * coefficient;
+        }
+        Ok(known)
+    }
+
+    #[inline]
+    fn range(&self, (coefficient, term): (i64, Cell)) -> (i128, i128) {
+        let (low, high) = self.bounds(self.heap.deref(term));
+        let scaled = |bound: i64| i128::from(coefficient) * i128::from(bound);
+        let sign = i128::from(coefficient.signum());
+        let low = if low == INF { -sign * ENDLESS } else { scaled(low) };
+        let high = if high == SUP { sign * ENDLESS } else { scaled(high) };
+        if coefficient > 0 { (low, high) } else { (high, low) }
+    }
+
+    /// The least and the most that a sum can be.
+    #[inline]
+    fn extent(&self, sum: &Sum) -> (Extreme, Extreme) {
+        let start = Extreme { finite: sum.constant, endless: 0 };
+        sum.addends
+            .iter()
+            .map(|&addend| self.range(addend))
+            .fold((start, start), |(least, most), (low, high)| (least.with(low), most.with(high)))
+    }
+}
+
+/// A sum of bounds, of which some may be endless.
+#[derive(Clone, Copy)]
+struct Extreme {
+    finite: i128,
+    endless: usize,
+}
+
+impl Extreme {
+    #[inline]
+    fn with(self, bound: i128) -> Extreme {
+        if bound.abs() == ENDLESS {
+            Extreme { endless: self.endless + 1, ..self }
+        } else {
+            Extreme { finite: self.finite + bound, ..self }
+        }
+    }
+
+    #[inline]
+    fn total(self, end: i128) -> i128 {
+        if self.endless > 0 { end } else { self.finite }
+    }
+
+    #[inline]
+    fn without(self, bound: i128, end: i128) -> i128 {
+        match self.endless {
+            0 => self.finite - bound,
+            1 if bound == end => self.finite,
+            _ => end,
+        }
+    }
+}
+
+fn holds(relation: Relation, sum: &IBig) -> bool {
+    match relation {
+        Relation::Equal => sum.is_zero(),
+        Relation::Unequal => !sum.is_zero(),
+        Relation::AtMost => *sum <= IBig::ZERO,
+    }
+}
+
+/// The integer `X` for which `coefficient * X + constant` is zero.
+#[inline]
+fn root(coefficient: i64, constant: i128) -> Option<i128> {
+    let value = divide_down(-constant * i128::from(coefficient.signum()), coefficient.abs());
+    (value * i128::from(coefficient) == -constant).then_some(value)
+}
+
+#[inline]
+fn divide_down(dividend: i128, divisor: i64) -> i128 {
+    match i64::try_from(dividend) {
+        _ if divisor == 1 => dividend,
+        Ok(small) => small.div_euclid(divisor).into(),
+        Err(_) => dividend.div_euclid(divisor.into()),
+    }
+}

@@ -1,0 +1,352 @@
+//! The constraint store, which lies on the heap, so that backtracking, copying and collection need
+//! know nothing of it.
+//!
+//! A variable's attribute is `fd(Domain, OnValue, OnBounds, OnChange)`, with the propagators that
+//! each event wakes. A propagator is `propagator(IsEntailed, IsQueued, Kind, Operands...)`.
+
+use std::collections::VecDeque;
+
+use super::domain::{Domain, INF, SUP, point};
+use crate::term::{Atom, Cell, Error, Heap, Number};
+
+/// After so many changes to endless domains in one go, they wake nothing more: `X #> Y, Y #> X,
+/// X #> 0` would go on for ever. The constraints still hold, and are checked as values come.
+const MOST_ENDLESS_CHANGES: usize = 1000;
+const NO: Cell = Cell::int(0);
+const YES: Cell = Cell::int(1);
+
+pub enum Stop {
+    /// The constraints cannot all hold.
+    Inconsistent,
+    Error(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Error(error)
+    }
+}
+
+pub type Outcome<T = ()> = Result<T, Stop>;
+
+pub fn require(holds: bool) -> Outcome {
+    if holds { Ok(()) } else { Err(Stop::Inconsistent) }
+}
+
+/// What happens to a variable. Each is also those after it.
+#[derive(Clone, Copy)]
+pub enum Event {
+    Value = 1,
+    Bounds,
+    Change,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Kind {
+    Linear,
+    Reified,
+    ReifiedIn,
+    Function,
+    Different,
+    Element,
+    // These cost more, and wait until the others are done.
+    Distinct,
+    Table,
+    Circuit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Propagator(pub Cell);
+
+impl Propagator {
+    #[inline]
+    pub fn kind(self, heap: &Heap) -> Kind {
+        use Kind::*;
+        let all =
+            [Linear, Reified, ReifiedIn, Function, Different, Element, Distinct, Table, Circuit];
+        all[heap.cells()[self.0.address() + 3].int_value() as usize]
+    }
+
+    #[inline]
+    pub fn operands(self, heap: &Heap) -> &[Cell] {
+        &heap.cells()[self.0.arg_addresses(heap.cells())][3..]
+    }
+
+    /// The first operands, dereferenced.
+    #[inline]
+    pub fn first<const N: usize>(self, heap: &Heap) -> [Cell; N] {
+        std::array::from_fn(|index| heap.deref(heap.cells()[self.0.address() + 4 + index]))
+    }
+
+    pub fn replace_operand(self, heap: &mut Heap, index: usize, operand: Cell) {
+        heap.assign(self.0.address() + 4 + index, operand);
+    }
+
+    #[inline]
+    pub fn is_entailed(self, heap: &Heap) -> bool {
+        heap.cells()[self.0.address() + 1] == YES
+    }
+
+    /// It holds whatever comes, and need never run again.
+    #[inline]
+    pub fn entail(self, heap: &mut Heap) {
+        heap.assign(self.0.address() + 1, YES);
+    }
+
+    /// No queue outlives its built-in, so this is not trailed.
+    #[inline]
+    fn set_queued(self, heap: &mut Heap, is_queued: Cell) {
+        heap.fill(self.0.address() + 2, is_queued);
+    }
+}
+
+pub struct Store<'a> {
+    pub heap: &'a mut Heap,
+    /// The cheap propagators that wait to run, and the costly.
+    queues: [VecDeque<Propagator>; 2],
+    endless_changes: usize,
+}
+
+/// Reading. A term here is dereferenced, and is an integer or has the attribute.
+impl Store<'_> {
+    pub fn new(heap: &mut Heap) -> Store<'_> {
+        Store { heap, queues: Default::default(), endless_changes: 0 }
+    }
+
+    #[inline]
+    fn attribute(&self, term: Cell) -> Option<Cell> {
+        self.heap.attribute(term, Atom::CLPFD)
+    }
+
+    #[inline]
+    fn intervals(&self, attribute: Cell) -> &[Cell] {
+        let cells = self.heap.cells();
+        &cells[cells[attribute.address() + 1].arg_addresses(cells)]
+    }
+
+    /// The hook of a variable just bound may not have run yet, so it can be anything.
+    #[inline]
+    pub fn bounds(&self, term: Cell) -> (i64, i64) {
+        if let Some(value) = term.as_int() {
+            return (value, value);
+        }
+        match self.attribute(term).map(|attribute| self.intervals(attribute)) {
+            Some([low, .., high]) => (low.int_value(), high.int_value()),
+            _ => point(self.heap, term).map_or((INF, SUP), |value| (value, value)),
+        }
+    }
+
+    #[inline]
+    pub fn domain(&self, term: Cell) -> Domain {
+        match self.attribute(term) {
+            Some(attribute) => Domain::load(self.intervals(attribute)),
+            None => Domain::of([self.bounds(term)]),
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, term: Cell, value: i64) -> bool {
+        let Some(attribute) = self.attribute(term) else {
+            return self.domain(term).meets(value, value);
+        };
+        let mut intervals = self.intervals(attribute).chunks_exact(2);
+        intervals.find(|it| value <= it[1].int_value()).is_some_and(|it| it[0].int_value() <= value)
+    }
+
+    /// The number of values, unless there is no end to them.
+    #[inline]
+    pub fn size(&self, term: Cell) -> Option<u64> {
+        let Some(attribute) = self.attribute(term) else { return (!term.is_var()).then_some(1) };
+        let (low, high) = self.bounds(term);
+        let intervals = self.intervals(attribute).chunks_exact(2);
+        let size = intervals.map(|it| it[1].int_value().abs_diff(it[0].int_value()) + 1).sum();
+        (low > INF && high < SUP).then_some(size)
+    }
+
+    /// Whether any propagator has ever waited on a variable.
+    pub fn is_subscribed(&self, term: Cell) -> bool {
+        self.attribute(term).is_some_and(|it| self.heap.args(it)[1..] != [Cell::NIL; 3])
+    }
+
+    /// The propagators that still wait on a variable.
+    pub fn propagators(&self, term: Cell) -> Vec<Propagator> {
+        let lists = self.attribute(term).map_or(&[][..], |it| &self.heap.args(it)[1..]);
+        let all = lists.iter().flat_map(|&list| self.heap.elements(list)).map(Propagator);
+        all.filter(|propagator| !propagator.is_entailed(self.heap)).collect()
+    }
+}
+
+/// Changing.
+impl Store<'_> {
+    /// Makes sure that a term is an integer or has the attribute, and gives it dereferenced.
+    #[inline]
+    pub fn declare(&mut self, term: Cell) -> Outcome<Cell> {
+        let term = self.heap.deref(term);
+        if !term.is_var() {
+            point(self.heap, term).ok_or_else(|| Error::type_error("integer", term))?;
+        } else if self.attribute(term).is_none() {
+            let domain = Domain::interval(INF, SUP).store(self.heap);
+            let attribute =
+                self.heap.compound(Atom::FD, &[domain, Cell::NIL, Cell::NIL, Cell::NIL]);
+            self.heap.put_attribute(term, Atom::CLPFD, attribute);
+        }
+        Ok(self.heap.deref(term))
+    }
+
+    /// Keeps the values from `low` to `high`.
+    #[inline]
+    pub fn bound(&mut self, term: Cell, low: i64, high: i64) -> Outcome {
+        let (least, most) = self.bounds(self.heap.deref(term));
+        if low <= least && most <= high {
+            return Ok(());
+        }
+        self.restrict(term, &Domain::interval(low, high))
+    }
+
+    pub fn restrict(&mut self, term: Cell, allowed: &Domain) -> Outcome {
+        let term = self.declare(term)?;
+        let old = self.domain(term);
+        let new = old.intersection(allowed);
+        if new == old { Ok(()) } else { self.shrink(term, &new) }
+    }
+
+    /// Takes away a value, unless that point stands for many.
+    #[inline]
+    pub fn exclude(&mut self, term: Cell, value: i64) -> Outcome {
+        let term = self.heap.deref(term);
+        if value == INF || value == SUP || !self.contains(term, value) {
+            return Ok(());
+        }
+        let term = self.declare(term)?;
+        let mut domain = self.domain(term);
+        let place = domain.0.partition_point(|interval| interval.1 < value);
+        match domain.0[place] {
+            (low, high) if low == high => _ = domain.0.remove(place),
+            (low, _) if low == value => domain.0[place].0 += 1,
+            (_, high) if high == value => domain.0[place].1 -= 1,
+            (_, high) => {
+                domain.0[place].1 = value - 1;
+                domain.0.insert(place + 1, (value + 1, high));
+            }
+        }
+        self.shrink(term, &domain)
+    }
+
+    /// Gives a declared term a domain that is strictly smaller.
+    #[inline]
+    fn shrink(&mut self, term: Cell, domain: &Domain) -> Outcome {
+        let (Some(&(low, _)), Some(&(_, high)), Some(attribute)) =
+            (domain.0.first(), domain.0.last(), self.attribute(term))
+        else {
+            return Err(Stop::Inconsistent);
+        };
+        let is_endless = low == INF || high == SUP;
+        if low == high && !is_endless {
+            self.bind(term, attribute, Cell::int(low));
+            return Ok(());
+        }
+        let event = if self.bounds(term) == (low, high) { Event::Change } else { Event::Bounds };
+        let stored = domain.store(self.heap);
+        self.heap.assign(attribute.address() + 1, stored);
+        self.endless_changes += usize::from(is_endless);
+        if !is_endless || self.endless_changes <= MOST_ENDLESS_CHANGES {
+            self.wake(attribute, event);
+        }
+        Ok(())
+    }
+
+    /// Makes a term equal to an integer of any size.
+    pub fn fix(&mut self, term: Cell, value: &Number) -> Outcome {
+        let (term, value) = (self.heap.deref(term), self.heap.number(value));
+        let Some(attribute) = self.attribute(term) else {
+            return require(self.heap.unify(term, value));
+        };
+        require(point(self.heap, value).is_some_and(|value| self.contains(term, value)))?;
+        self.bind(term, attribute, value);
+        Ok(())
+    }
+
+    /// The machine need call no hook for a variable that has only this attribute.
+    #[inline]
+    fn bind(&mut self, variable: Cell, attribute: Cell, value: Cell) {
+        if self.heap.args(self.heap.attributes(variable))[2] == Cell::NIL
+            && self.heap.args(self.heap.attributes(variable))[0] == Atom::CLPFD.into()
+        {
+            self.heap.assign(variable.address(), value);
+        } else {
+            self.heap.unify(variable, value);
+        }
+        self.wake(attribute, Event::Value);
+    }
+
+    /// The hook: a variable with this attribute has been unified with `term`.
+    pub fn unified(&mut self, attribute: Cell, term: Cell) -> Outcome {
+        let term = self.declare(term)?;
+        if let Some(other) = self.attribute(term) {
+            self.wake(other, Event::Value);
+            for place in 2..=4 {
+                let own: Vec<Cell> =
+                    self.heap.elements(self.heap.cells()[attribute.address() + place]).collect();
+                let both =
+                    self.heap.list_with_tail(own, self.heap.cells()[other.address() + place]);
+                self.heap.assign(other.address() + place, both);
+            }
+        }
+        self.wake(attribute, Event::Value);
+        self.restrict(term, &Domain::load(self.intervals(attribute)))
+    }
+
+    /// Makes a propagator, and queues it.
+    pub fn post(&mut self, kind: Kind, operands: &[Cell]) -> Propagator {
+        let args = [&[NO, NO, Cell::count(kind as usize)], operands].concat();
+        let propagator = Propagator(self.heap.compound(Atom::PROPAGATOR, &args));
+        self.enqueue(propagator);
+        propagator
+    }
+
+    pub fn subscribe(&mut self, propagator: Propagator, term: Cell, event: Event) -> Outcome {
+        let term = self.declare(term)?;
+        if let Some(attribute) = self.attribute(term) {
+            let address = attribute.address() + 1 + event as usize;
+            let list = self.heap.cons(propagator.0, self.heap.cells()[address]);
+            self.heap.assign(address, list);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn wake(&mut self, attribute: Cell, event: Event) {
+        for place in event as usize..=Event::Change as usize {
+            let mut list = self.heap.cells()[attribute.address() + 1 + place];
+            while list != Cell::NIL {
+                self.enqueue(Propagator(self.heap.cells()[list.address()]));
+                list = self.heap.cells()[list.address() + 1];
+            }
+        }
+    }
+
+    #[inline]
+    fn enqueue(&mut self, propagator: Propagator) {
+        if self.heap.cells()[propagator.0.address() + 1..][..2] == [NO, NO] {
+            propagator.set_queued(self.heap, YES);
+            let is_costly = propagator.kind(self.heap) >= Kind::Distinct;
+            self.queues[usize::from(is_costly)].push_back(propagator);
+        }
+    }
+
+    #[inline]
+    pub fn dequeue(&mut self) -> Option<Propagator> {
+        let propagator = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front())?;
+        propagator.set_queued(self.heap, NO);
+        Some(propagator)
+    }
+
+    /// Leaves the queue to a woken goal, so that the machine can collect garbage and see Ctrl-C.
+    pub fn pause(&mut self) -> Outcome {
+        let variable = self.heap.new_var();
+        while let Some(propagator) = self.dequeue() {
+            self.subscribe(propagator, variable, Event::Value)?;
+        }
+        require(self.heap.unify(variable, NO))
+    }
+}
