@@ -33,6 +33,13 @@ prove_body(Goal, Theory-Caller, _) :- '$prove_by'(Goal, Theory, Theory, Caller).
 
 prove_apart(Goal, Run) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body, Run, Level).
 
+%! '$literal_in'(+Clause, ?Literal)
+%  Aleph's in/2: Literal is in a clause or a conjunction.
+'$literal_in'((Head :- Body), Literal) :- !,
+    ( Literal = Head ; Body \== true, '$literal_in'(Body, Literal) ).
+'$literal_in'((First, Rest), Literal) :- !, ( Literal = First ; '$literal_in'(Rest, Literal) ).
+'$literal_in'(Literal, Literal).
+
 %! inverse_resolve(+Resolvent, +C1, -C2)
 %! inverse_resolve(+Resolvent, +C1, -C2, +Options)
 %  C2 resolves with C1 to give Resolvent. The first answer is the shortest, with variables for the

@@ -124,6 +124,7 @@ const LEARNING: &[&[Builtin]] = &[
     learning::experiments::BUILTINS,
     learning::theory::BUILTINS,
     learning::relations::BUILTINS,
+    learning::aleph::BUILTINS,
     learning::clauses::BUILTINS,
     learning::loaded::BUILTINS,
     learning::models::BUILTINS,

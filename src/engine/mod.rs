@@ -23,6 +23,7 @@ const TOPICS: &[Topic] = &[Topic {
         directives::BUILTINS,
         load::modules::BUILTINS,
         load::problem::BUILTINS,
+        load::database::BUILTINS,
         messages::BUILTINS,
         help::BUILTINS,
     ],

@@ -28,7 +28,7 @@ pub trait Host: Driver {
 
     /// What `set/2` has chosen.
     fn settings(&mut self) -> Settings {
-        self.declarations().settings.clone()
+        self.declarations().settings()
     }
 
     fn heap(&mut self) -> &mut Heap {
@@ -80,7 +80,7 @@ pub trait Host: Driver {
         let id = program.own(heap, target)?;
         program[id].is_dynamic |= was_undefined;
         program[id].is_learned_only |= was_undefined;
-        program.erase_where(id, |origin| origin == Origin::Learned);
+        erase_learned(program, id);
         for clause in checked {
             program.add(id, clause, Origin::Learned, End::Back);
         }
@@ -105,10 +105,18 @@ pub trait Host: Driver {
     fn forget(&mut self, target: Functor) {
         let program = self.program();
         let Some(id) = program.find(Owner::User, target) else { return };
-        program.erase_where(id, |origin| origin == Origin::Learned);
+        erase_learned(program, id);
         let hides = program.find(Owner::Library, target).is_some_and(|id| program[id].is_defined());
         if hides && program[id].is_learned_only && program[id].clauses.len() == 0 {
             program.abolish(id);
         }
+    }
+}
+
+/// Tabling that a learner has turned on goes with its clauses.
+fn erase_learned(program: &mut Program, id: PredicateId) {
+    program.erase_where(id, |origin| origin == Origin::Learned);
+    if program[id].is_learned_only && program[id].tabling.is_some() {
+        program.set_tabling(id, None);
     }
 }

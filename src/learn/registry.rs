@@ -29,6 +29,7 @@ pub const LEARNERS: &[Learner] = &[
     relational::FOIL,
     relational::PROGOL,
     relational::CIGOL,
+    relational::SMALLEST,
     auto::AUTO,
     user::PROLOG,
 ];
@@ -90,7 +91,7 @@ impl Choice {
                 let mut setup = relational::Setup::new(host, self)?;
                 let examples = examples.map(|list| host.heap().expect_list(list));
                 setup.request.examples = examples.transpose()?;
-                Box::new(setup.experiment(host)?)
+                setup.experiment(host)?
             }
         })
     }

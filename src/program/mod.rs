@@ -4,6 +4,7 @@
 //! straight from its records while it keeps changing, or if it is a large table of facts.
 
 mod clauses;
+mod hide;
 mod index;
 mod link;
 mod modules;

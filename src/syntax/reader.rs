@@ -45,6 +45,12 @@ pub struct Reader<'text> {
 }
 
 impl<'text> Reader<'text> {
+    /// For a source file, whose first line is skipped if it starts with `#`.
+    pub fn for_source(text: &'text str) -> Reader<'text> {
+        let comment = text.lines().next().filter(|_| text.starts_with('#'));
+        Reader { offset: comment.map_or(0, str::len), ..Reader::new(text) }
+    }
+
     pub fn new(text: &'text str) -> Reader<'text> {
         let script_line = text.lines().next().filter(|_| text.starts_with("#!"));
         Reader {

@@ -1,5 +1,6 @@
 //! The doors that all learners share. Each hands its work to the family that it belongs to.
 
+pub mod aleph;
 mod callback;
 pub mod cases;
 pub mod classifiers;
@@ -104,6 +105,9 @@ fn evaluate(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let mut thing = session.heap().expect_bound(args[0])?;
     session.heap().require_acyclic(thing)?;
+    if aleph::show(session, thing)? {
+        return Ok(true);
+    }
     if let Some(text) = report_text(session.heap(), thing) {
         return session.streams.print(&text).map(|()| true);
     }

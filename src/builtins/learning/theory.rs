@@ -65,11 +65,16 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
     // Without the user's operators the file reads the same anywhere.
     let (syntax, mut text) = (Syntax::default(), String::from(":- encoding(utf8).\n"));
     for target in targets(session) {
+        let is_tabled =
+            session.program.user_predicate(target).is_some_and(|it| it.tabling.is_some());
         let (clauses, heap) = (session.learned(target), session.heap());
         // The declaration defines a target that has no clauses.
         let indicator = heap.indicator(target);
         let indicator = write_term(heap, &syntax, indicator, &WriteOptions::quoted())?;
         text += &format!("\n:- dynamic(({indicator})).\n");
+        if is_tabled {
+            text += &format!(":- table(({indicator})).\n");
+        }
         for clause in clauses {
             text += &write_clause(heap, &syntax, clause)?;
         }

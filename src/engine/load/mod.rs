@@ -1,6 +1,8 @@
 //! Consulting: finding a file, and replacing what it defined before.
 
 mod conditional;
+pub mod database;
+mod examples;
 pub mod libraries;
 mod loader;
 pub mod modules;

@@ -1,105 +1,97 @@
-//! What every relational learner shares: its task, its folds, and its theory as a model.
+//! What every relational learner shares: its targets, its folds, and what it tells the user.
 
-use super::problem::{Examples, Request, Settings, Task};
+use super::budget::Budget;
+use super::method::Method;
+use super::model::RelationalModel;
+use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory};
-use super::{indicators, scoring};
+use super::scoring;
 use crate::learn::evaluation::{Report, Split};
 use crate::learn::experiment::{Experiment, Model};
 use crate::learn::host::Host;
-use crate::learn::learner::Constructor;
 use crate::learn::options::Common;
-use crate::learn::registry::Choice;
 use crate::learn::run::Run;
-use crate::term::{Atom, Cell, Functor, Heap, Record, Result};
+use crate::term::{Cell, Error, ErrorKind, Heap, Record, Result};
 use crate::text::layout::counted;
 
-/// What is particular to one relational learner.
-pub trait Method: Sync {
-    fn fit(&self, prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory>;
-
-    /// What to change when positives are left uncovered.
-    fn advice(&self, settings: &Settings) -> String;
-
-    /// Whether the target is among the background when nobody has said what that is.
-    fn offers_recursion(&self) -> bool {
-        false
-    }
-}
-
-/// A learner with its options checked. The caller may still add to the request.
-pub struct Setup {
-    method: Box<dyn Method>,
-    pub request: Request,
-    pub common: Common,
-}
-
+/// Its examples are those of each target in turn.
 pub struct RelationalExperiment {
-    method: Box<dyn Method>,
-    task: Task,
-    examples: Examples,
-    common: Common,
-}
-
-impl Setup {
-    pub fn new(host: &mut dyn Host, choice: &Choice) -> Result<Setup> {
-        let Constructor::Relations(new) = choice.learner.new else {
-            unreachable!("{} does not learn relations", choice.learner.name)
-        };
-        let (mut settings, heap) = (host.settings(), &*host.heap());
-        let options = choice.options(heap)?;
-        settings.apply(&options)?;
-        let method = new(&options)?;
-        let request = Request {
-            target: options.get("target").map(|it| heap.expect_indicator(it)).transpose()?,
-            background: options.get("background").map(|list| indicators(heap, list)).transpose()?,
-            offers_recursion: method.offers_recursion(),
-            settings,
-            seed: choice.common.seed,
-            ..Request::default()
-        };
-        Ok(Setup { method, request, common: choice.common })
-    }
-
-    pub fn experiment(self, host: &mut dyn Host) -> Result<RelationalExperiment> {
-        let (task, examples) = Task::new(host, self.request)?;
-        Ok(RelationalExperiment { method: self.method, task, examples, common: self.common })
-    }
+    pub method: Box<dyn Method>,
+    pub tasks: Vec<(Task, Examples)>,
+    pub common: Common,
 }
 
 impl Experiment for RelationalExperiment {
     fn strata(&self) -> Vec<u32> {
-        let Examples { all, positives } = &self.examples;
-        (0..all.len()).map(|number| u32::from(number >= *positives)).collect()
+        let strata = self.tasks.iter().zip(0..).flat_map(|((_, examples), target)| {
+            (0..examples.all.len()).map(move |it| 2 * target + u32::from(it >= examples.positives))
+        });
+        strata.collect()
     }
 
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
-        let RelationalExperiment { task, examples, .. } = self;
-        let mut prover = Prover::new(task, examples.positives(), host, run.threads);
-        let theory = self.method.fit(&mut prover, examples, run)?;
-        let covered = prover.covered(&theory, 0..theory.0.len(), examples.positives())?;
-        if let Some(first) = covered.zeroes().next() {
-            run.warn(self.shortfall(covered.count_zeroes(..), first));
+        let (mut theory, mut terms) = (Theory::default(), Vec::new());
+        for (task, examples) in &self.tasks {
+            let budget = &mut self.method.budget(task, run, &self.common, 1);
+            let own = theory
+                .while_installed(host, &[], |host| self.method.learn(host, examples, run, budget));
+            let own =
+                own.or_else(|error| show_best_if_interrupted(host, &theory, budget, error))?;
+            theory = theory.with(own.0);
+            budget.warning().inspect(|&warning| run.warn(warning.into()));
+            let covered = theory.while_installed(host, &[task.target], |host| {
+                Prover::new(task, &[], host, 1).covered_as_installed(None, examples.positives())
+            })?;
+            if let Some(first) = covered.zeroes().next()
+                && let Some(advice) = self.method.advice(&task.settings)
+            {
+                run.warn(shortfall(budget, examples, covered.count_zeroes(..), first, advice));
+            }
+            run.monitor.check()?;
+            task.report_faults(host);
+            terms.extend(examples.to_terms(host.heap(), task));
         }
-        run.monitor.check()?;
-        task.report_faults(host);
-        let terms = examples.to_term(host.heap(), task);
+        let terms = host.heap().list(&terms);
         host.declarations().latest = Some((theory.clone(), Record::new(host.heap(), terms)));
-        Ok(Box::new(RelationalModel { theory, target: Some(task.target) }))
+        let targets = self.tasks.iter().map(|(task, _)| task.target).collect();
+        Ok(Box::new(RelationalModel { theory, targets }))
     }
 
     fn test(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>> {
-        let RelationalExperiment { task, examples, .. } = self;
-        let quiet = Common { explain: false, ..self.common };
-        let threads_each = if splits.len() == 1 { run.threads } else { 1 };
-        let reports =
-            Prover::new(task, &[], host, run.threads).map(splits, true, |prover, split| {
-                let (train, test) = (examples.subset(&split.train), examples.subset(&split.test));
-                let mut prover = Prover::new(task, train.positives(), prover.driver, threads_each);
-                let mut run = Run::new(run.monitor.clone(), &quiet);
-                let theory = self.method.fit(&mut prover, &train, &mut run)?;
-                scoring::report(&mut prover, &theory, &test)
+        let (mut reports, mut start, mut known) = (Vec::<Report>::new(), 0, Theory::default());
+        for (task, examples) in &self.tasks {
+            let range = start..start + examples.all.len();
+            let own = |numbers: &[usize]| {
+                let numbers = numbers.iter().filter(|it| range.contains(it)).map(|it| it - start);
+                examples.subset(&Vec::from_iter(numbers))
+            };
+            let parts = known.while_installed(host, &[], |host| {
+                let theories =
+                    in_folds(host, task, splits, run, &self.common, |prover, split, run| {
+                        let budget = &mut self.method.budget(task, run, &self.common, 1);
+                        self.method.learn(prover.driver, &own(&split.train), run, budget)
+                    })?;
+                let score = |(theory, split): (_, &Split)| {
+                    scoring::score(host, task, theory, &own(&split.test))
+                };
+                theories.iter().zip(splits).map(score).collect::<Result<Vec<_>>>()
             })?;
-        task.report_faults(host);
+            task.report_faults(host);
+            let mut earlier = reports.into_iter();
+            reports = parts
+                .into_iter()
+                .map(|part| earlier.next().into_iter().rfold(part, |b, a| a.merge(b)))
+                .collect();
+            start = range.end;
+            // A later target's folds look this one up in its positives.
+            if start < self.tasks.iter().map(|it| it.1.all.len()).sum() {
+                let heap = &mut Heap::default();
+                let facts = Vec::from_iter(
+                    examples.positives().iter().map(|it| task.example_term(heap, it)),
+                );
+                known = known.with(facts.into_iter().map(|fact| Record::new(heap, fact)));
+            }
+        }
         Ok(reports)
     }
 
@@ -108,54 +100,66 @@ impl Experiment for RelationalExperiment {
     }
 }
 
-impl RelationalExperiment {
-    fn shortfall(&self, uncovered: usize, first: usize) -> String {
-        let RelationalExperiment { task, examples, .. } = self;
-        let (target, example) = (task.target, task.example_text(&examples.all[first]));
-        let what = match examples.positives {
-            all if all == uncovered => format!("no clause was found for {target}"),
-            all => format!(
-                "the clauses leave {} of {all} uncovered, such as {example}",
-                counted(uncovered, "positive")
-            ),
-        };
-        if task.modes.is_empty() {
-            return format!("{what}. There are no background predicates to build clauses from.");
-        }
-        format!("{what}. {}", self.method.advice(&task.settings))
-    }
+/// Does `work` on each split, in parallel and each with a quiet run of its own.
+pub fn in_folds<Output: Send>(
+    host: &mut dyn Host,
+    task: &Task,
+    splits: &[Split],
+    run: &Run,
+    common: &Common,
+    work: impl Fn(&mut Prover, &Split, &mut Run) -> Result<Output> + Sync,
+) -> Result<Vec<Output>> {
+    let threads = Some(if splits.len() == 1 { run.threads } else { 1 });
+    let quiet = Common { explain: false, threads, ..*common };
+    let fold = |prover: &mut Prover, split: &Split| {
+        work(prover, split, &mut Run::new(run.monitor.clone(), &quiet))
+    };
+    Prover::new(task, &[], host, run.threads).map(splits, true, fold)
 }
 
-pub struct RelationalModel {
-    theory: Theory,
-    /// A theory with no clauses that was read from a term has none.
-    target: Option<Functor>,
+/// Passes the error on.
+pub fn show_best_if_interrupted<T>(
+    host: &mut dyn Host,
+    earlier: &Theory,
+    budget: &Budget,
+    error: Error,
+) -> Result<T> {
+    let best = earlier.with(budget.best_so_far.0.clone());
+    if matches!(error.kind(), ErrorKind::Interrupt) && !best.0.is_empty() {
+        let clauses: String = best.0.iter().map(|clause| budget.task.clause_text(clause)).collect();
+        host.print(&format!("% The best so far, which is not asserted:\n{clauses}"))?;
+    }
+    Err(error)
 }
 
-impl RelationalModel {
-    /// Reads a list of clauses. The first is of the target.
-    pub fn from_term(heap: &mut Heap, list: Cell) -> Result<RelationalModel> {
-        let theory = Theory::read(heap, list)?;
-        Ok(RelationalModel { target: theory.predicates().first().copied(), theory })
+fn shortfall(
+    budget: &Budget,
+    examples: &Examples,
+    uncovered: usize,
+    first: usize,
+    advice: String,
+) -> String {
+    let task = budget.task;
+    let (target, example) = (task.target, task.example_text(&examples.all[first]));
+    let what = match examples.positives {
+        all if all == uncovered => format!("no clause was found for {target}"),
+        all => format!(
+            "the clauses leave {} of {all} uncovered, such as {example}",
+            counted(uncovered, "positive")
+        ),
+    };
+    if task.modes.is_empty() {
+        return format!("{what}. There are no background predicates to build clauses from.");
     }
-}
-
-impl Model for RelationalModel {
-    fn to_term(&self, heap: &mut Heap) -> Result<Cell> {
-        let clauses = self.theory.load(heap);
-        Ok(heap.list(&clauses))
-    }
-
-    fn assert(&self, host: &mut dyn Host, _: Cell, _: Option<Atom>) -> Result<()> {
-        self.target.map_or(Ok(()), |target| self.theory.assert(host, target))
-    }
-
-    fn text(&self, host: &mut dyn Host) -> Result<String> {
-        scoring::theory_text(host, &self.theory)
-    }
-
-    fn evaluate(&self, host: &mut dyn Host, examples: Cell) -> Result<Cell> {
-        let clauses = self.to_term(host.heap())?;
-        scoring::evaluate(host, clauses, examples)
+    let bounds = Vec::from_iter(
+        budget
+            .shortage
+            .map(|it| it.name())
+            .into_iter()
+            .chain(budget.bounds_reached.iter().map(String::as_str)),
+    );
+    match bounds.is_empty() {
+        true => format!("{what}. {advice}"),
+        false => format!("{what}. The search was stopped by {}. {advice}", bounds.join(" and ")),
     }
 }

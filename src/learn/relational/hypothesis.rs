@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::problem::Task;
+use super::problem::{Declarations, Task};
 use super::proof::Value;
 use crate::term::{Atom, Cell, Functor, Heap, Record};
 
@@ -15,20 +15,53 @@ impl RelationId {
     pub const EQUAL: RelationId = RelationId(0);
     pub const GREATER: RelationId = RelationId(1);
     pub const AT_MOST: RelationId = RelationId(2);
+    /// The same two, after a check that the value is a number.
+    pub const NUMBER_GREATER: RelationId = RelationId(3);
+    pub const NUMBER_AT_MOST: RelationId = RelationId(4);
+
+    pub fn is_comparison(self) -> bool {
+        self <= RelationId::NUMBER_AT_MOST
+    }
 }
 
 /// A goal with slots for a literal's arguments, as `atm(_, _, _)` or `_ = [_|_]`.
 pub struct Relation {
     /// The goal, and then the variable of each slot.
-    template: Record,
+    pub(super) template: Record,
+    pub functor: Functor,
     pub slots: usize,
+    /// Whether its slots are just the goal's arguments.
+    pub is_plain: bool,
     pub is_target: bool,
-    /// Whether its predicate has only facts, so that a call must end and has no other needs.
-    pub is_facts: bool,
+    /// How many clauses its predicate has, if all are facts.
+    pub facts: Option<usize>,
+    /// What Aleph's directives of these names have said of it.
+    pub is_lazy: bool,
+    pub is_commutative: bool,
+    pub is_symmetric: bool,
 }
 
 impl Relation {
     pub const MAX_SLOTS: usize = 60;
+
+    pub fn new(heap: &Heap, goal: Cell, slots: &[Cell]) -> Relation {
+        Relation {
+            template: Record::of_all(heap, &[&[goal], slots].concat()),
+            functor: heap.functor(goal).expect("a goal is callable"),
+            slots: slots.len(),
+            is_plain: heap.args(goal).iter().map(|&arg| heap.deref(arg)).eq(slots.iter().copied()),
+            is_target: false,
+            facts: None,
+            is_lazy: false,
+            is_commutative: false,
+            is_symmetric: false,
+        }
+    }
+
+    /// Whether a call must end, and has no other needs.
+    pub fn is_facts(&self) -> bool {
+        self.facts.is_some()
+    }
 
     /// The goal, and its slots.
     pub fn load(&self, heap: &mut Heap) -> (Cell, SmallVec<[Cell; 8]>) {
@@ -51,28 +84,31 @@ impl Relations {
         let (mut relations, heap) = (Relations(Vec::new()), &mut Heap::default());
         for name in [Atom::EQUALS, Atom::GREATER, Atom::AT_MOST] {
             let goal = heap.skeleton(Functor::new(name, 2));
-            relations.add(heap, goal, heap.args(goal), false, false);
+            relations.add(Relation::new(heap, goal, heap.args(goal)));
+        }
+        for name in [Atom::GREATER, Atom::AT_MOST] {
+            let slots = [heap.new_var(), heap.new_var()];
+            let goals = [heap.compound("number", &slots[..1]), heap.compound(name, &slots)];
+            let goal = heap.conjunction(&goals);
+            relations.add(Relation::new(heap, goal, &slots));
         }
         relations
     }
 
-    pub fn add(
-        &mut self,
-        heap: &Heap,
-        goal: Cell,
-        slots: &[Cell],
-        is_target: bool,
-        is_facts: bool,
-    ) -> RelationId {
-        let template = Record::of_all(heap, &[&[goal], slots].concat());
-        let known = self
-            .0
-            .iter()
-            .position(|known| known.template == template && known.slots == slots.len());
+    pub fn add(&mut self, new: Relation) -> RelationId {
+        let known =
+            self.0.iter().position(|it| it.template == new.template && it.slots == new.slots);
         RelationId(known.unwrap_or_else(|| {
-            self.0.push(Relation { template, slots: slots.len(), is_target, is_facts });
+            self.0.push(new);
             self.0.len() - 1
         }) as u32)
+    }
+
+    pub fn describe(&mut self, id: RelationId, declarations: &Declarations) {
+        let relation = &mut self.0[id.0 as usize];
+        relation.is_lazy = declarations.lazy.contains(&relation.functor);
+        relation.is_commutative = declarations.commutative.contains(&relation.functor);
+        relation.is_symmetric = declarations.symmetric.contains(&relation.functor);
     }
 }
 
@@ -139,7 +175,7 @@ impl Literal {
         inputs.filter_map(|(_, arg)| arg.variable())
     }
 
-    fn to_term(&self, task: &Task, heap: &mut Heap, variables: &[Cell]) -> Cell {
+    pub fn to_term(&self, task: &Task, heap: &mut Heap, variables: &[Cell]) -> Cell {
         let cell = |arg: &Argument| match *arg {
             Argument::Variable(variable) => variables[variable],
             Argument::Constant(value) => task.values.lock().load(heap, value),
@@ -187,7 +223,7 @@ impl Hypothesis {
             let goal = literal.to_term(task, heap, &variables);
             match heap.match_compound(goal, Atom::IDENTICAL) {
                 Some([a, b]) if literal.relation == RelationId::EQUAL => _ = heap.unify(a, b),
-                _ => goals.push(goal),
+                _ => goals.extend(heap.conjuncts(goal)),
             }
         }
         let mut seen = rustc_hash::FxHashSet::default();

@@ -1,28 +1,38 @@
-//! Learning relations: FOIL, Progol and Cigol, and the clause operators beneath them.
+//! Learning relations: FOIL, Progol, Cigol and the smallest program, and
+//! the clause operators beneath them.
 
+mod budget;
 mod cigol;
+mod database;
 mod experiment;
 mod foil;
 mod hypothesis;
 mod learners;
 pub mod logic;
+mod method;
+mod model;
 pub mod problem;
 mod progol;
 pub mod proof;
 pub mod scoring;
+mod setup;
+mod smallest;
 
-pub use experiment::{Method, RelationalModel, Setup};
 pub use foil::foil_gain;
 pub use learners::{CIGOL, FOIL, PROGOL};
+pub use method::Method;
+pub use model::RelationalModel;
+pub use setup::Setup;
+pub use smallest::SMALLEST;
 
 use super::host::Host;
 use super::learner::Learner;
 use crate::term::{Cell, Error, Functor, Heap, Result};
-use problem::{Examples, Request, Task};
+use problem::{Examples, Request, Settings};
 use proof::Prover;
 
 /// Those whose options `set/2` gives values to.
-const LEARNERS: &[Learner] = &[FOIL, PROGOL, CIGOL];
+const LEARNERS: &[Learner] = &[FOIL, PROGOL, CIGOL, SMALLEST];
 
 /// The most specific clause that the modes allow for an example.
 pub fn bottom_clause(host: &mut dyn Host, example: Cell) -> Result<Cell> {
@@ -31,15 +41,10 @@ pub fn bottom_clause(host: &mut dyn Host, example: Cell) -> Result<Cell> {
     let (target, positive) = (heap.expect_callable(atom)?, heap.compound("pos", &[atom]));
     let mut terms = vec![positive];
     terms.extend(Examples::loaded(host)?);
-    let settings = host.settings();
-    let request = Request {
-        target: Some(target),
-        examples: Some(terms),
-        settings,
-        needs_no_negatives: true,
-        ..Request::default()
-    };
-    let (task, examples) = Task::new(host, request)?;
+    let settings = Settings { closes_world: Some(false), evaluation: None, ..host.settings() };
+    let request =
+        Request { target: Some(target), examples: Some(terms), settings, ..Request::default() };
+    let (task, examples) = request.tasks(host)?.remove(0);
     let fits = |(head, mode)| Some((head, task.slot_values(mode, &examples.all[0])?));
     let (head, row) = task.heads.iter().enumerate().find_map(fits).ok_or_else(|| {
         Error::domain("example", example).because("it matches no modeh/2 declaration")
@@ -51,6 +56,9 @@ pub fn bottom_clause(host: &mut dyn Host, example: Cell) -> Result<Cell> {
         false,
     )?;
     task.report_faults(host);
+    if bottom.is_cut_short {
+        host.warn(progol::CUT_SHORT);
+    }
     Ok(bottom.whole(&task).to_record(&task).load(host.heap()))
 }
 

@@ -1,18 +1,28 @@
 //! What a theory covers: as a report, or clause by clause for a person to read.
 
-use super::problem::{Coverage, Examples, Task};
+use fixedbitset::FixedBitSet;
+
+use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory};
 use crate::learn::evaluation::Report;
 use crate::learn::host::Host;
-use crate::term::{Cell, Error, Heap, Record, Result};
+use crate::term::{Cell, Error, Functor, Heap, Result};
 use crate::text::layout::counted;
 
-pub(super) fn report(prover: &mut Prover, theory: &Theory, examples: &Examples) -> Result<Report> {
-    let covered = prover.covered(theory, 0..theory.0.len(), &examples.all)?;
-    let mut report = Report::new(2, theory.0.len());
-    (0..examples.all.len()).for_each(|number| {
-        report.record(usize::from(number >= examples.positives), usize::from(!covered[number]))
-    });
+pub(super) fn score(
+    host: &mut dyn Host,
+    task: &Task,
+    theory: &Theory,
+    examples: &Examples,
+) -> Result<Report> {
+    let prove = |host: &mut dyn Host| {
+        Prover::new(task, &[], host, 1).covered_as_installed(None, &examples.all)
+    };
+    let covered = theory.while_installed(host, &[task.target], prove)?;
+    let mut report = Report::new(2, theory.without_directives().0.0.len());
+    for number in 0..examples.all.len() {
+        report.record(usize::from(number >= examples.positives), usize::from(!covered[number]));
+    }
     Ok(report)
 }
 
@@ -20,25 +30,23 @@ pub(super) fn report_term(heap: &mut Heap, report: &Report) -> Cell {
     report.to_term(heap, &["pos".into(), "neg".into()], Some(0))
 }
 
-/// Scores a list of clauses on a list of `pos/1` and `neg/1` terms.
-pub fn evaluate(host: &mut dyn Host, clauses: Cell, examples: Cell) -> Result<Cell> {
-    let theory = Theory::read(host.heap(), clauses)?;
+fn examples_of(host: &mut dyn Host, target: Functor, terms: &[Cell]) -> Result<(Task, Examples)> {
+    let settings = host.settings();
+    let task = Task::bare(host, target, settings)?;
+    let examples = Examples::from_terms(host.heap(), &task, terms)?;
+    Ok((task, examples))
+}
+
+/// Scores a theory on a list of `pos/1` and `neg/1` terms.
+pub fn evaluate(host: &mut dyn Host, theory: &Theory, examples: Cell) -> Result<Cell> {
     let terms = host.heap().expect_list(examples)?;
-    let mut targets = Vec::new();
-    for &term in &terms {
-        let (_, atom) = Examples::split(host.heap(), term)?;
-        targets.extend(host.heap().functor(atom).filter(|target| !targets.contains(target)));
-    }
-    let mut total = None;
+    let (targets, mut reports) = (Examples::predicates(host.heap(), &terms)?, Vec::new());
     for target in targets {
-        let settings = host.settings();
-        let task = Task::bare(host, target, settings)?;
-        let examples = Examples::from_terms(host.heap(), &task, &terms)?;
-        let part = report(&mut Prover::new(&task, &[], host, 1), &theory, &examples)?;
+        let (task, examples) = examples_of(host, target, &terms)?;
+        reports.push(score(host, &task, theory, &examples)?);
         task.report_faults(host);
-        total = Some(total.into_iter().fold(part, Report::merge));
     }
-    let total = total.ok_or_else(|| {
+    let total = reports.into_iter().reduce(Report::merge).ok_or_else(|| {
         Error::domain("non_empty_list", examples).because("there are no examples to score on")
     })?;
     Ok(report_term(host.heap(), &total))
@@ -47,45 +55,60 @@ pub fn evaluate(host: &mut dyn Host, clauses: Cell, examples: Cell) -> Result<Ce
 /// The clauses, each with the positives and negatives that it covers. The examples are those that
 /// it was learned from, if it is the latest theory, and else those that are loaded.
 pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
-    let Some(&target) = theory.predicates().first() else { return Ok("% No clauses.\n".into()) };
-    let terms = match host.declarations().latest.clone().filter(|latest| latest.0 == *theory) {
-        Some((_, examples)) => {
-            let list = examples.load(host.heap());
+    if theory.0.is_empty() {
+        return Ok("% No clauses.\n".into());
+    }
+    let latest = host.declarations().latest.take_if(|latest| latest.0 == *theory);
+    let terms = match latest {
+        Some(latest) => {
+            let list = latest.1.load(host.heap());
+            host.declarations().latest = Some(latest);
             host.heap().expect_list(list)?
         }
         None => Examples::loaded(host)?,
     };
-    let settings = host.settings();
-    let task = Task::bare(host, target, settings)?;
-    let examples = Examples::from_terms(host.heap(), &task, &terms)?;
-    let mut prover = Prover::new(&task, &[], host, 1);
-    let mut coverage = |clauses| -> Result<Coverage> {
-        let covered = prover.covered(theory, clauses, &examples.all)?;
-        let positives = covered.count_ones(..examples.positives);
-        Ok(Coverage { positives, negatives: covered.count_ones(examples.positives..) })
-    };
-    let is_scored = |clause: &Record| {
-        !examples.all.is_empty() && Theory(vec![clause.clone()]).predicates() == [target]
-    };
-    let mut text = String::new();
-    for (number, clause) in theory.0.iter().enumerate() {
-        if is_scored(clause) {
-            let Coverage { positives, negatives } = coverage(number..number + 1)?;
-            text += &format!(
-                "% Covers {} and {}.\n",
-                counted(positives, "positive"),
-                counted(negatives, "negative")
-            );
+    let (mut text, mut totals) = (String::new(), String::new());
+    theory.while_installed(host, &[], |host| {
+        for predicate in theory.predicates() {
+            let (task, examples) = examples_of(host, predicate, &terms)?;
+            let (prover, mut all) = (&mut Prover::new(&task, &[], host, 1), FixedBitSet::new());
+            let counts = |it: &FixedBitSet| {
+                (it.count_ones(..examples.positives), it.count_ones(examples.positives..))
+            };
+            if !examples.all.is_empty() {
+                text += &std::mem::take(&mut totals);
+            }
+            let (clauses, tabled) = theory.only(|it| it == predicate).without_directives();
+            if !tabled.is_empty() {
+                text += &format!(":- table {predicate}.\n");
+            }
+            for clause in &clauses.0 {
+                if !examples.all.is_empty() {
+                    let covered = prover.covered_as_installed(Some(clause), &examples.all)?;
+                    let (positives, negatives) = counts(&covered);
+                    text += &format!(
+                        "% Covers {} and {}.\n",
+                        counted(positives, "positive"),
+                        counted(negatives, "negative")
+                    );
+                    all.union_with(&covered);
+                }
+                text += &task.clause_text(clause);
+            }
+            if !examples.all.is_empty() {
+                // A cut in one clause may keep an example from the next.
+                if theory.calls(Functor::named("!", 0)) {
+                    all = prover.covered_as_installed(None, &examples.all)?;
+                }
+                let (positives, negatives) = counts(&all);
+                totals = format!(
+                    "% In all: {positives} of {} and {negatives} of {}.\n",
+                    counted(examples.positives, "positive"),
+                    counted(examples.negatives().len(), "negative")
+                );
+            }
         }
-        text += &task.clause_text(clause);
-    }
-    if !examples.all.is_empty() {
-        let Coverage { positives, negatives } = coverage(0..theory.0.len())?;
-        text += &format!(
-            "% In all: {positives} of {} and {negatives} of {}.\n",
-            counted(examples.positives, "positive"),
-            counted(examples.negatives().len(), "negative")
-        );
-    }
-    Ok(text)
+        Ok(())
+    })?;
+    Ok(text + &totals)
 }

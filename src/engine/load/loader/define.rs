@@ -5,7 +5,7 @@ use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::engine::load::modules::in_module;
-use crate::learn::relational::problem::add_new;
+use crate::learn::relational::problem::{Dialect, add_new};
 use crate::program::{End, NewClause, Origin};
 use crate::syntax::ReadTerm;
 use crate::term::{Atom, Cell, Functor, Record, Result, Text};
@@ -17,6 +17,10 @@ impl Loader<'_> {
     pub(super) fn define(&mut self, term: Cell, read: &ReadTerm, text: &str) -> Result<()> {
         if let Some(body) = self.constraint(term) {
             add_new(&mut self.session.declarations.constraints, body);
+            return Ok(());
+        }
+        if let Some((_, atoms)) = &mut self.session.declarations.section {
+            atoms.push(Record::new(&self.session.machine.heap, term));
             return Ok(());
         }
         self.session.machine.backtrace.clear();
@@ -59,7 +63,7 @@ impl Loader<'_> {
     fn constraint(&mut self, term: Cell) -> Option<Record> {
         let Session { machine, declarations, .. } = &*self.session;
         let [head, body] = machine.heap.match_compound(term, Atom::NECK)?;
-        let is_problem = !declarations.heads.is_empty() || self.name.ends_with(".b");
+        let is_problem = !declarations.heads.is_empty() || declarations.dialect == Dialect::Aleph;
         (is_problem && machine.heap.deref(head) == Atom::FALSE.into())
             .then(|| Record::new(&machine.heap, body))
     }

@@ -86,7 +86,7 @@ impl Loader<'_> {
     }
 
     fn read_terms(&mut self, text: &str, done: &mut usize) -> Result<Option<Break>> {
-        let mut reader = Reader::new(text);
+        let mut reader = Reader::for_source(text);
         let (mark, monitor) = (self.session.heap().mark(), self.session.monitor());
         for count in 0.. {
             let session = &mut *self.session;

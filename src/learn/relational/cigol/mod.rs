@@ -9,6 +9,7 @@ pub use oracle::Oracle;
 
 use fixedbitset::FixedBitSet;
 
+use super::budget::Budget;
 use super::logic::{Clause, size};
 use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory};
@@ -34,6 +35,7 @@ pub fn cigol(
     examples: &Examples,
     oracle: Oracle,
     run: &mut Run,
+    budget: &mut Budget,
 ) -> Result<Theory> {
     let (task, mut heap) = (prover.task, Heap::default());
     let positives =
@@ -54,6 +56,10 @@ pub fn cigol(
             return Ok(Step::Stop);
         };
         let theory = Theory(clauses.to_vec());
+        budget.best_so_far = theory.clone();
+        if budget.is_spent()? {
+            return Ok(Step::Stop);
+        }
         Ok(match cigol.generalise(seed, &facts, &theory, uncovered)? {
             Some((clause, covered)) => Step::Learned(clause, covered),
             None => Step::GiveUpOn(seed),

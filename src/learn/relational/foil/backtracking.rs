@@ -70,7 +70,7 @@ impl Backtracking {
     }
 }
 
-impl Foil<'_, '_> {
+impl Foil<'_, '_, '_> {
     /// The first body that `grow` finds for some of `uncovered`.
     pub(super) fn with_fresh_starts(
         &mut self,
@@ -80,10 +80,16 @@ impl Foil<'_, '_> {
         let mut wanted = uncovered.clone();
         for _ in 0..=MAX_FRESH_STARTS {
             match grow(self, &wanted)? {
-                Growth::Body(body) => return Ok(Some(body)),
+                Growth::Body(body) => {
+                    let body = self.with_required_arguments(&wanted, body)?;
+                    if self.may_learn(&body)? {
+                        return Ok(Some(body));
+                    }
+                    wanted.difference_with(&self.coverage(&body)?);
+                }
                 Growth::DeadEnd(stuck) => stuck.iter().for_each(|&it| wanted.remove(it as usize)),
             }
-            if wanted.is_clear() {
+            if wanted.is_clear() || self.budget.is_spent()? {
                 break;
             }
             self.observer.starts_afresh();

@@ -2,83 +2,14 @@
 
 use super::gain::{Counts, cautious_gain};
 use crate::learn::relational::hypothesis::{Argument, Literal};
-use crate::learn::relational::problem::{Coverage, Mode, Role, Task, Type};
-use crate::learn::relational::proof::{Probe, Prover, Value};
+use crate::learn::relational::problem::{Coverage, Role, Task, Type};
+use crate::learn::relational::proof::{Bindings, Probe, Prover};
 use crate::term::Result;
 
-pub const MAX_VARIABLES: usize = 52;
+const MAX_VARIABLES: usize = 52;
 const MAX_LITERALS: usize = 90;
 /// A clause that still covers negatives is kept only if it is this accurate.
 pub const MIN_ACCURACY: f64 = 0.8;
-
-/// One row of values for each way to satisfy the body. The rows of an example are together.
-#[derive(Clone, Default)]
-pub struct Table {
-    width: usize,
-    values: Vec<Value>,
-    /// The example of each row.
-    pub origins: Vec<u32>,
-}
-
-impl Table {
-    /// The rows of those of the examples `among` that have one.
-    pub fn new(
-        width: usize,
-        rows: &[Option<Vec<Value>>],
-        among: impl Iterator<Item = usize>,
-    ) -> Table {
-        let mut table = Table { width, ..Table::default() };
-        for (number, row) in among.filter_map(|number| Some((number, rows[number].as_ref()?))) {
-            table.values.extend(row);
-            table.origins.push(number as u32);
-        }
-        table
-    }
-
-    pub fn len(&self) -> usize {
-        self.origins.len()
-    }
-
-    pub fn examples(&self) -> usize {
-        self.examples_where(|_| true)
-    }
-
-    /// How many examples have a row whose number passes.
-    pub fn examples_where(&self, passes: impl Fn(usize) -> bool) -> usize {
-        let mut last = u32::MAX;
-        let rows = self.origins.iter().enumerate().filter(|&(row, _)| passes(row));
-        rows.filter(|&(_, &example)| std::mem::replace(&mut last, example) != example).count()
-    }
-
-    #[inline]
-    pub fn row(&self, index: usize) -> &[Value] {
-        &self.values[index * self.width..][..self.width]
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = &[Value]> + Clone {
-        (0..self.len()).map(|index| self.row(index))
-    }
-
-    fn extended(&self, prover: &mut Prover, probe: &Probe) -> Result<Table> {
-        let width = self.width + if probe.is_negated { 0 } else { probe.outputs.len() };
-        let (values, origins) =
-            (Vec::with_capacity(self.len() * width), Vec::with_capacity(self.len()));
-        let mut table = Table { width, values, origins };
-        for (row, &origin) in self.rows().zip(&self.origins) {
-            let answers = prover.call(probe, row)?;
-            for index in
-                0..if probe.is_negated { usize::from(answers.are_none()) } else { answers.count() }
-            {
-                table.values.extend_from_slice(row);
-                if !probe.is_negated {
-                    table.values.extend_from_slice(prover.answer(probe, answers, index));
-                }
-                table.origins.push(origin);
-            }
-        }
-        Ok(table)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Variable {
@@ -91,18 +22,23 @@ pub struct Variable {
 pub struct Partial {
     pub body: Vec<Literal>,
     pub variables: Vec<Variable>,
-    pub positives: Table,
-    pub negatives: Table,
+    pub positives: Bindings,
+    pub negatives: Bindings,
     /// What the literals cost to describe, and how many were charged.
     pub bits: f64,
     pub charged: usize,
     pub gainless_run: usize,
     /// How many examples there were at the start.
     pub examples: usize,
+    /// Popper's bias bounds FOIL's clauses, and Aleph's settings do not.
+    pub max_variables: usize,
+    max_literals: usize,
 }
 
 impl Partial {
-    pub fn new(head: &Mode, positives: Table, negatives: Table) -> Partial {
+    pub fn new(task: &Task, positives: Bindings, negatives: Bindings) -> Partial {
+        let (head, settings) = (task.general_head(), &task.settings);
+        let bounded = |own: usize, biased| if task.bias.is_poppers { own.min(biased) } else { own };
         let variables = head.slots.iter().map(|&(_, kind)| Variable { kind, depth: 0 }).collect();
         let examples = positives.len() + negatives.len();
         Partial {
@@ -114,6 +50,8 @@ impl Partial {
             charged: 0,
             gainless_run: 0,
             examples,
+            max_variables: bounded(MAX_VARIABLES, settings.max_variables),
+            max_literals: bounded(MAX_LITERALS, settings.clause_length - 1),
         }
     }
 
@@ -122,7 +60,7 @@ impl Partial {
     }
 
     pub fn has_room(&self) -> bool {
-        self.body.len() < MAX_LITERALS
+        self.body.len() < self.max_literals
     }
 
     pub fn is_accurate_enough(&self) -> bool {
@@ -162,8 +100,8 @@ impl Partial {
     /// Adds a literal, whose new variables are numbered on from the clause's.
     pub fn extend(&mut self, prover: &mut Prover, literal: &Literal) -> Result<()> {
         let probe = self.probe(prover, literal);
-        self.positives = self.positives.extended(prover, &probe)?;
-        self.negatives = self.negatives.extended(prover, &probe)?;
+        self.positives = self.positives.extended(prover, &probe, usize::MAX)?.unwrap_or_default();
+        self.negatives = self.negatives.extended(prover, &probe, usize::MAX)?.unwrap_or_default();
         if !literal.is_negated {
             self.declare_variables(prover.task, literal);
         }
@@ -211,7 +149,7 @@ impl Partial {
                 }
             }
             let probe = self.probe(prover, &literal);
-            if width + probe.outputs.len() <= MAX_VARIABLES
+            if width + probe.outputs.len() <= self.max_variables
                 && self.has_room()
                 && self.binds_new_values(prover, &probe)?
             {

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use super::bindings::{MAX_VARIABLES, Partial};
+use super::bindings::Partial;
 use super::cost::literal_bits;
 use super::groups::Groups;
 use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
-use crate::learn::relational::problem::{Mode, Role, Type};
+use crate::learn::relational::problem::{Mode, Role, Task, Type};
 use crate::learn::relational::proof::{Prover, Value};
 use crate::term::Result;
 
@@ -16,24 +16,29 @@ const MAX_DEPTH: usize = 4;
 const MAX_FILLINGS: usize = 20_000;
 /// How many constants are tried in one place: those that most positives have.
 const MAX_CONSTANTS: usize = 40;
+/// On how many values a rule is checked for being a comparison.
+const CHECKED_VALUES: usize = 8;
 
 /// A literal, which stands for its negation too, and the bits that it costs.
 pub type Candidate = (Literal, f64);
 
 pub struct Candidates {
     pub literals: Vec<Candidate>,
-    /// The variables whose values are all numbers.
+    /// The variables that may be compared with a threshold: most of their values are numbers.
     pub numeric: Vec<usize>,
 }
 
 pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> Result<Candidates> {
     let task = prover.task;
-    let is_numeric = |&variable: &usize| {
-        let values = task.values.lock();
-        columns[variable]
-            .groups
-            .iter()
-            .all(|group| values.number(group.row(clause)[variable]).is_some())
+    let others = |variable: usize| {
+        let (values, groups) = (task.values.lock(), columns[variable].groups.iter());
+        groups.filter(|group| values.number(group.row(clause)[variable]).is_none()).count()
+    };
+    let is_key = |it: usize| {
+        task.key_slots.contains(&it) || task.key_types.contains(&clause.variables[it].kind)
+    };
+    let is_numeric = |&it: &usize| {
+        task.settings.comparisons && !is_key(it) && 2 * others(it) < columns[it].groups.len()
     };
     let numeric: Vec<usize> = (0..columns.len()).filter(is_numeric).collect();
     let mut literals = Vec::new();
@@ -43,12 +48,13 @@ pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> 
     };
 
     // Equality comes first, so that it wins a tie with a predicate that means the same.
-    add(comparisons(clause, RelationId::EQUAL, &(0..clause.variables.len()).collect::<Vec<_>>()));
+    let compared = (0..clause.variables.len()).filter(|_| task.settings.comparisons);
+    add(comparisons(clause, RelationId::EQUAL, &Vec::from_iter(compared)));
     let mut seen = FxHashSet::default();
     for modes in task.modes.chunk_by(|a, b| a.relation == b.relation) {
         let mut group = Vec::new();
         for mode in modes {
-            for literal in fillings(clause, mode) {
+            for literal in fillings(task, clause, mode) {
                 group.extend(with_constants(prover, clause, mode, literal, &numeric)?);
             }
         }
@@ -56,7 +62,8 @@ pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> 
         add(group);
     }
     add(constant_tests(prover, clause));
-    let mut orderings = comparisons(clause, RelationId::GREATER, &numeric);
+    let whole: Vec<usize> = numeric.iter().copied().filter(|&it| others(it) == 0).collect();
+    let mut orderings = comparisons(clause, RelationId::GREATER, &whole);
     orderings.extend(
         orderings.clone().into_iter().map(|literal| Literal {
             args: smallvec![literal.args[1], literal.args[0]],
@@ -78,14 +85,18 @@ fn comparisons(clause: &Partial, relation: RelationId, variables: &[usize]) -> V
 }
 
 /// The mode's literals over old and new variables. A place for a constant gets a new variable.
-fn fillings(clause: &Partial, mode: &Mode) -> Vec<Literal> {
+fn fillings(task: &Task, clause: &Partial, mode: &Mode) -> Vec<Literal> {
     const NEW: Argument = Argument::Variable(usize::MAX);
     let known = clause.variables.len();
+    let constants = mode.slots.iter().filter(|slot| slot.0 == Role::Constant).count();
+    let is_taken = |kind| {
+        task.single_types.contains(&kind) && clause.variables.iter().any(|it| it.kind == kind)
+    };
     let fillings = mode.fillings(MAX_FILLINGS, |_, role, kind| {
         let old = (0..known).filter(|&variable| {
             role != Role::Constant && clause.variables[variable].kind.fits(kind)
         });
-        (role != Role::Input)
+        (role == Role::Constant || (role == Role::Output && !is_taken(kind)))
             .then_some(NEW)
             .into_iter()
             .chain(old.map(Argument::Variable))
@@ -112,7 +123,7 @@ fn fillings(clause: &Partial, mode: &Mode) -> Vec<Literal> {
         let is_allowed = if next == known {
             depth.is_some()
         } else {
-            depth.unwrap_or(0) < MAX_DEPTH && next <= MAX_VARIABLES
+            depth.unwrap_or(0) < MAX_DEPTH && next - constants <= clause.max_variables
         };
         (is_allowed && (depth.is_some() || !mode.has(Role::Input)))
             .then(|| Literal { is_negated: false, ..mode.literal(args) })
@@ -131,16 +142,15 @@ fn with_constants(
     if !mode.has(Role::Constant) {
         return Ok(vec![literal]);
     }
-    // A rule that compares a number with a constant is a threshold, and those are found faster.
-    let is_threshold = mode.slots.len() == 2
-        && !prover.task.relations[mode.relation].is_facts
-        && literal.input_variables().any(|input| numeric.contains(&input));
-    if is_threshold {
+    let slots: Vec<usize> =
+        (0..mode.slots.len()).filter(|&it| mode.slots[it].0 == Role::Constant).collect();
+    if prover.task.relations[mode.relation].is_lazy {
+        return prover.lazy_literals(&literal, &slots, [&clause.positives, &clause.negatives]);
+    }
+    if is_threshold(prover, clause, mode, &literal, numeric)? {
         return Ok(Vec::new());
     }
     let probe = clause.probe(prover, &literal);
-    let slots: Vec<usize> =
-        (0..mode.slots.len()).filter(|&slot| mode.slots[slot].0 == Role::Constant).collect();
     let place = |&slot: &usize| {
         probe.outputs.iter().position(|&output| literal.args[slot] == Argument::Variable(output))
     };
@@ -166,6 +176,39 @@ fn with_constants(
     Ok(filled.collect())
 }
 
+/// Whether a rule does just what `>=`, `>`, `=<` or `<` does on pairs of a variable's values. FOIL's
+/// own thresholds then stand for it, and are found faster.
+fn is_threshold(
+    prover: &mut Prover,
+    clause: &Partial,
+    mode: &Mode,
+    literal: &Literal,
+    numeric: &[usize],
+) -> Result<bool> {
+    let task = prover.task;
+    let input = literal.input_variables().find(|input| numeric.contains(input));
+    let Some(input) =
+        input.filter(|_| mode.slots.len() == 2 && !task.relations[mode.relation].is_facts())
+    else {
+        return Ok(false);
+    };
+    let mut points: Vec<(Value, f64)> = Vec::new();
+    for value in clause.positives.rows().chain(clause.negatives.rows()).map(|row| row[input]) {
+        if points.len() == CHECKED_VALUES {
+            break;
+        }
+        let is_new = points.iter().all(|point| point.0 != value);
+        points.extend(task.values.lock().number(value).filter(|_| is_new).map(|it| (value, it)));
+    }
+    let pair = Literal::test(mode.relation, 0, Argument::Variable(1));
+    let (probe, mut outcomes) = (prover.probe(&pair, |_| true), Vec::new());
+    for (a, b) in points.iter().flat_map(|a| points.iter().map(move |b| (a, b))) {
+        outcomes.push((a.1, b.1, prover.call_quietly(&probe, &[a.0, b.0])?.count() > 0));
+    }
+    let orders = [f64::ge, f64::gt, f64::le, f64::lt];
+    Ok(orders.iter().any(|order| outcomes.iter().all(|(a, b, holds)| order(a, b) == *holds)))
+}
+
 /// Tests `X == constant`, for the variables that hold attributes and not individuals.
 fn constant_tests(prover: &mut Prover, clause: &Partial) -> Vec<Literal> {
     let task = prover.task;
@@ -177,7 +220,9 @@ fn constant_tests(prover: &mut Prover, clause: &Partial) -> Vec<Literal> {
         })
     };
     let mut tests = Vec::new();
-    for (number, variable) in clause.variables.iter().enumerate() {
+    for (number, variable) in
+        clause.variables.iter().enumerate().filter(|_| task.settings.constants)
+    {
         let is_individual = is_related(variable.kind)
             && (task.is_declared || head.iter().any(|slot| slot.1.fits(variable.kind)));
         let is_marked = head.get(number).is_some_and(|slot| slot.0 == Role::Constant);

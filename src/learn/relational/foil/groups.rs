@@ -33,7 +33,11 @@ impl Group {
 }
 
 impl Groups {
-    pub fn by_variable(clause: &Partial, variable: usize) -> Groups {
+    pub fn of_each_variable(clause: &Partial) -> Vec<Groups> {
+        (0..clause.variables.len()).map(|variable| Groups::by_variable(clause, variable)).collect()
+    }
+
+    fn by_variable(clause: &Partial, variable: usize) -> Groups {
         let rows = clause.positives.rows().chain(clause.negatives.rows());
         Groups::hashed(clause, rows.map(|row| row[variable] as usize))
     }

@@ -2,6 +2,7 @@
 //! grown greedily by the literal of greatest gain.
 
 mod backtracking;
+mod bias;
 mod bindings;
 mod candidates;
 mod cost;
@@ -18,6 +19,7 @@ pub use gain::foil_gain;
 
 use fixedbitset::FixedBitSet;
 
+use super::budget::Budget;
 use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory, Value};
 use crate::learn::covering::{Step, cover};
@@ -27,22 +29,28 @@ use backtracking::{Backtracking, Growth};
 use observer::Observer;
 use recursion::Orders;
 
-struct Foil<'a, 'prover> {
+struct Foil<'a, 'prover, 'task> {
     task: &'a Task,
     examples: &'a Examples,
     /// The values of the head's slots in each example that matches it.
     rows: Vec<Option<Vec<Value>>>,
     prover: &'a mut Prover<'prover>,
     observer: Observer<'a>,
+    budget: &'a mut Budget<'task>,
     orders: Orders,
 }
 
 /// The outer loop of Mitchell's table 10.4: learn clauses until every positive is covered.
-pub fn foil(prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+pub fn foil(
+    prover: &mut Prover,
+    examples: &Examples,
+    run: &mut Run,
+    budget: &mut Budget,
+) -> Result<Theory> {
     let task = prover.task;
     let rows = task.head_rows(task.general_head(), examples);
     let (observer, orders) = (Observer { task, run }, Orders::new(task.target.arity));
-    let mut foil = Foil { task, examples, rows, prover, observer, orders };
+    let mut foil = Foil { task, examples, rows, prover, observer, budget, orders };
     let covering = cover(examples.positive_set(), |uncovered, clauses| {
         foil.observer.starts_clause(clauses.len(), uncovered);
         let Some(body) = foil.with_fresh_starts(uncovered, Foil::learn_clause)? else {
@@ -52,12 +60,13 @@ pub fn foil(prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<T
         let covered = foil.coverage(&body)?;
         foil.commit_to_order(&body)?;
         foil.observer.learns(&body);
+        foil.budget.best_so_far.0.push(prune::hypothesis(task, &body).to_record(task));
         Ok(Step::Learned((body, covered.clone()), covered))
     })?;
     foil.pruned_theory(covering.rules)
 }
 
-impl Foil<'_, '_> {
+impl Foil<'_, '_, '_> {
     /// The inner loop: specialise the most general clause until it covers no negative.
     fn learn_clause(&mut self, positives: &FixedBitSet) -> Result<Growth> {
         let mut clause = self.most_general_clause(positives);

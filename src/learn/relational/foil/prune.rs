@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Foil;
 use super::bindings::MIN_ACCURACY;
-use crate::learn::relational::hypothesis::{Argument, Hypothesis, Literal, RelationId};
+use crate::learn::relational::hypothesis::{Argument, Hypothesis, Literal};
 use crate::learn::relational::problem::Task;
 use crate::learn::relational::proof::{Join, Theory};
 use crate::term::Result;
@@ -16,7 +16,7 @@ pub fn hypothesis(task: &Task, body: &[Literal]) -> Hypothesis {
     Hypothesis { head: task.general_head().relation, body: delay_tests(task, body.to_vec()) }
 }
 
-impl Foil<'_, '_> {
+impl Foil<'_, '_, '_> {
     /// The theory after post-pruning, with its recursive clauses last.
     pub(super) fn pruned_theory(&mut self, clauses: Vec<Covered>) -> Result<Theory> {
         let (task, clauses) = (self.task, self.post_prune(clauses)?);
@@ -36,6 +36,7 @@ impl Foil<'_, '_> {
         for place in (0..body.len()).rev() {
             let shorter = [&body[..place], &body[place + 1..]].concat();
             if is_well_moded(&shorter, width, &body[place])
+                && self.may_learn(&shorter)?
                 && self.excludes(&shorter, &mut excluded)?
                 && self.terminates(&renumbered(&shorter, width))?
             {
@@ -56,7 +57,10 @@ impl Foil<'_, '_> {
             let mut body = localise_negations(clauses[at].0.clone(), width);
             for place in (0..body.len()).rev() {
                 let shorter = [&body[..place], &body[place + 1..]].concat();
-                if shorter.is_empty() || !is_well_moded(&shorter, width, &body[place]) {
+                if shorter.is_empty()
+                    || !is_well_moded(&shorter, width, &body[place])
+                    || !self.may_learn(&shorter)?
+                {
                     continue;
                 }
                 let covered = self.coverage(&shorter)?;
@@ -188,9 +192,9 @@ fn drop_redundant(
 /// changes nothing, and the clause can then also enumerate its answers.
 fn delay_tests(task: &Task, body: Vec<Literal>) -> Vec<Literal> {
     let mut body = localise_negations(body, task.general_head().slots.len());
-    let is_test = |literal: &Literal| literal.is_negated || literal.relation <= RelationId::AT_MOST;
+    let is_test = |literal: &Literal| literal.is_negated || literal.relation.is_comparison();
     let is_facts = |literal: &Literal| {
-        task.relations[literal.relation].is_facts && !task.relations[literal.relation].is_target
+        task.relations[literal.relation].is_facts() && !task.relations[literal.relation].is_target
     };
     for place in (0..body.len()).rev() {
         if !is_test(&body[place]) {

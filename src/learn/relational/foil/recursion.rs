@@ -23,7 +23,7 @@ impl Orders {
     }
 }
 
-impl Foil<'_, '_> {
+impl Foil<'_, '_, '_> {
     /// Whether the theory so far, with a clause of this body, ends on every example.
     pub(super) fn terminates(&mut self, body: &[Literal]) -> Result<bool> {
         Ok(self.orders_with(body)?.0.iter().any(Option::is_some) || !self.is_recursive(body))

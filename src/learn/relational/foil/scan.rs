@@ -18,6 +18,8 @@ pub const TOLERANCE: f64 = 1e-3;
 /// A literal may not leave more bindings than this for each example, or than `FEW_BINDINGS`.
 const BINDINGS_PER_EXAMPLE: usize = 100;
 const FEW_BINDINGS: usize = 10_000;
+/// Nor more than this in all.
+pub const MAX_BINDINGS: usize = 2_000_000;
 /// How many groups of negative bindings are scanned between looks at the best gain.
 const STRIDE: usize = 32;
 
@@ -103,7 +105,7 @@ pub fn scan(
         }
     }
 
-    let most = (BINDINGS_PER_EXAMPLE * clause.examples).max(FEW_BINDINGS);
+    let most = (BINDINGS_PER_EXAMPLE * clause.examples).clamp(FEW_BINDINGS, MAX_BINDINGS);
     let score = |sign: usize| {
         let counts = Some(counts[sign]).filter(|&counts| {
             counts.positives + counts.negatives <= most && is_open(sign, counts)

@@ -2,23 +2,25 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::bindings::{Partial, Table};
+use super::bindings::Partial;
 use super::scan::Scored;
 use super::survey::Survey;
 use super::{Foil, cost};
 use crate::learn::relational::hypothesis::Literal;
+use crate::learn::relational::proof::Bindings;
 use crate::term::Result;
 
 /// Determinate literals are added unless some literal has this share of the greatest possible gain.
 const DECISIVE_SHARE: f64 = 0.8;
 
-impl Foil<'_, '_> {
+impl Foil<'_, '_, '_> {
     /// The clause with no body, on these positives and all the negatives.
     pub(super) fn most_general_clause(&self, positives: &FixedBitSet) -> Partial {
         let head = self.task.general_head();
         let negatives = self.examples.positives..self.rows.len();
-        let positives = Table::new(head.slots.len(), &self.rows, positives.ones());
-        Partial::new(head, positives, Table::new(head.slots.len(), &self.rows, negatives))
+        let (width, row) = (head.slots.len(), |it: usize| Some((it, self.rows[it].as_ref()?)));
+        let positives = Bindings::new(width, positives.ones().filter_map(row));
+        Partial::new(self.task, positives, Bindings::new(width, negatives.filter_map(row)))
     }
 
     pub(super) fn specialise(&mut self, clause: &mut Partial, chosen: &Scored) -> Result<()> {
@@ -36,7 +38,9 @@ impl Foil<'_, '_> {
     ) -> Result<bool> {
         let best_gain = candidates.gainful.first().map_or(0.0, |best| best.gain);
         let before = clause.body.len();
-        if best_gain < DECISIVE_SHARE * clause.greatest_gain() {
+        // Under a bound on variables, adding them all would leave no room for the rest.
+        let is_bounded = self.task.bias.is_poppers;
+        if !is_bounded && best_gain < DECISIVE_SHARE * clause.greatest_gain() {
             clause.extend_by_determinate(self.prover, &candidates.determinate)?;
         }
         self.observer.adds_determinate(&clause.body[before..]);

@@ -1,5 +1,7 @@
 //! Scoring every candidate literal against the bindings of a clause.
 
+use rustc_hash::FxHashSet;
+
 use super::bindings::Partial;
 use super::candidates::{Candidate, candidates};
 use super::gain::Counts;
@@ -14,6 +16,9 @@ use crate::term::Result;
 const ALTERNATIVES: usize = 4;
 /// Fewer tests of a literal on a binding than this are not worth a thread.
 const MUCH_WORK: usize = 1_000_000;
+/// What the budget is charged for a candidate, and for putting a row in its group.
+const CANDIDATE_WORK: usize = 200;
+const GROUPING_WORK: usize = 2;
 const MAX_GAINLESS_RUN: usize = 3;
 
 #[derive(Default)]
@@ -30,22 +35,23 @@ pub struct Survey {
 impl Survey {
     /// The literal of greatest gain, or else one that only opens the clause up.
     pub fn best(&self, clause: &Partial) -> Option<&Scored> {
-        if !clause.has_room() {
-            return None;
-        }
         let gainless = self.gainless.as_ref().filter(|_| clause.gainless_run < MAX_GAINLESS_RUN);
         self.gainful.first().or(gainless)
     }
 }
 
-impl Foil<'_, '_> {
+impl Foil<'_, '_, '_> {
     pub(super) fn score_candidates(&mut self, clause: &Partial) -> Result<Survey> {
-        self.observer.run.monitor.check()?;
-        let task = self.task;
-        let columns: Vec<Groups> = (0..clause.variables.len())
-            .map(|variable| Groups::by_variable(clause, variable))
-            .collect();
-        let candidates = candidates(self.prover, clause, &columns)?;
+        if self.budget.is_spent()? || !clause.has_room() {
+            self.budget
+                .bounds_reached
+                .extend((!clause.has_room()).then(|| "the bound on a clause's length".into()));
+            return Ok(Survey::default());
+        }
+        let (task, columns) = (self.task, Groups::of_each_variable(clause));
+        self.prover.trim();
+        let mut candidates = candidates(self.prover, clause, &columns)?;
+        self.charge_for(clause, &columns, &mut candidates.literals);
         let scans = self.scan_all(clause, &columns, &candidates.literals)?;
 
         let (mut survey, mut scores) = (Survey::default(), Vec::new());
@@ -66,6 +72,13 @@ impl Foil<'_, '_> {
                 .flat_map(|&variable| best_thresholds(task, clause, variable, &columns[variable])),
         );
         scores.retain(|score| cost::can_afford(clause, score.bits, score.examples));
+        if task.has_constraints() {
+            for score in std::mem::take(&mut scores) {
+                if self.allows(&clause.body_with(&score.literal), score.counts.negatives == 0)? {
+                    scores.push(score);
+                }
+            }
+        }
         // The sort is stable, so a tie goes to what was declared first.
         scores.sort_by_key(|score| std::cmp::Reverse((score.gain / TOLERANCE).round() as i64));
         self.observer.scores(clause, &scores);
@@ -97,6 +110,33 @@ impl Foil<'_, '_> {
         Ok(survey)
     }
 
+    /// Spends what scanning the candidates may take, and drops those that the budget cannot pay for.
+    fn charge_for(
+        &mut self,
+        clause: &Partial,
+        columns: &[Groups],
+        candidates: &mut Vec<Candidate>,
+    ) {
+        let (rows, mut packs) =
+            (clause.positives.len() + clause.negatives.len(), FxHashSet::default());
+        self.budget.spend((GROUPING_WORK * rows * (columns.len() + 2)) as u64);
+        candidates.retain(|(literal, _)| {
+            let old = || literal.variables().filter_map(|it| columns.get(it));
+            let groups =
+                old().fold(1usize, |count, it| count.saturating_mul(it.groups.len())).min(rows);
+            let is_first = packs.insert(old_variables(literal, columns.len()));
+            let grouping =
+                if is_first { GROUPING_WORK * rows * old().count().saturating_sub(1) } else { 0 };
+            self.budget.spend(
+                (CANDIDATE_WORK
+                    + grouping
+                    + groups * literal.args.len()
+                    + clause.positives.len() / 4) as u64,
+            );
+            self.budget.left() > 0
+        });
+    }
+
     /// Scans the candidates in packs that use the same old variables, and so share their groups.
     fn scan_all(
         &mut self,
@@ -104,17 +144,15 @@ impl Foil<'_, '_> {
         columns: &[Groups],
         candidates: &[Candidate],
     ) -> Result<Vec<Scan>> {
-        let old_variables = |literal: &Literal| {
-            literal
-                .variables()
-                .filter(|&variable| variable < columns.len())
-                .fold(0u64, |set, variable| set | 1 << variable)
-        };
-        let mut order: Vec<(u64, usize)> =
-            candidates.iter().map(|(literal, _)| old_variables(literal)).zip(0..).collect();
+        let mut order: Vec<(u64, usize)> = candidates
+            .iter()
+            .map(|(literal, _)| old_variables(literal, columns.len()))
+            .zip(0..)
+            .collect();
         order.sort_unstable();
         let packs: Vec<_> = order.chunk_by(|a, b| a.0 == b.0).collect();
-        let best_gain = (!self.observer.run.is_explaining()).then(BestGain::default);
+        let best_gain = (!self.observer.run.is_explaining() && !self.task.has_constraints())
+            .then(BestGain::default);
         let is_much = packs.len() * (clause.positives.len() + clause.negatives.len()) > MUCH_WORK;
         let scanned = self.prover.map(&packs, is_much, |prover, pack| {
             let mut used = (0..columns.len())
@@ -141,6 +179,10 @@ impl Foil<'_, '_> {
     }
 }
 
+fn old_variables(literal: &Literal, known: usize) -> u64 {
+    literal.variables().filter(|&it| it < known).fold(0, |set, variable| set | 1 << variable)
+}
+
 /// Whether `new` is `old` again, but for the names of its outputs.
 fn is_repeat(clause: &Partial, old: &Literal, new: &Literal) -> bool {
     let is_fresh =
@@ -153,9 +195,13 @@ fn is_repeat(clause: &Partial, old: &Literal, new: &Literal) -> bool {
 /// The best `X =< T` and the best `X > T`. Only a value where the classes change can be best.
 fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Groups) -> Vec<Scored> {
     let values = task.values.lock();
-    let number = |row: &[u32]| values.number(row[variable]).unwrap_or_default();
-    let mut points: Vec<(f64, &Group)> =
-        column.groups.iter().map(|group| (number(group.row(clause)), group)).collect();
+    let number = |row: &[u32]| values.number(row[variable]);
+    let point = |group| Some((number(Group::row(group, clause))?, group));
+    let mut points: Vec<(f64, &Group)> = column.groups.iter().filter_map(point).collect();
+    let all = Coverage::<usize> {
+        positives: points.iter().map(|it| it.1.positives).sum(),
+        negatives: points.iter().map(|it| it.1.negatives).sum(),
+    };
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
 
     let (mut below, mut best) = (Coverage::<usize>::default(), [None::<(f64, usize, Counts)>; 2]);
@@ -170,8 +216,8 @@ fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Grou
             continue;
         }
         let above = Coverage {
-            positives: clause.positives.len() - below.positives,
-            negatives: clause.negatives.len() - below.negatives,
+            positives: all.positives - below.positives,
+            negatives: all.negatives - below.negatives,
         };
         for (best, Coverage { positives, negatives }) in best.iter_mut().zip([below, above]) {
             let counts = Counts { kept: positives, positives, negatives };
@@ -181,11 +227,17 @@ fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Grou
         }
     }
 
+    // A comparison would throw on a value that is no number, such as a missing one.
+    let relations = match points.len() == column.groups.len() {
+        true => [RelationId::AT_MOST, RelationId::GREATER],
+        false => [RelationId::NUMBER_AT_MOST, RelationId::NUMBER_GREATER],
+    };
     let scored = |(best, relation): (Option<(f64, usize, Counts)>, RelationId)| {
         let (gain, index, counts) = best?;
         let (threshold, group) = points[index];
         let examples = clause.positives.examples_where(|row| {
-            (number(clause.positives.row(row)) > threshold) == (relation == RelationId::GREATER)
+            number(clause.positives.row(row))
+                .is_some_and(|it| (it > threshold) == (relation == relations[1]))
         });
         let literal =
             Literal::test(relation, variable, Argument::Constant(group.row(clause)[variable]));
@@ -197,5 +249,5 @@ fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Grou
             counts,
         })
     };
-    best.into_iter().zip([RelationId::AT_MOST, RelationId::GREATER]).filter_map(scored).collect()
+    best.into_iter().zip(relations).filter_map(scored).collect()
 }

@@ -9,7 +9,7 @@ use crate::learn::host::Host;
 use crate::learn::options::random;
 use crate::learn::relational::proof::Value;
 use crate::program::Origin;
-use crate::term::{Cell, Error, Functor, Heap, Result};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 /// A closed world with more negatives than this, or than this many for each positive, is sampled.
 const MOST_NEGATIVES: usize = 10_000;
@@ -74,6 +74,10 @@ impl Examples {
 
     /// The `pos/1` and `neg/1` facts that are loaded.
     pub fn loaded(host: &mut dyn Host) -> Result<Vec<Cell>> {
+        if let Some(list) = host.declarations().examples.clone() {
+            let list = list.load(host.heap());
+            return host.heap().expect_list(list);
+        }
         let mut examples = Vec::new();
         for functor in ["pos", "neg"].map(|name| Functor::named(name, 1)) {
             if host.program().user_predicate(functor).is_some() {
@@ -82,6 +86,16 @@ impl Examples {
             }
         }
         Ok(examples)
+    }
+
+    /// The predicates that `pos/1` and `neg/1` terms are about, in order.
+    pub fn predicates(heap: &Heap, terms: &[Cell]) -> Result<Vec<Functor>> {
+        let mut predicates = Vec::new();
+        for &term in terms {
+            let (_, atom) = Examples::split(heap, term)?;
+            predicates.extend(heap.functor(atom).filter(|it| !predicates.contains(it)));
+        }
+        Ok(predicates)
     }
 
     /// Those of `terms` that are about the target.
@@ -95,7 +109,9 @@ impl Examples {
                 if is_positive { &mut positives } else { &mut negatives }.push(example);
             }
         }
-        Ok(Examples { positives: positives.len(), all: [positives, negatives].concat() })
+        let count = positives.len();
+        positives.append(&mut negatives);
+        Ok(Examples { positives: count, all: positives })
     }
 
     /// The target's own facts, as `pos/1` terms.
@@ -114,11 +130,13 @@ impl Examples {
         facts.map(example).collect()
     }
 
-    pub fn to_term(&self, heap: &mut Heap, task: &Task) -> Cell {
-        heap.list_of(self.all.iter().enumerate(), |heap, (number, example)| {
+    pub fn to_terms(&self, heap: &mut Heap, task: &Task) -> Vec<Cell> {
+        let (pos, neg) = (Atom::from("pos"), Atom::from("neg"));
+        let term = |(number, example): (usize, &Example)| {
             let atom = task.example_term(heap, example);
-            heap.compound(if number < self.positives { "pos" } else { "neg" }, &[atom])
-        })
+            heap.compound(if number < self.positives { pos } else { neg }, &[atom])
+        };
+        self.all.iter().enumerate().map(term).collect()
     }
 
     pub fn warn_of_contradictions(&self, host: &mut dyn Host, task: &Task) {
@@ -137,44 +155,58 @@ impl Examples {
         }
     }
 
-    /// Adds as negatives the atoms over `domains` that are not positive, or a sample of them.
-    pub fn close_world(&mut self, host: &mut dyn Host, domains: &[Vec<Value>], seed: u64) {
-        let mut known: FxHashSet<Example> = self.all.iter().cloned().collect();
-        let size: f64 = domains.iter().map(|domain| domain.len() as f64).product();
+    /// Adds as negatives the other atoms over `domains`, or a sample of them, and says so.
+    pub fn close_world(&mut self, domains: &[Vec<Value>], seed: u64) -> String {
         let most = MOST_NEGATIVES.max(NEGATIVES_PER_POSITIVE * self.positives);
-        let mut atoms: Vec<Example> = vec![Vec::new()];
-        let is_sampled = size > (most + self.positives) as f64;
+        let (atoms, size) = self.other_atoms(domains, most, seed);
+        let (count, is_sampled) = (atoms.len(), size > (most + self.positives) as f64);
+        self.all.extend(atoms);
         if is_sampled {
+            format!(
+                "the closed world has {size:.0} atoms, so the negatives are a sample of {count}. Give neg/1 facts to choose them."
+            )
+        } else {
+            format!(
+                "in a closed world, the other {count} atoms are negatives. negatives(none) turns that off."
+            )
+        }
+    }
+
+    /// The atoms over `domains` that are no examples, or about `most` of them, and how many atoms
+    /// there are in all.
+    pub fn other_atoms(
+        &self,
+        domains: &[Vec<Value>],
+        most: usize,
+        seed: u64,
+    ) -> (Vec<Example>, f64) {
+        let size: f64 = domains.iter().map(|domain| domain.len() as f64).product();
+        let mut atoms: Vec<Example> = vec![Vec::new()];
+        if size > (most + self.positives) as f64 {
             let random = &mut random(seed);
             // In a large world any literal at all refutes most random atoms. So half of the sample
             // are near misses: positives with one argument changed.
             let draw = |number: usize| -> Example {
-                let (mut example, changed) = (
-                    self.all[number / 2 % self.positives].clone(),
-                    random.random_range(0..domains.len()),
-                );
-                for (position, domain) in domains
-                    .iter()
-                    .enumerate()
-                    .filter(|&(position, _)| number.is_multiple_of(2) || position == changed)
-                {
-                    example[position] = domain[random.random_range(0..domain.len())];
+                let mut example = self.all[number / 2 % self.positives].clone();
+                let changed = random.random_range(0..domains.len());
+                for (position, domain) in domains.iter().enumerate() {
+                    if number.is_multiple_of(2) || position == changed {
+                        example[position] = domain[random.random_range(0..domain.len())];
+                    }
                 }
                 example
             };
             atoms = (0..most).map(draw).collect();
         } else {
             for domain in domains {
-                atoms = atoms
-                    .iter()
-                    .flat_map(|start| domain.iter().map(|&value| [&start[..], &[value]].concat()))
-                    .collect();
+                let longer = |start: &Example| {
+                    Vec::from_iter(domain.iter().map(|&it| [&start[..], &[it]].concat()))
+                };
+                atoms = atoms.iter().flat_map(longer).collect();
             }
         }
-        self.all.extend(atoms.into_iter().filter(|atom| known.insert(atom.clone())));
-        if is_sampled {
-            let count = self.negatives().len();
-            host.note(&format!("The closed world has {size:.0} atoms, so the negatives are a sample of {count}. Give neg/1 facts to choose them."));
-        }
+        let mut known: FxHashSet<Example> = self.all.iter().cloned().collect();
+        atoms.retain(|atom| known.insert(atom.clone()));
+        (atoms, size)
     }
 }

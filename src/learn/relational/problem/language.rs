@@ -1,60 +1,97 @@
 //! A task's language: its modes and types, as declared or as inferred from the data.
 
-use super::modes::Pattern;
-use super::types::Types;
-use super::{Declarations, Examples, Mode, Role, Type, add_new};
-use crate::learn::host::Host;
-use crate::learn::relational::proof::Value;
-use crate::term::{Functor, Heap, Result};
+use rustc_hash::FxHashSet;
 
-use super::Task;
-use super::task::is_facts;
+use super::modes::Pattern;
+use super::task::count_facts;
+use super::types::Types;
+use super::{Declarations, Examples, Mode, Role, Task, Type, add_new};
+use crate::learn::host::Host;
+use crate::learn::relational::hypothesis::{Relation, RelationId};
+use crate::learn::relational::proof::{Value, prepare_reachable};
+use crate::term::{Atom, Cell, Functor, Heap, Result};
+
+/// How many predicates one program may invent, and how many arguments each may have.
+const MAX_INVENTIONS: usize = 3;
+const MAX_INVENTED_ARITY: usize = 4;
 
 impl Task {
+    fn add_relation(
+        &mut self,
+        host: &mut dyn Host,
+        functor: Functor,
+        goal: Cell,
+        slots: &[Cell],
+    ) -> RelationId {
+        let (is_target, facts) = (functor == self.target, count_facts(host, functor));
+        self.relations.add(Relation { is_target, facts, ..Relation::new(host.heap(), goal, slots) })
+    }
+
     /// Adds the declared modes, and gives the background predicates that have none.
     pub(super) fn add_declared_modes(
         &mut self,
         host: &mut dyn Host,
         declarations: &Declarations,
-        background: &[Functor],
         types: &mut Types,
     ) -> Result<Vec<Functor>> {
-        let target = self.target;
-        let heads = declarations
-            .heads
-            .iter()
-            .filter(|mode| mode.functor == target)
-            .map(|mode| (true, mode));
-        let bodies = declarations
-            .bodies
-            .iter()
-            .filter(|mode| background.contains(&mode.functor))
-            .map(|mode| (false, mode));
-        for (is_head, declaration) in heads.chain(bodies) {
-            let is_facts = is_facts(host, declaration.functor);
+        let (target, background) = (self.target, self.background.clone());
+        let heads = declarations.heads.iter().filter(|mode| mode.functor == target);
+        let bodies = declarations.bodies.iter().filter(|mode| background.contains(&mode.functor));
+        for (is_head, declaration) in heads.map(|it| (true, it)).chain(bodies.map(|it| (false, it)))
+        {
             let heap = host.heap();
             let term = declaration.term.load(heap);
             let Pattern { functor, goal, variables, marks, is_negated } = Pattern::new(heap, term)?;
             let slots: Vec<(Role, Type)> =
                 marks.iter().map(|(role, name)| (*role, types.named(name))).collect();
             for (position, &arg) in heap.args(goal).iter().enumerate() {
-                variables
+                if let Some(slot) = variables
                     .iter()
-                    .position(|&variable| variable == arg)
-                    .inspect(|&slot| types.declare((functor, position), slots[slot].1));
+                    .position(|&it| it == arg)
+                    .filter(|&it| slots[it].1 != Type::ANY)
+                {
+                    types.declare((functor, position), slots[slot].1);
+                }
             }
-            let relation = self.relations.add(heap, goal, &variables, functor == target, is_facts);
-            add_new(
-                if is_head { &mut self.heads } else { &mut self.modes },
-                Mode { relation, slots, recall: declaration.recall, is_negated },
-            );
+            let relation = self.add_relation(host, functor, goal, &variables);
+            self.relations.describe(relation, declarations);
+            let mode = Mode {
+                relation,
+                slots,
+                recall: declaration.recall,
+                is_negated,
+                is_free: declaration.is_free,
+            };
+            if is_head {
+                add_new(&mut self.heads, mode);
+            } else {
+                self.add_body_mode(mode);
+            }
         }
         self.is_declared = !self.modes.is_empty();
-        Ok(background
-            .iter()
-            .copied()
-            .filter(|&functor| declarations.bodies.iter().all(|mode| mode.functor != functor))
-            .collect())
+        let has_no_mode = |it: &Functor| declarations.bodies.iter().all(|mode| mode.functor != *it);
+        Ok(background.into_iter().filter(has_no_mode).collect())
+    }
+
+    /// A mode with no directions stands for several: any one argument may be the input, or all.
+    /// A rule may also need all but one.
+    fn add_body_mode(&mut self, mode: Mode) {
+        if !mode.is_free {
+            return add_new(&mut self.modes, mode);
+        }
+        let (arity, relation) = (mode.slots.len(), &self.relations[mode.relation]);
+        let (all, is_rule) = ((1u64 << arity) - 1, !relation.is_facts() && !relation.is_target);
+        let alone = (0..arity).map(|slot| 1 << slot);
+        for inputs in alone
+            .clone()
+            .chain(alone.filter(|_| is_rule && arity > 2).map(|it| all ^ it))
+            .chain([all])
+        {
+            let role =
+                |slot: usize| if inputs >> slot & 1 == 1 { Role::Input } else { Role::Output };
+            let slots = (0..arity).map(|slot| (role(slot), mode.slots[slot].1)).collect();
+            add_new(&mut self.modes, Mode { slots, ..mode });
+        }
     }
 
     /// Notes the constants at each position, from the examples and from what can be listed.
@@ -62,20 +99,16 @@ impl Task {
         &self,
         host: &mut dyn Host,
         examples: &Examples,
-        background: &[Functor],
         types: &mut Types,
     ) -> Result<()> {
         for position in 0..self.target.arity {
-            types.observe(
-                (self.target, position),
-                examples.all.iter().map(|example| example[position]),
-            );
+            types.observe((self.target, position), examples.all.iter().map(|it| it[position]));
         }
-        for &functor in background.iter().filter(|&&functor| functor != self.target) {
+        for &functor in self.background.iter().filter(|&&functor| functor != self.target) {
             let rows = self.list(host, functor)?;
-            (0..functor.arity).for_each(|position| {
-                types.observe((functor, position), rows.iter().map(|row| row[position]))
-            });
+            for position in 0..functor.arity {
+                types.observe((functor, position), rows.iter().map(|row| row[position]));
+            }
         }
         types.infer();
         Ok(())
@@ -88,87 +121,136 @@ impl Task {
         types: &Types,
         kind: Type,
     ) -> Result<Vec<Value>> {
-        let name = types.name_of(kind).and_then(|name| name.cells()[0].as_atom());
-        let listed = match name
-            .map(|name| Functor::new(name, 1))
-            .filter(|&functor| host.program().user_predicate(functor).is_some())
+        let mut values = types.constants(kind);
+        if let Some(name) = types.name_of(kind).and_then(|name| name.cells()[0].as_atom())
+            && host.program().user_predicate(Functor::new(name, 1)).is_some()
         {
-            Some(functor) => self.list(host, functor)?.concat(),
-            None => Vec::new(),
-        };
-        let mut distinct = rustc_hash::FxHashSet::default();
-        Ok(types
-            .constants(kind)
-            .into_iter()
-            .chain(listed)
-            .filter(|&value| distinct.insert(value))
-            .collect())
+            values.extend(self.list(host, Functor::new(name, 1))?.concat());
+        }
+        let mut distinct = FxHashSet::default();
+        values.retain(|&value| distinct.insert(value));
+        Ok(values)
     }
 
-    /// Lets any argument of these predicates be the input, and gives the target a head if it has none.
+    /// Gives modes with no directions to these predicates, and to the target if it has no head.
     pub(super) fn add_free_modes(
         &mut self,
         host: &mut dyn Host,
         functors: &[Functor],
         types: &Types,
     ) {
-        let mut modes_of = |functor: Functor| {
-            let is_facts = is_facts(host, functor);
-            let heap = host.heap();
-            let goal = heap.skeleton(functor);
-            let relation =
-                self.relations.add(heap, goal, heap.args(goal), functor == self.target, is_facts);
-            let mode = move |roles: Vec<Role>| {
-                let slots = roles
-                    .into_iter()
-                    .enumerate()
-                    .map(|(position, role)| (role, types.at((functor, position))))
-                    .collect();
-                Mode { relation, slots, recall: usize::MAX, is_negated: false }
-            };
-            free_roles(functor.arity).into_iter().map(mode)
+        let mut mode_of = |task: &mut Task, functor: Functor| {
+            let goal = host.heap().skeleton(functor);
+            let slots = host.heap().args(goal).to_vec();
+            let relation = task.add_relation(host, functor, goal, &slots);
+            let slots =
+                (0..functor.arity).map(|it| (Role::Input, types.at((functor, it)))).collect();
+            Mode { relation, slots, recall: usize::MAX, is_negated: false, is_free: true }
         };
         if self.heads.is_empty() {
-            self.heads.extend(modes_of(self.target).next_back());
+            let head = mode_of(self, self.target);
+            self.heads.push(head);
         }
-        self.modes.extend(functors.iter().flat_map(|&functor| modes_of(functor)));
+        let impure = self.impure_predicates();
+        self.background.retain(|functor| !impure.contains(functor));
+        for &functor in functors.iter().filter(|functor| !impure.contains(functor)) {
+            let mode = mode_of(self, functor);
+            self.add_body_mode(mode);
+        }
+    }
+
+    /// Takes what narrows the language: constraints, keys, and the names that may be invented.
+    pub(super) fn add_bias(
+        &mut self,
+        host: &mut dyn Host,
+        declarations: &Declarations,
+        examples: &Examples,
+        types: &mut Types,
+    ) -> Result<()> {
+        (self.bias, self.constraints) =
+            (declarations.bias.clone(), declarations.constraints.clone());
+        self.single_types = self.bias.single_types.iter().map(|name| types.named(name)).collect();
+        self.key_types = declarations.key_types.iter().map(|name| types.named(name)).collect();
+        let prune = Functor::named("prune", 1);
+        self.has_prune = !declarations.heads.is_empty()
+            && !self.background.contains(&prune)
+            && host.program().user_predicate(prune).is_some();
+        if self.has_prune {
+            prepare_reachable(host, prune)?;
+        }
+        let seeks_keys = self.settings.comparisons && !self.settings.is_given("comparisons");
+        for slot in (0..self.target.arity).filter(|_| seeks_keys) {
+            if self.relations[self.general_head().relation].is_plain
+                && self.numbers_examples(host, examples, slot)?
+            {
+                self.key_slots.push(slot);
+            }
+        }
+        let mut names = (1..).map(|number| format!("{}_{number}", self.target.name));
+        while self.settings.invents && self.inventions.len() < MAX_INVENTIONS {
+            let name = Atom::try_new(&names.next().unwrap_or_default())?;
+            let functors = (1..=MAX_INVENTED_ARITY).map(|arity| Functor::new(name, arity));
+            if functors.clone().all(|it| !host.is_defined(it) || self.replaces.contains(&it)) {
+                let (heap, relations) = (host.heap(), &mut self.relations);
+                let goals: Vec<Cell> = functors.map(|functor| heap.skeleton(functor)).collect();
+                let add = |&goal: &Cell| relations.add(Relation::new(heap, goal, heap.args(goal)));
+                self.inventions.push(goals.iter().map(add).collect());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an argument of the target is a number that few examples share, and by which facts
+    /// are looked up.
+    fn numbers_examples(
+        &self,
+        host: &mut dyn Host,
+        examples: &Examples,
+        slot: usize,
+    ) -> Result<bool> {
+        let distinct: FxHashSet<Value> = examples.all.iter().map(|example| example[slot]).collect();
+        let is_whole =
+            |&value: &Value| self.values.lock().number(value).is_some_and(|it| it.fract() == 0.0);
+        if 4 * distinct.len() < examples.all.len() || !distinct.iter().all(is_whole) {
+            return Ok(false);
+        }
+        let kind = self.general_head().slots[slot].1;
+        for mode in &self.modes {
+            let relation = &self.relations[mode.relation];
+            if relation.is_facts()
+                && !relation.is_target
+                && mode.slots.first().is_some_and(|it| it.1.fits(kind))
+            {
+                let rows = self.list(host, relation.functor)?;
+                let keys: FxHashSet<Value> =
+                    rows.iter().map(|row| row[0]).filter(|it| distinct.contains(it)).collect();
+                // A list of all the values is only their type.
+                if !keys.is_empty() && (mode.slots.len() > 1 || keys.len() < distinct.len()) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn warn_of_unproduced_types(&self, host: &mut dyn Host, types: &Types) {
         let outputs =
-            self.modes.iter().flat_map(|mode| &mode.slots).filter(|slot| slot.0 == Role::Output);
-        let produced: Vec<Type> = self
-            .heads
-            .iter()
-            .flat_map(|mode| &mode.slots)
-            .chain(outputs)
-            .map(|slot| slot.1)
-            .collect();
-        let mut reported = Vec::new();
-        for (mode, &(role, kind)) in
-            self.modes.iter().flat_map(|mode| mode.slots.iter().map(move |slot| (mode, slot)))
-        {
-            if let Some(name) = types.name_of(kind).filter(|_| {
-                role == Role::Input
-                    && !produced.iter().chain(&reported).any(|other| other.fits(kind))
-            }) {
-                let heap = &mut Heap::default();
-                let (name, (goal, _)) = (name.load(heap), self.relations[mode.relation].load(heap));
-                let (name, functor) =
-                    (self.text(heap, name), heap.functor(goal).unwrap_or(self.target));
-                host.warn(&format!("{functor} takes +{name}, but neither the head nor any -{name} produces that type"));
-                reported.push(kind);
+            self.modes.iter().flat_map(|mode| &mode.slots).filter(|it| it.0 == Role::Output);
+        let heads = self.heads.iter().flat_map(|mode| &mode.slots);
+        let mut produced: Vec<Type> = heads.chain(outputs).map(|slot| slot.1).collect();
+        for mode in self.modes.iter().filter(|mode| !mode.is_free) {
+            for &(_, kind) in mode.slots.iter().filter(|slot| slot.0 == Role::Input) {
+                if let Some(name) =
+                    types.name_of(kind).filter(|_| !produced.iter().any(|it| it.fits(kind)))
+                {
+                    let heap = &mut Heap::default();
+                    let name = name.load(heap);
+                    let (name, functor) =
+                        (self.text(heap, name), self.relations[mode.relation].functor);
+                    host.warn(&format!("{functor} takes +{name}, but neither the head nor any -{name} produces that type"));
+                    produced.push(kind);
+                }
             }
         }
     }
-}
-
-/// The roles of the arguments when any may be the input: each alone, and last all together.
-pub fn free_roles(arity: usize) -> Vec<Vec<Role>> {
-    let alone = |input| {
-        (0..arity)
-            .map(|position| if position == input { Role::Input } else { Role::Output })
-            .collect()
-    };
-    (0..arity).filter(|_| arity > 1).map(alone).chain([vec![Role::Input; arity]]).collect()
 }

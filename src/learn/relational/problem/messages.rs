@@ -1,17 +1,25 @@
 //! A task's terms and clauses as text, and the faults that its proofs met.
 
-use std::sync::PoisonError;
+use std::collections::BTreeMap;
+use std::sync::{MutexGuard, PoisonError};
 
 use super::Task;
 use crate::learn::host::Host;
 use crate::learn::relational::proof::Value;
-use crate::syntax::{WriteOptions, portray_clause, write_term};
-use crate::term::{Cell, Heap, Record};
+use crate::syntax::portray_clause;
+use crate::term::{Atom, Cell, Functor, Heap, Record};
+
+/// What went wrong in proofs, once for each predicate.
+#[derive(Default)]
+pub struct Faults {
+    errors: BTreeMap<String, String>,
+    /// A predicate, and the built-in with a side effect that it tried to call.
+    side_effects: BTreeMap<String, (Functor, Functor)>,
+}
 
 impl Task {
     pub fn text(&self, heap: &Heap, term: Cell) -> String {
-        let options = WriteOptions { spacing: true, max_depth: Some(20), ..WriteOptions::quoted() };
-        write_term(heap, &self.syntax, term, &options).unwrap_or_default()
+        self.syntax.show(heap, term)
     }
 
     pub fn example_text(&self, example: &[Value]) -> String {
@@ -37,28 +45,50 @@ impl Task {
             .into()
     }
 
+    fn faults(&self) -> MutexGuard<'_, Faults> {
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Notes that a proof of `goal` threw `ball`, or else passed the inference limit.
     pub fn note_fault(&self, heap: &Heap, goal: Cell, ball: Option<Cell>) {
-        let name = heap.functor(goal).unwrap_or(self.target).to_string();
-        self.faults.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(
-            || {
-                let formal = ball.map(|ball| {
-                    heap.match_compound(ball, "error").map_or(ball, |[formal, _]| formal)
-                });
-                let what = formal.map_or(
-                    "passed the inference limit, which the option inferences(N) raises".into(),
-                    |formal| format!("raised {}", self.text(heap, formal)),
-                );
-                format!("{} {what}", self.text(heap, goal))
-            },
-        );
+        let name = match heap.functor(goal).unwrap_or(self.target) {
+            functor if functor.name == Atom::NECK => "a constraint".into(),
+            functor => functor.to_string(),
+        };
+        self.faults().errors.entry(name).or_insert_with(|| {
+            let what = match ball
+                .map(|ball| heap.match_compound(ball, "error").map_or(ball, |[formal, _]| formal))
+            {
+                Some(formal) => format!("raised {}", self.text(heap, formal)),
+                None => "passed the inference limit, which the option inferences(N) raises".into(),
+            };
+            format!("{} {what}", self.text(heap, goal))
+        });
+    }
+
+    pub fn note_side_effect(&self, predicate: Functor, builtin: Functor) {
+        self.faults().side_effects.entry(predicate.to_string()).or_insert((predicate, builtin));
+    }
+
+    /// Those that are to be left out, since they have tried a side effect and nobody named them.
+    pub fn impure_predicates(&self) -> Vec<Functor> {
+        let faults = self.faults();
+        faults.side_effects.values().filter(|_| !self.is_background_named).map(|it| it.0).collect()
     }
 
     pub fn report_faults(&self, host: &mut dyn Host) {
-        for (name, fault) in
-            std::mem::take(&mut *self.faults.lock().unwrap_or_else(PoisonError::into_inner))
-        {
+        let Faults { errors, side_effects } = std::mem::take(&mut *self.faults());
+        for (name, fault) in errors.iter().filter(|it| !side_effects.contains_key(it.0)) {
             host.warn(&format!("some proofs of {name} were counted as failures: {fault}"));
+        }
+        for (name, (_, builtin)) in side_effects {
+            if self.is_background_named {
+                host.warn(&format!("some proofs of {name} were counted as failures: it calls {builtin}, and learning may change nothing but a memo table"));
+            } else {
+                host.note(&format!(
+                    "{name} is left out of the background, since it calls {builtin}."
+                ));
+            }
         }
     }
 }

@@ -25,6 +25,8 @@ pub struct Mode {
     pub slots: Vec<(Role, Type)>,
     pub recall: usize,
     pub is_negated: bool,
+    /// Whether its directions are only some of those that are allowed.
+    pub is_free: bool,
 }
 
 impl Mode {

@@ -1,12 +1,17 @@
 //! What the caller asks for, and what the declarations and the program supply in its place.
 
+use super::background::Background;
 use super::types::Types;
-use super::{Declarations, Examples, ModeDeclaration, Settings, Task, add_new};
+use super::{
+    Declarations, Dialect, Evaluation, Examples, ModeDeclaration, Settings, Task, add_new,
+};
 use crate::learn::host::Host;
 use crate::learn::relational::hypothesis::Relation;
-use crate::learn::relational::proof::prepare_reachable;
-use crate::program::{Definition, Owner};
-use crate::term::{Cell, Error, Functor, Heap, Result};
+use crate::term::{Cell, Error, Functor, Result};
+use crate::text::layout::counted;
+
+/// How many atoms of unknown truth stand for all, when there are no negatives.
+const UNLABELLED: usize = 2000;
 
 /// What the caller has said. The rest comes from the declarations.
 #[derive(Clone, Default)]
@@ -15,61 +20,134 @@ pub struct Request {
     pub background: Option<Vec<Functor>>,
     /// `pos/1` and `neg/1` terms, in place of those that are loaded.
     pub examples: Option<Vec<Cell>>,
+    /// In place of the session's.
+    pub declarations: Option<Declarations>,
     pub settings: Settings,
     pub seed: u64,
     /// Whether the target is among the background when nobody has said what that is.
     pub offers_recursion: bool,
-    pub needs_no_negatives: bool,
+    /// Whether the learner wants `Task::unlabelled` when there are no negatives.
+    pub weighs_unlabelled: bool,
 }
 
-impl Task {
-    pub fn new(host: &mut dyn Host, request: Request) -> Result<(Task, Examples)> {
-        let declarations = declarations_with_facts(host)?;
-        let is_loaded = request.examples.is_none();
-        let mut terms = request.examples.map_or_else(|| Examples::loaded(host), Ok)?;
-        let target = request
-            .target
-            .map_or_else(|| choose_target(host.heap(), &declarations, &terms, is_loaded), Ok)?;
-        if target.arity > Relation::MAX_SLOTS {
-            return Err(Error::representation("max_arity")
-                .because(format!("a target has at most {} arguments", Relation::MAX_SLOTS)));
+impl Request {
+    /// A task for each target, in the order in which they are to be learned.
+    pub fn tasks(mut self, host: &mut dyn Host) -> Result<Vec<(Task, Examples)>> {
+        let declarations =
+            self.declarations.take().map_or_else(|| declarations_with_facts(host), Ok)?;
+        let are_loaded = self.examples.is_none();
+        let mut terms = self.examples.take().map_or_else(|| Examples::loaded(host), Ok)?;
+        let shown = Examples::predicates(host.heap(), &terms)?;
+        let declared = if are_loaded { declared_targets(&declarations) } else { Vec::new() };
+        let targets = match self.target {
+            Some(target) => vec![target],
+            None if declared.is_empty() => shown.clone(),
+            None => declared,
+        };
+        let (mut tasks, mut barren) = (Vec::<(Task, Examples)>::new(), Vec::new());
+        for &target in &targets {
+            if target.arity > Relation::MAX_SLOTS {
+                return Err(Error::representation("max_arity")
+                    .because(format!("a target has at most {} arguments", Relation::MAX_SLOTS)));
+            }
+            let mut task = Task::bare(host, target, self.settings.clone())?;
+            let mut examples = Examples::from_terms(host.heap(), &task, &terms)?;
+            if examples.positives == 0 && are_loaded && (targets.len() == 1 || shown.is_empty()) {
+                terms.extend(Examples::facts_of(host, target));
+                examples = Examples::from_terms(host.heap(), &task, &terms)?;
+            }
+            if examples.positives == 0 {
+                barren.push(target);
+                continue;
+            }
+            let earlier: Vec<Functor> = tasks.iter().map(|(task, _)| task.target).collect();
+            let background =
+                Background::new(host, &self, &declarations, target, &earlier, &targets)?;
+            self.complete(host, &mut task, &mut examples, &declarations, background)?;
+            tasks.push((task, examples));
         }
-        let mut task = Task::bare(host, target, request.settings)?;
-        let mut examples = Examples::from_terms(host.heap(), &task, &terms)?;
-        if examples.positives == 0 && is_loaded {
-            terms.extend(Examples::facts_of(host, target));
-            examples = Examples::from_terms(host.heap(), &task, &terms)?;
+        if tasks.is_empty() {
+            return Err(no_examples(host, barren.first().copied()));
         }
-        if examples.positives == 0 {
-            let indicator = host.heap().indicator(target);
-            return Err(Error::existence("examples", indicator)
-                .because(format!("give pos/1 facts for {target}, or facts of {target} itself")));
+        barren
+            .iter()
+            .for_each(|it| host.warn(&format!("{it} has no positives, so it is not learned")));
+        for other in shown.iter().filter(|it| self.target.is_none() && !targets.contains(it)) {
+            host.warn(&format!(
+                "the examples of {other} are left out, since it is not declared as a target"
+            ));
         }
-        examples.warn_of_contradictions(host, &task);
+        Ok(tasks)
+    }
 
-        let background = usable_background(
-            host,
-            target,
-            request.background,
-            request.offers_recursion,
-            &declarations,
-        )?;
-        let mut types = Types::default();
-        let undeclared = task.add_declared_modes(host, &declarations, &background, &mut types)?;
-        let needs_negatives = examples.negatives().is_empty() && !request.needs_no_negatives;
-        if needs_negatives || !undeclared.is_empty() || task.heads.is_empty() {
-            task.observe(host, &examples, &background, &mut types)?;
+    /// Gives a task its language, and its negatives if they are to be made up.
+    fn complete(
+        &self,
+        host: &mut dyn Host,
+        task: &mut Task,
+        examples: &mut Examples,
+        declarations: &Declarations,
+        background: Background,
+    ) -> Result<()> {
+        examples.warn_of_contradictions(host, task);
+        (task.background, task.is_background_named) = (background.predicates, background.is_named);
+        let (mut types, has_none) = (Types::default(), examples.negatives().is_empty());
+        let is_positives_only = task.settings.evaluation == Some(Evaluation::PositivesOnly);
+        let is_plain = declarations.dialect == Dialect::Plain && !is_positives_only;
+        let closes_world = task.settings.closes_world.unwrap_or(has_none && is_plain);
+        let samples = !closes_world && (is_positives_only || (has_none && self.weighs_unlabelled));
+
+        let undeclared = task.add_declared_modes(host, declarations, &mut types)?;
+        if closes_world || samples || !undeclared.is_empty() || task.heads.is_empty() {
+            task.observe(host, examples, &mut types)?;
         }
         task.add_free_modes(host, &undeclared, &types);
+        task.add_bias(host, declarations, examples, &mut types)?;
         task.warn_of_unproduced_types(host, &types);
-        if needs_negatives {
-            let domain = |position| task.domain(host, &types, types.at((target, position)));
-            let domains = (0..target.arity).map(domain).collect::<Result<Vec<_>>>()?;
-            examples.close_world(host, &domains, request.seed);
+        if closes_world || samples {
+            let domain = |position| task.domain(host, &types, types.at((task.target, position)));
+            let domains = (0..task.target.arity).map(domain).collect::<Result<Vec<_>>>()?;
+            if samples {
+                task.unlabelled = examples.other_atoms(&domains, UNLABELLED, self.seed).0;
+            } else {
+                let note = examples.close_world(&domains, self.seed);
+                host.note(&format!("{}: {note}", task.target));
+            }
         }
-        (task.background, task.constraints) = (background, declarations.constraints);
-        Ok((task, examples))
+        if has_none && !closes_world && !is_positives_only && self.settings.closes_world.is_none() {
+            host.note(&format!(
+                "{} has {} and no negatives, so what is learned may be too general. Give some, or try negatives(closed_world).",
+                task.target,
+                counted(examples.positives, "positive")
+            ));
+        }
+        Ok(())
     }
+}
+
+fn no_examples(host: &mut dyn Host, target: Option<Functor>) -> Error {
+    let Some(target) = target else {
+        let advice =
+            "load pos/1 facts or a modeh/2 declaration, or give the option target(Name/Arity)";
+        return Error::existence("examples", "pos".into()).because(advice);
+    };
+    Error::existence("examples", host.heap().indicator(target))
+        .because(format!("give pos/1 facts for {target}, or facts of {target} itself"))
+}
+
+/// The targets of the determinations, and the heads that are not there only by `mode/2`.
+fn declared_targets(declarations: &Declarations) -> Vec<Functor> {
+    let mut targets = Vec::new();
+    declarations.determinations.iter().for_each(|pair| add_new(&mut targets, pair.0));
+    for head in &declarations.heads {
+        if targets.is_empty()
+            || declarations.dialect == Dialect::Popper
+            || !declarations.bodies.contains(head)
+        {
+            add_new(&mut targets, head.functor);
+        }
+    }
+    targets
 }
 
 /// The declarations, with those that the program has as facts in place of directives.
@@ -94,74 +172,4 @@ fn declarations_with_facts(host: &mut dyn Host) -> Result<Declarations> {
         }
     }
     Ok(declarations)
-}
-
-fn choose_target(
-    heap: &Heap,
-    declarations: &Declarations,
-    examples: &[Cell],
-    are_loaded: bool,
-) -> Result<Functor> {
-    let determined = declarations.determinations.first().map(|pair| pair.0);
-    let declared =
-        determined.or(declarations.heads.first().map(|mode| mode.functor)).filter(|_| are_loaded);
-    let shown = examples.first().map(|&example| Examples::split(heap, example)).transpose()?;
-    declared.or(shown.and_then(|(_, atom)| heap.functor(atom))).ok_or_else(|| {
-        Error::existence("examples", "pos".into()).because(
-            "load pos/1 facts or a modeh/2 declaration, or give the option target(Name/Arity)",
-        )
-    })
-}
-
-/// The predicates that bodies may call, ready to be called on any thread.
-fn usable_background(
-    host: &mut dyn Host,
-    target: Functor,
-    given: Option<Vec<Functor>>,
-    offers_recursion: bool,
-    declarations: &Declarations,
-) -> Result<Vec<Functor>> {
-    let determined =
-        declarations.determinations.iter().filter(|pair| pair.0 == target).map(|pair| pair.1);
-    let declared = [
-        determined.collect::<Vec<_>>(),
-        declarations.bodies.iter().map(|mode| mode.functor).collect(),
-    ];
-    let named = given.or(declared.into_iter().find(|functors| !functors.is_empty()));
-    let is_named = named.is_some();
-    let functors = named.unwrap_or_else(|| {
-        const NOT_BACKGROUND: [&str; 6] =
-            ["pos", "neg", "modeh", "modeb", "determination", "term_expansion"];
-        let own = host.program().predicates(Owner::User).map(|(_, predicate)| predicate);
-        let own = own.filter(|own| {
-            matches!(own.definition, Definition::Clauses)
-                && !own.is_internal()
-                && !own.is_learned_only
-        });
-        own.map(|own| own.functor)
-            .filter(|&own| {
-                own != target
-                    && own.arity > 0
-                    && !NOT_BACKGROUND.iter().any(|name| own.name == *name)
-            })
-            .chain(offers_recursion.then_some(target))
-            .collect()
-    });
-    let mut usable = Vec::new();
-    for functor in functors {
-        if functor != target && !host.is_defined(functor) {
-            host.warn(&format!(
-                "{functor} is declared as background, but is not defined, so it is left out"
-            ));
-        } else if functor.arity > Relation::MAX_SLOTS {
-            host.warn(&format!(
-                "{functor} has more than {} arguments, so it is left out",
-                Relation::MAX_SLOTS
-            ));
-        } else if prepare_reachable(host, functor)? || is_named {
-            // A predicate that prints or asserts is called only if the user has named it.
-            add_new(&mut usable, functor);
-        }
-    }
-    Ok(usable)
 }

@@ -1,12 +1,12 @@
 //! One learning task: its target, its language, and the numbers of its ground terms.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Example, Examples, Mode, Settings};
+use super::messages::Faults;
+use super::{Bias, Example, Examples, Mode, Settings, Type};
 use crate::learn::host::Host;
-use crate::learn::relational::hypothesis::Relations;
-use crate::learn::relational::proof::{Theory, Value, Values, prepare_reachable};
+use crate::learn::relational::hypothesis::{RelationId, Relations};
+use crate::learn::relational::proof::{Guard, Theory, Value, Values, prepare_reachable};
 use crate::machine::{Driver, solve};
 use crate::syntax::Syntax;
 use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Record, Result};
@@ -18,8 +18,12 @@ const LISTING_SIZE: usize = 1 << 20;
 pub struct Task {
     pub target: Functor,
     pub background: Vec<Functor>,
+    /// Whether the user has named the background, which may then keep memo tables.
+    pub is_background_named: bool,
     /// The predicates that were invented for the target before, and that a new theory replaces.
     pub replaces: Vec<Functor>,
+    /// The relations that may be invented: by their turn, and then by arity.
+    pub(super) inventions: Vec<Vec<RelationId>>,
     /// `[]` and 0, where recursion ends.
     pub base_constants: [Value; 2],
     pub heads: Vec<Mode>,
@@ -28,45 +32,73 @@ pub struct Task {
     pub is_declared: bool,
     pub relations: Relations,
     pub values: Values,
+    pub bias: Bias,
+    /// A clause has exactly one variable of each of these types.
+    pub single_types: Vec<Type>,
+    /// The types and the slots of the head that only name things, so that their order means nothing.
+    pub key_types: Vec<Type>,
+    pub key_slots: Vec<usize>,
     pub constraints: Vec<Record>,
+    pub has_prune: bool,
+    /// Atoms of unknown truth, by which the generality of a clause is measured.
+    pub unlabelled: Vec<Example>,
     pub settings: Settings,
+    pub memory_limit: usize,
     pub(super) syntax: Syntax,
-    /// What went wrong in proofs, once for each predicate.
-    pub(super) faults: Mutex<BTreeMap<String, String>>,
+    pub(super) faults: Mutex<Faults>,
 }
 
 impl Task {
     /// A task with no language to search in, for proving examples of `target`.
     pub fn bare(host: &mut dyn Host, target: Functor, settings: Settings) -> Result<Task> {
         prepare_reachable(host, Theory::interpreter())?;
-        let (background, heads, modes, constraints, faults) = Default::default();
-        let (values, replaces) = (Values::default(), host.declarations().inventions_for(target));
-        let base_constants =
-            [Cell::NIL, Cell::int(0)].map(|constant| values.lock().intern(host.heap(), constant));
-        let syntax = host.parts_mut().2.clone();
+        let values = Values::default();
         Ok(Task {
             target,
-            background,
-            replaces,
-            base_constants,
-            heads,
-            modes,
+            background: Vec::new(),
+            is_background_named: true,
+            replaces: host.declarations().inventions_for(target),
+            inventions: Vec::new(),
+            base_constants: [Cell::NIL, Cell::int(0)]
+                .map(|it| values.lock().intern(host.heap(), it)),
+            heads: Vec::new(),
+            modes: Vec::new(),
             is_declared: false,
             relations: Relations::new(),
             values,
-            constraints,
+            bias: Bias::default(),
+            single_types: Vec::new(),
+            key_types: Vec::new(),
+            key_slots: Vec::new(),
+            constraints: Vec::new(),
+            has_prune: false,
+            unlabelled: Vec::new(),
             settings,
-            syntax,
-            faults,
+            memory_limit: host.heap().memory_limit,
+            syntax: host.parts_mut().2.clone(),
+            faults: Mutex::default(),
         })
     }
 
+    pub fn has_constraints(&self) -> bool {
+        self.has_prune || !self.constraints.is_empty()
+    }
+
+    /// Whether the ground terms, which cannot be dropped, take half of the memory limit.
+    pub fn is_out_of_memory(&self) -> bool {
+        self.values.lock().bytes > self.memory_limit / 2
+    }
+
+    pub fn invented(&self, turn: usize, arity: usize) -> Option<RelationId> {
+        self.inventions.get(turn)?.get(arity.checked_sub(1)?).copied()
+    }
+
     /// All the answers of a predicate, or none if they are not a finite set of ground atoms.
-    pub fn list(&self, host: &mut dyn Driver, functor: Functor) -> Result<Vec<Example>> {
-        let limit = (!is_facts(host, functor)).then_some(LISTING_INFERENCES);
-        let goal = host.parts().0.heap.skeleton(functor);
-        let (mut rows, mut size) = (Vec::new(), 0);
-        let listed = solve(host, goal, limit, |heap| {
+    pub fn list(&self, driver: &mut dyn Driver, functor: Functor) -> Result<Vec<Example>> {
+        let limit = count_facts(driver, functor).is_none().then_some(LISTING_INFERENCES);
+        let goal = driver.parts().0.heap.skeleton(functor);
+        let (mut rows, mut size, guard) = (Vec::new(), 0, &mut Guard::new(driver, self, None));
+        let listed = solve(guard, goal, limit, |heap| {
             if !heap.is_ground(goal) || (limit.is_some() && size > LISTING_SIZE) {
                 return Err(Error::instantiation());
             }
@@ -77,12 +109,13 @@ impl Task {
             rows.push(row);
             Ok(true)
         });
+        guard.refused.inspect(|&builtin| self.note_side_effect(functor, builtin));
         match listed {
-            Ok(_) => Ok(rows),
             Err(error) if matches!(error.kind(), ErrorKind::Interrupt | ErrorKind::NeedsDriver) => {
                 Err(error)
             }
-            Err(_) => Ok(Vec::new()),
+            Ok(_) if guard.refused.is_none() => Ok(rows),
+            _ => Ok(Vec::new()),
         }
     }
 
@@ -108,6 +141,9 @@ impl Task {
 
     /// The values that an example gives the slots of a head, if it matches.
     pub fn slot_values(&self, head: &Mode, example: &[Value]) -> Option<Vec<Value>> {
+        if self.relations[head.relation].is_plain {
+            return Some(example.to_vec());
+        }
         let heap = &mut Heap::default();
         let ((goal, slots), fact) =
             (self.relations[head.relation].load(heap), self.example_term(heap, example));
@@ -116,6 +152,8 @@ impl Task {
     }
 }
 
-pub(super) fn is_facts(host: &mut dyn Driver, functor: Functor) -> bool {
-    host.parts().1.user_predicate(functor).is_some_and(|predicate| predicate.clauses.rules() == 0)
+/// How many clauses a predicate has, if all are facts.
+pub(super) fn count_facts(driver: &mut dyn Driver, functor: Functor) -> Option<usize> {
+    let clauses = &driver.parts().1.user_predicate(functor)?.clauses;
+    (clauses.rules() == 0).then(|| clauses.len())
 }

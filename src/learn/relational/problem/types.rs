@@ -12,10 +12,21 @@ impl Type {
     /// The type of a position of which nothing is known.
     pub const ANY: Type = Type(usize::MAX);
 
+    pub fn is_inferred(self) -> bool {
+        self.0 >= FIRST_INFERRED
+    }
+
+    pub fn number(self) -> u64 {
+        self.0 as u64
+    }
+
     pub fn fits(self, other: Type) -> bool {
         self == other || self == Type::ANY || other == Type::ANY
     }
 }
+
+/// Named types are numbered below this.
+const FIRST_INFERRED: usize = 1 << 24;
 
 /// An argument of a predicate.
 pub type Position = (Functor, usize);
@@ -31,6 +42,9 @@ pub struct Types {
 
 impl Types {
     pub fn named(&mut self, name: &Record) -> Type {
+        if name.cells()[0].is_var() {
+            return Type::ANY;
+        }
         let next = Type(self.names.len());
         *self.names.entry(name.clone()).or_insert(next)
     }
@@ -75,7 +89,7 @@ impl Types {
             let mut linked = (0..self.seen.len()).filter(|&other| root(&parents, other) == group);
             let declared = linked.find_map(|other| self.declared.get(&self.seen[other].0));
             self.inferred
-                .insert(position, declared.copied().unwrap_or(Type(self.names.len() + group)));
+                .insert(position, declared.copied().unwrap_or(Type(FIRST_INFERRED + group)));
         }
     }
 

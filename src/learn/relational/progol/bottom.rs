@@ -10,6 +10,7 @@ use crate::term::Result;
 
 /// Saturation stops at this many literals.
 const MAX_LITERALS: usize = 5000;
+pub const CUT_SHORT: &str = "a bottom clause was cut short at 5,000 literals, so some clauses were not tried. Lower i or a recall, or narrow the types.";
 /// How many ways to fill one mode's inputs are tried in one layer.
 const MAX_CALLS: usize = 50_000;
 
@@ -20,9 +21,10 @@ pub struct Bottom {
     /// first `fixed` give the head its constants, and belong to every clause.
     pub literals: Vec<Literal>,
     pub fixed: usize,
+    pub is_cut_short: bool,
     /// The example's value for each variable.
     values: Vec<Value>,
-    kinds: Vec<Type>,
+    pub kinds: Vec<Type>,
     /// The layer from which each variable may be an input.
     layers: Vec<usize>,
     by_value: FxHashMap<Value, Vec<usize>>,
@@ -40,12 +42,26 @@ impl Bottom {
     ) -> Result<Bottom> {
         let task = prover.task;
         let (literals, values, kinds, layers, by_value, seen) = Default::default();
-        let mut bottom = Bottom { head, literals, fixed: 0, values, kinds, layers, by_value, seen };
+        let mut bottom = Bottom {
+            head,
+            literals,
+            fixed: 0,
+            is_cut_short: false,
+            values,
+            kinds,
+            layers,
+            by_value,
+            seen,
+        };
         bottom.add_head(&task.heads[head], row);
-        for layer in 0..task.settings.variable_depth {
+        // Each layer takes a variable.
+        let inputs = task.heads[head].slots.iter().filter(|slot| slot.0 == Role::Input).count();
+        let deepest = task.settings.max_variables.saturating_sub(inputs).saturating_add(1);
+        for layer in 0..task.settings.variable_depth.min(deepest) {
             for mode in &task.modes {
                 for args in bottom.calls(mode, layer) {
                     if bottom.literals.len() >= MAX_LITERALS {
+                        bottom.is_cut_short = true;
                         return Ok(bottom);
                     }
                     bottom.call(prover, mode, &args, layer)?;
@@ -145,6 +161,11 @@ impl Bottom {
         args: &[Argument],
         layer: usize,
     ) -> Result<()> {
+        let task = prover.task;
+        if task.relations[mode.relation].is_lazy && !mode.is_negated {
+            self.add_lazy(task, mode, args);
+            return Ok(());
+        }
         let probe =
             prover.probe(&mode.literal(args.into()), |variable| variable < self.variables());
         let answers = prover.call(&probe, &self.values)?;
@@ -163,11 +184,15 @@ impl Bottom {
             }
             return Ok(());
         }
-        for index in 0..answers
-            .count()
-            .min(mode.recall)
-            .min(MAX_LITERALS.saturating_sub(self.literals.len()))
-        {
+        let mut recalled = 0;
+        for index in 0..answers.count() {
+            if recalled == mode.recall || self.literals.len() >= MAX_LITERALS {
+                break;
+            }
+            if self.has_second_of_a_type(task, mode, prover.answer(&probe, answers, index)) {
+                continue;
+            }
+            recalled += 1;
             let mut outputs = prover.answer(&probe, answers, index).iter().copied();
             let fillings = mode.fillings(MAX_LITERALS, |slot, role, kind| {
                 match (role, (role != Role::Input).then(|| outputs.next()).flatten()) {
@@ -179,6 +204,29 @@ impl Bottom {
             fillings.into_iter().for_each(|args| self.add_literal(prover.task, mode, args));
         }
         Ok(())
+    }
+
+    /// Whether an answer needs a new variable of a type of which the head has the only one.
+    fn has_second_of_a_type(&self, task: &Task, mode: &Mode, answer: &[Value]) -> bool {
+        let head = &task.heads[self.head].slots;
+        let is_second = |(&(role, kind), &value): (&(Role, Type), &Value)| {
+            role == Role::Output
+                && task.single_types.contains(&kind)
+                && head.iter().any(|slot| slot.1 == kind)
+                && self.variables_for(value, kind).is_empty()
+        };
+        mode.slots.iter().filter(|slot| slot.0 != Role::Input).zip(answer).any(is_second)
+    }
+
+    /// A lazy literal is not called yet. Until the search does so, its constants are `[]`.
+    fn add_lazy(&mut self, task: &Task, mode: &Mode, args: &[Argument]) {
+        let fill = |(arg, slot): (&Argument, &(Role, Type))| match slot.0 {
+            Role::Input => *arg,
+            Role::Output => Argument::Variable(self.add_private_variable()),
+            Role::Constant => Argument::Constant(task.base_constants[0]),
+        };
+        let args = args.iter().zip(&mode.slots).map(fill).collect();
+        self.add_literal(task, mode, args);
     }
 
     fn add_private_variable(&mut self) -> usize {
@@ -219,10 +267,18 @@ impl Bottom {
         let is_circular = mode.relation == task.heads[self.head].relation
             && args.iter().enumerate().all(repeats_head);
         let is_trivial = mode.relation == RelationId::EQUAL && args[0] == args[1];
-        if !is_circular
-            && !is_trivial
-            && self.seen.insert((mode.relation, args.clone(), mode.is_negated))
-        {
+        let (relation, mut key) = (&task.relations[mode.relation], args.clone());
+        if relation.is_commutative || relation.is_symmetric {
+            let may_swap = |&slot: &usize| {
+                args[slot].variable().is_some()
+                    && (relation.is_symmetric || mode.slots[slot].0 == Role::Input)
+            };
+            let slots: Vec<usize> = (0..args.len()).filter(may_swap).collect();
+            let mut sorted = slots.clone();
+            sorted.sort_by_key(|&slot| args[slot].variable());
+            slots.iter().zip(sorted).for_each(|(&slot, from)| key[slot] = args[from]);
+        }
+        if !is_circular && !is_trivial && self.seen.insert((mode.relation, key, mode.is_negated)) {
             self.literals.push(mode.literal(args));
         }
     }

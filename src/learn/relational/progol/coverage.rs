@@ -169,7 +169,7 @@ impl Part<'_> {
         Ok((sure == possible && wanted.contains(&sure)).then_some(sure))
     }
 
-    fn join(&mut self, prover: &mut Prover) -> &mut Join {
+    pub fn join(&mut self, prover: &mut Prover) -> &mut Join {
         self.join.get_or_insert_with(|| {
             let count = self.cache.order.len();
             let renumber = |place: usize| {

@@ -1,25 +1,31 @@
 //! Progol (Muggleton, 1995): sequential covering by inverse entailment. Each clause is found by
 //! saturating one positive example, and searching from general to specific above the result.
 
+mod attempt;
 mod bottom;
 mod coverage;
+mod lazy;
 mod observer;
 mod recursion;
 mod score;
 mod search;
 mod seeds;
 
-pub use bottom::Bottom;
+pub use bottom::{Bottom, CUT_SHORT};
 
-use super::problem::{Examples, Task};
+use fixedbitset::FixedBitSet;
+
+use super::budget::Budget;
+use super::problem::{Covering, Examples, Task};
 use super::proof::{Prover, Theory, Value};
 use crate::learn::covering::{Step, cover};
 use crate::learn::monitor::Monitor;
 use crate::learn::run::Run;
 use crate::term::{Record, Result};
+use attempt::Attempt;
 use observer::Observer;
 use search::Lattice;
-use seeds::{Attempt, Seeds};
+use seeds::Seeds;
 
 /// What every search of one run shares.
 struct Context<'a> {
@@ -33,20 +39,26 @@ struct Context<'a> {
 
 /// Muggleton's cover set algorithm: select a positive, saturate it, search, and remove what the
 /// best clause covers.
-pub fn progol(prover: &mut Prover, examples: &Examples, run: &mut Run) -> Result<Theory> {
+pub fn progol(
+    prover: &mut Prover,
+    examples: &Examples,
+    run: &mut Run,
+    budget: &mut Budget,
+) -> Result<Theory> {
     let context = Context::new(prover.task, examples, run);
     let (mut seeds, observer) = (Seeds::new(&context), Observer::new(prover.task, run));
     let covering = cover(examples.positive_set(), |uncovered, clauses: &[Record]| {
-        let theory = Theory(clauses.to_vec());
-        let best = seeds.best_of_sample(prover, uncovered, run, |prover, seed| {
-            let mut attempt = Attempt::new(observer.for_seed(&theory, uncovered));
-            for bottom in context.saturate(prover, seed)? {
-                let mut lattice = Lattice::new(&context, &bottom, seed, &theory, uncovered);
-                let found = lattice.search(prover, &mut attempt.observer)?;
-                attempt.keep_if_best(found);
-            }
-            Ok(attempt)
-        })?;
+        let (theory, scored) = (Theory(clauses.to_vec()), context.positives_to_score(uncovered));
+        budget.best_so_far = theory.clone();
+        let best =
+            seeds.best_of_sample(prover, uncovered, run, budget, |prover, seed, allowance| {
+                let mut attempt = Attempt::new(observer.for_seed(&theory, uncovered), allowance);
+                for bottom in context.saturate(prover, seed)? {
+                    Lattice::new(&context, bottom, seed, &theory, &scored)
+                        .search(prover, &mut attempt)?;
+                }
+                Ok(attempt)
+            })?;
         Ok(best.map_or(Step::Stop, |found| Step::Learned(found.clause, found.covered)))
     })?;
     prover.without_redundant(Theory(covering.rules), examples.positives(), context.is_recursive)
@@ -57,6 +69,13 @@ impl<'a> Context<'a> {
         let rows = task.heads.iter().map(|head| task.head_rows(head, examples)).collect();
         let is_recursive = task.modes.iter().any(|mode| task.relations[mode.relation].is_target);
         Context { task, examples, rows, is_recursive, monitor: run.monitor.clone() }
+    }
+
+    fn positives_to_score(&self, uncovered: &FixedBitSet) -> FixedBitSet {
+        match self.task.settings.covering {
+            Covering::Greedy => uncovered.clone(),
+            _ => self.examples.positive_set(),
+        }
     }
 
     /// The seed's bottom clause under each head mode that matches it.

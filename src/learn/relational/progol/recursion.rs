@@ -2,11 +2,10 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::score::{is_acceptable, score};
 use super::search::{Lattice, Node};
 use crate::learn::relational::problem::Coverage;
-use crate::learn::relational::proof::{Proof, Prover};
-use crate::term::{Atom, Heap, Record, Result};
+use crate::learn::relational::proof::Prover;
+use crate::term::{Record, Result};
 
 /// How many base clauses are each tried with how many recursive ones, in one search.
 const LOOK_AHEADS: usize = 300;
@@ -78,8 +77,8 @@ impl Lattice<'_> {
                 continue;
             };
             let coverage = Coverage { positives: positives.len(), negatives: negatives.len() };
-            if is_acceptable(self.settings, coverage, length) {
-                best = best.max(score(self.settings, coverage, length));
+            if self.scorer.is_acceptable(coverage) {
+                best = best.max(self.scorer.score(coverage, length));
             }
         }
         Ok(best)
@@ -126,7 +125,7 @@ impl Lattice<'_> {
         clause: &Record,
         node: &Node,
     ) -> Result<Option<FixedBitSet>> {
-        if self.breaks_constraint(prover, clause)? {
+        if prover.breaks_constraint(self.theory, clause)? {
             return Ok(None);
         }
         let (examples, mut covered) = (self.context.examples, node.positives.clone());
@@ -147,29 +146,5 @@ impl Lattice<'_> {
             covered.extend(proved);
         }
         Ok(Some(covered))
-    }
-
-    /// Whether the body of some `false :- Body` holds. It sees the clause as `hypothesis/3`.
-    fn breaks_constraint(&self, prover: &mut Prover, clause: &Record) -> Result<bool> {
-        let constraints = &self.context.task.constraints;
-        if constraints.is_empty() {
-            return Ok(false);
-        }
-        let heap = &mut Heap::default();
-        let term = clause.load(heap);
-        let ([head, body], label) = (heap.head_and_body(term), heap.new_var());
-        let mut clauses = vec![heap.compound("hypothesis", &[head, body, label])];
-        for constraint in constraints {
-            let body = constraint.load(heap);
-            clauses.push(heap.compound(Atom::NECK, &[Atom::FALSE.into(), body]));
-        }
-        let theory = self
-            .theory
-            .with([clause.clone()])
-            .with(clauses.into_iter().map(|clause| Record::new(heap, clause)));
-        let first = theory.0.len() - constraints.len()..theory.0.len();
-        prover.with_theory(&theory, first, false, |prove| {
-            Ok(prove(&|_| Atom::FALSE.into())? == Proof::Found)
-        })
     }
 }

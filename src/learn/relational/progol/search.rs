@@ -1,28 +1,32 @@
 //! The search among the clauses that subsume a bottom clause.
 
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::mem::take;
 use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
+use super::attempt::{Attempt, Found};
 use super::coverage::Cache;
 use super::observer::Observer;
-use super::score::{is_acceptable, score};
+use super::score::Scorer;
 use super::{Bottom, Context};
 use crate::learn::relational::problem::{Coverage, Role, Settings, Strategy};
 use crate::learn::relational::proof::{Prover, Theory};
 use crate::term::{Record, Result};
 
-/// An acceptable clause.
-pub struct Found {
-    pub clause: Record,
-    pub score: f64,
-    /// The positives that it adds to the theory's.
-    pub covered: FixedBitSet,
-}
+/// What the budget is charged for a literal of a bottom clause, and for a node beside its examples.
+const LITERAL_WORK: u64 = 300;
+const NODE_WORK: u64 = 100;
+const INFERENCE_WORK: u64 = 8;
+/// The cache makes the real work of a test depend on the thread. So one test in this many is
+/// measured, on two examples and without the cache, and stands for the others.
+const MEASURED: u64 = 16;
+/// The nodes that wait on one thread may take this part of the memory limit.
+const MEMORY_SHARE: usize = 16;
 
 /// A clause in the search.
 #[derive(Clone)]
@@ -52,7 +56,10 @@ impl Node {
 /// The clauses between the empty one and a bottom clause.
 pub struct Lattice<'a> {
     pub(super) context: &'a Context<'a>,
-    pub(super) bottom: &'a Bottom,
+    pub(super) bottom: Bottom,
+    /// How many of its literals came from saturation, and not from lazy evaluation.
+    pub(super) saturated: usize,
+    pub(super) scorer: Scorer<'a>,
     pub(super) theory: &'a Theory,
     pub(super) uncovered: &'a FixedBitSet,
     pub(super) settings: &'a Settings,
@@ -62,6 +69,11 @@ pub struct Lattice<'a> {
     pub(super) look_aheads: usize,
     best: Option<Found>,
     best_length: usize,
+    /// Whether some clause would have been refined, but for its length.
+    has_hit_length: bool,
+    /// How many parts have been tested, and the work that is not yet charged for that.
+    tests: u64,
+    work: u64,
     /// By the length of a clause, how many positives it needs to beat the best.
     fewest: Vec<usize>,
 }
@@ -74,15 +86,21 @@ fn mark(literal: usize) -> u64 {
 impl<'a> Lattice<'a> {
     pub(super) fn new(
         context: &'a Context,
-        bottom: &'a Bottom,
+        bottom: Bottom,
         seed: usize,
         theory: &'a Theory,
         uncovered: &'a FixedBitSet,
     ) -> Lattice<'a> {
         let settings = &context.task.settings;
+        let totals = Coverage {
+            positives: uncovered.count_ones(..),
+            negatives: context.examples.negatives().len(),
+        };
         let mut search = Lattice {
             context,
+            saturated: bottom.literals.len(),
             bottom,
+            scorer: Scorer { settings, totals },
             theory,
             uncovered,
             settings,
@@ -91,82 +109,130 @@ impl<'a> Lattice<'a> {
             look_aheads: 0,
             best: None,
             best_length: 0,
+            has_hit_length: false,
+            tests: 0,
+            work: 0,
             fewest: vec![0; settings.clause_length],
         };
         search.find_recursive_steps();
         search
     }
 
-    /// The best acceptable clause within the node budget.
-    pub fn search(
-        &mut self,
-        prover: &mut Prover,
-        observer: &mut Observer,
-    ) -> Result<Option<Found>> {
-        observer.saturates(&self.context.examples.all[self.seed], self.bottom);
-        let mut cache = prover
-            .memo
-            .notes
-            .take()
-            .and_then(|notes| notes.downcast::<Cache>().ok())
-            .unwrap_or_default();
-        let explored = self.explore(prover, &mut cache, observer);
+    /// Gives the attempt the best acceptable clause within the bounds.
+    pub fn search(mut self, prover: &mut Prover, attempt: &mut Attempt) -> Result<()> {
+        attempt.observer.saturates(&self.context.examples.all[self.seed], &self.bottom);
+        attempt.work += LITERAL_WORK * self.saturated as u64;
+        attempt.is_bottom_cut_short |= self.bottom.is_cut_short;
+        let mut cache = prover.memo.take_notes::<Cache>();
+        let explored = self.explore(prover, &mut cache, attempt);
         prover.memo.notes = Some(cache);
-        observer.ends_search(explored?, self.best.is_some());
-        Ok(self.best.take())
+        attempt.observer.ends_search(explored?, self.best.is_some());
+        attempt.keep_if_best(self.best);
+        Ok(())
     }
 
+    /// Refines the best open clause again and again, and gives the number of clauses tried.
     fn explore(
         &mut self,
         prover: &mut Prover,
         cache: &mut Cache,
-        observer: &mut Observer,
+        attempt: &mut Attempt,
     ) -> Result<usize> {
+        prover.inferences = 0;
         let root = self.root(prover, cache)?;
-        self.consider(prover, &root, observer)?;
-        let (mut agenda, mut nodes) =
-            (BinaryHeap::from([self.priority(&root, 0)]), vec![Some(root)]);
+        self.consider(prover, &root, &mut attempt.observer)?;
+        let room = self.context.task.memory_limit / MEMORY_SHARE / (200 + root.positives.len() / 4);
+        let mut agenda = BTreeMap::from([(self.priority(&root, 0), root)]);
         let (mut seen, mut explored) = (FxHashSet::default(), 0);
-
-        while let Some(parent) =
-            agenda.pop().and_then(|(_, _, std::cmp::Reverse(node))| nodes[node].take())
-        {
+        while let Some((_, parent)) = agenda.pop_last() {
             self.context.monitor.check()?;
+            prover.trim();
             if self.length(&parent) + 1 >= self.settings.clause_length {
                 continue;
             }
-            let signature =
-                parent.body.iter().fold(0, |signature, literal| signature ^ mark(*literal));
+            let signature = parent.body.iter().fold(0, |signature, it| signature ^ mark(*it));
             let mut child = parent.clone();
-            for literal in self.refinements(&parent) {
+            attempt.work += 4 * self.saturated as u64;
+            for literal in self.evaluate_lazy(prover, &parent, self.refinements(&parent))? {
                 if parent.counts.positives < self.fewest_positives(self.length(&parent) + 1) {
                     break;
                 }
                 if !seen.insert(signature ^ mark(literal)) {
                     continue;
                 }
-                explored += 1;
-                if explored > self.settings.nodes {
-                    return Ok(self.settings.nodes);
+                if explored == self.settings.nodes {
+                    attempt.bounds_reached.push(format!("nodes {explored}"));
+                    return Ok(explored);
                 }
+                if attempt.work > attempt.allowance
+                    || (explored % 64 == 0 && self.context.monitor.is_out_of_time())
+                {
+                    return Ok(explored);
+                }
+                explored += 1;
                 child.body.clone_from(&parent.body);
                 child.positives.clone_from(&parent.positives);
                 child.negatives.clone_from(&parent.negatives);
                 child.body.push(literal);
-                if self.test(prover, cache, &mut child)?
+                child.counts = parent.counts;
+                attempt.work += NODE_WORK
+                    + child.positives.len() as u64 / 32
+                    + take(&mut self.work)
+                    + INFERENCE_WORK * take(&mut prover.inferences);
+                if !self.is_pruned(prover, &child)?
+                    && self.test(prover, cache, &mut child)?
                     && !self.adds_nothing(&parent, &child)
-                    && self.consider(prover, &child, observer)?
+                    && self.consider(prover, &child, &mut attempt.observer)?
                 {
-                    agenda.push(self.priority(&child, nodes.len()));
-                    nodes.push(Some(child.clone()));
+                    let mut priority = self.priority(&child, explored);
+                    // A clause that only a constraint keeps from being learned is refined last.
+                    if !self.context.task.constraints.is_empty()
+                        && prover.breaks_constraint(self.theory, &self.clause(&child))?
+                    {
+                        priority.1 = i64::MIN;
+                    }
+                    agenda.insert(priority, child.clone());
+                    if agenda.len() > room {
+                        agenda.pop_first();
+                    }
                 }
             }
         }
+        attempt.bounds_reached.extend(
+            self.has_hit_length.then(|| format!("clauselength {}", self.settings.clause_length)),
+        );
         Ok(explored)
     }
 
+    fn clause(&self, node: &Node) -> Record {
+        let task = self.context.task;
+        self.bottom.hypothesis(task, node.body.iter().copied()).to_record(task)
+    }
+
+    fn is_pruned(&self, prover: &mut Prover, node: &Node) -> Result<bool> {
+        Ok(self.context.task.has_prune && prover.is_pruned(&self.clause(node))?)
+    }
+
+    /// Whether the body gives the head's outputs, and meets the demands of Popper's bias.
+    fn is_finished(&self, node: &Node) -> bool {
+        let (task, bound) = (self.context.task, self.bound_variables(&node.body));
+        let count = |kind| bound.ones().filter(|&it| self.bottom.kinds[it] == kind).count();
+        bound.count_ones(..self.head_width()) == self.head_width()
+            && self.unused_arguments(&node.body) == 0
+            && task.single_types.iter().all(|&kind| count(kind) == 1)
+    }
+
+    /// How many of the head's arguments the body must still use.
+    fn unused_arguments(&self, body: &[usize]) -> usize {
+        let required = self.context.task.bias.used_in_body(false);
+        let is_used = |slot| {
+            body.iter().flat_map(|&it| self.bottom.literals[it].variables()).any(|it| it == slot)
+        };
+        (0..self.head_width()).filter(|&slot| required >> slot & 1 == 1 && !is_used(slot)).count()
+    }
+
     /// The clause with no body, on the examples that match its head.
-    fn root(&self, prover: &mut Prover, cache: &mut Cache) -> Result<Node> {
+    fn root(&mut self, prover: &mut Prover, cache: &mut Cache) -> Result<Node> {
         let (rows, examples) = (&self.context.rows[self.bottom.head], self.context.examples);
         let matching = |numbers: &mut dyn Iterator<Item = usize>| {
             let mut set = FixedBitSet::with_capacity(rows.len());
@@ -216,7 +282,10 @@ impl<'a> Lattice<'a> {
                     <= room
                 && !node.body.contains(&number)
         };
-        (self.bottom.fixed..self.bottom.literals.len()).filter(is_ready).collect()
+        // As in Aleph, literals then keep their order, so no other order escapes prune/1.
+        let last = node.body.iter().copied().filter(|&it| it < self.saturated).max();
+        let first = last.filter(|_| self.context.task.has_constraints()).map_or(0, |it| it + 1);
+        (first.max(self.bottom.fixed)..self.saturated).filter(is_ready).collect()
     }
 
     /// Finds what a node covers, from what its parent did. Says whether it is worth keeping.
@@ -224,6 +293,7 @@ impl<'a> Lattice<'a> {
         let length = self.length(node);
         let fewest = self.fewest_positives(length);
         // A clause that cannot grow is of no use once it passes the noise bound.
+        self.has_hit_length |= length + 1 >= self.settings.clause_length;
         let most = if length + 1 >= self.settings.clause_length {
             self.settings.noise
         } else {
@@ -236,7 +306,7 @@ impl<'a> Lattice<'a> {
     }
 
     fn test_last_part(
-        &self,
+        &mut self,
         prover: &mut Prover,
         cache: &mut Cache,
         node: &mut Node,
@@ -251,6 +321,18 @@ impl<'a> Lattice<'a> {
             &node.body,
             rows.len(),
         );
+        self.tests += 1;
+        if self.tests.is_multiple_of(MEASURED) {
+            for (set, count) in
+                [(&node.positives, node.counts.positives), (&node.negatives, node.counts.negatives)]
+            {
+                let example = set.ones().nth((self.tests / MEASURED) as usize % count.clamp(1, 32));
+                if let Some(row) = example.and_then(|it| rows[it].as_ref()) {
+                    self.work +=
+                        MEASURED * count as u64 * (1 + part.join(prover).steps(prover, row)?) / 4;
+                }
+            }
+        }
         // Whichever test is likelier to rule the clause out goes first.
         let mut sides = node.sides(fewest, most);
         if most != usize::MAX {
@@ -271,6 +353,8 @@ impl<'a> Lattice<'a> {
         let mut variables =
             child.body.last().into_iter().flat_map(|&last| self.bottom.literals[last].variables());
         child.counts.negatives == parent.counts.negatives
+            && !self.context.task.has_constraints()
+            && self.unused_arguments(&child.body) == self.unused_arguments(&parent.body)
             && variables
                 .all(|variable| slots.get(variable).is_some_and(|slot| slot.0 == Role::Input))
     }
@@ -282,21 +366,24 @@ impl<'a> Lattice<'a> {
         node: &Node,
         observer: &mut Observer,
     ) -> Result<bool> {
-        let (task, length) = (self.context.task, self.length(node));
+        let length = self.length(node);
         let may_grow = length + 1 < self.settings.clause_length;
-        let bound = is_acceptable(self.settings, node.counts, length)
-            .then(|| self.bound_variables(&node.body));
-        if bound.is_none_or(|bound| bound.count_ones(..self.head_width()) < self.head_width()) {
+        if !self.scorer.is_acceptable(node.counts) || !self.is_finished(node) {
             return Ok(may_grow);
         }
-        let clause = || self.bottom.hypothesis(task, node.body.iter().copied()).to_record(task);
-        let mut worth = score(self.settings, node.counts, length);
+        let mut worth = match self.scorer.is_users() {
+            true => -prover.user_cost(&self.clause(node), node.counts, length + 1)?,
+            false => self.scorer.score(node.counts, length),
+        };
+        if worth < self.settings.min_score {
+            return Ok(may_grow);
+        }
         if self.look_aheads > 0 && !self.is_recursive(&node.body) {
             self.look_aheads -= 1;
-            worth = worth.max(self.score_as_base(prover, &clause(), length)?);
+            worth = worth.max(self.score_as_base(prover, &self.clause(node), length)?);
         }
         if self.beats_best(worth, length) {
-            let clause = clause();
+            let clause = self.clause(node);
             let Some(covered) = self.covered_in_theory(prover, &clause, node)? else {
                 return Ok(may_grow);
             };
@@ -304,7 +391,7 @@ impl<'a> Lattice<'a> {
             (self.best, self.best_length) = (Some(Found { clause, score: worth, covered }), length);
             self.fewest = (0..self.fewest.len()).map(|length| self.fewest_to_win(length)).collect();
         }
-        Ok(may_grow && node.counts.negatives > 0)
+        Ok(may_grow && (node.counts.negatives > 0 || self.scorer.is_users()))
     }
 
     fn beats_best(&self, score: f64, length: usize) -> bool {
@@ -317,7 +404,7 @@ impl<'a> Lattice<'a> {
     fn fewest_positives(&self, length: usize) -> usize {
         let least = self.settings.min_positives.max(1);
         // A base clause may cover little by itself.
-        if self.look_aheads > 0 {
+        if self.look_aheads > 0 || self.scorer.is_users() {
             return least;
         }
         self.fewest[length].max(least)
@@ -329,7 +416,7 @@ impl<'a> Lattice<'a> {
         while low < high {
             let middle = low.midpoint(high);
             if self.beats_best(
-                score(self.settings, Coverage { positives: middle, negatives: 0 }, length),
+                self.scorer.score(Coverage { positives: middle, negatives: 0 }, length),
                 length,
             ) {
                 high = middle
@@ -344,14 +431,14 @@ impl<'a> Lattice<'a> {
         let length = self.length(node);
         let layer =
             if self.settings.search == Strategy::BreadthFirst { -(length as i64) } else { 0 };
-        (layer, (score(self.settings, node.counts, length) * 1e6) as i64, std::cmp::Reverse(number))
+        (layer, (self.scorer.score(node.counts, length) * 1e6) as i64, std::cmp::Reverse(number))
     }
 
     fn length(&self, node: &Node) -> usize {
         node.body.len() - self.bottom.fixed
     }
 
-    fn head_width(&self) -> usize {
+    pub(super) fn head_width(&self) -> usize {
         self.context.task.heads[self.bottom.head].slots.len()
     }
 }

@@ -54,6 +54,13 @@ impl Join {
         }
     }
 
+    /// How many answers the join tries on an example.
+    pub fn steps(&mut self, prover: &mut Prover, example: &[Value]) -> Result<u64> {
+        let mut left = self.budget;
+        self.row[..example.len()].copy_from_slice(example);
+        holds(prover, &self.goals, &mut self.row, &mut left).map(|_| self.budget - left)
+    }
+
     pub fn holds(&mut self, prover: &mut Prover, example: &[Value]) -> Result<bool> {
         self.row[..example.len()].copy_from_slice(example);
         holds(prover, &self.goals, &mut self.row, &mut { self.budget })
@@ -70,7 +77,7 @@ fn holds(
     while let [Goal { probe, is_test, has_repeats }, rest @ ..] = goals {
         let answers = prover.call(probe, row)?;
         if probe.is_negated || *is_test {
-            if !if probe.is_negated { answers.are_none() } else { answers.count() > 0 } {
+            if probe.extensions(answers) == 0 {
                 return Ok(false);
             }
             goals = rest;
@@ -90,4 +97,28 @@ fn holds(
         return Ok(false);
     }
     Ok(true)
+}
+
+/// Calls `visit` on each way to fill `row` that satisfies the probes. Each call of the background
+/// takes a unit of `fuel`, and the search ends when that is gone.
+pub fn for_each_solution<const WIDTH: usize>(
+    prover: &mut Prover,
+    probes: &[Probe],
+    row: &mut [Value; WIDTH],
+    fuel: &mut usize,
+    visit: &mut impl FnMut(&[Value; WIDTH]),
+) -> Result<()> {
+    let Some(left) = fuel.checked_sub(1) else { return Ok(()) };
+    *fuel = left;
+    let [probe, rest @ ..] = probes else {
+        visit(row);
+        return Ok(());
+    };
+    let answers = prover.call(probe, row)?;
+    for index in 0..probe.extensions(answers) {
+        let values = prover.answer(probe, answers, index);
+        probe.outputs.iter().zip(values).for_each(|(&variable, &value)| row[variable] = value);
+        for_each_solution(prover, rest, row, fuel, visit)?;
+    }
+    Ok(())
 }

@@ -1,20 +1,26 @@
 //! Calls of the background, each proved once.
 
-use std::any::Any;
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::Value;
-use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
+use super::memo::{Answers, MemoTable, Row, short_key};
+use super::{Guard, Value};
+use crate::learn::relational::hypothesis::{
+    Argument, Arguments, Hypothesis, Literal, Relation, RelationId,
+};
 use crate::learn::relational::problem::{Example, Task};
 use crate::machine::{Driver, Machine, solve};
-use crate::term::{Cell, Error, ErrorKind, Heap, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Result};
 
 /// How many cells the answers of one call may take.
 const MAX_ANSWER_SIZE: usize = 1 << 20;
 
-type Row = SmallVec<[Value; 4]>;
+/// A relation of facts is indexed whole once it has had one call for this many of them.
+const FACTS_PER_CALL: usize = 16;
+/// The memo tables of all the threads may take this part of the memory limit.
+const MEMO_SHARE: usize = 6;
 
 /// Proves goals on one driver's machine, and shares larger jobs among its workers.
 pub struct Prover<'a> {
@@ -24,51 +30,20 @@ pub struct Prover<'a> {
     pub driver: &'a mut dyn Driver,
     pub memo: MemoTable,
     pub(super) workers: Vec<Worker>,
+    /// How many threads have memo tables.
+    pub(super) threads: usize,
+    /// The predicates that are left out for their side effects.
+    pub(super) impure: Arc<[Functor]>,
+    /// Whether faults go unreported.
+    pub(super) is_quiet: bool,
+    /// The inferences that running candidate theories has taken.
+    pub inferences: u64,
 }
 
 /// What one thread of the pool keeps from job to job.
 pub(super) struct Worker {
     pub machine: Machine,
     pub memo: MemoTable,
-}
-
-/// The answers of the calls that one thread has proved.
-#[derive(Default)]
-pub struct MemoTable {
-    /// By relation and by the set of its slots that are bound.
-    accesses: FxHashMap<(RelationId, u64), usize>,
-    tables: Vec<Calls>,
-    /// The output values of all answers, one answer after another.
-    pool: Vec<Value>,
-    /// Whatever the learner wants to keep on this thread.
-    pub notes: Option<Box<dyn Any + Send>>,
-}
-
-/// The calls of one relation with certain slots bound, by the values in those slots.
-struct Calls {
-    relation: RelationId,
-    bound: u64,
-    short: FxHashMap<u64, Answers>,
-    long: FxHashMap<Row, Answers>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Answers {
-    start: u32,
-    count: u32,
-    /// Whether the proof looped, threw or left a variable, so that there may be more answers.
-    pub is_faulty: bool,
-}
-
-impl Answers {
-    pub fn count(self) -> usize {
-        self.count as usize
-    }
-
-    /// Whether the negation of the call holds.
-    pub fn are_none(self) -> bool {
-        self.count == 0 && !self.is_faulty
-    }
 }
 
 /// A literal, ready to be called on rows of values.
@@ -81,6 +56,14 @@ pub struct Probe {
     pub is_negated: bool,
 }
 
+impl Probe {
+    /// In how many ways the literal holds, given the answers of its call.
+    #[inline(always)]
+    pub fn extensions(&self, answers: Answers) -> usize {
+        if self.is_negated { usize::from(answers.are_none()) } else { answers.count() }
+    }
+}
+
 impl<'a> Prover<'a> {
     pub fn new(
         task: &'a Task,
@@ -90,7 +73,53 @@ impl<'a> Prover<'a> {
     ) -> Prover<'a> {
         let worker = |_| Worker { machine: driver.parts().0.worker(), memo: MemoTable::default() };
         let workers = (0..threads).map(worker).collect();
-        Prover { task, positives, driver, memo: MemoTable::default(), workers }
+        let (memo, impure) = (MemoTable::default(), task.impure_predicates().into());
+        Prover {
+            task,
+            positives,
+            driver,
+            memo,
+            workers,
+            threads,
+            impure,
+            is_quiet: false,
+            inferences: 0,
+        }
+    }
+
+    /// Drops the memo table if it has outgrown its share. No `Answers` may be in use.
+    pub fn trim(&mut self) {
+        self.memo.trim(self.task.memory_limit.min(1 << 30) / MEMO_SHARE / self.threads.max(2));
+    }
+
+    /// Makes an invented relation stand for these clauses, on every thread.
+    pub fn define(&mut self, id: RelationId, clauses: &[Hypothesis], is_finite: bool) {
+        let (task, heap) = (self.task, &mut Heap::default());
+        let (_, slots) = task.relations[id].load(heap);
+        let mut goal = Atom::FALSE.into();
+        for clause in clauses.iter().rev() {
+            // Only the memo table knows the earlier inventions, so their definitions are inlined.
+            let width = clause
+                .body
+                .iter()
+                .flat_map(Literal::variables)
+                .fold(slots.len(), |it, last| it.max(last + 1));
+            let variables: Vec<Cell> = (0..width)
+                .map(|it| slots.get(it).copied().unwrap_or_else(|| heap.new_var()))
+                .collect();
+            let inline = |literal: &Literal| match self.memo.definitions.get(&literal.relation) {
+                Some(earlier) => earlier
+                    .instance(heap, &Vec::from_iter(literal.variables().map(|it| variables[it]))),
+                None => literal.to_term(task, heap, &variables),
+            };
+            let goals: Vec<Cell> = clause.body.iter().map(inline).collect();
+            let body = heap.conjunction(&goals);
+            goal = heap.compound(Atom::SEMICOLON, &[body, goal]);
+        }
+        let (functor, facts) = (task.relations[id].functor, is_finite.then_some(0));
+        let relation = Arc::new(Relation { functor, facts, ..Relation::new(heap, goal, &slots) });
+        let memos = self.workers.iter_mut().map(|worker| &mut worker.memo).chain([&mut self.memo]);
+        memos.for_each(|memo| memo.define(id, relation.clone()));
     }
 
     pub fn heap(&mut self) -> &mut Heap {
@@ -108,18 +137,8 @@ impl<'a> Prover<'a> {
                 }
             }
         }
-        let (relation, tables) = (literal.relation, &mut self.memo.tables);
-        let table = (relation != RelationId::EQUAL || !outputs.is_empty()).then(|| {
-            *self.memo.accesses.entry((relation, bound)).or_insert_with(|| {
-                tables.push(Calls {
-                    relation,
-                    bound,
-                    short: FxHashMap::default(),
-                    long: FxHashMap::default(),
-                });
-                tables.len() - 1
-            })
-        });
+        let needs_proof = literal.relation != RelationId::EQUAL || !outputs.is_empty();
+        let table = needs_proof.then(|| self.memo.table(literal.relation, bound));
         Probe { table, inputs, outputs, is_negated: literal.is_negated }
     }
 
@@ -127,27 +146,29 @@ impl<'a> Prover<'a> {
     #[inline(always)]
     pub fn call(&mut self, probe: &Probe, row: &[Value]) -> Result<Answers> {
         let value = |arg: &Argument| arg.value(row);
-        let key = match &probe.inputs[..] {
-            [a] => Some(u64::from(value(a))),
-            [a, b] if probe.table.is_none() => {
-                return Ok(Answers {
-                    start: 0,
-                    count: u32::from(value(a) == value(b)),
-                    is_faulty: false,
-                });
-            }
-            [a, b] => Some(u64::from(value(a)) << 32 | u64::from(value(b))),
-            // Three values usually fit in a word too.
-            [a, b, c] if (value(a) | value(b) | value(c)) >> 21 == 0 => {
-                Some(u64::from(value(a)) << 42 | u64::from(value(b)) << 21 | u64::from(value(c)))
-            }
-            _ => None,
+        let Some(table) = probe.table else {
+            let count = u32::from(value(&probe.inputs[0]) == value(&probe.inputs[1]));
+            return Ok(Answers { count, ..Answers::default() });
         };
-        let table = probe.table.unwrap_or_default();
-        match key.and_then(|key| self.memo.tables[table].short.get(&key)) {
-            Some(&answers) => Ok(answers),
-            None => self.call_anew(table, key, probe.inputs.iter().map(value).collect()),
+        let calls = &self.memo.tables[table];
+        match short_key(&probe.inputs, value).map(|key| calls.short.get(&key)) {
+            Some(Some(&answers)) => Ok(answers),
+            Some(None) if calls.is_complete => Ok(Answers::default()),
+            _ => self.look_up_or_prove(table, probe.inputs.iter().map(value).collect()),
         }
+    }
+
+    /// The same for a call that is only a guess, so that its fault is not reported.
+    pub fn call_quietly(&mut self, probe: &Probe, row: &[Value]) -> Result<Answers> {
+        self.is_quiet = true;
+        let answers = self.call(probe, row);
+        self.is_quiet = false;
+        answers
+    }
+
+    #[inline(always)]
+    pub fn holds(&mut self, probe: &Probe, row: &[Value]) -> Result<bool> {
+        Ok(probe.extensions(self.call(probe, row)?) > 0)
     }
 
     /// The output values of one of the answers to a probe.
@@ -158,25 +179,41 @@ impl<'a> Prover<'a> {
     }
 
     #[inline(never)]
-    fn call_anew(&mut self, table: usize, key: Option<u64>, inputs: Row) -> Result<Answers> {
+    fn look_up_or_prove(&mut self, table: usize, inputs: Row) -> Result<Answers> {
         let calls = &self.memo.tables[table];
-        if let Some(&answers) = calls.long.get(&inputs) {
-            return Ok(answers);
-        }
-        let top = self.driver.parts().0.heap.mark();
-        let answers = self.prove(calls.relation, calls.bound, &inputs);
-        self.heap().release(top);
-        let (answers, calls) = (answers?, &mut self.memo.tables[table]);
-        match key {
-            Some(key) => calls.short.insert(key, answers),
-            None => calls.long.insert(inputs, answers),
+        let (id, bound, proved) =
+            (calls.relation, calls.bound, calls.short.len() + calls.long.len());
+        let known = match short_key(&inputs, |&value| value) {
+            Some(key) => calls.short.get(&key),
+            None => calls.long.get(&inputs),
         };
-        Ok(answers)
+        if known.is_some() || calls.is_complete {
+            return Ok(known.copied().unwrap_or_default());
+        }
+        let definition = self.memo.definitions.get(&id).cloned();
+        let relation = definition.as_deref().unwrap_or(&self.task.relations[id]);
+        if bound != 0
+            && !relation.is_target
+            && relation.facts.is_some_and(|it| proved == it / FACTS_PER_CALL)
+        {
+            let listing = self.memo.table(id, 0);
+            let all = self.look_up_or_prove(listing, Row::new())?;
+            if !all.is_faulty {
+                self.memo.index(table, all, relation.slots);
+                return self.look_up_or_prove(table, inputs);
+            }
+        }
+        let mark = self.heap().mark();
+        let answers = self.prove(relation, bound, &inputs);
+        self.heap().release(mark);
+        answers.inspect(|&answers| self.memo.insert(table, inputs, answers))
     }
 
-    fn prove(&mut self, relation: RelationId, bound: u64, inputs: &[Value]) -> Result<Answers> {
+    fn prove(&mut self, relation: &Relation, bound: u64, inputs: &[Value]) -> Result<Answers> {
         let (task, heap) = (self.task, &mut self.driver.parts().0.heap);
-        let relation = &task.relations[relation];
+        if self.impure.contains(&relation.functor) {
+            return Ok(Answers { is_faulty: true, ..Answers::default() });
+        }
         let (goal, slots) = relation.load(heap);
         let (mut inputs, mut outputs) = (inputs.iter(), SmallVec::<[Cell; 8]>::new());
         for (slot, variable) in slots.into_iter().enumerate() {
@@ -211,11 +248,17 @@ impl<'a> Prover<'a> {
         let outcome = if relation.is_target {
             look_up(heap, task, self.positives, goal, &mut take)
         } else {
-            let limit = (!relation.is_facts).then_some(task.settings.inferences);
-            solve(self.driver, goal, limit, take).map(drop)
+            let limit = (!relation.is_facts()).then_some(task.settings.inferences);
+            let guard = &mut Guard::new(self.driver, task, None);
+            let outcome = solve(guard, goal, limit, take);
+            if let Some(builtin) = guard.refused {
+                task.note_side_effect(relation.functor, builtin);
+                (answers.count, answers.is_faulty) = (0, true);
+            }
+            outcome.map(drop)
         };
         if let Err(error) = outcome {
-            self.excuse(error, Some(goal))?;
+            self.excuse(error, (!self.is_quiet).then_some(goal))?;
             answers.is_faulty = true;
         }
         Ok(answers)

@@ -4,13 +4,13 @@ use rustc_hash::FxHashSet;
 
 use crate::compile::PredicateId;
 use crate::learn::host::Host;
-use crate::program::{Definition, Native};
+use crate::program::Definition;
 use crate::term::{Functor, Result};
 
-/// Loads and compiles `functor` and all that its code calls. Says whether all of that is pure.
-pub fn prepare_reachable(host: &mut dyn Host, functor: Functor) -> Result<bool> {
+/// Loads and compiles `functor` and all that its code calls.
+pub fn prepare_reachable(host: &mut dyn Host, functor: Functor) -> Result<()> {
     let mut pending: Vec<PredicateId> = Vec::from_iter(host.program().lookup(functor));
-    let (mut seen, mut is_pure) = (FxHashSet::default(), true);
+    let mut seen = FxHashSet::default();
     while let Some(id) = pending.pop() {
         let id = host.program().resolve(id);
         if !seen.insert(id) {
@@ -20,15 +20,11 @@ pub fn prepare_reachable(host: &mut dyn Host, functor: Functor) -> Result<bool> 
             host.prepare(id)?;
         }
         let program = host.program();
-        match program[id].definition {
-            Definition::Clauses if program[id].code.is_none() && program[id].suits_compiling() => {
-                program.compile(id);
-            }
-            Definition::Native(Native::Effect(_)) => is_pure = false,
-            _ => {}
+        if matches!(program[id].definition, Definition::Clauses) && program[id].suits_compiling() {
+            program.compile(id);
         }
         let code = program[id].code.clone().unwrap_or_default();
         pending.extend(code.filter_map(|address| program.code.instrs[address as usize].callee()));
     }
-    Ok(is_pure)
+    Ok(())
 }

@@ -1,25 +1,29 @@
 //! Running clauses that are not in the database, on the real machine.
+//!
+//! A finished theory is installed for a while, so that every call sees it. A worker cannot change
+//! the program, so the candidates that it tries are run by an interpreter.
 
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::Prover;
+use super::{Guard, Prover};
 use crate::learn::host::Host;
-use crate::learn::relational::problem::Example;
+use crate::learn::relational::problem::{Example, add_new};
 use crate::machine::solve;
-use crate::program::NewClause;
-use crate::term::{Cell, Error, Functor, Heap, Record, Result};
+use crate::program::{End, NewClause, Origin, Owner, Program, Tabling};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
 /// A whole proof may take this many times the inferences of one background call.
 const CALLS_PER_PROOF: u64 = 50;
 
-/// Clauses as terms. They hide whatever the database has for their predicates.
+/// Clauses as terms, and `:- table Name/Arity` for those that need it. They hide whatever the
+/// database has for their predicates.
 #[derive(Clone, Default, PartialEq)]
 pub struct Theory(pub Vec<Record>);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Proof {
+enum Proof {
     Found,
     None,
     /// It looped or threw.
@@ -43,40 +47,75 @@ impl Theory {
     pub fn predicates(&self) -> Vec<Functor> {
         let (heap, mut predicates) = (&mut Heap::default(), Vec::new());
         for clause in self.load(heap) {
-            predicates
-                .extend(head_functor(heap, clause).filter(|functor| !predicates.contains(functor)));
+            let predicate = tabled_by(heap, clause).or_else(|| head_functor(heap, clause));
+            predicates.extend(predicate.filter(|it| !predicates.contains(it)));
         }
         predicates
     }
 
-    /// Puts it in the database, in place of what was learned and invented for `target` before.
-    pub fn assert(&self, host: &mut dyn Host, target: Functor) -> Result<()> {
-        let clauses = self.load(host.heap());
-        let invented: Vec<Functor> =
-            self.predicates().into_iter().filter(|&other| other != target).collect();
-        if let Some(&protected) =
-            invented.iter().find(|&&functor| host.program().is_protected(functor))
-        {
-            return Err(Error::permission(
-                "modify",
-                "static_procedure",
-                host.heap().indicator(protected),
-            ));
+    /// Whether the body of some clause has a literal of `functor`.
+    pub fn calls(&self, functor: Functor) -> bool {
+        let heap = &mut Heap::default();
+        let bodies: Vec<Cell> =
+            self.load(heap).iter().map(|&it| heap.head_and_body(it)[1]).collect();
+        bodies.iter().any(|&body| heap.subterms(body).any(|it| heap.functor(it) == Some(functor)))
+    }
+
+    /// The clauses whose predicates pass.
+    pub fn only(&self, is_kept: impl Fn(Functor) -> bool) -> Theory {
+        let is_kept =
+            |it: &&Record| Theory(vec![(*it).clone()]).predicates().into_iter().all(&is_kept);
+        Theory(self.0.iter().filter(is_kept).cloned().collect())
+    }
+
+    /// The same clauses after a directive that tables `predicate`.
+    pub fn tabled(self, predicate: Functor) -> Theory {
+        let heap = &mut Heap::default();
+        let indicator = heap.indicator(predicate);
+        let goal = heap.compound("table", &[indicator]);
+        let directive = heap.compound(Atom::NECK, &[goal]);
+        Theory(vec![Record::new(heap, directive)]).with(self.0)
+    }
+
+    /// Its clauses, and the predicates that its directives table.
+    pub fn without_directives(&self) -> (Theory, Vec<Functor>) {
+        let (heap, mut clauses, mut tabled) = (&mut Heap::default(), Vec::new(), Vec::new());
+        for record in &self.0 {
+            let term = record.load(heap);
+            match tabled_by(heap, term) {
+                Some(predicate) => tabled.push(predicate),
+                None => clauses.push(record.clone()),
+            }
         }
-        for &functor in [target].iter().chain(&invented) {
-            let own: Vec<Cell> = clauses
-                .iter()
-                .copied()
-                .filter(|&clause| head_functor(host.heap(), clause) == Some(functor))
-                .collect();
-            host.replace_learned(functor, &own)?;
+        (Theory(clauses), tabled)
+    }
+
+    /// Runs `work` while its clauses are in the database, in place of what that has for their
+    /// predicates and for `others`.
+    pub fn while_installed<T>(
+        &self,
+        host: &mut dyn Host,
+        others: &[Functor],
+        work: impl FnOnce(&mut dyn Host) -> Result<T>,
+    ) -> Result<T> {
+        let mut functors = self.predicates();
+        others.iter().for_each(|&other| add_new(&mut functors, other));
+        let (heap, program, _) = host.parts_mut();
+        if let Some(&protected) = functors.iter().find(|&&it| program.is_protected(it)) {
+            return Err(Error::permission("modify", "static_procedure", heap.indicator(protected)));
         }
-        let outdated = host.declarations().inventions_for(target);
-        outdated.into_iter().filter(|old| !invented.contains(old)).for_each(|old| host.forget(old));
-        let inventions = &mut host.declarations().inventions;
-        inventions.retain(|pair| pair.0 != target);
-        inventions.extend(invented.into_iter().map(|functor| (target, functor)));
-        Ok(())
+        let (clauses, tabled) = self.without_directives();
+        let clauses = clauses.load(heap).into_iter().map(|clause| NewClause::new(heap, clause));
+        let clauses = clauses.collect::<Result<Vec<_>>>()?;
+        let hidden: Vec<_> = functors.iter().map(|&functor| program.hide(functor)).collect();
+        for clause in clauses {
+            let place = functors.iter().position(|&it| it == clause.functor).unwrap_or_default();
+            program.add(hidden[place].id, clause, Origin::Learned, End::Back);
+        }
+        tabled.into_iter().for_each(|predicate| table(program, predicate));
+        let outcome = work(host);
+        hidden.into_iter().rev().for_each(|hidden| host.program().restore(hidden));
+        outcome
     }
 
     pub fn with(&self, clauses: impl IntoIterator<Item = Record>) -> Theory {
@@ -86,6 +125,18 @@ impl Theory {
     pub fn load(&self, heap: &mut Heap) -> Vec<Cell> {
         self.0.iter().map(|clause| clause.load(heap)).collect()
     }
+}
+
+fn tabled_by(heap: &Heap, directive: Cell) -> Option<Functor> {
+    let [goal] = heap.match_compound(directive, Atom::NECK)?;
+    let [indicator] = heap.match_compound(goal, "table")?;
+    heap.expect_indicator(indicator).ok()
+}
+
+pub fn table(program: &mut Program, predicate: Functor) {
+    let (id, modes) =
+        (program.declare(Owner::User, predicate), Record::new(&Heap::default(), Cell::NIL));
+    program.set_tabling(id, Some(Tabling { moded: Vec::new(), modes }));
 }
 
 pub fn head_functor(heap: &Heap, clause: Cell) -> Option<Functor> {
@@ -129,7 +180,7 @@ impl Prover<'_> {
 
     /// Lends `work` a way to prove goals, each starting with one of the clauses numbered `first`.
     /// A fault is reported only if the theory `is_final`: candidates are expected to have some.
-    pub fn with_theory<T>(
+    fn with_theory<T>(
         &mut self,
         theory: &Theory,
         first: Range<usize>,
@@ -148,7 +199,13 @@ impl Prover<'_> {
             heap.release(top);
             let goal = build(heap);
             let query = heap.compound(Theory::interpreter().name, &[goal, first, all, caller]);
-            match solve(self.driver, query, Some(limit), |_| Ok(false)) {
+            let before = self.driver.parts().0.limits.inferences();
+            let outcome =
+                solve(&mut Guard::new(self.driver, self.task, None), query, Some(limit), |_| {
+                    Ok(false)
+                });
+            self.inferences += self.driver.parts().0.limits.inferences() - before;
+            match outcome {
                 Ok(found) => Ok(if found { Proof::Found } else { Proof::None }),
                 Err(error) => self.excuse(error, is_final.then_some(goal)).map(|()| Proof::Faulty),
             }
@@ -173,6 +230,31 @@ impl Prover<'_> {
             }
             Ok(covered)
         })
+    }
+
+    /// The examples that the installed theory proves, starting with `clause` if there is one.
+    pub fn covered_as_installed(
+        &mut self,
+        clause: Option<&Record>,
+        examples: &[Example],
+    ) -> Result<FixedBitSet> {
+        let (task, mut covered) = (self.task, FixedBitSet::with_capacity(examples.len()));
+        let (limit, start) = (Some(task.settings.inferences * CALLS_PER_PROOF), self.heap().mark());
+        for (number, example) in examples.iter().enumerate() {
+            let heap = self.heap();
+            let mut goal = task.example_term(heap, example);
+            let atom = goal;
+            if let Some(clause) = clause.map(|clause| clause.load(heap)) {
+                let [head, body] = heap.head_and_body(clause);
+                goal = if heap.unify(head, atom) { body } else { Atom::FALSE.into() };
+            }
+            match solve(&mut Guard::new(self.driver, task, None), goal, limit, |_| Ok(false)) {
+                Ok(is_proved) => covered.set(number, is_proved),
+                Err(error) => self.excuse(error, Some(atom))?,
+            }
+            self.heap().release(start);
+        }
+        Ok(covered)
     }
 
     /// Those of the examples `among` that a candidate theory proves. `None` as soon as a proof is

@@ -1,10 +1,12 @@
-//! Numbers for ground terms.
+//! Numbers for ground terms, shared among threads.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use crate::learn::table::symbol::{Dictionary, Symbol};
+use crate::term::{Cell, Heap};
 
-use crate::term::{Cell, Heap, Record};
+/// What the dictionary spends on a term, beside two copies of its cells.
+const BYTES_PER_VALUE: usize = 100;
 
 /// A ground term. Which term gets which number depends on the threads, so never order by it.
 pub type Value = u32;
@@ -14,11 +16,10 @@ pub struct Values(Mutex<Table>);
 
 #[derive(Default)]
 pub struct Table {
-    constants: FxHashMap<Cell, Value>,
-    others: FxHashMap<Record, Value>,
-    terms: Vec<Record>,
+    terms: Dictionary,
     /// NaN for a term that is not a number.
     numbers: Vec<f64>,
+    pub bytes: usize,
 }
 
 impl Values {
@@ -29,21 +30,16 @@ impl Values {
 
 impl Table {
     pub fn intern(&mut self, heap: &Heap, term: Cell) -> Value {
-        let (term, next) = (heap.deref(term), self.terms.len() as Value);
-        let value = *if term.is_pointer() {
-            self.others.entry(Record::new(heap, term)).or_insert(next)
-        } else {
-            self.constants.entry(term).or_insert(next)
-        };
-        if value == next {
-            self.terms.push(Record::new(heap, term));
+        let value = self.terms.add_term(heap, term);
+        if value as usize == self.numbers.len() {
             self.numbers.push(heap.as_number(term).map_or(f64::NAN, |number| number.to_f64()));
+            self.bytes += BYTES_PER_VALUE + 2 * size_of::<Cell>() * self.size(value);
         }
         value
     }
 
     pub fn load(&self, heap: &mut Heap, value: Value) -> Cell {
-        self.terms[value as usize].load(heap)
+        self.terms[value].to_term(heap)
     }
 
     pub fn number(&self, value: Value) -> Option<f64> {
@@ -52,6 +48,9 @@ impl Table {
 
     /// Its size in cells.
     pub fn size(&self, value: Value) -> usize {
-        self.terms[value as usize].cells().len()
+        match &self.terms[value] {
+            Symbol::Word(_) => 1,
+            Symbol::Other(record) => record.cells().len(),
+        }
     }
 }

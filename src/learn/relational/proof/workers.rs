@@ -1,7 +1,7 @@
 //! Proving on every core: each thread has its own machine, and all share the program.
 
 use std::mem::{swap, take};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::prover::{Prover, Worker};
 use crate::machine::{Driver, Effect, Machine};
@@ -40,33 +40,45 @@ impl Prover<'_> {
         is_much: bool,
         work: impl Fn(&mut Prover, &Item) -> Result<Output> + Sync,
     ) -> Result<Vec<Output>> {
-        self.map_until(items, is_much, work, usize::MAX, |_| false)
+        self.map_until(items, is_much, work, u64::MAX, |_| 0)
     }
 
-    /// The same, for the shortest prefix of the items that gives `wanted` results that `count`.
+    /// The same, for the shortest prefix of the items whose results `weigh` as much as `wanted`.
     pub fn map_until<Item: Sync, Output: Send>(
         &mut self,
         items: &[Item],
         is_much: bool,
         work: impl Fn(&mut Prover, &Item) -> Result<Output> + Sync,
-        wanted: usize,
-        count: impl Fn(&Output) -> bool + Sync,
+        wanted: u64,
+        weigh: impl Fn(&Output) -> u64 + Sync,
     ) -> Result<Vec<Output>> {
         let mut results = Vec::new();
         if is_much && self.workers.len() > 1 && items.len() > 1 {
             let (task, positives, program) = (self.task, self.positives, self.driver.parts().1);
+            let (threads, impure) = (self.threads, &self.impure);
             let on_worker = |Worker { machine, memo }: &mut Worker, item: &Item| {
                 let driver = &mut PureDriver { machine, program };
-                let mut prover =
-                    Prover { task, positives, driver, memo: take(memo), workers: Vec::new() };
+                let (own, workers, impure) = (take(memo), Vec::new(), impure.clone());
+                let mut prover = Prover {
+                    task,
+                    positives,
+                    driver,
+                    memo: own,
+                    workers,
+                    threads,
+                    impure,
+                    is_quiet: false,
+                    inferences: 0,
+                };
+                prover.trim();
                 let result = work(&mut prover, item);
                 *memo = prover.memo;
                 result
             };
-            let counted = AtomicUsize::new(0);
+            let counted = AtomicU64::new(0);
             let is_enough = |result: &Result<Output>| match result {
                 Ok(output) => {
-                    count(output) && counted.fetch_add(1, Ordering::Relaxed) + 1 >= wanted
+                    counted.fetch_add(weigh(output), Ordering::Relaxed) + weigh(output) >= wanted
                 }
                 Err(error) => !needs_driver(error),
             };
@@ -77,12 +89,13 @@ impl Prover<'_> {
         }
         let (mut results, mut outputs, mut counted) = (results.into_iter(), Vec::new(), 0);
         for item in items {
-            if counted == wanted {
+            if counted >= wanted {
                 break;
             }
             let result = results.next().filter(|it| !it.as_ref().is_err_and(needs_driver));
+            self.trim();
             let output = result.unwrap_or_else(|| work(self, item))?;
-            counted += usize::from(count(&output));
+            counted += weigh(&output);
             outputs.push(output);
         }
         Ok(outputs)

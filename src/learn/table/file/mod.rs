@@ -97,7 +97,6 @@ impl<'a> Reading<'a> {
     }
 
     /// The names of the columns, and the rows, for a relation. A missing value is `None`.
-    #[allow(dead_code)]
     pub fn rows(&mut self) -> Result<(Vec<String>, Vec<Row>)> {
         let mut sheet = self.sheet(None)?;
         self.name_columns(&mut sheet)?;

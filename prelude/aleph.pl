@@ -1,0 +1,53 @@
+% Aleph's commands that need no more than Prolog, and those that Hornbeam refuses.
+
+%! test(+Files, +Show, -Covered, -Total)
+%  The program proves Covered of the Total atoms in a file, or in a list of files. If Show is
+%  show, each atom is printed with its outcome; else it is noshow.
+test(Files, Show, Covered, Total) :-
+    must_be(oneof([show, noshow]), Show),
+    ( is_list(Files) -> List = Files ; List = [Files] ),
+    findall(Outcome, ( member(File, List), '$read_atoms'(File, pos, Examples),
+                       member(pos(Atom), Examples), test_atom(Atom, Show, Outcome) ), Outcomes),
+    length(Outcomes, Total),
+    aggregate_all(count, member(covered, Outcomes), Covered).
+
+test_atom(Atom, Show, Outcome) :-
+    ( \+ \+ call(Atom) -> Outcome = covered ; Outcome = 'not covered' ),
+    ( Show == show -> format("~q: ~w~n", [Atom, Outcome]) ; true ).
+
+%! '$show_test'(+Clauses)
+%  Shows how Clauses do on the files of the settings test_pos and test_neg.
+'$show_test'(Clauses) :-
+    findall(Example, ( member(Setting-Sign, [test_pos-pos, test_neg-neg]), setting(Setting, File),
+                       '$read_atoms'(File, Sign, Some), member(Example, Some) ), Examples),
+    evaluate(Clauses, Examples, Report),
+    format("% On the test set:~n"),
+    show(Report).
+
+%! write_rules(+File)
+%  Aleph's name for save_learned/1.
+write_rules(File) :- save_learned(File).
+
+%! begin_bg
+%! end_bg
+%  Enclose the background in a file for Aleph's pack.
+begin_bg.
+end_bg.
+
+%! induce_features
+%! induce_constraints
+%! induce_incremental
+%! induce_modes
+%! induce_theory
+%! abducible(+Predicate)
+%  Commands of Aleph's that Hornbeam does not have. Each is an error that says so.
+induce_features :- refuse_command(induce_features/0, "feature construction").
+induce_constraints :- refuse_command(induce_constraints/0, "constraint induction").
+induce_incremental :- refuse_command(induce_incremental/0, "incremental learning").
+induce_modes :- refuse_command(induce_modes/0, "mode induction").
+induce_theory :- refuse_command(induce_theory/0, "theory-level search but learn(smallest, _)").
+abducible(_) :- refuse_command(abducible/1, "abduction").
+
+refuse_command(Command, What) :-
+    format(string(Message), "Hornbeam has no ~s", [What]),
+    throw(error(domain_error(supported_command, Command), context(_, Message))).

@@ -1,0 +1,84 @@
+//! Tables of bindings: one row of values for each way in which an example satisfies a body.
+
+use super::{Probe, Prover, Value};
+use crate::term::Result;
+
+/// The rows of an example are together.
+#[derive(Clone, Default)]
+pub struct Bindings {
+    width: usize,
+    values: Vec<Value>,
+    /// The example of each row.
+    pub origins: Vec<u32>,
+}
+
+impl Bindings {
+    /// One row for each of these numbered examples.
+    pub fn new<'a>(width: usize, rows: impl Iterator<Item = (usize, &'a Vec<Value>)>) -> Bindings {
+        let mut bindings = Bindings { width, ..Bindings::default() };
+        rows.for_each(|(example, row)| _ = bindings.push(example as u32, row));
+        bindings
+    }
+
+    /// Adds a row that starts with these values, and lends it to be filled.
+    #[inline]
+    pub fn push(&mut self, origin: u32, start: &[Value]) -> &mut [Value] {
+        let place = self.values.len();
+        self.origins.push(origin);
+        self.values.extend_from_slice(start);
+        self.values.resize(place + self.width, 0);
+        &mut self.values[place..]
+    }
+
+    pub fn len(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub fn examples(&self) -> usize {
+        self.examples_where(|_| true)
+    }
+
+    /// How many examples have a row whose number passes.
+    pub fn examples_where(&self, passes: impl Fn(usize) -> bool) -> usize {
+        let mut last = u32::MAX;
+        let rows = self.origins.iter().enumerate().filter(|&(row, _)| passes(row));
+        rows.filter(|&(_, &example)| std::mem::replace(&mut last, example) != example).count()
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[Value] {
+        &self.values[index * self.width..][..self.width]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[Value]> + Clone {
+        (0..self.len()).map(|index| self.row(index))
+    }
+
+    /// The bindings after one more literal, or `None` if they are more than `most`.
+    pub fn extended(
+        &self,
+        prover: &mut Prover,
+        probe: &Probe,
+        most: usize,
+    ) -> Result<Option<Bindings>> {
+        let outputs = if probe.is_negated { &[][..] } else { &probe.outputs };
+        let width = outputs.iter().fold(self.width, |width, output| width.max(output + 1));
+        let (values, origins) =
+            (Vec::with_capacity(self.len() * width), Vec::with_capacity(self.len()));
+        let mut extended = Bindings { width, values, origins };
+        for (row, &origin) in self.rows().zip(&self.origins) {
+            let answers = prover.call(probe, row)?;
+            for index in 0..probe.extensions(answers) {
+                let row = extended.push(origin, row);
+                if !outputs.is_empty() {
+                    let values = prover.answer(probe, answers, index);
+                    outputs.iter().zip(values).for_each(|(&output, &value)| row[output] = value);
+                }
+            }
+            if extended.len() > most {
+                return Ok(None);
+            }
+        }
+        Ok(Some(extended))
+    }
+}

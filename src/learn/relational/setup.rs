@@ -1,0 +1,61 @@
+//! From a learner's options to an experiment with it.
+
+use super::database::ColumnExperiment;
+use super::experiment::RelationalExperiment;
+use super::indicators;
+use super::method::Method;
+use super::problem::{Evaluation, Request};
+use crate::learn::experiment::Experiment;
+use crate::learn::host::Host;
+use crate::learn::learner::Constructor;
+use crate::learn::options::Common;
+use crate::learn::registry::Choice;
+use crate::term::{Cell, Result};
+
+/// A learner with its options checked. The caller may still add to the request.
+pub struct Setup {
+    pub(super) method: Box<dyn Method>,
+    pub request: Request,
+    pub common: Common,
+    /// `Name/Arity` or `Table:Column`.
+    pub target: Option<Cell>,
+}
+
+impl Setup {
+    pub fn new(host: &mut dyn Host, choice: &Choice) -> Result<Setup> {
+        let Constructor::Relations(new) = choice.learner.new else {
+            unreachable!("{} does not learn relations", choice.learner.name)
+        };
+        let (mut settings, heap) = (host.settings(), &*host.heap());
+        let options = choice.options(heap)?;
+        settings.apply(&options)?;
+        if !choice.learner.options.contains(&"evalfn") {
+            settings.evaluation = None;
+        } else if settings.evaluation == Some(Evaluation::PositivesOnly) {
+            settings.noise = usize::MAX;
+        }
+        let method = new(&options)?;
+        let request = Request {
+            background: options.get("background").map(|list| indicators(heap, list)).transpose()?,
+            offers_recursion: method.offers_recursion(),
+            weighs_unlabelled: method.weighs_unlabelled(),
+            settings,
+            seed: choice.common.seed,
+            ..Request::default()
+        };
+        Ok(Setup { method, request, common: choice.common, target: options.get("target") })
+    }
+
+    pub fn experiment(mut self, host: &mut dyn Host) -> Result<Box<dyn Experiment>> {
+        let heap = host.heap();
+        if let Some([table, column]) = self.target.and_then(|it| heap.match_compound(it, ":"))
+            && heap.deref(column).as_atom().is_some()
+        {
+            let (table, column) = (heap.expect_atom(table)?, heap.expect_atom(column)?);
+            return Ok(Box::new(ColumnExperiment::new(host, self, table, column)?));
+        }
+        self.request.target = self.target.map(|it| heap.expect_indicator(it)).transpose()?;
+        let tasks = self.request.tasks(host)?;
+        Ok(Box::new(RelationalExperiment { method: self.method, tasks, common: self.common }))
+    }
+}
