@@ -22,7 +22,6 @@ mod pictures;
 mod problems;
 mod random_programs;
 mod relations;
-mod relations;
 mod robustness;
 mod smallest;
 mod support;
