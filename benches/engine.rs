@@ -1,7 +1,7 @@
 //! Runs Prolog programs alternately on Hornbeam and on the peers that are installed, checks each
 //! answer, and prints CPU times and their ratios to `swipl -O`.
 //!
-//! `cargo bench --bench engine -- [NAME]...` runs only the programs so named.
+//! `cargo bench --bench engine -- [NAME]...` runs only the sets or the programs so named.
 
 mod support;
 
@@ -15,34 +15,57 @@ const ROUNDS: usize = 3;
 /// GNU Prolog takes minutes on these, as it indexes only the first argument.
 const TOO_SLOW_FOR_GPLC: [&str; 1] = ["join"];
 
+/// One run of a benchmark file.
+struct Job {
+    name: String,
+    file: PathBuf,
+    goal: String,
+}
+
 fn main() {
     let scratch = tempfile::tempdir().expect("a scratch folder");
-    for set in ["programs", "larger"] {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches").join(set);
-        let mut programs: Vec<PathBuf> = fs::read_dir(folder)
-            .expect("the programs")
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
-        programs
-            .retain(|program| arguments().is_empty() || arguments().contains(&name_of(program)));
-        programs.sort();
-        println!("\n| Program | Hornbeam s | MB | `swipl -O` s | Ratio | `gplc` s | Ratio |");
-        println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
-        let ratios: Vec<[Option<f64>; 2]> =
-            programs.iter().map(|program| compare(program, scratch.path())).collect();
+    for set in ["programs", "larger", "tabling", "constraints", "idioms"] {
+        let mut jobs = jobs(set);
+        let is_named = |name: &str| arguments().iter().any(|argument| argument == name);
+        jobs.retain(|job| arguments().is_empty() || is_named(set) || is_named(&job.name));
+        if jobs.is_empty() {
+            continue;
+        }
+        println!("\n| {set} | Hornbeam s | MB | `swipl -O` s | MB | Ratio | `gplc` s | Ratio |");
+        println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
+        let is_portable = set == "programs" || set == "larger";
+        let compare = |job| compare(job, is_portable.then(|| scratch.path()));
+        let ratios: Vec<[Option<f64>; 2]> = jobs.iter().map(compare).collect();
         let [to_swipl, to_gplc] =
             [0, 1].map(|peer| figure(geometric_mean(ratios.iter().filter_map(|row| row[peer]))));
-        println!("| **Geometric mean** | | | | **{to_swipl}** | | **{to_gplc}** |");
+        println!("| **Geometric mean** | | | | | **{to_swipl}** | | **{to_gplc}** |");
     }
 }
 
-/// Prints one program's row, and gives Hornbeam's time as a share of each peer's.
-fn compare(program: &Path, scratch: &Path) -> [Option<f64>; 2] {
-    let name = name_of(program);
-    let mut commands = [hornbeam(), Command::new("swipl"), native_gprolog(program, scratch)];
-    commands[0].args(["-g", "main", "-t", "halt"]).arg(program);
-    commands[1].args(["-O", "-q", "-g", "main", "-t", "halt"]).arg(program);
+/// The programs of a folder, or the idioms of the one file that lists them by `size/2`.
+fn jobs(set: &str) -> Vec<Job> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches").join(set);
+    let file = folder.with_extension("pl");
+    if let Ok(text) = fs::read_to_string(&file) {
+        let names = text.lines().filter_map(|line| line.strip_prefix("size(")?.split(',').next());
+        let goal = |name| format!("main({name}), write('{name}: ')");
+        return names
+            .map(|name| Job { name: name.into(), file: file.clone(), goal: goal(name) })
+            .collect();
+    }
+    let mut files: Vec<PathBuf> =
+        fs::read_dir(folder).expect("the programs").flatten().map(|it| it.path()).collect();
+    files.sort();
+    files.into_iter().map(|file| Job { name: name_of(&file), file, goal: "main".into() }).collect()
+}
+
+/// Prints one job's row, and gives Hornbeam's time as a share of each peer's. GNU Prolog takes part
+/// if it has a folder to compile in.
+fn compare(Job { name, file, goal }: &Job, scratch: Option<&Path>) -> [Option<f64>; 2] {
+    let gplc = scratch.map_or_else(|| Command::new(""), |scratch| native_gprolog(file, scratch));
+    let mut commands = [hornbeam(), Command::new("swipl"), gplc];
+    commands[0].args(["-g", goal, "-t", "halt"]).arg(file);
+    commands[1].args(["-O", "-q", "-g", goal, "-t", "halt"]).arg(file);
 
     let mut runs: [Vec<Measured>; 3] = Default::default();
     for _ in 0..ROUNDS {
@@ -58,11 +81,12 @@ fn compare(program: &Path, scratch: &Path) -> [Option<f64>; 2] {
         (runs.len() == ROUNDS).then(|| runs.swap_remove(ROUNDS / 2))
     });
     let ours = ours.unwrap_or_else(|| panic!("{name} failed on Hornbeam"));
+    let megabytes = swipl.as_ref().map_or(0.0, |run| run.peak_megabytes);
     let peers = [swipl, gplc].map(|run| run.map(|run| run.cpu));
     let ratios = peers.map(|cpu| cpu.map(|cpu| ours.cpu / cpu));
     let [swipl, gplc, to_swipl, to_gplc] = [peers[0], peers[1], ratios[0], ratios[1]].map(figure);
     println!(
-        "| {name} | {:.2} | {:.0} | {swipl} | {to_swipl} | {gplc} | {to_gplc} |",
+        "| {name} | {:.2} | {:.0} | {swipl} | {megabytes:.0} | {to_swipl} | {gplc} | {to_gplc} |",
         ours.cpu, ours.peak_megabytes
     );
     ratios
@@ -101,5 +125,5 @@ fn geometric_mean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 fn figure(value: Option<f64>) -> String {
-    value.map_or("–".into(), |value| format!("{value:.2}"))
+    value.map_or("–".into(), |value| format!("{value:.*}", if value < 0.1 { 3 } else { 2 }))
 }

@@ -79,7 +79,7 @@ call_nth(Goal, Nth) :-
 %  ?- call_with_inference_limit((repeat, fail), 1000, R).
 %  R = inference_limit_exceeded.
 call_with_inference_limit(Goal, Limit, Result) :-
-    must_be(nonneg, Limit),
+    ( integer(Limit), Limit >= 0 -> true ; must_be(nonneg, Limit) ),
     '$swap_deadline'(none, Outer),
     catch('$call_limited'(Goal, Limit, Outer, Outcome), Ball, true),
     (   var(Ball)

@@ -61,30 +61,34 @@ make_twin(Module, Name, Arity, Edition, TwinName) :-
     twin_goal(Module:Head, Edition, Depth, State, Twin),
     retractall(Twin),
     forall('$clause'(Module:Head, Body, _),
-           ( twin_body(Body, Below, State, Counted),
+           ( twin_body(Body, at(Below, State, Edition), new, _, Counted),
              assertz((Twin :- Below is Depth + 1, Counted)) )).
 
-twin_body(Body, Depth, State, Twin) :-
+% The depth is checked by the first goal on each path: before that it is `new`, and then `reached`.
+twin_body(Body, At, Before, After, Twin) :-
     (   nonvar(Body), Body = Module:Inner, '$push_module'(Module, Inner, Pushed)
-    ->  twin_body(Pushed, Depth, State, Twin)
+    ->  twin_body(Pushed, At, Before, After, Twin)
     ;   strip_module(Body, Module, Goal),
-        twin_part(Goal, Module, Depth, State, Twin)
+        twin_part(Goal, Module, At, Before, After, Twin)
     ).
 
-twin_part(Goal, Module, Depth, State, '$call_at_depth'(Module:Goal, Depth, State)) :-
-    ( var(Goal) ; \+ callable(Goal) ; Goal = call(_) ; Goal = _:_ ), !.
-twin_part(Goal, _, _, _, Goal) :- ( Goal == true ; Goal == ! ), !.
-twin_part(Goal, Module, Depth, State, \+ Twin) :- Goal = (\+ Inner), !,
-    twin_body(Module:Inner, Depth, State, Twin).
-twin_part(Goal, _, Depth, State, Twin) :-
-    Goal =.. [Construct, A, B], memberchk(Construct, [',', ;, ->, *->]), !,
-    twin_body(A, Depth, State, TwinA),
-    twin_body(B, Depth, State, TwinB),
+twin_part(Goal, Module, at(Depth, State, _), Same, Same, Twin) :-
+    ( \+ callable(Goal) ; Goal = call(_) ; Goal = _:_ ), !,
+    Twin = '$call_at_depth'(Module:Goal, Depth, State).
+twin_part(Goal, _, _, Same, Same, Goal) :- ( Goal == true ; Goal == ! ), !.
+twin_part(\+ Goal, Module, At, Same, Same, \+ Twin) :- !, twin_body(Module:Goal, At, Same, _, Twin).
+twin_part((A ; B), _, At, Same, Same, (TwinA ; TwinB)) :- !,
+    twin_body(A, At, Same, _, TwinA),
+    twin_body(B, At, Same, _, TwinB).
+twin_part(Goal, _, At, Before, After, Twin) :-
+    Goal =.. [Construct, A, B], memberchk(Construct, [',', ->, *->]), !,
+    twin_body(A, At, Before, Middle, TwinA),
+    twin_body(B, At, Middle, After, TwinB),
     Twin =.. [Construct, TwinA, TwinB].
-twin_part(Goal, Module, Depth, State, Twin) :-
-    '$definition'(Module:Goal, Kind, Edition),
-    Reach = ( arg(1, State, Deepest), ( Depth =< Deepest -> true ; '$reach_depth'(Depth, State) ) ),
-    (   Kind == rules -> twin_goal(Module:Goal, Edition, Depth, State, Call), Twin = (Reach, Call)
-    ;   Kind \== (dynamic), predicate_property(Module:Goal, defined) -> Twin = (Reach, Module:Goal)
-    ;   Twin = '$at_depth'(Depth, State, Module:Goal, _, _)
-    ).
+twin_part(Goal, Module, at(Depth, State, Edition), Before, reached, Twin) :-
+    '$definition'(Module:Goal, Kind, _),
+    (   Kind == rules -> twin_goal(Module:Goal, Edition, Depth, State, Call)
+    ;   Kind \== (dynamic), predicate_property(Module:Goal, defined) -> Call = Module:Goal
+    ;   Call = '$at_depth'(Depth, State, Module:Goal, _, _)
+    ),
+    ( Before == new -> Twin = ('$reach_depth'(Depth, State), Call) ; Twin = Call ).

@@ -55,7 +55,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::search(
         "between(+Low, +High, ?N)",
-        "N is an integer from Low to High, which may be `inf`.\n?- findall(N, between(1, 3, N), L).\nL = [1, 2, 3].",
+        "N is an integer from Low to High, which may be `inf`.\n\
+         ?- findall(N, between(1, 3, N), L).\nL = [1, 2, 3].",
         between,
     ),
     Builtin::pure(

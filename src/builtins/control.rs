@@ -9,17 +9,55 @@ const CALL_WITH: &str = "Calls Goal with the other arguments added to its own.";
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::pure("true", "Succeeds.", |_, _| Ok(true)).iso(),
-    Builtin::pure("otherwise", "Succeeds. It reads well as the last condition of an if-then-else.", |_, _| Ok(true)),
+    Builtin::pure(
+        "otherwise",
+        "Succeeds. It reads well as the last condition of an if-then-else.",
+        |_, _| Ok(true),
+    ),
     Builtin::pure("fail", "Fails.", |_, _| Ok(false)).iso(),
     Builtin::pure("false", "Fails.", |_, _| Ok(false)).iso(),
-    Builtin::pure("!", "The cut: commits to the choices made since the clause was entered.\n?- member(X, [a, b]), !.\nX = a.", |_, _| Ok(true)).iso(),
-    Builtin::control(",(:First, :Second)", "Proves First and then Second.", Control::Construct).iso(),
-    Builtin::control(";(:Either, :Or)", "Proves Either, and on backtracking Or. With `If -> Then` on its left it is if-then-else.\n?- ( 1 > 2 -> X = yes ; X = no ).\nX = no.", Control::Construct).iso(),
-    Builtin::control("->(:If, :Then)", "Proves Then after the first answer of If.", Control::Construct).iso(),
-    Builtin::control("*->(:If, :Then)", "Proves Then after each answer of If. In `If *-> Then ; Else`, Else runs only if there is none.", Control::Construct).iso(),
-    Builtin::control(":(+Module, +Goal)", "Calls Goal with the meaning that its name has in Module.", Control::Qualified),
+    Builtin::pure(
+        "!",
+        "The cut: commits to the choices made since the clause was entered.\n\
+         ?- member(X, [a, b]), !.\nX = a.",
+        |_, _| Ok(true),
+    )
+    .iso(),
+    Builtin::control(",(:First, :Second)", "Proves First and then Second.", Control::Construct)
+        .iso(),
+    Builtin::control(
+        ";(:Either, :Or)",
+        "Proves Either, and on backtracking Or. With `If -> Then` on its left it is \
+         if-then-else.\n\
+         ?- ( 1 > 2 -> X = yes ; X = no ).\nX = no.",
+        Control::Construct,
+    )
+    .iso(),
+    Builtin::control(
+        "->(:If, :Then)",
+        "Proves Then after the first answer of If.",
+        Control::Construct,
+    )
+    .iso(),
+    Builtin::control(
+        "*->(:If, :Then)",
+        "Proves Then after each answer of If. In `If *-> Then ; Else`, Else runs only if there \
+         is none.",
+        Control::Construct,
+    )
+    .iso(),
+    Builtin::control(
+        ":(+Module, +Goal)",
+        "Calls Goal with the meaning that its name has in Module.",
+        Control::Qualified,
+    ),
     Builtin::control("call(:Goal)", "Calls Goal. A cut in it is local to it.", Control::Call).iso(),
-    Builtin::control("call(:Goal, ?A)", "Calls Goal with one more argument.\n?- call(succ(1), X).\nX = 2.", Control::Call).iso(),
+    Builtin::control(
+        "call(:Goal, ?A)",
+        "Calls Goal with one more argument.\n?- call(succ(1), X).\nX = 2.",
+        Control::Call,
+    )
+    .iso(),
     Builtin::control("call(:Goal, ?A, ?B)", CALL_WITH, Control::Call).iso(),
     Builtin::control("call(:Goal, ?A, ?B, ?C)", CALL_WITH, Control::Call).iso(),
     Builtin::control("call(:Goal, ?A, ?B, ?C, ?D)", CALL_WITH, Control::Call).iso(),
@@ -31,28 +69,43 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::search("repeat", "Succeeds again on every backtracking.", |_, _, retry| {
         retry.again([0, 0]);
         Ok(true)
-    }).iso(),
-    Builtin::pure("throw(+Ball)", "Passes a copy of Ball to the innermost catch/3 whose catcher it unifies with.", |heap, args| {
-        Err(Error::ball(heap, heap.expect_bound(args[0])?))
-    }).iso(),
-    Builtin::pure("halt", "Ends the run, with the exit status that was pending.", |_, _| Err(ErrorKind::Halt(None).into())).iso(),
+    })
+    .iso(),
+    Builtin::pure(
+        "throw(+Ball)",
+        "Passes a copy of Ball to the innermost catch/3 whose catcher it unifies with.",
+        |heap, args| Err(Error::ball(heap, heap.expect_bound(args[0])?)),
+    )
+    .iso(),
+    Builtin::pure("halt", "Ends the run, with the exit status that was pending.", |_, _| {
+        Err(ErrorKind::Halt(None).into())
+    })
+    .iso(),
     Builtin::pure("halt(+Status)", "Ends the run with this exit status.", |heap, args| {
         Err(ErrorKind::Halt(Some(heap.expect_int(args[0])? as i32)).into())
-    }).iso(),
-    Builtin::pure("abort", "Gives up the query, as Ctrl-C does.", |_, _| Err(ErrorKind::Interrupt.into())),
+    })
+    .iso(),
+    Builtin::pure("abort", "Gives up the query, as Ctrl-C does.", |_, _| {
+        Err(ErrorKind::Interrupt.into())
+    }),
     Builtin::control("$catch(?Catcher, -State)", "", Control::Catch).private(),
     Builtin::control("$cleanup(:Goal, -State)", "", Control::Cleanup).private(),
     Builtin::control("$exit(?State)", "", Control::Exit).private(),
     Builtin::control("$bag_open(?List)", "", Control::BagOpen).private(),
     Builtin::control("$bag_add(?Term)", "", Control::BagAdd).private(),
     Builtin::control("$bag_close(?List, ?Tail)", "", Control::BagClose).private(),
-    Builtin::pure("$free_variables(?Template, :Quantified, -Goal, -Witness)", "", free_variables).private(),
-    Builtin::pure("$partial_list(?List)", "", |heap, args| heap.expect_partial_list(args[0]).map(|()| true)).private(),
+    Builtin::pure("$free_variables(?Template, :Quantified, -Goal, -Witness)", "", free_variables)
+        .private(),
+    Builtin::pure("$partial_list(?List)", "", |heap, args| {
+        heap.expect_partial_list(args[0]).map(|()| true)
+    })
+    .private(),
     Builtin::pure("$body(:Goal, -Body)", "", |heap, args| {
         heap.expect_callable(args[0])?;
         let body = crate::compile::prepare_body(heap, args[0])?;
         Ok(heap.unify(args[1], body))
-    }).private(),
+    })
+    .private(),
     Builtin::effect("$limit_inferences(+Count, +Outer)", "", limit_inferences).private(),
     Builtin::effect("$swap_deadline(+New, -Old)", "", swap_deadline).private(),
     Builtin::effect("$set_alarm(+Seconds, -Left)", "", set_alarm).private(),
@@ -81,7 +134,7 @@ fn deadline(heap: &Heap, cell: Cell) -> u64 {
 fn swap_deadline(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let machine = &mut session.machine;
     let old = machine.limits.replace_soft_deadline(deadline(&machine.heap, args[0]));
-    let old = i64::try_from(old).ok().and_then(Cell::try_int).unwrap_or("none".into());
+    let old = i64::try_from(old).ok().and_then(Cell::try_int).unwrap_or(Atom::NONE.into());
     Ok(machine.heap.unify(args[1], old))
 }
 
@@ -102,7 +155,7 @@ fn set_alarm(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let alarm = seconds.and_then(clock::after);
     let left = match std::mem::replace(&mut machine.limits.alarm, alarm) {
         Some(old) => machine.heap.float(old.duration_since(now).as_secs_f64()),
-        None => "none".into(),
+        None => Atom::NONE.into(),
     };
     Ok(machine.heap.unify(args[1], left))
 }

@@ -6,29 +6,80 @@ use crate::program::{Control, End, Predicate};
 use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("assertz(:Clause)", "Adds Clause after the others of its predicate, which must be dynamic or new.\n?- assertz(likes(ann, tea)), likes(ann, X).\nX = tea.", |session, args| assert(session, args, End::Back)).iso(),
-    Builtin::effect("asserta(:Clause)", "Adds Clause before the others of its predicate.", |session, args| assert(session, args, End::Front)).iso(),
-    Builtin::effect("assert(:Clause)", "The same as assertz/1.", |session, args| assert(session, args, End::Back)),
-    Builtin::effect("assertz(:Clause, -Reference)", "As assertz/1, with a reference for erase/1 and clause/3.", |session, args| assert(session, args, End::Back)),
-    Builtin::effect("asserta(:Clause, -Reference)", "As asserta/1, with a reference for erase/1 and clause/3.", |session, args| assert(session, args, End::Front)),
-    Builtin::effect("assert(:Clause, -Reference)", "The same as assertz/2.", |session, args| assert(session, args, End::Back)),
-    Builtin::control("retract(:Clause)", "Removes the first clause that unifies with Clause, and the next on backtracking.\n?- assertz(count(1)), retract(count(N)).\nN = 1.", Control::Retract).iso(),
-    Builtin::control("clause(:Head, ?Body)", "Head :- Body is a clause. A fact's body is `true`.\n?- assertz((p(X) :- q(X))), clause(p(a), Body).\nBody = q(a).", Control::Clause).iso(),
+    Builtin::effect(
+        "assertz(:Clause)",
+        "Adds Clause after the others of its predicate, which must be dynamic or new.\n\
+         ?- assertz(likes(ann, tea)), likes(ann, X).\nX = tea.",
+        |session, args| assert(session, args, End::Back),
+    )
+    .iso(),
+    Builtin::effect(
+        "asserta(:Clause)",
+        "Adds Clause before the others of its predicate.",
+        |session, args| assert(session, args, End::Front),
+    )
+    .iso(),
+    Builtin::effect("assert(:Clause)", "The same as assertz/1.", |session, args| {
+        assert(session, args, End::Back)
+    }),
+    Builtin::effect(
+        "assertz(:Clause, -Reference)",
+        "As assertz/1, with a reference for erase/1 and clause/3.",
+        |session, args| assert(session, args, End::Back),
+    ),
+    Builtin::effect(
+        "asserta(:Clause, -Reference)",
+        "As asserta/1, with a reference for erase/1 and clause/3.",
+        |session, args| assert(session, args, End::Front),
+    ),
+    Builtin::effect("assert(:Clause, -Reference)", "The same as assertz/2.", |session, args| {
+        assert(session, args, End::Back)
+    }),
+    Builtin::control(
+        "retract(:Clause)",
+        "Removes the first clause that unifies with Clause, and the next on backtracking.\n\
+         ?- assertz(count(1)), retract(count(N)).\nN = 1.",
+        Control::Retract,
+    )
+    .iso(),
+    Builtin::control(
+        "clause(:Head, ?Body)",
+        "Head :- Body is a clause. A fact's body is `true`.\n\
+         ?- assertz((p(X) :- q(X))), clause(p(a), Body).\nBody = q(a).",
+        Control::Clause,
+    )
+    .iso(),
     Builtin::control("$clause(+Head, ?Body, -Reference)", "", Control::Resolve).private(),
     Builtin::control("$stored_clause(+Head, ?Body, -Reference)", "", Control::Clause).private(),
     Builtin::effect("$referenced_clause(+Reference, -Head, -Body)", "", referenced).private(),
-    Builtin::effect("erase(+Reference)", "Removes the clause or record that Reference stands for.", erase),
+    Builtin::effect(
+        "erase(+Reference)",
+        "Removes the clause or record that Reference stands for.",
+        erase,
+    ),
     Builtin::effect("$prepare_retractall(+Head)", "", prepare_retractall).private(),
-    Builtin::effect("abolish(:Indicator)", "Removes the predicate Name/Arity altogether. Under the flag iso it must be dynamic.", abolish).iso(),
-    Builtin::effect("dynamic(:Indicators)", "Lets the clauses of these predicates be asserted and retracted, and makes calls fail when there are none.", |session, args| {
-        declare(session, args[0], |predicate| predicate.is_dynamic = true)
-    }),
-    Builtin::effect("discontiguous(:Indicators)", "Lets the clauses of these predicates stand apart in a file, without a warning.", |session, args| {
-        declare(session, args[0], |predicate| predicate.is_discontiguous = true)
-    }),
-    Builtin::effect("multifile(:Indicators)", "Lets several files add clauses to these predicates.", |session, args| {
-        declare(session, args[0], |predicate| predicate.is_multifile = true)
-    }),
+    Builtin::effect(
+        "abolish(:Indicator)",
+        "Removes the predicate Name/Arity altogether. Under the flag iso it must be dynamic.",
+        abolish,
+    )
+    .iso(),
+    Builtin::effect(
+        "dynamic(:Indicators)",
+        "Lets the clauses of these predicates be asserted and retracted, and makes calls fail \
+         when there are none.",
+        |session, args| declare(session, args[0], |predicate| predicate.is_dynamic = true),
+    ),
+    Builtin::effect(
+        "discontiguous(:Indicators)",
+        "Lets the clauses of these predicates stand apart in a file, without a warning.",
+        |session, args| declare(session, args[0], |predicate| predicate.is_discontiguous = true),
+    ),
+    Builtin::effect(
+        "multifile(:Indicators)",
+        "Lets several files add clauses to these predicates.",
+        |session, args| declare(session, args[0], |predicate| predicate.is_multifile = true),
+    ),
 ];
 
 fn assert(session: &mut Session, args: &[Cell], end: End) -> Result<bool> {

@@ -23,8 +23,22 @@ const TRUTH: [(&str, bool); 4] = [("true", true), ("false", false), ("on", true)
 const ON_OFF: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("set_prolog_flag(+Flag, +Value)", "Sets a flag: iso, double_quotes, unknown, occurs_check, char_conversion, debug, memory_limit (in bytes) or collect_always. Other names are stored, unless the flag iso is on.", set_flag).iso(),
-    Builtin::effect("current_prolog_flag(?Flag, ?Value)", "Flag has Value. Besides those that can be set there are argv, bounded, dialect, integer_rounding_function, max_arity, max_integer, min_integer and version.\n?- current_prolog_flag(bounded, B).\nB = false.", current_flag).iso(),
+    Builtin::effect(
+        "set_prolog_flag(+Flag, +Value)",
+        "Sets a flag: iso, double_quotes, unknown, occurs_check, char_conversion, debug, \
+         memory_limit (in bytes) or collect_always. Other names are stored, unless the flag iso \
+         is on.",
+        set_flag,
+    )
+    .iso(),
+    Builtin::effect(
+        "current_prolog_flag(?Flag, ?Value)",
+        "Flag has Value. Besides those that can be set there are argv, bounded, dialect, \
+         integer_rounding_function, max_arity, max_integer, min_integer and version.\n\
+         ?- current_prolog_flag(bounded, B).\nB = false.",
+        current_flag,
+    )
+    .iso(),
 ];
 
 /// What calling an undefined predicate does.

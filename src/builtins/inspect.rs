@@ -7,12 +7,31 @@ use crate::syntax::{WriteOptions, portray_clause, write_term};
 use crate::term::{Atom, Cell, Error, Functor, Result, Term, Text};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("current_predicate(:Indicator)", "Name/Arity is a predicate of the user's. Given in full, and outside the flag iso, it may also be built in, or from a library that has been imported.\n?- assertz(p(1)), current_predicate(p/N).\nN = 1.", current_predicate).iso(),
-    Builtin::effect("predicate_property(:Head, ?Property)", "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, discontiguous, multifile, tabled, imported_from(Module), number_of_clauses(N) or file(F). The library counts as built in.\n?- predicate_property(atom(_), built_in).\ntrue.", predicate_property),
+    Builtin::effect(
+        "current_predicate(:Indicator)",
+        "Name/Arity is a predicate of the user's. Given in full, and outside the flag iso, it \
+         may also be built in, or from a library that has been imported.\n\
+         ?- assertz(p(1)), current_predicate(p/N).\nN = 1.",
+        current_predicate,
+    )
+    .iso(),
+    Builtin::effect(
+        "predicate_property(:Head, ?Property)",
+        "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, \
+         discontiguous, multifile, tabled, imported_from(Module), number_of_clauses(N) or \
+         file(F). The library counts as built in.\n\
+         ?- predicate_property(atom(_), built_in).\ntrue.",
+        predicate_property,
+    ),
     Builtin::effect("listing", "Prints the clauses of all the user's predicates.", |session, _| {
         session.user_predicates().into_iter().try_for_each(|id| session.list(id)).map(|()| true)
     }),
-    Builtin::effect("listing(:What)", "Prints the clauses of Name, Name/Arity or a list of them, with the variable names of the source. Learned clauses are marked.", listing),
+    Builtin::effect(
+        "listing(:What)",
+        "Prints the clauses of Name, Name/Arity or a list of them, with the variable names of \
+         the source. Learned clauses are marked.",
+        listing,
+    ),
 ];
 
 impl Session {

@@ -4,23 +4,81 @@ use super::Builtin;
 use crate::term::{Atom, Cell, Error, Heap, Keyed, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::pure("==(@A, @B)", "A and B are the same term, with the same variables.", |heap, args| Ok(heap.identical(args[0], args[1]))).iso(),
-    Builtin::pure("\\==(@A, @B)", "A and B are not the same term.", |heap, args| Ok(!heap.identical(args[0], args[1]))).iso(),
-    Builtin::pure("@<(@A, @B)", "A comes before B in the standard order: variables, numbers, strings, atoms, compound terms.", |heap, args| Ok(heap.compare(args[0], args[1]).is_lt())).iso(),
-    Builtin::pure("@>(@A, @B)", "A comes after B in the standard order.", |heap, args| Ok(heap.compare(args[0], args[1]).is_gt())).iso(),
-    Builtin::pure("@=<(@A, @B)", "A does not come after B in the standard order.", |heap, args| Ok(heap.compare(args[0], args[1]).is_le())).iso(),
-    Builtin::pure("@>=(@A, @B)", "A does not come before B in the standard order.", |heap, args| Ok(heap.compare(args[0], args[1]).is_ge())).iso(),
-    Builtin::pure("=@=(@A, @B)", "A and B differ only in the names of their variables.\n?- f(X, Y) =@= f(Y, X).\ntrue.", |heap, args| Ok(heap.is_variant(args[0], args[1]))),
-    Builtin::pure("\\=@=(@A, @B)", "A and B are not variants.", |heap, args| Ok(!heap.is_variant(args[0], args[1]))),
-    Builtin::pure("compare(?Order, @A, @B)", "Order is <, = or >, as A stands to B in the standard order.\n?- compare(Order, 1, a).\nOrder = (<).", compare).iso(),
-    Builtin::pure("sort(+List, -Sorted)", "Sorts in the standard order, and removes duplicates.\n?- sort([c, a, b, a], L).\nL = [a, b, c].", |heap, args| {
-        sort(heap, args, Sorting { is_unique: true, ..Sorting::default() }, |_, item| Ok(item))
-    }).iso(),
-    Builtin::pure("msort(+List, -Sorted)", "Sorts in the standard order, and keeps duplicates.\n?- msort([c, a, b, a], L).\nL = [a, a, b, c].", |heap, args| {
-        sort(heap, args, Sorting::default(), |_, item| Ok(item))
+    Builtin::pure(
+        "==(@A, @B)",
+        "A and B are the same term, with the same variables.",
+        |heap, args| Ok(heap.identical(args[0], args[1])),
+    )
+    .iso(),
+    Builtin::pure("\\==(@A, @B)", "A and B are not the same term.", |heap, args| {
+        Ok(!heap.identical(args[0], args[1]))
+    })
+    .iso(),
+    Builtin::pure(
+        "@<(@A, @B)",
+        "A comes before B in the standard order: variables, numbers, strings, atoms, compound \
+         terms.",
+        |heap, args| Ok(heap.compare(args[0], args[1]).is_lt()),
+    )
+    .iso(),
+    Builtin::pure("@>(@A, @B)", "A comes after B in the standard order.", |heap, args| {
+        Ok(heap.compare(args[0], args[1]).is_gt())
+    })
+    .iso(),
+    Builtin::pure("@=<(@A, @B)", "A does not come after B in the standard order.", |heap, args| {
+        Ok(heap.compare(args[0], args[1]).is_le())
+    })
+    .iso(),
+    Builtin::pure(
+        "@>=(@A, @B)",
+        "A does not come before B in the standard order.",
+        |heap, args| Ok(heap.compare(args[0], args[1]).is_ge()),
+    )
+    .iso(),
+    Builtin::pure(
+        "=@=(@A, @B)",
+        "A and B differ only in the names of their variables.\n?- f(X, Y) =@= f(Y, X).\ntrue.",
+        |heap, args| Ok(heap.is_variant(args[0], args[1])),
+    ),
+    Builtin::pure("\\=@=(@A, @B)", "A and B are not variants.", |heap, args| {
+        Ok(!heap.is_variant(args[0], args[1]))
     }),
-    Builtin::pure("keysort(+Pairs, -Sorted)", "Sorts Key-Value pairs by key. Pairs with equal keys keep their order.\n?- keysort([b-1, a-2, b-0], L).\nL = [a-2, b-1, b-0].", keysort).iso(),
-    Builtin::pure("sort(+Key, +Order, +List, -Sorted)", "Sorts by argument Key, or by the whole element for 0. Order is @< or @> to remove duplicates, @=< or @>= to keep them.\n?- sort(2, @>=, [a-1, b-3, c-2], L).\nL = [b-3, c-2, a-1].", sort_by_argument),
+    Builtin::pure(
+        "compare(?Order, @A, @B)",
+        "Order is <, = or >, as A stands to B in the standard order.\n\
+         ?- compare(Order, 1, a).\nOrder = (<).",
+        compare,
+    )
+    .iso(),
+    Builtin::pure(
+        "sort(+List, -Sorted)",
+        "Sorts in the standard order, and removes duplicates.\n\
+         ?- sort([c, a, b, a], L).\nL = [a, b, c].",
+        |heap, args| {
+            sort(heap, args, Sorting { is_unique: true, ..Sorting::default() }, |_, item| Ok(item))
+        },
+    )
+    .iso(),
+    Builtin::pure(
+        "msort(+List, -Sorted)",
+        "Sorts in the standard order, and keeps duplicates.\n\
+         ?- msort([c, a, b, a], L).\nL = [a, a, b, c].",
+        |heap, args| sort(heap, args, Sorting::default(), |_, item| Ok(item)),
+    ),
+    Builtin::pure(
+        "keysort(+Pairs, -Sorted)",
+        "Sorts Key-Value pairs by key. Pairs with equal keys keep their order.\n\
+         ?- keysort([b-1, a-2, b-0], L).\nL = [a-2, b-1, b-0].",
+        keysort,
+    )
+    .iso(),
+    Builtin::pure(
+        "sort(+Key, +Order, +List, -Sorted)",
+        "Sorts by argument Key, or by the whole element for 0. Order is @< or @> to remove \
+         duplicates, @=< or @>= to keep them.\n\
+         ?- sort(2, @>=, [a-1, b-3, c-2], L).\nL = [b-3, c-2, a-1].",
+        sort_by_argument,
+    ),
     Builtin::pure("$group_by_witness(+Pairs, -Groups)", "", group_by_witness).private(),
 ];
 

@@ -1,8 +1,9 @@
 //! The files that have been consulted, and those being consulted now.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
+use crate::platform::clock::SystemTime;
+use crate::platform::files;
 use crate::term::{Atom, Error, Functor, Record, Result, Text};
 
 pub struct SourceFile {
@@ -22,15 +23,14 @@ pub struct SourceFile {
 impl SourceFile {
     /// Its text, if it is still what was loaded.
     pub fn unchanged_text(&self) -> Option<String> {
-        let bytes =
-            std::fs::read(self.path.as_ref().filter(|path| path.is_file() && !self.has_changed())?)
-                .ok()?;
+        let path = self.path.as_ref().filter(|path| files::is_file(path) && !self.has_changed())?;
+        let bytes = files::read(path).ok()?;
         Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     pub fn has_changed(&self) -> bool {
-        let metadata = self.path.as_ref().and_then(|path| path.metadata().ok());
-        metadata.is_some_and(|metadata| metadata.modified().ok() != self.modified)
+        let modified = self.path.as_deref().and_then(files::modified);
+        modified.is_some() && modified != self.modified
     }
 }
 
@@ -73,7 +73,7 @@ impl Sources {
     /// Where a path given by the program points: beside the file being loaded, if it is there.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         let beside = self.folder().map(|folder| folder.join(path));
-        beside.filter(|beside| beside.exists()).unwrap_or_else(|| path.to_owned())
+        beside.filter(|beside| files::exists(beside)).unwrap_or_else(|| path.to_owned())
     }
 
     /// Whether two files are parts of one text, and so may share a predicate.

@@ -7,7 +7,9 @@ use crate::term::{Atom, Cell, Error, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "statistics(+Key, -Value)",
-        "A measure of the run. cputime is in seconds. runtime and walltime are [Total, SinceLast] in milliseconds, and real_time the same in seconds. inferences and atoms are counts. stack is the bytes under the memory limit, and globalused those of the heap.",
+        "A measure of the run. cputime is in seconds. runtime and walltime are [Total, \
+         SinceLast] in milliseconds, and real_time the same in seconds. inferences and atoms are \
+         counts. stack is the bytes under the memory limit, and globalused those of the heap.",
         statistics,
     ),
     Builtin::pure("get_time(-Seconds)", "The time since 1970 began, as a float.", |heap, args| {

@@ -10,7 +10,9 @@ use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "trace",
-        "Shows each goal from here on, at its ports: Call, Exit, Redo and Fail. On a terminal it waits at each for a key: Enter or c creeps to the next port, s skips to the end of this goal, l leaps to the next spy point, n stops tracing and a aborts the query.",
+        "Shows each goal from here on, at its ports: Call, Exit, Redo and Fail. On a terminal it \
+         waits at each for a key: Enter or c creeps to the next port, s skips to the end of this \
+         goal, l leaps to the next spy point, n stops tracing and a aborts the query.",
         |session, _| session.switch_tracer(|tracer| tracer.set(true)),
     ),
     Builtin::effect("notrace", "Stops tracing. Spy points stay.", |session, _| {

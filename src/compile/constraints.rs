@@ -20,8 +20,15 @@ pub fn comparison(name: &str) -> Option<Orders> {
     })
 }
 
-/// Arithmetic for where the operands turn out to be integers, and `post` for everywhere else.
-pub fn with_arithmetic(heap: &Heap, accept: Orders, [a, b]: [Cell; 2], post: Goal) -> Goal {
+/// Arithmetic for where the operands turn out to be integers, and `post` for everywhere else. A side
+/// that `is_new` is a variable that the clause has not met before.
+pub fn with_arithmetic(
+    heap: &Heap,
+    accept: Orders,
+    [a, b]: [Cell; 2],
+    is_new: [bool; 2],
+    post: Goal,
+) -> Goal {
     let mut goal = post;
     let mut prefer = |condition: Option<Vec<Goal>>, then| {
         if let Some(condition) = condition {
@@ -29,17 +36,23 @@ pub fn with_arithmetic(heap: &Heap, accept: Orders, [a, b]: [Cell; 2], post: Goa
             goal = Goal::If { condition, then: vec![then], otherwise, is_soft: false };
         }
     };
-    let both = tests(heap, a).zip(tests(heap, b));
-    prefer(both.map(|(a, b)| a.into_iter().chain(b).collect()), Goal::Compare(accept, a, b));
-    for (result, expression) in [(b, a), (a, b)] {
+    for ((result, expression), is_new) in [(a, b), (b, a)].into_iter().zip(is_new) {
         if accept == Orders::EQUAL && heap.is_var(result) {
-            let is_unbound = Goal::IsType(Test::Var, result);
+            let is_unbound = (!is_new).then_some(Goal::IsType(Test::Var, result));
             let condition =
-                tests(heap, expression).map(|tests| tests.into_iter().chain([is_unbound]));
+                tests(heap, expression).map(|tests| tests.into_iter().chain(is_unbound));
             prefer(condition.map(Iterator::collect), Goal::Is(result, expression));
         }
     }
+    if is_new == [false; 2] {
+        prefer(known(heap, [a, b]), Goal::Compare(accept, a, b));
+    }
     goal
+}
+
+/// The tests under which both sides are plain arithmetic.
+pub fn known(heap: &Heap, [a, b]: [Cell; 2]) -> Option<Vec<Goal>> {
+    Some(tests(heap, a)?.into_iter().chain(tests(heap, b)?).collect())
 }
 
 /// The tests under which `is/2` gives an expression the value that the solver would.

@@ -137,9 +137,10 @@ pub enum Instr {
     /// Tests the type of a register.
     IsType { reg: Reg, test: Test, otherwise: Address },
 
-    // These leave the instruction loop.
     /// Runs a predicate that has no code: a native one, or one run from its records.
     Enter { predicate: PredicateId },
+
+    // These leave the instruction loop.
     /// Runs a clause too large to compile from its record, which is `record` of the code's.
     Interpret { record: u32, arity: u8, is_rule: bool },
     /// Asks a nondeterministic native predicate for its next answer.

@@ -109,7 +109,7 @@ fn compile_clause(
     out: &mut Assembler,
     watch: &mut dyn FnMut(&Heap, &dyn Linker, Output),
 ) -> Result<Vec<Line>, TooLarge> {
-    let goals = normalise::normalise(heap, body, linker)?;
+    let goals = normalise::normalise(heap, (args, body), linker)?;
     watch(heap, linker, Output::Goals(&goals));
     let mut clause = lower::lower(heap, args, &goals, start, linker.occurs_check(), out)?;
     watch(heap, linker, Output::Virtual(&clause));

@@ -51,11 +51,19 @@ impl Goal {
 
 pub fn normalise(
     heap: &mut Heap,
-    body: Cell,
+    (args, body): (&[Cell], Cell),
     linker: &mut dyn Linker,
 ) -> Result<Vec<Goal>, TooLarge> {
-    let mut normaliser =
-        Normaliser { heap, linker, goals: 0, depth: 0, bound: Vec::new(), is_unbound_case: false };
+    let clause = heap.list_with_tail(args.iter().copied(), body);
+    let mut normaliser = Normaliser {
+        heap,
+        linker,
+        clause,
+        goals: 0,
+        depth: 0,
+        bound: Vec::new(),
+        is_unbound_case: false,
+    };
     normaliser.body(body)
 }
 
@@ -70,6 +78,8 @@ pub fn is_inlined(functor: Functor) -> bool {
 struct Normaliser<'a> {
     heap: &'a mut Heap,
     linker: &'a mut dyn Linker,
+    /// The arguments of the head, and then the body.
+    clause: Cell,
     goals: usize,
     depth: usize,
     /// Variables that are sure to be bound here.
@@ -99,12 +109,19 @@ impl Normaliser<'_> {
                 break;
             }
             let goal = self.goal(term)?;
+            if matches!(goal, Goal::IsType(test, term) if self.always_passes(test, term)) {
+                continue;
+            }
             if let Goal::Is(a, b) | Goal::Compare(_, a, b) = goal {
                 self.bound.extend([a, b].into_iter().flat_map(|side| self.heap.variables(side)));
             }
             goals.push(goal);
         }
         Ok(goals)
+    }
+
+    fn always_passes(&self, test: Test, term: Cell) -> bool {
+        !self.heap.is_var(term) && test.holds(self.heap.deref(term), self.heap.cells())
     }
 
     /// With its position bound, `arg/3` needs no call, and so no frame. Where that is not known,
@@ -164,17 +181,49 @@ impl Normaliser<'_> {
                 return Ok(goal);
             }
         }
-        if let (Some(accept), &[a, b]) = (constraints::comparison(&name), &args[..])
-            && self.linker.is_constraint(functor)
-        {
+        if let Some((accept, sides)) = self.constraint(term) {
+            let earlier = || {
+                self.heap.subterms(self.clause).take_while(|&part| part != self.heap.deref(term))
+            };
+            let is_new = sides.map(|side| side.is_var() && earlier().all(|part| part != side));
             let post = self.call(functor, args);
-            return Ok(constraints::with_arithmetic(self.heap, accept, [a, b], post));
+            return Ok(constraints::with_arithmetic(self.heap, accept, sides, is_new, post));
         }
         Ok(match self.linker.pure_builtin(functor) {
             Some(builtin) if args.len() <= Instr::MAX_BUILTIN_ARGS => Goal::Builtin(builtin, args),
             _ if args.len() > MAX_REGISTER_ARGS => self.call(functor, vec![term]),
             _ => self.call(functor, args),
         })
+    }
+
+    /// The comparison and the dereferenced sides, if a goal is such a constraint of CLP(FD).
+    fn constraint(&self, goal: Cell) -> Option<(Orders, [Cell; 2])> {
+        let (functor, &[a, b]) = (self.heap.functor(goal)?, self.heap.args(goal)) else {
+            return None;
+        };
+        let accept = functor.name.with_text(constraints::comparison)?;
+        self.linker
+            .is_constraint(functor)
+            .then(|| (accept, [a, b].map(|side| self.heap.deref(side))))
+    }
+
+    /// Goals that decide a constraint, with no choicepoint if its sides are known, and the test of
+    /// their outcome.
+    fn decision(&mut self, goal: Cell) -> Option<(Goal, Goal)> {
+        let (accept, [a, b]) = self.constraint(goal)?;
+        let (known, holds) = (constraints::known(self.heap, [a, b])?, self.heap.new_var());
+        let branch = |condition, then, otherwise| Goal::If {
+            condition,
+            then: vec![then],
+            otherwise: vec![otherwise],
+            is_soft: false,
+        };
+        let decide = |goal| {
+            branch(vec![goal], Goal::Unify(holds, Cell::TRUE), Goal::Unify(holds, Cell::NIL))
+        };
+        let post = self.call(self.heap.functor(goal)?, vec![a, b]);
+        let decision = branch(known, decide(Goal::Compare(accept, a, b)), decide(post));
+        Some((decision, Goal::CompareTerms(Orders::EQUAL, holds, Cell::TRUE)))
     }
 
     /// A call, after the goals that put the module before its meta-arguments.
@@ -260,6 +309,13 @@ impl Normaliser<'_> {
     fn conditional(&mut self, term: Cell, otherwise: Vec<Goal>) -> Result<Goal, TooLarge> {
         let is_soft = self.heap.match_compound::<2>(term, Atom::SOFT_ARROW).is_some();
         let (condition, then) = (self.heap.args(term)[0], self.heap.args(term)[1]);
+        if !is_soft && let Some((decision, test)) = self.decision(condition) {
+            let (condition, then) = (vec![test], self.body(then)?);
+            return Ok(Goal::Sequence(vec![
+                decision,
+                Goal::If { condition, then, otherwise, is_soft: false },
+            ]));
+        }
         Ok(Goal::If {
             condition: self.body(condition)?,
             then: self.body(then)?,

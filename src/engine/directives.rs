@@ -10,7 +10,10 @@ const REEXPORT: &str = "As use_module/1,2, and the module being loaded exports t
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "consult(:Files)",
-        "Loads a file or a list of files, each in place of what it defined before. `.pl` may be left out. `user` takes clauses from the keyboard, up to `end_of_file.` or Ctrl-D. A .csv, .tsv or .arff file loads as a table, and a .b file or a folder as a relational problem.",
+        "Loads a file or a list of files, each in place of what it defined before. `.pl` may be \
+         left out. `user` takes clauses from the keyboard, up to `end_of_file.` or Ctrl-D. A \
+         .csv, .tsv or .arff file loads as a table, and a .b file or a folder as a relational \
+         problem.",
         |session, args| load_each(session, args[0], Again::Reload, None),
     ),
     Builtin::effect("reconsult(:Files)", "The same as consult/1.", |session, args| {
@@ -32,12 +35,14 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "use_module(:Files)",
-        "Loads the files that have not been loaded yet, and imports what their modules export. A file may be `library(Name)`.",
+        "Loads the files that have not been loaded yet, and imports what their modules export. A \
+         file may be `library(Name)`.",
         |session, args| load_each(session, args[0], Again::Skip, None),
     ),
     Builtin::effect(
         "use_module(:File, +Imports)",
-        "Imports only the Name/Arity in a list, or all but those in except(List). `Name/Arity as Other` imports under another name.",
+        "Imports only the Name/Arity in a list, or all but those in except(List). `Name/Arity as \
+         Other` imports under another name.",
         |session, args| use_module(session, args, "import"),
     ),
     Builtin::effect("reexport(:Files)", REEXPORT, |session, args| {
@@ -75,7 +80,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "make",
-        "Consults again the files that have changed since they were loaded, and lists the calls of undefined predicates.",
+        "Consults again the files that have changed since they were loaded, and lists the calls \
+         of undefined predicates.",
         make,
     ),
     Builtin::pure(
@@ -90,7 +96,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "initialization(:Goal, +When)",
-        "When is now, after_load or main. With main, Goal is the program: it runs after all loading, and then the run ends.",
+        "When is now, after_load or main. With main, Goal is the program: it runs after all \
+         loading, and then the run ends.",
         |session, args| {
             let when = session.heap().expect_atom(args[1])?;
             initialization(session, args[0], &when.text())
@@ -98,7 +105,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "style_check(+Switch)",
-        "`-singleton` and `-discontiguous` turn those warnings off for the rest of the file, and `+` turns them on.",
+        "`-singleton` and `-discontiguous` turn those warnings off for the rest of the file, and \
+         `+` turns them on.",
         style_check,
     ),
 ];

@@ -210,7 +210,7 @@ impl Choices {
 /// Copies a few registers one by one: a call of `memcpy`, or a wide load of words that were just
 /// stored singly, costs more than the copy.
 #[inline(always)]
-fn copy_few(to: &mut [Cell], from: &[Cell]) {
+pub fn copy_few(to: &mut [Cell], from: &[Cell]) {
     const FEW: usize = 8;
     for index in 0..FEW {
         let (Some(to), Some(from)) = (to.get_mut(index), from.get(index)) else { return };

@@ -1,11 +1,11 @@
 //! The native predicates that work on the machine's own stacks.
 
-use super::choice::Progress;
+use super::choice::{Progress, copy_few};
 use super::collect::ones;
 use super::{Effect, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_body};
-use crate::program::{Control, Program};
-use crate::term::{Atom, Cell, Functor, RecordList, Result};
+use crate::program::{Control, Owner, Program};
+use crate::term::{Atom, Cell, Functor, RecordList, Result, Tag, deref};
 
 impl Machine {
     #[inline]
@@ -80,18 +80,14 @@ impl Machine {
             self.run_body(program, owner, body, self.choices.level());
             return Ok(true);
         }
-        let Some(id) = program.find(owner, functor).or_else(|| program.visible(owner, functor))
-        else {
+        let Some(id) = program.callee(owner, functor) else {
             self.request_and_retry(Effect::Declare(owner, functor));
             return Ok(true);
         };
         if functor.arity > MAX_REGISTER_ARGS {
             self.x[0] = goal;
         } else {
-            if extra > 0 && arity != 1 {
-                self.x.copy_within(1..=extra, arity);
-            }
-            self.x.iter_mut().zip(self.heap.args(goal)).for_each(|(reg, &arg)| *reg = arg);
+            spread_arguments(&mut self.x, self.heap.args(goal), extra);
             if let Some((module, is_meta)) = program.meta_arguments(owner, program.resolve(id)) {
                 ones(is_meta.into())
                     .for_each(|at| self.x[at] = self.heap.qualified(module, self.x[at]));
@@ -131,4 +127,41 @@ impl Machine {
         self.cut(self.choices.level() - 1);
         self.heap.unify(state, Atom::EXIT.into());
     }
+}
+
+/// The usual case of `call/N`, which the instruction loop does itself: a plain goal, with no module.
+/// Puts the arguments in the registers, and gives the predicate.
+#[inline(never)]
+pub(super) fn plain_call(
+    x: &mut [Cell; 256],
+    cells: &[Cell],
+    extra: usize,
+    program: &Program,
+) -> Option<PredicateId> {
+    let goal = deref(cells, x[0]);
+    let own = match goal.as_atom() {
+        Some(name) => Functor::new(name, 0),
+        None => goal.is(Tag::Struct).then(|| cells[goal.address()].functor())?,
+    };
+    let functor = Functor::new(own.name, own.arity + extra);
+    if is_control(functor) || own.name == Atom::COLON || functor.arity > MAX_REGISTER_ARGS {
+        return None;
+    }
+    let id = program.callee(Owner::User, functor)?;
+    if program.meta_arguments(Owner::User, program.resolve(id)).is_some() {
+        return None;
+    }
+    spread_arguments(x, &cells[goal.arg_addresses(cells)], extra);
+    Some(id)
+}
+
+/// Puts a goal's own arguments before the `extra` ones, which are in the registers after the first.
+#[inline(always)]
+fn spread_arguments(x: &mut [Cell; 256], own: &[Cell], extra: usize) {
+    match own.len() {
+        0 => (0..extra).for_each(|at| x[at % 256] = x[(at + 1) % 256]),
+        1 => {}
+        count => (0..extra).rev().for_each(|at| x[(count + at) % 256] = x[(at + 1) % 256]),
+    }
+    copy_few(&mut x[..own.len()], own);
 }

@@ -1,9 +1,10 @@
 //! The instruction loop. It does what is common and quick, and leaves the rest to `dispatch`.
 
+use super::control::plain_call;
 use super::operands::Registers;
 use super::{Machine, link};
 use crate::compile::{Address, Code, Instr, PredicateId};
-use crate::program::{Definition, Native, Program};
+use crate::program::{Control, Definition, Native, Program};
 use crate::term::{Cell, Error, Function, Tag};
 
 /// Why the loop has ended.
@@ -267,17 +268,21 @@ impl Machine {
                 }
                 Instr::Enter { predicate } => {
                     let native = &program[predicate];
-                    let Definition::Native(Native::Pure(builtin)) = native.definition else {
-                        break Exit::Slow;
-                    };
-                    if WAKES {
-                        break Exit::Slow;
+                    match native.definition {
+                        Definition::Native(Native::Control(Control::Call)) => {
+                            let extra = native.functor.arity - 1;
+                            let callee = or_slow!(plain_call(m.x, m.cells, extra, program));
+                            enter!(callee)
+                        }
+                        Definition::Native(Native::Pure(builtin)) if !WAKES => {
+                            let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
+                            if result.is_ok() {
+                                p.jump(*cp);
+                            }
+                            after_builtin!(predicate, result)
+                        }
+                        _ => break Exit::Slow,
                     }
-                    let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
-                    if result.is_ok() {
-                        p.jump(*cp);
-                    }
-                    after_builtin!(predicate, result)
                 }
                 Instr::CallPart { target, .. } => {
                     *cp = p.address();

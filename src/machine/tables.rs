@@ -138,6 +138,13 @@ impl Tables {
         Ok((call, self.states[call].clone()))
     }
 
+    /// How many distinct variables a call has.
+    #[inline]
+    pub fn variable_count(&self, call: usize) -> usize {
+        let cells = self.calls.cells(call).iter().enumerate();
+        cells.filter(|&(address, &cell)| cell == Cell::var(address)).count()
+    }
+
     /// Opens the table of a fresh call, and gives its position.
     pub fn open(
         &mut self,

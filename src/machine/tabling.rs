@@ -4,6 +4,8 @@
 //! the table and fails. A later variant is a consumer: the frames between it and its generator are
 //! copied, and run again for each answer. When nothing is left to do, the tables are complete.
 
+use std::cmp::Ordering;
+
 use smallvec::SmallVec;
 
 use super::collect::ones;
@@ -29,18 +31,14 @@ impl Machine {
         let arity = program[id].functor.arity;
         let mut key = SmallVec::<[Cell; 8]>::from_slice(&[Cell::count(id.0 as usize)]);
         key.extend((0..arity).filter(|at| !tabling.moded.contains(at)).map(|at| self.x[at]));
-        let mut variables = Vec::new();
-        if key.iter().any(|&arg| self.heap.deref(arg).is_pointer()) {
-            let whole = self.heap.compound(Atom::ANSWER, &key);
-            variables = self.heap.variables(whole);
-            self.refuse_attributes(whole)?;
-        }
+        let (call, state) = self.tables.find(&self.heap, &key)?;
+        let variables = self.heap.variables_in(&key, self.tables.variable_count(call));
         let variables = self.heap.compound(Atom::ANSWER, &variables);
+        self.refuse_attributes(variables)?;
         let template = self.template(variables, tabling);
-        let call = match self.tables.find(&self.heap, &key)? {
-            (call, State::Fresh) => call,
-            (_, state) => return self.consume(program, template, state),
-        };
+        if !matches!(state, State::Fresh) {
+            return self.consume(program, template, state);
+        }
 
         // The clauses get new variables for the moded arguments.
         tabling.moded.iter().for_each(|&at| self.x[at] = self.heap.new_var());
@@ -179,6 +177,12 @@ impl Machine {
         let tabling = program[self.tables.stack[position].predicate].tabling.as_ref();
         match (tabling.filter(|tabling| !tabling.moded.is_empty()), self.heap.args(template)) {
             (Some(tabling), &[key, values]) => {
+                if tabling
+                    .worse()
+                    .is_some_and(|worse| self.is_no_better(position, key, values, worse))
+                {
+                    return Ok(false);
+                }
                 let modes = tabling.modes.load(&mut self.heap);
                 self.x[..4].copy_from_slice(&[table, key, values, modes]);
                 self.cp = Code::NEW_ANSWER;
@@ -187,6 +191,16 @@ impl Machine {
             }
             (_, values) => self.tables.add_answer(position, &self.heap, values).map(|()| false),
         }
+    }
+
+    /// Most answers of a table that keeps one least or greatest value are refused here, at once.
+    fn is_no_better(&mut self, position: usize, key: Cell, values: Cell, worse: Ordering) -> bool {
+        let Ok(Some(best)) = self.tables.best_answer(position, &self.heap, key) else {
+            return false;
+        };
+        let record = self.tables.stack[position].answers.records.cells(best);
+        let kept = record[record[1].address()];
+        !kept.is_pointer() && self.heap.compare(self.heap.args(values)[0], kept) != worse.reverse()
     }
 
     /// `'$kept_answer'(Table, Key, Values)`: the best answer so far for Key.

@@ -1,10 +1,13 @@
-//! Reading and writing whole files.
+//! Files.
 
+pub use std::fs::File;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+
+use super::clock::SystemTime;
 
 /// As many symbolic links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -44,4 +47,40 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         path = path.with_file_name(fs::read_link(&path)?);
     }
     Err(io::Error::other("too many levels of symbolic links"))
+}
+
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
+pub fn is_file(path: &Path) -> bool {
+    path.is_file()
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+/// The one name that a file has, however it was reached.
+pub fn canonical(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
+
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// Opens a file to `read`, `write` or `append`, and says whether it is a regular one.
+pub fn open(path: &Path, mode: &str) -> io::Result<(File, bool)> {
+    let file = match mode {
+        "read" => File::open(path)?,
+        "write" => File::create(path)?,
+        _ => OpenOptions::new().create(true).append(true).open(path)?,
+    };
+    let kind = file.metadata()?.file_type();
+    if kind.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok((file, kind.is_file())) }
 }

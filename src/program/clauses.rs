@@ -129,6 +129,8 @@ impl Keys {
     }
 }
 
+type DeepIndex = OnceLock<(Pattern, Index)>;
+
 pub struct Clauses {
     store: SlotMap<ClauseKey, Clause>,
     /// All of them, as one unkeyed chain.
@@ -136,7 +138,7 @@ pub struct Clauses {
     /// For each argument, an index that is built when a goal first needs it.
     indexes: Box<[OnceLock<Box<Index>>]>,
     /// Indexes by patterns, in the order in which goals first needed them.
-    deep: OnceLock<Box<[OnceLock<(Pattern, Index)>; MOST_DEEP_INDEXES]>>,
+    deep: OnceLock<Box<[DeepIndex; MOST_DEEP_INDEXES]>>,
     /// The cells of the largest clause that it has had.
     largest: usize,
     /// The names that the source gave to a clause's variables, in order of first occurrence.

@@ -88,6 +88,18 @@ impl Program {
         if let Owner::Module(name) = self[id].owner { heap.qualified(name, term) } else { term }
     }
 
+    /// The predicate to enter for a meta-call, if that is known without making one.
+    #[inline]
+    pub fn callee(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
+        match *self.namesakes(functor) {
+            [(Owner::Library, id)] if owner == Owner::User && !self[id].is_private => Some(id),
+            ref all => match all.iter().find(|namesake| namesake.0 == owner) {
+                Some(&(_, id)) => Some(id),
+                None => self.visible(owner, functor),
+            },
+        }
+    }
+
     /// The defined predicate that `owner` means by `functor`.
     pub fn visible(&self, mut owner: Owner, functor: Functor) -> Option<PredicateId> {
         let of_library = || self.find(Owner::Library, functor).filter(|&id| self[id].is_defined());

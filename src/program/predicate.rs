@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Clauses, Native, Owner, Rows};
 use crate::compile::{Address, Entry, MAX_REGISTER_ARGS, PredicateId};
-use crate::term::{Functor, Record};
+use crate::term::{Atom, Cell, Functor, Record};
 
 /// A predicate with more facts than this, and few rules, does better with hash indexes than code.
 const LARGEST_COMPILED_TABLE: usize = 24;
 const MOST_COMPILED_CLAUSES: usize = 5000;
 /// How many calls, per clause, repay compiling a predicate that may change.
-const CALLS_PER_CLAUSE: usize = 16;
+const CALLS_PER_CLAUSE: usize = 4;
 
 /// How the answers of a tabled predicate are kept.
 pub struct Tabling {
@@ -19,6 +19,18 @@ pub struct Tabling {
     pub moded: Vec<usize>,
     /// The list of their modes.
     pub modes: Record,
+}
+
+impl Tabling {
+    /// How a worse value compares with a better, if the only mode is `min` or `max`.
+    #[inline]
+    pub fn worse(&self) -> Option<std::cmp::Ordering> {
+        match *self.modes.cells() {
+            [_, mode, Cell::NIL] if mode == Atom::MIN.into() => Some(std::cmp::Ordering::Greater),
+            [_, mode, Cell::NIL] if mode == Atom::MAX.into() => Some(std::cmp::Ordering::Less),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone)]

@@ -26,6 +26,12 @@ fn build(heap: &mut Heap, variable: Cell, choices: &mut impl Iterator<Item = (u8
     }
 }
 
+fn heap(iso: bool) -> Heap {
+    let mut heap = Heap::default();
+    heap.iso = iso;
+    heap
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 20_000,
@@ -34,13 +40,7 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
-    fn heap(iso: bool) -> Heap {
-    let mut heap = Heap::default();
-    heap.iso = iso;
-    heap
-}
-
-#[test]
+    #[test]
     fn quoted_text_reads_back(choices in prop::collection::vec((0..12u8, 0..NAMES.len()), 1..12), iso: bool) {
         let (mut heap, mut syntax) = (heap(iso), Syntax::default());
         syntax.set_iso(iso);

@@ -245,5 +245,8 @@ well_known! {
     FD = "fd",
     DOMAIN = "domain",
     PROPAGATOR = "propagator",
+    MIN = "min",
+    MAX = "max",
+    NONE = "none",
     USER = "user",
 }

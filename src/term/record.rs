@@ -1,7 +1,9 @@
 //! Terms kept off the heap, where backtracking and collection do not reach them.
 
+use std::cell::RefCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{Array, SmallVec};
+use smallvec::SmallVec;
 
 use super::{Cell, Heap, Result, Tag};
 
@@ -9,6 +11,7 @@ use super::{Cell, Heap, Result, Tag};
 const FIRST_SUSPICION: usize = 256;
 /// It starts again, and keeps them shared, if it has so many cells for each distinct part.
 const CELLS_PER_PART: usize = 32;
+const LARGEST_SCRATCH: usize = 1 << 16;
 
 /// How a copy treats a term.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,11 +53,9 @@ impl Record {
 
     #[inline]
     fn copied(heap: &Heap, roots: &[Cell], copying: Copying) -> (Record, bool) {
-        let mut cells: SmallVec<[Cell; 32]> = SmallVec::from_slice(roots);
-        let shares_parts = copy_out(heap, &mut cells, 0, roots, copying);
-        let is_large = cells.spilled();
-        let cells = if is_large { cells.into_vec().into() } else { SmallVec::from_slice(&cells) };
-        (Record(cells), shares_parts)
+        with_copy(heap, roots, copying, |cells, shares| {
+            (Record(SmallVec::from_slice(cells)), shares)
+        })
     }
 
     /// Whether the root at `index` may unify with `term`. It copies nothing, and looks only where
@@ -99,7 +100,7 @@ impl Record {
 /// A list that grows off the heap, as `findall/3` needs, and goes back to it in one block.
 #[derive(Default)]
 pub struct RecordList {
-    cells: SmallVec<[Cell; 4]>,
+    cells: Vec<Cell>,
     /// The address of the last tail.
     end: usize,
 }
@@ -148,12 +149,31 @@ pub(super) fn copy_in(heap: &mut Heap, cells: &[Cell]) -> usize {
     start
 }
 
+/// Lends `read` the cells of a record of `roots`, and whether it keeps shared parts shared.
+#[inline]
+pub(super) fn with_copy<T>(
+    heap: &Heap,
+    roots: &[Cell],
+    copying: Copying,
+    read: impl FnOnce(&[Cell], bool) -> T,
+) -> T {
+    thread_local!(static SCRATCH: RefCell<Vec<Cell>> = const { RefCell::new(Vec::new()) });
+    SCRATCH.with_borrow_mut(|cells| {
+        cells.extend(roots.iter().map(|&root| heap.deref(root)));
+        let shares_parts = copy_out(heap, cells, 0, roots, copying);
+        let result = read(cells, shares_parts);
+        cells.clear();
+        cells.shrink_to(LARGEST_SCRATCH);
+        result
+    })
+}
+
 /// Replaces the `roots` in `out[start..]` by copies, appending their parts, breadth first. Says
 /// whether the copy had to keep shared or cyclic parts shared.
 #[inline]
-pub(super) fn copy_out(
+fn copy_out(
     heap: &Heap,
-    out: &mut SmallVec<impl Array<Item = Cell>>,
+    out: &mut Vec<Cell>,
     start: usize,
     roots: &[Cell],
     copying: Copying,
@@ -174,7 +194,7 @@ pub(super) fn copy_out(
 /// Unless it `SHARES`, it gives up on finding that it mostly unfolds the same parts again.
 fn copy_parts<const SHARES: bool>(
     heap: &Heap,
-    out: &mut SmallVec<impl Array<Item = Cell>>,
+    out: &mut Vec<Cell>,
     start: usize,
     roots: &[Cell],
     copying: Copying,
@@ -184,6 +204,10 @@ fn copy_parts<const SHARES: bool>(
     let (mut watched, mut has_recurred, mut suspicion) = (Cell::NIL, false, FIRST_SUSPICION);
     let mut next = start;
     while next < out.len() {
+        if !out[next].is_pointer() {
+            next += 1;
+            continue;
+        }
         let (cell, end) = (heap.deref(out[next]), out.len());
         let fresh = Cell::pointer(cell.tag(), end);
         let is_plain = !cell.is(Tag::AttVar) || copying != Copying::WithAttributes;
@@ -210,8 +234,7 @@ fn copy_parts<const SHARES: bool>(
         if cell.is_pointer() && copy == fresh {
             let at = cell.address();
             if cell.is(Tag::List) || cell.is_var() {
-                out.push(heap.cells[at]);
-                out.push(heap.cells[at + 1]);
+                out.extend([heap.cells[at], heap.cells[at + 1]]);
             } else {
                 out.extend_from_slice(&heap.cells[at..=at + heap.cells[at].functor().arity]);
             }

@@ -4,9 +4,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
-use super::record::{Copying, copy_in, copy_out};
+use super::record::{Copying, copy_in, with_copy};
 use super::{Cell, Heap, Result};
 
 /// Records that are numbered in the order of their coming, and found again by variance.
@@ -48,21 +47,22 @@ impl RecordSet {
     /// The number of the record that is a variant of these terms, which is a new one if need be.
     #[inline]
     pub fn insert(&mut self, heap: &Heap, roots: &[Cell]) -> Result<usize> {
-        let record = canonical(heap, roots)?;
-        let hash = FxBuildHasher.hash_one(&record[..]) as u32;
-        let is_same =
-            |&(own, number): &(u32, u32)| own == hash && self.cells(number as usize) == &record[..];
-        if let Some(&(_, number)) = self.numbers.find(spread(hash), is_same) {
-            return Ok(number as usize);
-        }
-        let entry = (hash, self.len() as u32);
-        self.numbers.insert_unique(spread(hash), entry, |entry| spread(entry.0));
-        Ok(self.append(&record))
+        with_canonical(heap, roots, |record| {
+            let hash = FxBuildHasher.hash_one(record) as u32;
+            let is_same =
+                |&(own, number): &(u32, u32)| own == hash && self.cells(number as usize) == record;
+            if let Some(&(_, number)) = self.numbers.find(spread(hash), is_same) {
+                return number as usize;
+            }
+            let entry = (hash, self.len() as u32);
+            self.numbers.insert_unique(spread(hash), entry, |entry| spread(entry.0));
+            self.append(record)
+        })
     }
 
     /// Adds a record that `insert` will not find, and gives its number.
     pub fn push(&mut self, heap: &Heap, roots: &[Cell]) -> Result<usize> {
-        Ok(self.append(&canonical(heap, roots)?))
+        with_canonical(heap, roots, |record| self.append(record))
     }
 
     fn append(&mut self, record: &[Cell]) -> usize {
@@ -87,10 +87,11 @@ impl RecordSet {
 }
 
 #[inline(always)]
-fn canonical(heap: &Heap, roots: &[Cell]) -> Result<SmallVec<[Cell; 16]>> {
-    let mut record = SmallVec::from_slice(roots);
-    if copy_out(heap, &mut record, 0, roots, Copying::Canonical) {
-        roots.iter().try_for_each(|&root| heap.require_acyclic(root))?;
-    }
-    Ok(record)
+fn with_canonical<T>(heap: &Heap, roots: &[Cell], read: impl FnOnce(&[Cell]) -> T) -> Result<T> {
+    with_copy(heap, roots, Copying::Canonical, |record, shares_parts| {
+        if shares_parts {
+            roots.iter().try_for_each(|&root| heap.require_acyclic(root))?;
+        }
+        Ok(read(record))
+    })
 }

@@ -1,6 +1,7 @@
 //! Walks over whole terms, which end even when the term is cyclic.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Atom, Cell, Error, Heap, Result, Tag};
 
@@ -61,6 +62,23 @@ impl Heap {
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         let mut seen = FxHashSet::default();
         self.subterms(term).filter(|&cell| cell.is_var() && seen.insert(cell)).collect()
+    }
+
+    /// The same for several terms that are known to have `count` of them, in some order that their
+    /// variants share. It seldom has to look inside any.
+    #[inline]
+    pub fn variables_in(&mut self, terms: &[Cell], count: usize) -> SmallVec<[Cell; 4]> {
+        let mut outer = SmallVec::new();
+        for term in terms.iter().map(|&term| self.deref(term)) {
+            if term.is_var() && !outer.contains(&term) {
+                outer.push(term);
+            }
+        }
+        if outer.len() == count {
+            return outer;
+        }
+        let all = self.list(terms);
+        self.variables(all).into()
     }
 
     pub fn is_ground(&self, term: Cell) -> bool {

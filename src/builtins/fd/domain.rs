@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::term::{Atom, Cell, Error, Heap, Number, Result, Term};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Number, Result, Tag, Term};
 
 pub const INF: i64 = Cell::MIN_INT;
 pub const SUP: i64 = Cell::MAX_INT;
@@ -25,7 +25,16 @@ pub fn point(heap: &Heap, integer: Cell) -> Option<i64> {
 impl Domain {
     #[inline]
     pub fn interval(low: i64, high: i64) -> Domain {
-        Domain((low <= high).then_some((low, high)).into_iter().collect())
+        let mut domain = Domain::default();
+        domain.push(low, high);
+        domain
+    }
+
+    #[inline(always)]
+    fn push(&mut self, low: i64, high: i64) {
+        if low <= high {
+            self.0.push((low, high));
+        }
     }
 
     /// The union of intervals in any order.
@@ -43,13 +52,28 @@ impl Domain {
     /// From the arguments of its term on the heap, which are the bounds of each interval.
     #[inline]
     pub fn load(bounds: &[Cell]) -> Domain {
-        Domain(bounds.chunks_exact(2).map(|it| (it[0].int_value(), it[1].int_value())).collect())
+        Domain::load_between(bounds, INF, SUP)
+    }
+
+    /// The same, without the values outside `low` and `high`.
+    #[inline]
+    pub fn load_between(bounds: &[Cell], low: i64, high: i64) -> Domain {
+        let mut domain = Domain::default();
+        for interval in bounds.chunks_exact(2) {
+            domain.push(interval[0].int_value().max(low), interval[1].int_value().min(high));
+        }
+        domain
     }
 
     #[inline]
     pub fn store(&self, heap: &mut Heap) -> Cell {
-        let bounds = self.0.iter().flat_map(|&(low, high)| [Cell::int(low), Cell::int(high)]);
-        heap.compound(Atom::DOMAIN, &bounds.collect::<SmallVec<[Cell; 12]>>())
+        let start = heap.allocate(1 + 2 * self.0.len());
+        heap.fill(start, Cell::header(Functor::new(Atom::DOMAIN, 2 * self.0.len())));
+        for (&(low, high), address) in self.0.iter().zip((start + 1..).step_by(2)) {
+            heap.fill(address, Cell::int(low));
+            heap.fill(address + 1, Cell::int(high));
+        }
+        Cell::pointer(Tag::Struct, start)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,7 +92,7 @@ impl Domain {
         let (mut both, mut a, mut b) = (Domain::default(), &self.0[..], &other.0[..]);
         while let ([first, after_first @ ..], [second, after_second @ ..]) = (a, b) {
             let (low, high) = (first.0.max(second.0), first.1.min(second.1));
-            both.0.extend((low <= high).then_some((low, high)));
+            both.push(low, high);
             (a, b) = if first.1 < second.1 { (after_first, b) } else { (a, after_second) };
         }
         both

@@ -24,6 +24,8 @@ pub enum Relation {
 pub struct Sum {
     pub constant: i128,
     pub addends: SmallVec<[(i64, Cell); 6]>,
+    /// Whether it was posted with more than two addends. Then only bounds are kept consistent.
+    is_long: bool,
 }
 
 impl Sum {
@@ -32,7 +34,11 @@ impl Sum {
     pub fn of(store: &Store, propagator: Propagator) -> (Relation, Sum) {
         let operands = propagator.operands(store.heap);
         let relations = [Relation::Equal, Relation::Unequal, Relation::AtMost];
-        let mut sum = Sum { constant: operands[2].int_value().into(), addends: SmallVec::new() };
+        let mut sum = Sum {
+            constant: operands[2].int_value().into(),
+            addends: SmallVec::new(),
+            is_long: operands.len() > 7,
+        };
         for addend in operands[3..].chunks_exact(2) {
             let (coefficient, term) = (addend[0].int_value(), store.heap.deref(addend[1]));
             match term.as_int() {
@@ -155,7 +161,7 @@ impl Store<'_> {
             }
             (Relation::Unequal, _) => Ok(false),
             (Relation::Equal, &[(a @ (1 | -1), x), (b @ (1 | -1), y)])
-                if sum.constant.abs() < SUP.into() =>
+                if !sum.is_long && sum.constant.abs() < SUP.into() =>
             {
                 let constant = sum.constant as i64;
                 self.restrict(x, &self.domain(y).mapped(-a * b, -a * constant))?;
@@ -168,12 +174,12 @@ impl Store<'_> {
 
     /// No addend may go further from its own extreme than the others leave room for.
     fn enforce_bounds(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
-        let (least, most) = self.extent(sum);
         let is_equal = relation == Relation::Equal;
+        let mut ranges = SmallVec::<[(i128, i128); 6]>::new();
+        sum.addends.iter().for_each(|&addend| ranges.push(self.range(addend)));
+        let (least, most) = extent(sum.constant, ranges.iter().copied());
         require(least.total(-ENDLESS) <= 0 && (!is_equal || most.total(ENDLESS) >= 0))?;
-        let ranges: SmallVec<[(i128, i128); 6]> =
-            sum.addends.iter().map(|&it| self.range(it)).collect();
-        for (&(coefficient, term), (low, high)) in sum.addends.iter().zip(ranges) {
+        for (&(coefficient, term), &(low, high)) in sum.addends.iter().zip(&ranges) {
             let at_most = -least.without(low, -ENDLESS);
             let at_least = if is_equal { -most.without(high, ENDLESS) } else { -ENDLESS };
             if at_least > low || at_most < high {
@@ -205,7 +211,7 @@ impl Store<'_> {
         match i128::try_from(&known).ok().filter(|known| known.abs() < ENDLESS / 2) {
             Some(constant) => self.enforce(
                 relation,
-                &Sum { constant, addends: [(coefficient, variable)][..].into() },
+                &Sum { constant, addends: [(coefficient, variable)][..].into(), is_long: false },
             ),
             None if relation == Relation::AtMost && known > IBig::ZERO => {
                 let end = if coefficient > 0 { INF } else { SUP };
@@ -224,7 +230,7 @@ impl Store<'_> {
         Ok(known)
     }
 
-    #[inline]
+    #[inline(always)]
     fn range(&self, (coefficient, term): (i64, Cell)) -> (i128, i128) {
         let (low, high) = self.bounds(self.heap.deref(term));
         let scaled = |bound: i64| i128::from(coefficient) * i128::from(bound);
@@ -237,12 +243,14 @@ impl Store<'_> {
     /// The least and the most that a sum can be.
     #[inline]
     fn extent(&self, sum: &Sum) -> (Extreme, Extreme) {
-        let start = Extreme { finite: sum.constant, endless: 0 };
-        sum.addends
-            .iter()
-            .map(|&addend| self.range(addend))
-            .fold((start, start), |(least, most), (low, high)| (least.with(low), most.with(high)))
+        extent(sum.constant, sum.addends.iter().map(|&addend| self.range(addend)))
     }
+}
+
+#[inline(always)]
+fn extent(constant: i128, ranges: impl Iterator<Item = (i128, i128)>) -> (Extreme, Extreme) {
+    let start = Extreme { finite: constant, endless: 0 };
+    ranges.fold((start, start), |(least, most), (low, high)| (least.with(low), most.with(high)))
 }
 
 /// A sum of bounds, of which some may be endless.

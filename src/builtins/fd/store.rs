@@ -113,19 +113,19 @@ impl Store<'_> {
         Store { heap, queues: Default::default(), endless_changes: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn attribute(&self, term: Cell) -> Option<Cell> {
         self.heap.attribute(term, Atom::CLPFD)
     }
 
-    #[inline]
+    #[inline(always)]
     fn intervals(&self, attribute: Cell) -> &[Cell] {
         let cells = self.heap.cells();
         &cells[cells[attribute.address() + 1].arg_addresses(cells)]
     }
 
     /// The hook of a variable just bound may not have run yet, so it can be anything.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, term: Cell) -> (i64, i64) {
         if let Some(value) = term.as_int() {
             return (value, value);
@@ -140,7 +140,7 @@ impl Store<'_> {
     pub fn domain(&self, term: Cell) -> Domain {
         match self.attribute(term) {
             Some(attribute) => Domain::load(self.intervals(attribute)),
-            None => Domain::of([self.bounds(term)]),
+            None => Domain::interval(self.bounds(term).0, self.bounds(term).1),
         }
     }
 
@@ -200,7 +200,9 @@ impl Store<'_> {
         if low <= least && most <= high {
             return Ok(());
         }
-        self.restrict(term, &Domain::interval(low, high))
+        let term = self.declare(term)?;
+        let attribute = self.attribute(term).ok_or(Stop::Inconsistent)?;
+        self.shrink(term, &Domain::load_between(self.intervals(attribute), low, high))
     }
 
     pub fn restrict(&mut self, term: Cell, allowed: &Domain) -> Outcome {
@@ -325,7 +327,7 @@ impl Store<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enqueue(&mut self, propagator: Propagator) {
         if self.heap.cells()[propagator.0.address() + 1..][..2] == [NO, NO] {
             propagator.set_queued(self.heap, YES);

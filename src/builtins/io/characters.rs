@@ -123,7 +123,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "read_string(+Stream, +Separators, +Padding, -Separator, -String)",
-        "Reads up to one of the characters of Separators, whose code is Separator (-1 at the end), and strips those of Padding from both ends.",
+        "Reads up to one of the characters of Separators, whose code is Separator (-1 at the \
+         end), and strips those of Padding from both ends.",
         read_until,
     ),
     Builtin::effect(

@@ -1,6 +1,5 @@
 //! Opening, choosing and closing streams, and files.
 
-use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
@@ -13,23 +12,55 @@ use crate::builtins::stream::{
 };
 use crate::builtins::text::Form;
 use crate::builtins::{Builtin, Session};
+use crate::platform::files;
 use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result, Term};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("open(+File, +Mode, -Stream)", "Opens File to read, write or append.", open).iso(),
-    Builtin::effect("open(+File, +Mode, -Stream, +Options)", "As open/3. The options are alias(Name), type(text or binary), eof_action(error, eof_code or reset), reposition(Bool) and encoding(utf8, iso_latin_1 or octet).", open).iso(),
+    Builtin::effect("open(+File, +Mode, -Stream)", "Opens File to read, write or append.", open)
+        .iso(),
+    Builtin::effect(
+        "open(+File, +Mode, -Stream, +Options)",
+        "As open/3. The options are alias(Name), type(text or binary), eof_action(error, \
+         eof_code or reset), reposition(Bool) and encoding(utf8, iso_latin_1 or octet).",
+        open,
+    )
+    .iso(),
     Builtin::effect("open_string(+Text, -Stream)", "Opens a stream that reads Text.", open_string),
     Builtin::effect("close(+Stream)", "Closes Stream. The user's streams stay open.", close).iso(),
-    Builtin::effect("close(+Stream, +Options)", "As close/1. With force(true), errors are ignored.", close).iso(),
-    Builtin::effect("set_stream(+Stream, +Option)", "Gives an open stream an option of open/4, other than reposition. Other options, such as buffer(line), are ignored.", set_stream),
-    Builtin::effect("current_input(?Stream)", "Stream is what read/1 and get_char/1 read.", |session, args| current(session, args[0], session.streams.current_input)).iso(),
-    Builtin::effect("current_output(?Stream)", "Stream is what write/1 and nl/0 write to.", |session, args| current(session, args[0], session.streams.current_output)).iso(),
+    Builtin::effect(
+        "close(+Stream, +Options)",
+        "As close/1. With force(true), errors are ignored.",
+        close,
+    )
+    .iso(),
+    Builtin::effect(
+        "set_stream(+Stream, +Option)",
+        "Gives an open stream an option of open/4, other than reposition. Other options, such as \
+         buffer(line), are ignored.",
+        set_stream,
+    ),
+    Builtin::effect(
+        "current_input(?Stream)",
+        "Stream is what read/1 and get_char/1 read.",
+        |session, args| current(session, args[0], session.streams.current_input),
+    )
+    .iso(),
+    Builtin::effect(
+        "current_output(?Stream)",
+        "Stream is what write/1 and nl/0 write to.",
+        |session, args| current(session, args[0], session.streams.current_output),
+    )
+    .iso(),
     Builtin::effect("set_input(+Stream)", "Makes Stream the current input.", set_input).iso(),
     Builtin::effect("set_output(+Stream)", "Makes Stream the current output.", set_output).iso(),
     Builtin::effect("flush_output", "Sends on what the current output has buffered.", flush).iso(),
     Builtin::effect("flush_output(+Stream)", "Sends on what Stream has buffered.", flush).iso(),
-    Builtin::effect("exists_file(+File)", "File exists, and is no folder.", |session, args| Ok(session.existing_path(args[0])?.is_file())),
-    Builtin::effect("exists_directory(+Folder)", "Folder exists.", |session, args| Ok(session.existing_path(args[0])?.is_dir())),
+    Builtin::effect("exists_file(+File)", "File exists, and is no folder.", |session, args| {
+        Ok(files::is_file(&session.existing_path(args[0])?))
+    }),
+    Builtin::effect("exists_directory(+Folder)", "Folder exists.", |session, args| {
+        Ok(files::is_folder(&session.existing_path(args[0])?))
+    }),
     Builtin::effect("delete_file(+File)", "Deletes File.", delete_file),
     Builtin::effect("$open_memory(-Stream)", "", open_memory),
     Builtin::effect("$memory_text(+Stream, ?Sink)", "", memory_text),
@@ -144,17 +175,8 @@ fn open(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn open_file(path: &Path, mode: &str, options: &Options) -> io::Result<Channel> {
-    let file = match mode {
-        "read" => File::open(path)?,
-        "write" => File::create(path)?,
-        _ => OpenOptions::new().append(true).create(true).open(path)?,
-    };
-    let kind = file.metadata()?.file_type();
-    if kind.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
-    let can_seek =
-        kind.is_file() && mode != "append" && options.reposition.is_none_or(|wish| wish.0);
+    let (file, is_regular) = files::open(path, mode)?;
+    let can_seek = is_regular && mode != "append" && options.reposition.is_none_or(|wish| wish.0);
     let seekable = can_seek.then(|| file.try_clone()).transpose()?;
     let is_octets = options.is_binary || options.is_octets;
     Ok(if mode == "read" {
@@ -281,6 +303,6 @@ fn flush(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn delete_file(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let removal = fs::remove_file(path(session.heap(), args[0])?);
+    let removal = files::remove(&path(session.heap(), args[0])?);
     removal.map(|()| true).map_err(|error| file_error("delete", args[0], error))
 }

@@ -7,10 +7,27 @@ use crate::syntax::{Fixity, Specifier};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("op(+Priority, +Type, +Names)", "Declares a name, or a list of them, as operators of Type: xfx, xfy, yfx, fy, fx, xf or yf. Priority is at most 1200, and 0 removes them.", op).iso(),
-    Builtin::effect("current_op(?Priority, ?Type, ?Name)", "Name is an operator.\n?- current_op(P, T, mod).\nP = 400,\nT = yfx.", current_op).iso(),
-    Builtin::effect("char_conversion(+From, +To)", "While the flag char_conversion is on, From reads as To outside quotes.", char_conversion).iso(),
-    Builtin::effect("current_char_conversion(?From, ?To)", "From reads as To.", current_conversion).iso(),
+    Builtin::effect(
+        "op(+Priority, +Type, +Names)",
+        "Declares a name, or a list of them, as operators of Type: xfx, xfy, yfx, fy, fx, xf or \
+         yf. Priority is at most 1200, and 0 removes them.",
+        op,
+    )
+    .iso(),
+    Builtin::effect(
+        "current_op(?Priority, ?Type, ?Name)",
+        "Name is an operator.\n?- current_op(P, T, mod).\nP = 400,\nT = yfx.",
+        current_op,
+    )
+    .iso(),
+    Builtin::effect(
+        "char_conversion(+From, +To)",
+        "While the flag char_conversion is on, From reads as To outside quotes.",
+        char_conversion,
+    )
+    .iso(),
+    Builtin::effect("current_char_conversion(?From, ?To)", "From reads as To.", current_conversion)
+        .iso(),
 ];
 
 fn priority(heap: &Heap, term: Cell) -> Result<u16> {

@@ -6,14 +6,40 @@ use crate::builtins::{Builtin, Session};
 use crate::term::{Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("stream_property(?Stream, ?Property)", "Stream has Property: alias(Name), end_of_stream(State), eof_action(Action), file_name(File), input, mode(Mode), output, position(Position), reposition(Bool) or type(Type).", stream_property).iso(),
-    Builtin::effect("set_stream_position(+Stream, +Position)", "Goes back to a position that stream_property/2 gave.", set_position).iso(),
+    Builtin::effect(
+        "stream_property(?Stream, ?Property)",
+        "Stream has Property: alias(Name), end_of_stream(State), eof_action(Action), \
+         file_name(File), input, mode(Mode), output, position(Position), reposition(Bool) or \
+         type(Type).",
+        stream_property,
+    )
+    .iso(),
+    Builtin::effect(
+        "set_stream_position(+Stream, +Position)",
+        "Goes back to a position that stream_property/2 gave.",
+        set_position,
+    )
+    .iso(),
     Builtin::effect("at_end_of_stream", "The current input has nothing more.", at_end).iso(),
     Builtin::effect("at_end_of_stream(+Stream)", "Stream has nothing more.", at_end).iso(),
-    Builtin::effect("is_stream(@Term)", "Term is an open stream or an alias.", |session, args| Ok(session.stream(args[0]).is_ok())),
-    Builtin::effect("line_count(+Stream, -Line)", "Stream is on this line, counting from 1.", |session, args| measure(session, args, |at| at.newlines + 1)),
-    Builtin::effect("line_position(+Stream, -Column)", "Stream is in this column, counting from 0.", |session, args| measure(session, args, |at| at.column)),
-    Builtin::effect("character_count(+Stream, -Count)", "Count characters have passed through Stream.", |session, args| measure(session, args, |at| at.chars)),
+    Builtin::effect("is_stream(@Term)", "Term is an open stream or an alias.", |session, args| {
+        Ok(session.stream(args[0]).is_ok())
+    }),
+    Builtin::effect(
+        "line_count(+Stream, -Line)",
+        "Stream is on this line, counting from 1.",
+        |session, args| measure(session, args, |at| at.newlines + 1),
+    ),
+    Builtin::effect(
+        "line_position(+Stream, -Column)",
+        "Stream is in this column, counting from 0.",
+        |session, args| measure(session, args, |at| at.column),
+    ),
+    Builtin::effect(
+        "character_count(+Stream, -Count)",
+        "Count characters have passed through Stream.",
+        |session, args| measure(session, args, |at| at.chars),
+    ),
 ];
 
 const POSITION: &str = "$stream_position";

@@ -7,13 +7,38 @@ use crate::syntax::{ReadTerm, Reader, Variable, WriteOptions, parse_term, write_
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("read(?Term)", "Reads a term that ends in a full stop, or end_of_file.", read).iso(),
+    Builtin::effect("read(?Term)", "Reads a term that ends in a full stop, or end_of_file.", read)
+        .iso(),
     Builtin::effect("read(+Stream, ?Term)", "As read/1, from Stream.", read).iso(),
-    Builtin::effect("read_term(?Term, +Options)", "As read/1. The options are variables(Variables), variable_names(Bindings) and singletons(Bindings).", read_term).iso(),
-    Builtin::effect("read_term(+Stream, ?Term, +Options)", "As read_term/2, from Stream.", read_term).iso(),
-    Builtin::effect("term_to_atom(?Term, ?Atom)", "Atom is the text of Term: read if it is known, and else written.\n?- term_to_atom(T, 'f(a, 1 + 2)').\nT = f(a, 1+2).", |session, args| term_text(session, args, Form::Atom)),
-    Builtin::effect("term_string(?Term, ?String)", "As term_to_atom/2, but makes a string.", |session, args| term_text(session, args, Form::String)),
-    Builtin::effect("read_term_from_atom(+Text, -Term, +Options)", "As read_term/2, from Text, which needs no full stop.", read_from_text),
+    Builtin::effect(
+        "read_term(?Term, +Options)",
+        "As read/1. The options are variables(Variables), variable_names(Bindings) and \
+         singletons(Bindings).",
+        read_term,
+    )
+    .iso(),
+    Builtin::effect(
+        "read_term(+Stream, ?Term, +Options)",
+        "As read_term/2, from Stream.",
+        read_term,
+    )
+    .iso(),
+    Builtin::effect(
+        "term_to_atom(?Term, ?Atom)",
+        "Atom is the text of Term: read if it is known, and else written.\n\
+         ?- term_to_atom(T, 'f(a, 1 + 2)').\nT = f(a, 1+2).",
+        |session, args| term_text(session, args, Form::Atom),
+    ),
+    Builtin::effect(
+        "term_string(?Term, ?String)",
+        "As term_to_atom/2, but makes a string.",
+        |session, args| term_text(session, args, Form::String),
+    ),
+    Builtin::effect(
+        "read_term_from_atom(+Text, -Term, +Options)",
+        "As read_term/2, from Text, which needs no full stop.",
+        read_from_text,
+    ),
 ];
 
 #[derive(Clone, Copy)]

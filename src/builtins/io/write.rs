@@ -10,15 +10,50 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("write(+Stream, @Term)", "As write/1, to Stream.", write).iso(),
     Builtin::effect("writeln(@Term)", "Writes Term and starts a new line.", writeln),
     Builtin::effect("writeln(+Stream, @Term)", "As writeln/1, to Stream.", writeln),
-    Builtin::effect("writeq(@Term)", "Writes Term with the quotes that it needs to be read back.", writeq).iso(),
+    Builtin::effect(
+        "writeq(@Term)",
+        "Writes Term with the quotes that it needs to be read back.",
+        writeq,
+    )
+    .iso(),
     Builtin::effect("writeq(+Stream, @Term)", "As writeq/1, to Stream.", writeq).iso(),
-    Builtin::effect("print(@Term)", "As writeq/1, unless the program's portray/1 succeeds on Term.", print),
+    Builtin::effect(
+        "print(@Term)",
+        "As writeq/1, unless the program's portray/1 succeeds on Term.",
+        print,
+    ),
     Builtin::effect("print(+Stream, @Term)", "As print/1, to Stream.", print),
-    Builtin::effect("write_canonical(@Term)", "Writes Term with quotes and without operators.", write_canonical).iso(),
-    Builtin::effect("write_canonical(+Stream, @Term)", "As write_canonical/1, to Stream.", write_canonical).iso(),
-    Builtin::effect("write_term(@Term, +Options)", "Writes Term. The options are quoted, ignore_ops, numbervars, fullstop and nl, each true or false; max_depth(Depth), priority(Priority), spacing(standard or next_argument) and variable_names(Bindings).", write_with_options).iso(),
-    Builtin::effect("write_term(+Stream, @Term, +Options)", "As write_term/2, to Stream.", write_with_options).iso(),
-    Builtin::effect("portray_clause(@Clause)", "Writes Clause as listing/1 does, with its full stop.", portray),
+    Builtin::effect(
+        "write_canonical(@Term)",
+        "Writes Term with quotes and without operators.",
+        write_canonical,
+    )
+    .iso(),
+    Builtin::effect(
+        "write_canonical(+Stream, @Term)",
+        "As write_canonical/1, to Stream.",
+        write_canonical,
+    )
+    .iso(),
+    Builtin::effect(
+        "write_term(@Term, +Options)",
+        "Writes Term. The options are quoted, ignore_ops, numbervars, fullstop and nl, each true \
+         or false; max_depth(Depth), priority(Priority), spacing(standard or next_argument) and \
+         variable_names(Bindings).",
+        write_with_options,
+    )
+    .iso(),
+    Builtin::effect(
+        "write_term(+Stream, @Term, +Options)",
+        "As write_term/2, to Stream.",
+        write_with_options,
+    )
+    .iso(),
+    Builtin::effect(
+        "portray_clause(@Clause)",
+        "Writes Clause as listing/1 does, with its full stop.",
+        portray,
+    ),
     Builtin::effect("portray_clause(+Stream, @Clause)", "As portray_clause/1, to Stream.", portray),
 ];
 

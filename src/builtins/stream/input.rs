@@ -1,9 +1,9 @@
 //! A source of characters, read a line at a time so that the keyboard is never asked for more.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use super::{Position, TEXT_LIMIT};
+use crate::platform::files::File;
 use crate::syntax::EndFinder;
 
 /// What reading does once the end has been read.

@@ -1,9 +1,9 @@
 //! A sink for characters, which knows its column.
 
-use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 
 use super::{Position, TEXT_LIMIT};
+use crate::platform::files::File;
 
 pub struct Output {
     /// With none, the text is kept in `captured`.

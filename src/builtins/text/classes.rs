@@ -9,7 +9,11 @@ use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::search(
         "char_type(?Char, ?Type)",
-        "Char is of Type: alnum, alpha, ascii, cntrl, csym, csymf, digit, digit(Weight), end_of_line, graph, lower, lower(Upper), newline, paren, period, print, prolog_symbol, punct, quote, space, to_lower(Original), to_upper(Original), upper, upper(Lower), white or xdigit(Weight).\n?- char_type('7', digit(W)).\nW = 7.",
+        "Char is of Type: alnum, alpha, ascii, cntrl, csym, csymf, digit, digit(Weight), \
+         end_of_line, graph, lower, lower(Upper), newline, paren, period, print, prolog_symbol, \
+         punct, quote, space, to_lower(Original), to_upper(Original), upper, upper(Lower), white \
+         or xdigit(Weight).\n\
+         ?- char_type('7', digit(W)).\nW = 7.",
         |heap, args, retry| classify(heap, args, retry, |c| Atom::from_char(c).into()),
     ),
     Builtin::search(

@@ -12,12 +12,15 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::pure(
         "atomic_list_concat(?Parts, +Separator, ?Atom)",
-        "Atom is Parts with Separator between them. If Parts is not known, splits Atom.\n?- atomic_list_concat(L, '-', 'a-b').\nL = [a, b].",
+        "Atom is Parts with Separator between them. If Parts is not known, splits Atom.\n\
+         ?- atomic_list_concat(L, '-', 'a-b').\nL = [a, b].",
         join_or_split,
     ),
     Builtin::pure(
         "split_string(+Text, +Separators, +Padding, -Parts)",
-        "Splits Text at each of the characters of Separators, and strips those of Padding from the ends of each part.\n?- split_string(\"a, b\", \",\", \" \", L).\nL = [\"a\", \"b\"].",
+        "Splits Text at each of the characters of Separators, and strips those of Padding from \
+         the ends of each part.\n\
+         ?- split_string(\"a, b\", \",\", \" \", L).\nL = [\"a\", \"b\"].",
         split_string,
     ),
 ];

@@ -7,10 +7,30 @@ use crate::program::Retry;
 use crate::term::{Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::search("atom_concat(?Front, ?Back, ?Atom)", "Atom is Front followed by Back. Given only Atom, gives every way to split it.\n?- atom_concat(horn, beam, A).\nA = hornbeam.", |heap, args, retry| concat(heap, args, retry, Form::Atom)).iso(),
-    Builtin::search("string_concat(?Front, ?Back, ?String)", "As atom_concat/3, but makes strings.", |heap, args, retry| concat(heap, args, retry, Form::String)),
-    Builtin::search("sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)", "Part is in Atom, with Before characters before it and After after it.\n?- sub_atom(hornbeam, 0, 4, _, Part).\nPart = horn.", |heap, args, retry| sub_text(heap, args, retry, Form::Atom)).iso(),
-    Builtin::search("sub_string(+Text, ?Before, ?Length, ?After, ?Part)", "As sub_atom/5, but makes strings.", |heap, args, retry| sub_text(heap, args, retry, Form::String)),
+    Builtin::search(
+        "atom_concat(?Front, ?Back, ?Atom)",
+        "Atom is Front followed by Back. Given only Atom, gives every way to split it.\n\
+         ?- atom_concat(horn, beam, A).\nA = hornbeam.",
+        |heap, args, retry| concat(heap, args, retry, Form::Atom),
+    )
+    .iso(),
+    Builtin::search(
+        "string_concat(?Front, ?Back, ?String)",
+        "As atom_concat/3, but makes strings.",
+        |heap, args, retry| concat(heap, args, retry, Form::String),
+    ),
+    Builtin::search(
+        "sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)",
+        "Part is in Atom, with Before characters before it and After after it.\n\
+         ?- sub_atom(hornbeam, 0, 4, _, Part).\nPart = horn.",
+        |heap, args, retry| sub_text(heap, args, retry, Form::Atom),
+    )
+    .iso(),
+    Builtin::search(
+        "sub_string(+Text, ?Before, ?Length, ?After, ?Part)",
+        "As sub_atom/5, but makes strings.",
+        |heap, args, retry| sub_text(heap, args, retry, Form::String),
+    ),
 ];
 
 fn concat(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Result<bool> {

@@ -11,6 +11,7 @@ pub mod problem;
 use std::path::{Path, PathBuf};
 
 use crate::builtins::{Loading, Session, SourceFile, read_file};
+use crate::platform::files;
 use crate::program::{Origin, Owner};
 use crate::term::{Atom, Error, Result};
 use loader::Loader;
@@ -23,8 +24,11 @@ impl Session {
     pub(crate) fn find_source(&self, path: &Path) -> Result<PathBuf> {
         let with_extension = PathBuf::from(format!("{}.pl", path.display()));
         let [plain, extended] = [path, &with_extension].map(|path| self.sources.resolve(path));
-        let candidates =
-            [(plain.is_file(), &plain), (extended.is_file(), &extended), (plain.exists(), &plain)];
+        let candidates = [
+            (files::is_file(&plain), &plain),
+            (files::is_file(&extended), &extended),
+            (files::exists(&plain), &plain),
+        ];
         match candidates.into_iter().find(|candidate| candidate.0) {
             Some((_, found)) => Ok(found.clone()),
             None => {
@@ -39,7 +43,7 @@ impl Session {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let loader = match extension.as_str() {
             extension if TABLE_EXTENSIONS.contains(&extension) => "load_table",
-            extension if extension == "b" || path.is_dir() => "load_problem",
+            extension if extension == "b" || files::is_folder(&path) => "load_problem",
             _ => return self.consult(&path),
         };
         let file = Atom::try_new(&path.to_string_lossy())?;
@@ -84,7 +88,7 @@ impl Session {
     }
 
     pub(super) fn file_number(&self, path: &Path) -> Option<u16> {
-        let path = path.canonicalize().ok()?;
+        let path = files::canonical(path)?;
         self.sources
             .files
             .iter()
@@ -93,10 +97,10 @@ impl Session {
     }
 
     fn register(&mut self, path: &Path) -> Result<u16> {
-        let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
+        let modified = files::modified(path);
         let source = SourceFile {
             name: path.display().to_string(),
-            path: path.canonicalize().ok(),
+            path: files::canonical(path),
             modified,
             included_by: None,
             module: None,

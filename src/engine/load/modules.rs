@@ -108,7 +108,8 @@ impl Session {
     ) -> Result<()> {
         let heap = &mut self.machine.heap;
         let goal = heap.skeleton(functor);
-        let head = heap.compound(alias, &heap.args(goal).to_vec());
+        let args = heap.args(goal).to_vec();
+        let head = heap.compound(alias, &args);
         let module = if let Owner::Module(name) | Owner::Package(name) = exporter {
             name
         } else {

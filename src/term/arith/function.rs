@@ -69,7 +69,7 @@ const TABLE: &[(&str, Definition)] = &[
         "**",
         Binary(|heap, a, b| if heap.iso { float::power(a, b) } else { integer::power(heap, a, b) }),
     ),
-    ("^", Binary(|heap, a, b| integer::power(heap, a, b))),
+    ("^", Binary(integer::power)),
     ("float", Real(|a| a)),
     ("integer", Unary(|_, a| float::to_integer(a, f64::round))),
     (

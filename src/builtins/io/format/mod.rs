@@ -20,12 +20,17 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::effect(
         "format(+Format, +Arguments)",
-        "Writes Format, with a directive for each of Arguments: ~w write, ~q writeq, ~p print, ~k canonical, ~W with options, ~a atom, ~s text, ~c code, ~d integer, ~D with commas, ~Nf ~Ne ~Ng float, ~Nr ~NR radix, ~@ goal, ~i skip. Also ~n new line, ~N one if needed, ~~ tilde, ~N| column, ~N+ column width, and ~t or ~`ct where to pad. N may be * for the next argument.",
+        "Writes Format, with a directive for each of Arguments: ~w write, ~q writeq, ~p print, \
+         ~k canonical, ~W with options, ~a atom, ~s text, ~c code, ~d integer, ~D with commas, \
+         ~Nf ~Ne ~Ng float, ~Nr ~NR radix, ~@ goal, ~i skip. Also ~n new line, ~N one if needed, \
+         ~~ tilde, ~N| column, ~N+ column width, and ~t or ~`ct where to pad. N may be * for the \
+         next argument.",
         |session, args| to_stream(session, None, args[0], args[1]),
     ),
     Builtin::effect(
         "format(+Output, +Format, +Arguments)",
-        "As format/2, to a stream, or to atom(A), string(S), codes(Cs) or chars(Cs).\n?- format(atom(A), \"~a~t~6|~2f\", [pi, 3.14159]).\nA = 'pi    3.14'.",
+        "As format/2, to a stream, or to atom(A), string(S), codes(Cs) or chars(Cs).\n\
+         ?- format(atom(A), \"~a~t~6|~2f\", [pi, 3.14159]).\nA = 'pi    3.14'.",
         to_output,
     ),
 ];
