@@ -19,7 +19,8 @@ fn main() {
     let workloads = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/workloads.pl");
 
     println!(
-        "| Work | Hornbeam s | MB | `swipl -O` s | MB | Ratio |\n| --- | ---: | ---: | ---: | ---: | ---: |"
+        "| Work | Hornbeam s | MB | `swipl -O` s | MB | Ratio |\n\
+         | --- | ---: | ---: | ---: | ---: | ---: |"
     );
     side_by_side("Start and halt", &[], "true", STARTS);
     // Written only now, since a child's peak memory starts at its parent's.

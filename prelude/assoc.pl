@@ -1,4 +1,4 @@
-% Maps from keys to values, as AVL trees: `t` is empty, and t(Key, Value, Height, Left, Right) is not.
+% Maps from keys to values, as AVL trees: `t`, which is empty, or t(Key, Value, Height, Left, Right).
 
 %! empty_assoc(?Assoc)
 %  Assoc has no keys.
@@ -108,7 +108,9 @@ del_min_assoc(Assoc, Key, Value, Smaller) :-
     avl_without_least(Assoc, Smaller).
 
 avl_without_least(t(K, V, _, Left, Right), Tree) :-
-    ( Left == t -> Tree = Right ; avl_without_least(Left, New), avl_balance(K, V, New, Right, Tree) ).
+    (   Left == t -> Tree = Right
+    ;   avl_without_least(Left, New), avl_balance(K, V, New, Right, Tree)
+    ).
 
 %! del_max_assoc(+Assoc, ?Key, ?Value, -Smaller)
 %  Takes out the greatest key.

@@ -11,7 +11,8 @@ csv_read_file(File, Rows) :- csv_read_file(File, Rows, []).
 
 csv_read_file(File, Rows, Given) :-
     options_for_file(File, Given, Options),
-    setup_call_cleanup(open(File, read, In, Options), csv_read_stream(In, Rows, Options), close(In)).
+    setup_call_cleanup(open(File, read, In, Options), csv_read_stream(In, Rows, Options),
+                       close(In)).
 
 options_for_file(File, Given, Options) :-
     ( atom_concat(_, '.tsv', File) -> append(Given, [separator(0'\t)], Options) ; Options = Given ).
@@ -37,7 +38,8 @@ csv_write_file(File, Rows, Given) :-
     csv(Rows, Options, Codes, []),
     setup_call_cleanup(open(File, write, Out, Options), format(Out, '~s', [Codes]), close(Out)).
 
-csv_write_stream(Stream, Rows, Options) :- csv(Rows, Options, Codes, []), format(Stream, '~s', [Codes]).
+csv_write_stream(Stream, Rows, Options) :-
+    csv(Rows, Options, Codes, []), format(Stream, '~s', [Codes]).
 
 %! csv(?Rows)//
 %! csv(?Rows, +Options)//

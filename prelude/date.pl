@@ -13,7 +13,8 @@ date_time_stamp(Date, Stamp) :-
     ;   type_error(date, Date)
     ),
     must_be(integer, Y),
-    maplist('$library':or_default, [M, D|Time], [1, 1, 0, 0, 0], [Month, Day, Hour, Minute, Second]),
+    maplist('$library':or_default, [M, D|Time], [1, 1, 0, 0, 0],
+            [Month, Day, Hour, Minute, Second]),
     day_number(Y, Month, Day, Days),
     Clock is ((Days * 24 + Hour) * 60 + Minute) * 60 + Second,
     (   nonvar(Offset) -> true
@@ -81,7 +82,8 @@ iso_date(date(Y, M, D, H, Min, S, Offset, -, -)) -->
     ;   []
     ).
 
-iso_fraction(Part) --> ".", { between(1, 9, N) }, date_field(N, Digits), { Part is Digits / 10 ** N }.
+iso_fraction(Part) -->
+    ".", { between(1, 9, N) }, date_field(N, Digits), { Part is Digits / 10 ** N }.
 iso_fraction(0) --> [].
 
 iso_offset(0) --> "Z".
@@ -153,7 +155,8 @@ time_number(Letter, Date, Number, Width, Fill) :-
     day_number(Y, M, D, Days), day_number(Y, 1, 1, NewYear),
     Passed is Days - NewYear, Weekday is (Days + 3) mod 7,
     % A week of ISO 8601 belongs to the year of its Thursday.
-    Thursday is Days - Weekday + 3, day_date(Thursday, date(Own, _, _)), day_number(Own, 1, 1, First),
+    Thursday is Days - Weekday + 3, day_date(Thursday, date(Own, _, _)),
+    day_number(Own, 1, 1, First),
     memberchk(Letter-Expression/Width,
               ['Y'-Y/1, 'C'-(Y div 100)/2, y-(Y mod 100)/2, m-M/2, d-D/2, e-D/2, j-(Passed + 1)/3,
                'H'-H/2, k-H/2, 'I'-((H + 11) mod 12 + 1)/2, l-((H + 11) mod 12 + 1)/2, 'M'-Min/2,

@@ -2,9 +2,9 @@
 
 %! must_be(+Type, @Term)
 %  Raises an error unless Term is of Type. The types are acyclic, any, atom, atomic,
-%  between(Low, High), boolean, callable, char, chars, code, codes, compound, float, ground, integer, list, list(Type),
-%  list_or_partial_list, negative_integer, nonneg, nonvar, number, oneof(List), pair,
-%  positive_integer, string, text and var.
+%  between(Low, High), boolean, callable, char, chars, code, codes, compound, float, ground,
+%  integer, list, list(Type), list_or_partial_list, negative_integer, nonneg, nonvar, number,
+%  oneof(List), pair, positive_integer, string, text and var.
 must_be(Type, Term) :- ( is_of_type(Type, Term) -> true ; wrong_type(Type, Term) ).
 
 wrong_type(var, Term) :- !, throw(error(uninstantiation_error(Term), _)).

@@ -1,4 +1,4 @@
-% Priority queues, as pairing heaps: heap(Tree, Size), where a tree is nil or t(Key, Priority, Trees).
+% Priority queues, as pairing heaps: heap(Tree, Size). A tree is nil or t(Key, Priority, Trees).
 
 %! empty_heap(?Heap)
 %! singleton_heap(?Heap, ?Priority, ?Key)

@@ -154,7 +154,9 @@ clean_up_test(Cleanup, Test) :- catch(ignore(Cleanup), Ball, true),
 
 judge_in_time(Options, Module, Body, Faults) :-
     Judge = '$library':judge(Options, Module, Body, Found),
-    ( memberchk(timeout(Limit), Options) -> Goal = call_with_time_limit(Limit, Judge) ; Goal = Judge ),
+    (   memberchk(timeout(Limit), Options) -> Goal = call_with_time_limit(Limit, Judge)
+    ;   Goal = Judge
+    ),
     catch(Goal, Ball, true),
     (   var(Ball) -> Faults = Found
     ;   expected_ball(Options, Expected)
@@ -177,7 +179,9 @@ judge(Options, Module, Body, Faults) :-
     Faults = ['expected: the exception ~p'-[Ball], '     got: ~w'-[Got]].
 judge(Options, Module, Body, Faults) :-
     ( memberchk(fail, Options) ; memberchk(false, Options) ), !,
-    ( call(Module:Body) -> Faults = ['expected: failure'-[], '     got: success'-[]] ; Faults = [] ).
+    (   call(Module:Body) -> Faults = ['expected: failure'-[], '     got: success'-[]]
+    ;   Faults = []
+    ).
 judge(Options, Module, Body, Faults) :-
     member(Option, Options), ( Option = all(Comparison) ; Option = set(Comparison) ), !,
     Comparison =.. [Operator, Template, Listed],

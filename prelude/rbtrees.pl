@@ -26,7 +26,8 @@ rb_in(Key, Value, Tree) :- gen_assoc(Key, Tree, Value).
 %  Gives Key a value: in any case, only if it has none, only if it has one, or by call(Goal, Old,
 %  Value).
 rb_insert(Tree, Key, Value, Changed) :- put_assoc(Key, Tree, Value, Changed).
-rb_insert_new(Tree, Key, Value, New) :- \+ get_assoc(Key, Tree, _), put_assoc(Key, Tree, Value, New).
+rb_insert_new(Tree, Key, Value, New) :-
+    \+ get_assoc(Key, Tree, _), put_assoc(Key, Tree, Value, New).
 rb_update(Tree, Key, Value, Changed) :- get_assoc(Key, Tree, _, Changed, Value).
 rb_update(Tree, Key, Old, Value, Changed) :- get_assoc(Key, Tree, Old, Changed, Value).
 rb_apply(Tree, Key, Goal, New) :- get_assoc(Key, Tree, Old, New, Value), call(Goal, Old, Value).

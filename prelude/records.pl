@@ -7,13 +7,15 @@
 %! recorda(+Key, +Term, -Reference)
 %  Stores Term before the others under Key. Of a compound key, only the name and arity count.
 recorda(Key, Term) :- recorda(Key, Term, _).
-recorda(Key, Term, Reference) :- key_pattern(Key, Pattern), asserta('$record'(Pattern, Term), Reference).
+recorda(Key, Term, Reference) :-
+    key_pattern(Key, Pattern), asserta('$record'(Pattern, Term), Reference).
 
 %! recordz(+Key, +Term)
 %! recordz(+Key, +Term, -Reference)
 %  Stores Term after the others under Key.
 recordz(Key, Term) :- recordz(Key, Term, _).
-recordz(Key, Term, Reference) :- key_pattern(Key, Pattern), assertz('$record'(Pattern, Term), Reference).
+recordz(Key, Term, Reference) :-
+    key_pattern(Key, Pattern), assertz('$record'(Pattern, Term), Reference).
 
 %! recorded(?Key, ?Term)
 %! recorded(?Key, ?Term, ?Reference)
@@ -61,5 +63,6 @@ gensym(Base, Atom) :-
 %! reset_gensym(+Base)
 %  Makes gensym/2 start again from 1, for every base or for one.
 reset_gensym :-
-    forall(( clause('$flag'(Key, _), true), atom(Key), atom_concat('$gensym_', _, Key) ), set_flag(Key, 0)).
+    forall(( clause('$flag'(Key, _), true), atom(Key), atom_concat('$gensym_', _, Key) ),
+           set_flag(Key, 0)).
 reset_gensym(Base) :- atom_concat('$gensym_', Base, Key), set_flag(Key, 0).

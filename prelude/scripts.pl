@@ -57,7 +57,10 @@ file_base_name(Path, Name) :- atomic_list_concat(Parts, /, Path), last(Parts, Na
 
 file_directory_name(Path, Folder) :-
     atomic_list_concat(Parts, /, Path), once(append(Above, [_], Parts)),
-    ( Above == [] -> Folder = '.' ; Above == [''] -> Folder = (/) ; atomic_list_concat(Above, /, Folder) ).
+    (   Above == [] -> Folder = '.'
+    ;   Above == [''] -> Folder = (/)
+    ;   atomic_list_concat(Above, /, Folder)
+    ).
 
 directory_file_path(Folder, Name, Path) :-
     (   sub_atom(Name, 0, 1, _, /) -> Path = Name

@@ -91,7 +91,8 @@ write_fields([], _).
 write_fields([Char|Chars], Arguments) :-
     (   Char == '%', Arguments = [Argument|Others], field(Chars, Argument, Rest)
     ->  write_fields(Rest, Others)
-    ;   Char == (\), Chars = [Letter|Rest], memberchk(Letter-Meant, [n-'\n', l-'\n', r-'\r', t-'\t', (\)-(\), '%'-'%'])
+    ;   Char == (\), Chars = [Letter|Rest],
+        memberchk(Letter-Meant, [n-'\n', l-'\n', r-'\r', t-'\t', (\)-(\), '%'-'%'])
     ->  put_char(Meant), write_fields(Rest, Arguments)
     ;   put_char(Char), write_fields(Chars, Arguments)
     ).
@@ -130,7 +131,8 @@ read_stream_to_codes(Stream, Codes) :- read_string(Stream, _, Text), string_code
 %! read_file_to_string(+File, -String, +Options)
 %  Reads all of File. Options are those of open/4.
 read_file_to_string(File, String, Options) :-
-    setup_call_cleanup(open(File, read, Stream, Options), '$read_all'(Stream, String), close(Stream)).
+    setup_call_cleanup(open(File, read, Stream, Options), '$read_all'(Stream, String),
+                       close(Stream)).
 
 '$read_all'(Stream, String) :- read_string(Stream, _, String).
 

@@ -22,7 +22,8 @@ compound_name_arguments(Compound, Name, Arguments) :-
 
 %! compound_name_arity(?Compound, ?Name, ?Arity)
 %  As functor/3, for compound terms only.
-compound_name_arity(Compound, Name, Arity) :- functor(Compound, Name, Arity), must_be(compound, Compound).
+compound_name_arity(Compound, Name, Arity) :-
+    functor(Compound, Name, Arity), must_be(compound, Compound).
 
 %! term_variables(@Term, -Variables, ?Tail)
 %  As term_variables/2, with Tail at the end of the list.
@@ -39,7 +40,8 @@ subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 %! sub_term(?Part, +Term)
 %  Part is Term, or is within it at any depth.
 sub_term(Term, Term).
-sub_term(Part, Term) :- compound(Term), Term =.. [_|Arguments], member(Argument, Arguments), sub_term(Part, Argument).
+sub_term(Part, Term) :-
+    compound(Term), Term =.. [_|Arguments], member(Argument, Arguments), sub_term(Part, Argument).
 
 %! option(?Option, +Options)
 %  Options has Option, as Name(Value) or Name = Value.

@@ -73,6 +73,7 @@ after_column(Width, Line, Rest) :- ( sub_string(Line, Width, _, 0, Rest) -> true
 
 map_lines(Text, Goal, Mapped) :-
     split_string(Text, "\n", "", Lines),
-    findall(New, ( member(Old, Lines), ( Old == "" -> New = Old ; once(call(Goal, Old, New)) ) ), All),
+    findall(New, ( member(Old, Lines), ( Old == "" -> New = Old ; once(call(Goal, Old, New)) ) ),
+            All),
     atomic_list_concat(All, '\n', Atom),
     atom_string(Atom, Mapped).

@@ -45,7 +45,8 @@ neighbors(Vertex, Graph, Ends) :- neighbours(Vertex, Graph, Ends).
 %  Add to a graph, or take from it. A vertex goes with its edges.
 add_vertices(Graph, Vertices, Larger) :- graph_with(Graph, Vertices, [], Larger).
 add_edges(Graph, Edges, Larger) :- graph_with(Graph, [], Edges, Larger).
-ugraph_union(A, B, Both) :- vertices(B, Vertices), edges(B, Edges), graph_with(A, Vertices, Edges, Both).
+ugraph_union(A, B, Both) :-
+    vertices(B, Vertices), edges(B, Edges), graph_with(A, Vertices, Edges, Both).
 
 graph_with(Graph, NewVertices, NewEdges, Larger) :-
     vertices(Graph, Old), append(Old, NewVertices, Vertices),
@@ -108,7 +109,8 @@ walk_graph([Vertex|Pending], Steps, Seen, Reached) :-
 
 %! reachable(+Vertex, +Graph, -Vertices)
 %  Vertices are Vertex and all that a path from it leads to.
-reachable(Vertex, Graph, Vertices) :- list_to_assoc(Graph, Steps), walk_graph([Vertex], Steps, t, Vertices).
+reachable(Vertex, Graph, Vertices) :-
+    list_to_assoc(Graph, Steps), walk_graph([Vertex], Steps, t, Vertices).
 
 %! top_sort(+Graph, -Vertices)
 %! top_sort(+Graph, -Vertices, ?Tail)

@@ -63,7 +63,9 @@ unfold_proofs([Step|Steps], [proof(Goal, Source, Proofs)|More], Count0, Count) :
     (   '$has_clauses'(Goal)
     ->  '$level'(Level), '$clause'(Goal, Body, Source), '$walk'(Body, '$prove', Level, Proofs, [])
     ;   Source = none,
-        ( Goal = once(Inner) -> once('$walk'(Inner, '$prove', Proofs, [])) ; Proofs = [], call(Goal) )
+        (   Goal = once(Inner) -> once('$walk'(Inner, '$prove', Proofs, []))
+        ;   Proofs = [], call(Goal)
+        )
     ).
 
 %! why_not(:Goal)
@@ -85,7 +87,8 @@ why_not(Goal) :-
     ),
     '$print_outline'(Remark).
 
-remark(Format, Arguments, Remarks, remark(Text, Remarks)) :- format(string(Text), Format, Arguments).
+remark(Format, Arguments, Remarks, remark(Text, Remarks)) :-
+    format(string(Text), Format, Arguments).
 
 proved_instance(Goal, Text) :- findall(Goal, once(Goal), [Proved]), '$goal_text'(Proved, [], Text).
 
@@ -112,7 +115,8 @@ unmatched_heads(Goal, Matching, Remarks) :-
     Others is All - Matched,
     (   Others =< 0 -> Remarks = []
     ;   Others =:= 1 -> Remarks = [remark("the head of the other clause does not match", [])]
-    ;   remark('the heads of the other ~d clauses do not match', [Others], [], Remark), Remarks = [Remark]
+    ;   remark('the heads of the other ~d clauses do not match', [Others], [], Remark),
+        Remarks = [Remark]
     ).
 
 '$matching_clause'(Goal, Reference) :- '$clause'(Goal, _, Reference).

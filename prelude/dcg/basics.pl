@@ -97,7 +97,8 @@ xdigit(Weight) --> one(xdigit(Weight), _).
 xdigits([Weight|Weights]) --> xdigit(Weight), !, xdigits(Weights).
 xdigits([]) --> [].
 
-xinteger(Integer) --> { integer(Integer) }, !, { format(atom(Text), '~16r', [Integer]) }, atom(Text).
+xinteger(Integer) -->
+    { integer(Integer) }, !, { format(atom(Text), '~16r', [Integer]) }, atom(Text).
 xinteger(Integer) -->
     xdigit(First), xdigits(Rest), { foldl(dcg_basics:add_digit, Rest, First, Integer) }.
 

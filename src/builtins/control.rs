@@ -1,4 +1,5 @@
-//! Control: calling, throwing, halting, and the primitives under `prelude/core.pl` and `control.pl`.
+//! Control: calling, throwing, halting, and the primitives under `prelude/core.pl` and
+//! `control.pl`.
 
 use super::{Builtin, Session};
 use crate::platform::clock::{self, Instant};
@@ -111,7 +112,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("$set_alarm(+Seconds, -Left)", "", set_alarm).private(),
 ];
 
-/// Strips `Var^` from a goal, and finds its variables that are neither bound so nor in the template.
+/// Strips `Var^` from a goal, and finds its variables that are neither bound so nor in the
+/// template.
 fn free_variables(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let (mut bound, (mut module, mut goal)) = (args[0], heap.strip_module(args[1]));
     for _ in 0..heap.top() {

@@ -39,7 +39,8 @@ pub struct Loading {
     pub file: u16,
     /// The goals of `initialization/1`, to run when it has been read.
     pub initializations: Vec<Record>,
-    /// Whether it uses a feature that Hornbeam lacks, which explains its syntax errors from there on.
+    /// Whether it uses a feature that Hornbeam lacks, which explains its syntax errors from there
+    /// on.
     pub is_foreign: bool,
 }
 
@@ -60,7 +61,8 @@ pub struct Sources {
     pub kept_errors: Option<Vec<String>>,
     /// What the running query or directive names, to tell its own errors from those of clauses.
     pub query_functors: Vec<Functor>,
-    /// An arithmetic predicate that the query calls, and a variable that is sure to be unbound then.
+    /// An arithmetic predicate that the query calls, and a variable that is sure to be unbound
+    /// then.
     pub unbound_in_query: Option<(Functor, Text)>,
     /// The goal of `initialization(Goal, main)`.
     pub main: Option<Record>,

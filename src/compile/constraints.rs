@@ -20,8 +20,8 @@ pub fn comparison(name: &str) -> Option<Orders> {
     })
 }
 
-/// Arithmetic for where the operands turn out to be integers, and `post` for everywhere else. A side
-/// that `is_new` is a variable that the clause has not met before.
+/// Arithmetic for where the operands turn out to be integers, and `post` for everywhere else. A
+/// side that `is_new` is a variable that the clause has not met before.
 pub fn with_arithmetic(
     heap: &Heap,
     accept: Orders,

@@ -1,4 +1,5 @@
-//! Clause selection: switches on the arguments, then chains of `ShallowTry` for the clauses that remain.
+//! Clause selection: switches on the arguments, then chains of `ShallowTry` for the clauses that
+//! remain.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;

@@ -21,7 +21,8 @@ pub struct Choice {
     pub arity: u32,
 }
 
-/// What `ShallowTry` notes in place of a choicepoint. The heap top that it found is the trail's boundary.
+/// What `ShallowTry` notes in place of a choicepoint. The heap top that it found is the trail's
+/// boundary.
 #[derive(Clone, Copy, Default)]
 pub struct Guard {
     /// `Code::FAIL` when no `ShallowTry` is pending.

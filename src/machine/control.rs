@@ -129,8 +129,8 @@ impl Machine {
     }
 }
 
-/// The usual case of `call/N`, which the instruction loop does itself: a plain goal, with no module.
-/// Puts the arguments in the registers, and gives the predicate.
+/// The usual case of `call/N`, which the instruction loop does itself: a plain goal, with no
+/// module. Puts the arguments in the registers, and gives the predicate.
 #[inline(never)]
 pub(super) fn plain_call(
     x: &mut [Cell; 256],

@@ -24,8 +24,8 @@ struct Links {
     next: ClauseKey,
 }
 
-/// Keys are often numbers, or atoms, that are made and used in order. This hash scatters runs of eight
-/// but keeps each run together, so that one miss of the processor's cache serves them all.
+/// Keys are often numbers, or atoms, that are made and used in order. This hash scatters runs of
+/// eight but keeps each run together, so that one miss of the processor's cache serves them all.
 #[derive(Default)]
 struct Neighbourly(u64);
 

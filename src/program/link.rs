@@ -37,8 +37,8 @@ impl Program {
         })
     }
 
-    /// For an operand of the arithmetic instruction at `address`: the name of its variable, its goal,
-    /// and how many goals of that name come before that in the clause.
+    /// For an operand of the arithmetic instruction at `address`: the name of its variable, its
+    /// goal, and how many goals of that name come before that in the clause.
     pub fn evaluated_variable(
         &mut self,
         address: Address,

@@ -178,7 +178,8 @@ impl Clause<'_> {
             _ if gap.is_empty() && after.kind == Kind::Word && before.kind == Kind::Word => {
                 format!("if it is one value, put it in quotes: '{first}{second}'")
             }
-            _ => "add a comma, put a name of several words in quotes, or declare an operator with op/3"
+            _ => "add a comma, put a name of several words in quotes, or declare an operator \
+                  with op/3"
                 .to_string(),
         };
         error(format!("a comma or an operator is missing before `{second}`"), right).help(mend)

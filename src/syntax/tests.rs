@@ -41,7 +41,10 @@ proptest! {
     })]
 
     #[test]
-    fn quoted_text_reads_back(choices in prop::collection::vec((0..12u8, 0..NAMES.len()), 1..12), iso: bool) {
+    fn quoted_text_reads_back(
+        choices in prop::collection::vec((0..12u8, 0..NAMES.len()), 1..12),
+        iso: bool,
+    ) {
         let (mut heap, mut syntax) = (heap(iso), Syntax::default());
         syntax.set_iso(iso);
         syntax.operators.declare(500, Specifier::Fy, "pre".into());
@@ -50,18 +53,23 @@ proptest! {
         let term = build(&mut heap, variable, &mut choices.into_iter());
         let text = write_term(&heap, &syntax, term, &WriteOptions::quoted()).unwrap();
         let read = parse_term(&mut heap, &syntax, &format!("{text} ."));
-        prop_assert!(read.as_ref().is_ok_and(|read| heap.is_variant(term, read.term)), "{text}: {read:?}");
+        let is_same = read.as_ref().is_ok_and(|read| heap.is_variant(term, read.term));
+        prop_assert!(is_same, "{text}: {read:?}");
     }
 
     #[test]
-    fn wrapping_changes_only_the_layout(choices in prop::collection::vec((2..12u8, 0..NAMES.len()), 1..40), width in 0..40usize) {
+    fn wrapping_changes_only_the_layout(
+        choices in prop::collection::vec((2..12u8, 0..NAMES.len()), 1..40),
+        width in 0..40usize,
+    ) {
         let (mut heap, syntax) = (Heap::default(), Syntax::default());
         let variable = heap.new_var();
         let term = build(&mut heap, variable, &mut choices.into_iter());
         let options = WriteOptions { spacing: true, ..WriteOptions::quoted() };
         let text = wrap(&write_term(&heap, &syntax, term, &options).unwrap(), width);
         let read = parse_term(&mut heap, &syntax, &format!("{text} ."));
-        prop_assert!(read.as_ref().is_ok_and(|read| heap.is_variant(term, read.term)), "{text}: {read:?}");
+        let is_same = read.as_ref().is_ok_and(|read| heap.is_variant(term, read.term));
+        prop_assert!(is_same, "{text}: {read:?}");
     }
 
     #[test]

@@ -29,7 +29,8 @@ struct Table {
 }
 
 impl Table {
-    /// Grows the table ahead of need. Its own growth reads the names in hash order, which is slower.
+    /// Grows the table ahead of need. Its own growth reads the names in hash order, which is
+    /// slower.
     fn make_room(&mut self) {
         if self.names.len() == self.capacity {
             self.capacity *= 4;

@@ -67,8 +67,8 @@ impl Cell {
         Cell::int(value as i64)
     }
 
-    /// A number of choicepoints, for a cut. It passes for an atom, with the number in its high bits,
-    /// so that tabling can find it in a frame.
+    /// A number of choicepoints, for a cut. It passes for an atom, with the number in its high
+    /// bits, so that tabling can find it in a frame.
     #[inline(always)]
     pub const fn level(level: usize) -> Cell {
         Cell((level as u64) << LEVEL_SHIFT | Cell::atom(Atom::LEVEL).0)

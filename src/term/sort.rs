@@ -45,8 +45,9 @@ impl Heap {
         }
     }
 
-    /// Goes through all the keys in step, from left to right, for as long as they have one shape, and
-    /// packs the ranks of their constants in `room` bits. Also says whether that was the whole of each key.
+    /// Goes through all the keys in step, from left to right, for as long as they have one shape,
+    /// and packs the ranks of their constants in `room` bits. Also says whether that was the whole
+    /// of each key.
     fn abbreviate(&self, keys: Vec<Cell>, mut room: u32) -> (Vec<u64>, bool) {
         let mut numbers = vec![0u64; keys.len()];
         let (mut columns, mut are_whole) = (vec![keys], true);

@@ -199,7 +199,8 @@ fn quotient(dividend: i128, divisor: i128) -> i128 {
 }
 
 impl Shape {
-    /// Bounds on the value, over intervals that each have one sign. `None` if it has no value there.
+    /// Bounds on the value, over intervals that each have one sign. `None` if it has no value
+    /// there.
     #[inline]
     fn extent(self, x: Interval, y: Interval) -> Option<Interval> {
         let ((x_least, x_most), (y_least, y_most)) = (sizes(x), sizes(y));

@@ -207,7 +207,8 @@ fn memory_text(session: &mut Session, args: &[Cell]) -> Result<bool> {
     unify_sink(session.heap(), args[1], &text)
 }
 
-/// Gives `text` to `atom(A)`, `string(S)`, `codes(Codes)` or `chars(Chars)`. A list may have a tail.
+/// Gives `text` to `atom(A)`, `string(S)`, `codes(Codes)` or `chars(Chars)`. A list may have a
+/// tail.
 pub(super) fn unify_sink(heap: &mut Heap, sink: Cell, text: &str) -> Result<bool> {
     let name = heap.expect_callable(sink)?.name.text();
     let (form, target, tail) = match (name.as_str(), heap.args(sink)) {

@@ -80,7 +80,8 @@ impl Engine {
     ///
     /// let mut engine = Engine::new();
     /// let name = Term::atom("O'Keefe");
-    /// let answer = engine.query_with("atom_length(Name, N)", &[("Name", &name)])?.next().unwrap()?;
+    /// let mut answers = engine.query_with("atom_length(Name, N)", &[("Name", &name)])?;
+    /// let answer = answers.next().unwrap()?;
     /// assert_eq!(answer["N"].as_i64(), Some(7));
     /// # Ok::<(), hornbeam::Error>(())
     /// ```

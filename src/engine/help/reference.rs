@@ -5,9 +5,10 @@ use super::entry::{Chapter, Entry};
 const INTRODUCTION: &str = "\
 # Reference
 
-Every predicate and learner, in the words of `help/1`. None needs an import, and a program may define
-its own in place of any that is not marked ISO. An argument is marked `+` if it must be given, `-` if it is
-a result, `?` if it may be either, `@` if it is left as it is, and `:` if it is a goal.
+Every predicate and learner, in the words of `help/1`. Only those of a chapter with `library(...)`
+need an import, and a program may define its own in place of any that is not marked ISO. An argument
+is marked `+` if it must be given, `-` if it is a result, `?` if it may be either, `@` if it is left
+as it is, and `:` if it is a goal or is read in the caller's module. A grammar rule ends in `//`.
 
 This page is made from the help in the source: `UPDATE_REFERENCE=1 cargo test --test suite help`.
 ";

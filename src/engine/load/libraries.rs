@@ -5,8 +5,8 @@ use crate::program::{Module, Owner};
 use crate::term::{Atom, Cell, Error, Functor, Record, Result};
 
 /// Their predicates need no import.
-const ALWAYS_THERE: &str = "aggregate aleph apply apply_macros assoc backcomp between csv ctypes date \
-    debug dialect dif edinburgh error format freeze gensym heaps listing lists main nb_set occurs \
+const ALWAYS_THERE: &str = "aggregate aleph apply apply_macros assoc backcomp between csv ctypes \
+    date debug dialect dif edinburgh error format freeze gensym heaps listing lists main nb_set occurs \
     option ordsets pairs pio plunit prolog_code pure_input quintus random rbtrees readutil \
     solution_sequences sort statistics strings system tabling terms time ugraphs when writef yall";
 
@@ -27,7 +27,8 @@ pub fn lacks(feature: &str) -> String {
     format!("SWI-Prolog has {feature}, but Hornbeam does not")
 }
 
-/// Why a predicate is unknown, if it belongs to a library to import or to a feature that is lacking.
+/// Why a predicate is unknown, if it belongs to a library to import or to a feature that is
+/// lacking.
 pub fn explain_absence(functor: Functor) -> Option<String> {
     let (name, has_it) =
         (functor.name.text(), |name| Session::library_exports(name).contains(&functor));

@@ -94,7 +94,8 @@ impl Session {
         if let (Some(Owner::Module(old)), Owner::Module(new)) = (before, exporter)
             && before.and_then(meaning) != meaning(exporter)
         {
-            self.warn(&format!("{functor} from {new} takes the place of that from {old}: write {old}:Goal for the other"));
+            let advice = format!("write {old}:Goal for the other");
+self.warn(&format!("{functor} from {new} takes the place of {old}'s: {advice}"));
         }
         self.program.import(importer, exporter, functor);
     }

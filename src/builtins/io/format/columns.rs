@@ -32,7 +32,8 @@ impl Columns {
         self.stop_at(Some(width + if is_on_this_line { self.stop.1 } else { 0 }));
     }
 
-    /// Pads to `column`, sharing the padding out between the fills. The last take what is left over.
+    /// Pads to `column`, sharing the padding out between the fills. The last take what is left
+    /// over.
     pub fn stop_at(&mut self, column: Option<usize>) {
         let here = self.column();
         let padding = column.unwrap_or(here).saturating_sub(here);
