@@ -2,7 +2,8 @@
 
 use super::Session;
 use crate::compile::PredicateId;
-use crate::learn::host::{Host, Monitor};
+use crate::learn::host::Host;
+use crate::learn::monitor::Monitor;
 use crate::learn::relational::problem::Declarations;
 use crate::program::Program;
 use crate::syntax::Syntax;

@@ -9,6 +9,7 @@ pub mod evolve;
 pub mod experiment;
 pub mod goal;
 pub mod host;
+pub mod learned;
 pub mod learner;
 pub mod monitor;
 pub mod observer;
@@ -19,5 +20,3 @@ pub mod relational;
 pub mod run;
 pub mod statistics;
 pub mod table;
-
-pub use crate::text::layout;

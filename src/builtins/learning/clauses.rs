@@ -2,6 +2,7 @@
 
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
+use crate::learn::learned::Learned;
 use crate::learn::options::Options;
 use crate::learn::relational::logic::{
     Clause, Form, inverse_resolvents, lgg, reduce, resolvents, subsumes,

@@ -2,6 +2,7 @@
 
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
+use crate::learn::learned::Learned;
 use crate::platform::files;
 use crate::program::{Origin, Owner};
 use crate::syntax::{Syntax, WriteOptions, write_clause, write_term};

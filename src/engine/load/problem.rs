@@ -7,9 +7,9 @@ use encoding_rs::UTF_8;
 
 use crate::builtins::{Builtin, Session, read_file};
 
-use crate::learn::layout::counted;
 use crate::learn::relational::problem::{Declarations, Dialect, Examples, read_bias};
 use crate::program::{End, NewClause, Origin, Owner};
+use crate::text::layout::counted;
 
 use crate::term::{Cell, Functor, Record, Result};
 

@@ -4,6 +4,7 @@ use super::proof::{Theory, head_functor, table};
 use super::scoring;
 use crate::learn::experiment::Model;
 use crate::learn::host::Host;
+use crate::learn::learned::Learned;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub struct RelationalModel {

@@ -16,6 +16,7 @@ use super::tree::Node;
 use crate::learn::evaluation::Prediction;
 use crate::learn::experiment::Model;
 use crate::learn::host::Host;
+use crate::learn::learned::Learned;
 use crate::term::{Atom, Cell, Functor, Heap, Result, Term};
 
 /// Reads the arguments of a model term after the first, and adds what they mention to the schema.
