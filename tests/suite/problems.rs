@@ -242,3 +242,11 @@ fn every_meta_call_sees_the_theory_that_is_scored() {
         &goals.each_ref().map(String::as_str),
     );
 }
+
+#[test]
+fn a_time_limit_replaces_the_budget() {
+    for learner in ["foil", "progol", "smallest"] {
+        let goal = format!("learn({learner}([effort(0), time_limit(600)]), [_])");
+        assert!(!on_case("example_rules", &goal).stderr.contains("budget"));
+    }
+}

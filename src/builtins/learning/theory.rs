@@ -1,7 +1,7 @@
 //! What has been learned: listing it, forgetting it and saving it.
 
 use crate::builtins::{Builtin, Session};
-use crate::learn::host::Host;
+
 use crate::learn::learned::Learned;
 use crate::platform::files;
 use crate::program::{Origin, Owner};

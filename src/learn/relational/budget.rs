@@ -73,6 +73,11 @@ impl<'a> Budget<'a> {
         self.limit.saturating_sub(self.spent).max(if self.is_timed { self.limit / 4 } else { 0 })
     }
 
+    /// What one of `searches` side by side may spend, if together they get this part of the rest.
+    pub fn allowance(&self, part: u64, searches: u64) -> u64 {
+        (if self.is_timed { 1 << 60 } else { self.left() / part }) / searches
+    }
+
     /// An error after Ctrl-C. Else whether the search should end with what it has.
     pub fn is_spent(&mut self) -> Result<bool> {
         self.monitor.check()?;

@@ -116,7 +116,7 @@ impl Method for Progol {
     }
 
     fn work(&self) -> u64 {
-        1_200_000_000
+        800_000_000
     }
 
     fn advice(&self, settings: &Settings) -> Option<String> {

@@ -53,6 +53,7 @@ pub fn bottom_clause(host: &mut dyn Host, example: Cell) -> Result<Cell> {
         &mut Prover::new(&task, examples.positives(), host, 1),
         head,
         &row,
+        task.settings.variable_depth,
         false,
     )?;
     task.report_faults(host);

@@ -154,7 +154,11 @@ impl Foil<'_, '_, '_> {
         let best_gain = (!self.observer.run.is_explaining() && !self.task.has_constraints())
             .then(BestGain::default);
         let is_much = packs.len() * (clause.positives.len() + clause.negatives.len()) > MUCH_WORK;
+        let monitor = &self.observer.run.monitor;
         let scanned = self.prover.map(&packs, is_much, |prover, pack| {
+            if monitor.check().is_err() || monitor.is_out_of_time() {
+                return Ok(pack.iter().map(|_| Scan::default()).collect());
+            }
             let mut used = (0..columns.len())
                 .filter(|variable| pack[0].0 >> variable & 1 == 1)
                 .map(|variable| &columns[variable]);

@@ -41,6 +41,10 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    pub fn is_over(&self) -> bool {
+        self.best.is_some() || self.work > self.allowance
+    }
+
     pub fn score(&self) -> f64 {
         self.best.as_ref().map_or(f64::NEG_INFINITY, |found| found.score)
     }

@@ -22,6 +22,8 @@ pub struct Bottom {
     pub literals: Vec<Literal>,
     pub fixed: usize,
     pub is_cut_short: bool,
+    /// How many calls, and how many variables as their inputs, saturation has considered.
+    pub steps: usize,
     /// The example's value for each variable.
     values: Vec<Value>,
     pub kinds: Vec<Type>,
@@ -38,6 +40,7 @@ impl Bottom {
         prover: &mut Prover,
         head: usize,
         row: &[Value],
+        depth: usize,
         assumes_recursion: bool,
     ) -> Result<Bottom> {
         let task = prover.task;
@@ -47,6 +50,7 @@ impl Bottom {
             literals,
             fixed: 0,
             is_cut_short: false,
+            steps: 0,
             values,
             kinds,
             layers,
@@ -57,7 +61,7 @@ impl Bottom {
         // Each layer takes a variable.
         let inputs = task.heads[head].slots.iter().filter(|slot| slot.0 == Role::Input).count();
         let deepest = task.settings.max_variables.saturating_sub(inputs).saturating_add(1);
-        for layer in 0..task.settings.variable_depth.min(deepest) {
+        for layer in 0..depth.min(deepest) {
             for mode in &task.modes {
                 for args in bottom.calls(mode, layer) {
                     if bottom.literals.len() >= MAX_LITERALS {
@@ -136,7 +140,7 @@ impl Bottom {
     }
 
     /// The ways to fill a mode's inputs that use a variable of the newest layer.
-    fn calls(&self, mode: &Mode, layer: usize) -> Vec<Arguments> {
+    fn calls(&mut self, mode: &Mode, layer: usize) -> Vec<Arguments> {
         let mut calls = mode.fillings(MAX_CALLS, |slot, role, kind| match role {
             Role::Input => {
                 let usable = (0..self.variables()).filter(|&variable| {
@@ -146,6 +150,7 @@ impl Bottom {
             }
             _ => smallvec![Argument::Variable(usize::MAX - slot)],
         });
+        self.steps += calls.len() + self.variables() / 16;
         calls.retain(|args| {
             args.iter().filter_map(|arg| self.layers.get(arg.variable()?)).max().unwrap_or(&0)
                 == &layer

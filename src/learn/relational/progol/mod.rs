@@ -27,6 +27,8 @@ use observer::Observer;
 use search::Lattice;
 use seeds::Seeds;
 
+const SHALLOW: usize = 3;
+
 /// What every search of one run shares.
 struct Context<'a> {
     task: &'a Task,
@@ -53,9 +55,14 @@ pub fn progol(
         let best =
             seeds.best_of_sample(prover, uncovered, run, budget, |prover, seed, allowance| {
                 let mut attempt = Attempt::new(observer.for_seed(&theory, uncovered), allowance);
-                for bottom in context.saturate(prover, seed)? {
-                    Lattice::new(&context, bottom, seed, &theory, &scored)
-                        .search(prover, &mut attempt)?;
+                for depth in context.depths() {
+                    for bottom in context.saturate(prover, seed, depth)? {
+                        Lattice::new(&context, bottom, seed, &theory, &scored)
+                            .search(prover, &mut attempt)?;
+                    }
+                    if attempt.is_over() {
+                        break;
+                    }
                 }
                 Ok(attempt)
             })?;
@@ -71,6 +78,13 @@ impl<'a> Context<'a> {
         Context { task, examples, rows, is_recursive, monitor: run.monitor.clone() }
     }
 
+    /// Popper's bias has no bound on depth, and a deep bottom clause floods. So it is the second try.
+    fn depths(&self) -> impl Iterator<Item = usize> {
+        let settings = &self.task.settings;
+        let is_unbounded = !settings.is_given("i") && settings.variable_depth > SHALLOW;
+        is_unbounded.then_some(SHALLOW).into_iter().chain([settings.variable_depth])
+    }
+
     fn positives_to_score(&self, uncovered: &FixedBitSet) -> FixedBitSet {
         match self.task.settings.covering {
             Covering::Greedy => uncovered.clone(),
@@ -79,9 +93,9 @@ impl<'a> Context<'a> {
     }
 
     /// The seed's bottom clause under each head mode that matches it.
-    fn saturate(&self, prover: &mut Prover, seed: usize) -> Result<Vec<Bottom>> {
+    fn saturate(&self, prover: &mut Prover, seed: usize, depth: usize) -> Result<Vec<Bottom>> {
         let heads = self.rows.iter().enumerate();
         let rows = heads.filter_map(|(head, rows)| Some((head, rows[seed].as_ref()?)));
-        rows.map(|(head, row)| Bottom::saturate(prover, head, row, true)).collect()
+        rows.map(|(head, row)| Bottom::saturate(prover, head, row, depth, true)).collect()
     }
 }

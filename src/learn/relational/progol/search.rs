@@ -18,15 +18,16 @@ use crate::learn::relational::problem::{Coverage, Role, Settings, Strategy};
 use crate::learn::relational::proof::{Prover, Theory};
 use crate::term::{Record, Result};
 
-/// What the budget is charged for a literal of a bottom clause, and for a node beside its examples.
-const LITERAL_WORK: u64 = 300;
+/// What the budget is charged for a step of saturation, a node and an inference.
+const SATURATION_WORK: u64 = 120;
 const NODE_WORK: u64 = 100;
-const INFERENCE_WORK: u64 = 8;
+const INFERENCE_WORK: u64 = 12;
 /// The cache makes the real work of a test depend on the thread. So one test in this many is
 /// measured, on two examples and without the cache, and stands for the others.
 const MEASURED: u64 = 16;
 /// The nodes that wait on one thread may take this part of the memory limit.
 const MEMORY_SHARE: usize = 16;
+const USUAL_LENGTH: usize = 7;
 
 /// A clause in the search.
 #[derive(Clone)]
@@ -121,7 +122,7 @@ impl<'a> Lattice<'a> {
     /// Gives the attempt the best acceptable clause within the bounds.
     pub fn search(mut self, prover: &mut Prover, attempt: &mut Attempt) -> Result<()> {
         attempt.observer.saturates(&self.context.examples.all[self.seed], &self.bottom);
-        attempt.work += LITERAL_WORK * self.saturated as u64;
+        attempt.work += SATURATION_WORK * (self.saturated + self.bottom.steps) as u64;
         attempt.is_bottom_cut_short |= self.bottom.is_cut_short;
         let mut cache = prover.memo.take_notes::<Cache>();
         let explored = self.explore(prover, &mut cache, attempt);
@@ -147,7 +148,7 @@ impl<'a> Lattice<'a> {
         while let Some((_, parent)) = agenda.pop_last() {
             self.context.monitor.check()?;
             prover.trim();
-            if self.length(&parent) + 1 >= self.settings.clause_length {
+            if self.length(&parent) + 1 >= self.max_length() {
                 continue;
             }
             let signature = parent.body.iter().fold(0, |signature, it| signature ^ mark(*it));
@@ -293,12 +294,8 @@ impl<'a> Lattice<'a> {
         let length = self.length(node);
         let fewest = self.fewest_positives(length);
         // A clause that cannot grow is of no use once it passes the noise bound.
-        self.has_hit_length |= length + 1 >= self.settings.clause_length;
-        let most = if length + 1 >= self.settings.clause_length {
-            self.settings.noise
-        } else {
-            usize::MAX
-        };
+        self.has_hit_length |= length + 1 >= self.max_length();
+        let most = if length + 1 >= self.max_length() { self.settings.noise } else { usize::MAX };
         if self.is_recursive(&node.body) {
             return self.test_recursive(prover, node, fewest, most);
         }
@@ -367,7 +364,7 @@ impl<'a> Lattice<'a> {
         observer: &mut Observer,
     ) -> Result<bool> {
         let length = self.length(node);
-        let may_grow = length + 1 < self.settings.clause_length;
+        let may_grow = length + 1 < self.max_length();
         if !self.scorer.is_acceptable(node.counts) || !self.is_finished(node) {
             return Ok(may_grow);
         }
@@ -432,6 +429,12 @@ impl<'a> Lattice<'a> {
         let layer =
             if self.settings.search == Strategy::BreadthFirst { -(length as i64) } else { 0 };
         (layer, (self.scorer.score(node.counts, length) * 1e6) as i64, std::cmp::Reverse(number))
+    }
+
+    /// Popper's bias allows long clauses, which are tried only while no other is acceptable.
+    fn max_length(&self) -> usize {
+        let is_content = self.context.task.bias.is_poppers && self.best.is_some();
+        self.settings.clause_length.min(if is_content { USUAL_LENGTH } else { usize::MAX })
     }
 
     fn length(&self, node: &Node) -> usize {

@@ -53,7 +53,7 @@ impl Seeds {
         while (self.found.is_empty() || is_max) && !self.untried.is_empty() && !budget.is_spent()? {
             let wanted = if is_max { usize::MAX } else { settings.sample_size.max(1) }
                 .min(self.untried.len()) as u64;
-            let allowance = (budget.left() / BUDGET_SHARE / wanted).max(LEAST_ALLOWANCE);
+            let allowance = budget.allowance(BUDGET_SHARE, wanted).max(LEAST_ALLOWANCE);
             // A seed that gives a clause counts in full, and another by the work that it took.
             let weigh = |it: &Attempt| {
                 if it.best.is_some() || run.monitor.is_out_of_time() { allowance } else { it.work }

@@ -166,11 +166,6 @@ impl<'a> Prover<'a> {
         answers
     }
 
-    #[inline(always)]
-    pub fn holds(&mut self, probe: &Probe, row: &[Value]) -> Result<bool> {
-        Ok(probe.extensions(self.call(probe, row)?) > 0)
-    }
-
     /// The output values of one of the answers to a probe.
     #[inline]
     pub fn answer(&self, probe: &Probe, answers: Answers, index: usize) -> &[Value] {

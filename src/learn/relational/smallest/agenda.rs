@@ -8,10 +8,10 @@ const MOST_GAINFUL: usize = 4;
 /// About the work to try one set, and what each base adds to it.
 const WORK_PER_SET: f64 = 500.0;
 const WORK_PER_BASE: f64 = 4.0;
-/// How much dearer a thorough trial is than a quick one, and how much likelier gainful clauses are
-/// to be in the best program than others.
+/// How much dearer a thorough trial is than a quick one.
 const THOROUGHNESS: f64 = 25.0;
-const GAINFUL_DISCOUNT: f64 = 4.0;
+/// The least discount that a block can have.
+const LIKELIEST: f64 = 0.125;
 /// Up to this many bases are tried in the first pass over a block.
 const FEW_BASES: usize = 64;
 
@@ -19,7 +19,16 @@ const FEW_BASES: usize = 64;
 pub struct Class {
     pub size: usize,
     pub steps: Vec<usize>,
-    pub is_gainful: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    All,
+    /// Those that prove, with some base, a positive that the base alone does not.
+    Gainful,
+    /// The gainful ones that no other outdoes. Their blocks only hasten what others would find.
+    Leading,
 }
 
 /// The sets with one clause from each of some classes, and the bases to try with them.
@@ -110,31 +119,19 @@ impl Agenda {
             let choices = class.steps.len().saturating_sub(repeats) as f64 / (repeats + 1) as f64;
             let (size, count) = (size + class.size, count * choices);
             chosen.push(number);
-            let gainful = chosen.iter().filter(|&&it| self.classes[it].is_gainful).count();
+            let kinds = || chosen.iter().map(|&it| self.classes[it].kind);
             let fits = chosen.len() <= self.max_steps
-                || (gainful == chosen.len() && gainful <= MOST_GAINFUL);
-            if fits
-                && size < max_size
-                && count > 0.0
-                && count * WORK_PER_SET / GAINFUL_DISCOUNT < *limit
-            {
-                // A set that is partly gainful is in some other block too, so it is only hastened.
-                let is_thorough =
-                    if gainful == 0 { true } else { gainful == chosen.len() && gainful > 1 };
-                let kinds = [(true, chosen.len() > 1), (false, is_thorough)];
-                for (is_quick, _) in kinds.into_iter().filter(|kind| kind.1) {
+                || (chosen.len() <= MOST_GAINFUL
+                    && kinds().all(|it| it == class.kind && it != Kind::All));
+            if fits && size < max_size && count > 0.0 && count * WORK_PER_SET * LIKELIEST < *limit {
+                for is_quick in [true, false] {
+                    let Some(discount) = self.discount(chosen, is_quick) else { continue };
                     let Some(base_size) =
                         self.next_base_size(self.done(chosen, is_quick), max_size - size)
                     else {
                         continue;
                     };
                     let each = WORK_PER_SET + WORK_PER_BASE * self.base_counts[base_size] as f64;
-                    let discount = match (gainful, chosen.len()) {
-                        (_, 1) => 1.0 / GAINFUL_DISCOUNT,
-                        (0, _) if !is_quick => GAINFUL_DISCOUNT,
-                        (0, _) => 1.0,
-                        _ => 1.0 / GAINFUL_DISCOUNT,
-                    };
                     let estimate =
                         count * each * discount * if is_quick { 1.0 } else { THOROUGHNESS };
                     *limit = offer(Block {
@@ -149,6 +146,19 @@ impl Agenda {
                 self.visit(chosen, size, count, max_size, offer, limit);
             }
             chosen.pop();
+        }
+    }
+
+    /// Less for a block that is likelier to hold the best program. `None` if another has its sets.
+    fn discount(&self, classes: &[usize], is_quick: bool) -> Option<f64> {
+        let count = |kind| classes.iter().filter(|&&it| self.classes[it].kind == kind).count();
+        let (length, leading, gainful) =
+            (classes.len(), count(Kind::Leading), count(Kind::Gainful));
+        match length {
+            _ if gainful > 0 => (gainful == length && length > self.max_steps).then_some(1.0),
+            1 => (leading == 0).then_some(if is_quick { LIKELIEST } else { 0.5 }),
+            _ if leading > 0 => (is_quick || leading == length).then_some(LIKELIEST),
+            _ => Some(if is_quick { 1.0 } else { 4.0 }),
         }
     }
 

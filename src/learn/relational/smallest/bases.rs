@@ -33,6 +33,8 @@ pub enum Outcome {
         bases: Vec<usize>,
         cost: u64,
         is_exact: bool,
+        /// The size of the base that gains most, and the positives that it then covers.
+        best_gain: (usize, Vec<Word>),
     },
 }
 
@@ -109,9 +111,15 @@ impl BaseSearch<'_> {
         let useful: Vec<_> = bits::members(alive).filter_map(coverage).collect();
         *work += bits::count(alive)
             * (20 + (of_positives.len() + of_negatives.len()) / alive.len()) as u64;
-        if useful.iter().all(|(base, count, _)| *count == self.own_counts[*base]) {
+        let gain =
+            |(base, count, _): &&(usize, u64, _)| count.saturating_sub(self.own_counts[*base]);
+        let Some((base, _, covered)) =
+            useful.iter().rev().max_by_key(gain).filter(|it| gain(it) > 0)
+        else {
             return Outcome::Fruitless;
-        }
+        };
+        let positives = covered[..bits::words_for(self.problem.positives.len())].to_vec();
+        let best_gain = (1 + self.bases[*base].len(), positives);
         let items = useful
             .iter()
             .map(|(base, _, covered)| Item { size: 1 + self.bases[*base].len(), covered });
@@ -123,6 +131,7 @@ impl BaseSearch<'_> {
             bases: cover.chosen.iter().map(|&it| useful[it].0).collect(),
             cost: cover.cost,
             is_exact,
+            best_gain,
         }
     }
 }

@@ -60,7 +60,7 @@ pub const SMALLEST: Learner = Learner {
 };
 
 /// About ten seconds on two cores.
-const WORK: u64 = 6_000_000_000;
+const WORK: u64 = 5_000_000_000;
 
 struct Smallest;
 

@@ -169,8 +169,12 @@ impl Judge for PartJudge<'_> {
             return Ok(Verdict::CLOSED);
         }
         let (demands_met, promise) = (self.grammar.demands_met(scope), self.promise(&covered));
+        // Refining a body takes as long as its bindings are many.
+        let examples = (self.roots[0].len() + self.roots[1].len()) as f32;
+        let urgency =
+            promise / (1.0 + (scanners[0].rows_after + scanners[1].rows_after) / examples);
         if !is_part {
-            return Ok(Verdict { promise: Some(promise / 2.0), finding: None });
+            return Ok(Verdict { promise: Some(urgency / 2.0), finding: None });
         }
         let is_open = self.can_improve(&covered, demands_met, size);
         let locals = scope.kinds.len() - self.grammar.head().arity();
@@ -182,6 +186,6 @@ impl Judge for PartJudge<'_> {
             promise,
         };
         let finding = (!self.seen.contains(&part)).then_some(part);
-        Ok(Verdict { promise: is_open.then_some(promise), finding })
+        Ok(Verdict { promise: is_open.then_some(urgency), finding })
     }
 }

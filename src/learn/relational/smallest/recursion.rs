@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::agenda::{Agenda, Block, Class};
+use super::agenda::{Agenda, Block, Class, Kind};
 use super::bases::{BaseSearch, Outcome};
+use super::bits::{self, Word};
 use super::body::{Body, Mask};
 use super::clauses::Clauses;
 use super::context::{Context, Enumeration};
@@ -17,12 +18,14 @@ use crate::learn::relational::proof::{Join, Prover, Theory, Value};
 use crate::term::Result;
 
 /// Trying sets may take this many times the work of enumerating clauses.
-const SET_SHARE: u64 = 2;
+const SET_SHARE: u64 = 3;
 /// The least sizes of a base clause and of a recursive one, before any is known.
 const SMALLEST_BASE: usize = 2;
 const SMALLEST_STEP: usize = 3;
 /// A batch of sets is cut into this many pieces for the threads.
 const PIECES: u64 = 8;
+/// How many leaders may have the same size and cover the same.
+const MOST_TIES: usize = 3;
 
 pub struct Recursion {
     /// Tells this search's caches from those of others.
@@ -31,6 +34,7 @@ pub struct Recursion {
     bases: Vec<Body>,
     own_counts: Vec<u64>,
     steps: Vec<Step>,
+    leaders: Vec<Leader>,
     agenda: Agenda,
     /// The blocks that have been begun. One that turns out dear waits for cheaper ones.
     jobs: Vec<Job>,
@@ -47,6 +51,14 @@ struct Step {
     body: Body,
     is_endless: bool,
     is_gainful: bool,
+}
+
+/// A step, with the size of the program in which it gains most, and the positives of that.
+struct Leader {
+    step: usize,
+    size: usize,
+    covered: Vec<Word>,
+    is_in_class: bool,
 }
 
 struct Job {
@@ -76,6 +88,7 @@ impl Recursion {
             bases: Vec::new(),
             own_counts: Vec::new(),
             steps: Vec::new(),
+            leaders: Vec::new(),
             agenda,
             jobs: Vec::new(),
             clause_work: 0,
@@ -127,14 +140,39 @@ impl Recursion {
         }
         if end < places {
             self.jobs.push(job);
-        } else if !job.gainful.is_empty() {
-            self.agenda.classes.push(Class {
-                size: job.block.size,
-                steps: job.gainful,
-                is_gainful: true,
-            });
+            return Ok(());
+        }
+        let new = self
+            .leaders
+            .iter_mut()
+            .filter(|it| 1 + self.steps[it.step].body.len() == job.block.size);
+        let leading =
+            new.filter_map(|it| (!std::mem::replace(&mut it.is_in_class, true)).then_some(it.step));
+        for (steps, kind) in [(leading.collect(), Kind::Leading), (job.gainful, Kind::Gainful)] {
+            if !Vec::is_empty(&steps) {
+                self.agenda.classes.push(Class { size: job.block.size, steps, kind });
+            }
         }
         Ok(())
+    }
+
+    fn consider_leader(&mut self, step: usize, size: usize, covered: &[Word]) {
+        let rivals = || {
+            self.leaders
+                .iter()
+                .filter(|it| it.size <= size && bits::is_subset(covered, &it.covered))
+        };
+        if rivals().count() < MOST_TIES
+            && rivals().all(|it| it.step != step && it.size == size && it.covered == covered)
+        {
+            let is_outdone = |it: &Leader| {
+                size <= it.size
+                    && bits::is_subset(&it.covered, covered)
+                    && (size < it.size || it.covered != covered)
+            };
+            self.leaders.retain(|it| !is_outdone(it));
+            self.leaders.push(Leader { step, size, covered: covered.to_vec(), is_in_class: false });
+        }
     }
 
     fn add_clauses(&mut self, context: &mut Context) -> Result<()> {
@@ -152,7 +190,7 @@ impl Recursion {
         }
         let steps =
             (0..self.steps.len()).filter(|&it| self.steps[it].body.len() == length).collect();
-        self.agenda.classes.push(Class { size: length + 1, steps, is_gainful: false });
+        self.agenda.classes.push(Class { size: length + 1, steps, kind: Kind::All });
         self.agenda.base_counts.push(self.bases.len());
         let (bases, steps) = (self.bases.len(), self.steps.len());
         context.explain(|| {
@@ -191,7 +229,8 @@ impl Recursion {
             own_counts: &self.own_counts,
             bound: context.bound().saturating_sub(weights.of_size(block.size)),
             is_quick: block.is_quick,
-            wants_gains: block.classes.len() == 1
+            wants_gains: !block.is_quick
+                && block.classes.len() == 1
                 && block.size + SMALLEST_STEP + SMALLEST_BASE <= self.max_size,
         };
         let length = (places.end - places.start).div_ceil(PIECES);
@@ -212,7 +251,7 @@ impl Recursion {
                 }
             }
             prover.memo.notes = Some(cache);
-            Ok((outcomes, runner.work + 20 * length))
+            Ok((outcomes, runner.work * 3 / 2 + 20 * length))
         })?;
         let mut gainful = Vec::new();
         for (outcomes, work) in results {
@@ -220,9 +259,11 @@ impl Recursion {
             for (outcome, set) in outcomes {
                 match (&outcome, &set[..]) {
                     (Outcome::Endless, &[step]) => self.steps[step].is_endless = true,
-                    (Outcome::Gains { .. }, &[step]) if !self.steps[step].is_gainful => {
-                        self.steps[step].is_gainful = true;
-                        gainful.push(step);
+                    (Outcome::Gains { best_gain: (size, covered), .. }, &[step]) => {
+                        self.consider_leader(step, block.size + size, covered);
+                        if !std::mem::replace(&mut self.steps[step].is_gainful, true) {
+                            gainful.push(step);
+                        }
                     }
                     _ => {}
                 }
@@ -239,7 +280,7 @@ impl Recursion {
         set: &[usize],
         outcome: Outcome,
     ) -> Result<()> {
-        let Outcome::Gains { bases, cost, is_exact } = outcome else { return Ok(()) };
+        let Outcome::Gains { bases, cost, is_exact, .. } = outcome else { return Ok(()) };
         self.is_exact &= is_exact;
         let cost = cost + context.problem.weights.of_size(block.size);
         if cost < context.bound() {

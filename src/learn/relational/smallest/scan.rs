@@ -24,6 +24,8 @@ pub struct Scanner {
     holds: Vec<Word>,
     numbers: FxHashMap<u64, u32>,
     pub work: u64,
+    /// About how many rows the latest literal would leave.
+    pub rows_after: f32,
 }
 
 struct Cell {
@@ -42,7 +44,16 @@ pub struct Pack {
 impl Scanner {
     pub fn new(bindings: Bindings) -> Scanner {
         let (groups, cells, holds, numbers) = Default::default();
-        Scanner { bindings, grouped_by: None, groups, cells, holds, numbers, work: 0 }
+        Scanner {
+            bindings,
+            grouped_by: None,
+            groups,
+            cells,
+            holds,
+            numbers,
+            work: 0,
+            rows_after: 0.0,
+        }
     }
 
     /// Adds to `covered` the examples that have a row on which the literal holds, and says whether
@@ -54,31 +65,35 @@ impl Scanner {
         pack: Pack,
         covered: &mut [Word],
     ) -> Result<bool> {
-        let mut is_always = true;
+        let (mut is_always, mut calls, mut answers) = (true, 0, 0);
         if pack.size < WORTH_GROUPING {
             for (row, &example) in self.bindings.rows().zip(&self.bindings.origins) {
                 self.work += 1;
                 if is_always || !bits::contains(covered, example as usize) {
                     self.work += CALL_WORK;
-                    if prover.holds(probe, row)? {
+                    let count = probe.extensions(prover.call(probe, row)?);
+                    (calls, answers) = (calls + 1, answers + count);
+                    if count > 0 {
                         bits::insert(covered, example as usize);
                     } else {
                         is_always = false;
                     }
                 }
             }
+            self.rows_after = (self.bindings.len() * answers) as f32 / calls.max(1) as f32;
             return Ok(is_always);
         }
         self.group(pack.variables);
         self.holds.clear();
-        let mut is_never = true;
+
         for &row in &self.groups {
-            let holds = prover.holds(probe, self.bindings.row(row as usize))?;
-            (is_always, is_never) = (is_always && holds, is_never && !holds);
-            self.holds.push(if holds { Word::MAX } else { 0 });
+            let count = probe.extensions(prover.call(probe, self.bindings.row(row as usize))?);
+            (is_always, answers) = (is_always && count > 0, answers + count);
+            self.holds.push(if count > 0 { Word::MAX } else { 0 });
         }
         self.work += CALL_WORK * self.groups.len() as u64;
-        if !is_never {
+        self.rows_after = (self.bindings.len() * answers) as f32 / self.groups.len().max(1) as f32;
+        if answers > 0 {
             for cell in &self.cells {
                 covered[cell.index as usize] |= cell.examples & self.holds[cell.group as usize];
             }
