@@ -140,6 +140,8 @@ fn others_of_each_kind() {
             "p-[d=2001.0] q-[d=2001.5]",
         ),
         ("t.csv", "d,c\n01/02/2001,p\n03/04/2001,q\n", "", "p-[d='01/02/2001'] q-[d='03/04/2001']"),
+        ("t.csv", "d,c\n1 Jan 2001,p\n1 January 2003,q\n", "", "p-[d=2001] q-[d=2003]"),
+        ("t.csv", "d;c\nJan 1, 2001;p\nJan 1, 2003;q\n", "", "p-[d=2001] q-[d=2003]"),
         ("t.txt", "x  c\n1  \"p q\"\n22 r\n", "separator(' ')", "'p q'-[x=1] r-[x=22]"),
         ("t.data", "1.5,u,p\n2.5,v,q\n", "", "p-[column1=1.5,column2=u] q-[column1=2.5,column2=v]"),
         (
@@ -189,4 +191,24 @@ fn a_failed_load_is_not_blamed_on_missing_examples() {
         "{}",
         run.stderr
     );
+}
+
+#[test]
+fn the_command_line_tells_tables_from_programs() {
+    let scratch = folder()
+        .with("facts.data", "% Prolog\nexample(p, [a = 1]).\n")
+        .with("stops.data", "sunny, 85, no.\nrain, 70, no.\n")
+        .with("book.xlsx", b"PK\x03\x04\x14\x00");
+    for (file, rows) in [
+        ("golf.data", 4),
+        ("golf.names", 4),
+        ("aligned.data", 3),
+        ("facts.data", 1),
+        ("stops.data", 2),
+    ] {
+        let run = scratch.run(&[file, "-g", DUMP, "-t", "halt"], "");
+        assert_eq!(run.stdout.lines().count(), rows, "{file}: {}", run.stderr);
+    }
+    let message = scratch.run(&["book.xlsx", "-t", "halt"], "").stderr;
+    assert!(message.contains("Save the sheet as CSV") && !message.contains("syntax"), "{message}");
 }

@@ -118,8 +118,11 @@ fn room_for<'a>(labels: impl Iterator<Item = &'a String>) -> u32 {
 
 fn comparison(canvas: &Canvas, report: Items) -> Option<()> {
     let (contenders, (name, scale)) = (report.contenders()?, scale(report)?);
+    if contenders.iter().any(|it| it.score < 0.0) {
+        return None;
+    }
     let names: Vec<String> = contenders.iter().map(|it| label(&it.name)).collect();
-    let deviation = |report: Items| report.number("deviation").unwrap_or(0.0);
+    let deviation = |report: Items| report.number("deviation").unwrap_or(0.0).abs();
     let end = span(contenders.iter().map(|it| scale * (it.score + deviation(it.report))))?.end;
     let title = "Score and deviation over the folds (grey: significantly worse than the best)";
     let rows = 0.0..contenders.len() as f64;
@@ -131,8 +134,11 @@ fn comparison(canvas: &Canvas, report: Items) -> Option<()> {
         let (area, spread) = (chart.plotting_area(), scale * deviation(contender.report));
         area.draw(&Rectangle::new([(0.0, y - 0.3), (x, y + 0.3)], colour.mix(0.5).filled()))
             .ok()?;
-        area.draw(&PathElement::new([(x - spread, y), (x + spread, y)], BLACK.stroke_width(2)))
-            .ok()?;
+        area.draw(&PathElement::new(
+            [((x - spread).max(0.0), y), (x + spread, y)],
+            BLACK.stroke_width(2),
+        ))
+        .ok()?;
         let (left, middle) = chart.backend_coord(&(0.0, y));
         write(canvas, name, (left - 8, middle), HPos::Right, &BLACK)?;
         let score = if scale == 1.0 { brief(x) } else { percent(contender.score) };
@@ -147,7 +153,8 @@ fn curve(canvas: &Canvas, report: Items) -> Option<()> {
         points.iter().map(move |it| (it.examples, scale * (it.score + side * it.deviation)))
     };
     let band: Vec<(f64, f64)> = line(-1.0).chain(line(1.0).rev()).collect();
-    let (x, y) = (0.0..span(band.iter().map(|it| it.0))?.end, span(band.iter().map(|it| it.1))?);
+    let (x, y) =
+        (span(band.iter().map(|it| it.0).chain([0.0]))?, span(band.iter().map(|it| it.1))?);
     let title = format!("Learning curve of {}", label(&report.name(report.get("learning_curve")?)));
     let mut chart = chart(canvas, &title, 70, x, y)?;
     axes(&mut chart, "Training examples", name)?;
@@ -176,7 +183,8 @@ fn roc(canvas: &Canvas, report: Items) -> Option<()> {
     for ((name, points), colour) in curves.into_iter().zip(COLOURS.iter().cycle()) {
         let point = |pair| {
             let [x, y] = heap.match_compound(pair, Atom::MINUS)?;
-            finite(heap, x).zip(finite(heap, y))
+            let rate = |rate| finite(heap, rate).filter(|rate| (0.0..=1.0).contains(rate));
+            rate(x).zip(rate(y))
         };
         let points: Vec<(f64, f64)> = heap.elements(points).map(point).collect::<Option<_>>()?;
         let style = colour.stroke_width(2);

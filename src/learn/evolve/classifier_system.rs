@@ -30,6 +30,8 @@ const REWARD: f64 = 1000.0;
 const PENALTY: f64 = 0.5;
 /// The genetic algorithm runs once in this many cycles.
 const BREEDING_INTERVAL: usize = 4;
+/// This many classifiers are explained, and are all that become rules when time is up.
+const STRONGEST: usize = 20;
 /// About this many positions of a new condition are not `#`.
 const SPECIFIC_POSITIONS: f64 = 3.0;
 
@@ -95,6 +97,9 @@ impl ClassifierSystem {
     ) -> Result<RuleList> {
         classifiers.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         run.explain(|| encoding.text(&classifiers));
+        if run.monitor.was_cut_short() {
+            classifiers.truncate(STRONGEST);
+        }
         let table = encoding.table;
         let mut list = RuleList::new(table, Vec::new(), None);
         for classifier in &classifiers {
@@ -266,7 +271,7 @@ impl<'a> Encoding<'a> {
         };
         format!(
             "The strongest classifiers:\n{}",
-            classifiers.iter().take(20).filter_map(line).collect::<String>()
+            classifiers.iter().take(STRONGEST).filter_map(line).collect::<String>()
         )
     }
 }

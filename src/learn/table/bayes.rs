@@ -4,7 +4,7 @@ use super::clauses::clause_from_text;
 use super::data::{MISSING, Table, majority, tidy};
 use super::information::{Case, all_cases};
 use super::predictor::{Predictor, method};
-use super::schema::{Object, Schema};
+use super::schema::{Object, Schema, UNSEEN};
 use crate::learn::evaluation::Prediction;
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::finite;
@@ -237,9 +237,8 @@ impl Predictor for NaiveBayes {
             let is_number = matches!(likelihood, Likelihood::Normal { .. });
             let scale = if is_number { std::f64::consts::TAU.sqrt() } else { 1.0 };
             let factor = brief(likelihood.log(object[attribute]).exp() / scale);
-            Vec::from_iter(
-                object[attribute].is_finite().then(|| (schema.name(attribute).to_string(), factor)),
-            )
+            let is_known = object[attribute].is_finite() && object[attribute] != f64::from(UNSEEN);
+            Vec::from_iter(is_known.then(|| (schema.name(attribute).to_string(), factor)))
         })
     }
 

@@ -146,6 +146,10 @@ impl Builder {
 
     pub fn finish(self) -> Table {
         let mut schema = self.schema.without_attributes();
+        if self.adherence == Adherence::Open && self.is_used.contains(&false) {
+            // These are not examples of the declared table.
+            (schema.unused, schema.is_class_numeric) = (Dictionary::default(), None);
+        }
         self.passed_over.symbols().iter().for_each(|name| _ = schema.unused.add(name.clone()));
         let mut columns = Vec::new();
         let mut scratch = Heap::default();

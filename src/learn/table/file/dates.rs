@@ -11,9 +11,27 @@ const MONTHS: [&str; 12] =
 
 /// Whether a text could be a date under one of the three patterns above, and no other thing.
 pub fn has_date_form(text: &str) -> bool {
-    let date = text.split([' ', 'T']).next().unwrap_or_default();
-    let lengths: Vec<usize> = date.split(['-', '/', '.']).map(str::len).collect();
-    matches!(lengths[..], [4, 1..=3, 1 | 2] | [1 | 2, 1..=3, 4])
+    if text.len() > 40 || !text.contains(|it: char| it.is_ascii_digit()) {
+        return false;
+    }
+    let is_month =
+        |part: &str| part.get(..3).is_some_and(|it| MONTHS.contains(&&*it.to_lowercase()));
+    let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
+    let is_short = |part: &str| (1..=2).contains(&part.len()) && digits(part) == part.len();
+    let parts: Vec<&str> =
+        text.split(['-', '/', '.', ' ', ',']).filter(|it| !it.is_empty()).collect();
+    let [first, second, third, ..] = parts[..] else { return false };
+    // Blanks and commas part only the dates that name their month.
+    let is_parted =
+        !text.bytes().take(first.len() + second.len() + 2).any(|it| b" ,".contains(&it));
+    if is_month(first) || is_month(second) {
+        (is_short(first) || is_short(second)) && digits(third) == 4
+            || digits(first) == 4 && is_short(third)
+    } else {
+        is_parted
+            && is_short(second)
+            && matches!((digits(first), digits(third)), (4, 1 | 2) | (1 | 2, 4))
+    }
 }
 
 /// Reads a date by a pattern of Java's `SimpleDateFormat`, as ARFF gives it. Any punctuation stands

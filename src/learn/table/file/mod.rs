@@ -23,7 +23,8 @@ use super::schema::Schema;
 use super::symbol::Symbol;
 use crate::learn::monitor::Monitor;
 use crate::learn::options::Options;
-use crate::syntax::format_number;
+use crate::platform::files;
+use crate::syntax::{Reader, Syntax, format_number};
 use crate::term::{Atom, Cell, Error, Heap, Result, Term};
 use crate::text::layout::counted;
 
@@ -68,6 +69,35 @@ pub enum Purpose<'a> {
     Training,
     /// With the schema of the table that is loaded. A column that is text there stays text.
     Test(Option<&'a Schema>),
+}
+
+/// Whether a file that the user names is for `load_table/1`. A workbook is, to be told how to save
+/// it. Prolog facts are often kept in a `.data` file too, so that depends on how it starts.
+pub fn is_table_file(path: &Path) -> bool {
+    const TABLES: &[&str] =
+        &["csv", "tsv", "arff", "xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
+    const START: usize = 1 << 16;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if !["data", "names", "test"].contains(&extension.as_str()) || !path.is_file() {
+        return TABLES.contains(&extension.as_str());
+    }
+    let bytes = files::read(path).unwrap_or_default();
+    !starts_as_prolog(&UTF_8.decode(&bytes[..bytes.len().min(START)]).0)
+}
+
+/// Whether the first term is a clause or a directive, or there is none.
+fn starts_as_prolog(text: &str) -> bool {
+    let heap = &mut Heap::default();
+    match Reader::new(text).read(heap, &Syntax::default()) {
+        None => true,
+        Some(Ok(read)) => heap.functor(read.term).is_some_and(|it| {
+            it.arity != 2 || ![",", ";", "|", ":"].iter().any(|&row| it.name == row)
+        }),
+        // A program whose first clause is faulty should get its syntax error.
+        Some(Err(_)) => {
+            text.starts_with("#!") || text.starts_with(['%', ':']) && text.contains(").")
+        }
+    }
 }
 
 impl<'a> Reading<'a> {

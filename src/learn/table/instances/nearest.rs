@@ -41,7 +41,7 @@ impl Points {
             axes.iter().map(|axis| axis[a].total_cmp(&axis[b])).find(|it| it.is_ne())
         };
         // Sorting ever longer runs, which the sort only has to merge, leaves time to check.
-        for length in [1 << 15, 1 << 17, 1 << 19, usize::MAX] {
+        for length in [1 << 13, 1 << 15, 1 << 17, 1 << 19, usize::MAX] {
             for run in numbers.chunks_mut(length) {
                 check()?;
                 run.sort_by(|a, b| compare(a, b).unwrap_or(std::cmp::Ordering::Equal));

@@ -7,7 +7,7 @@ use crate::learn::observer::Observer;
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::statistics::mean_and_deviation;
-use crate::learn::table::data::{Table, majority};
+use crate::learn::table::data::{Column, Table, majority};
 use crate::learn::table::predictor::{Predictor, method};
 use crate::learn::table::schema::{Attribute, Object, Schema, number_term};
 use crate::learn::table::symbol::Symbol;
@@ -70,16 +70,12 @@ impl Neighbours {
                 counted(table.len(), "example")
             ));
         }
+        let check = || run.monitor.check();
+        let numbers = |it: &Column| it.codes.iter().map(|&code| it.decode(code)).collect();
         let columns =
-            table.columns.iter().map(|it| it.codes.iter().map(|&code| it.decode(code)).collect());
-        let model = Neighbours::new(
-            *voting,
-            &table.schema,
-            table.classes.clone(),
-            columns.collect(),
-            &|| run.monitor.check(),
-        );
-        let model = model?;
+            table.columns.iter().map(|it| check().map(|()| numbers(it))).collect::<Result<_>>()?;
+        let model =
+            Neighbours::new(*voting, &table.schema, table.classes.clone(), columns, &check)?;
         run.observer.neighbours(&model, table);
         Ok(model)
     }
@@ -91,14 +87,12 @@ impl Neighbours {
         columns: Vec<Vec<f64>>,
         check: &dyn Fn() -> Result<()>,
     ) -> Result<Neighbours> {
-        let scale = |(attribute, column): (&Attribute, &Vec<f64>)| match attribute.is_numeric {
-            true => {
-                let (mean, deviation) = mean_and_deviation(column.iter().copied());
-                (mean, if deviation > 0.0 { DEVIATIONS * deviation } else { 1.0 })
-            }
-            false => (0.0, 1.0),
-        };
-        let scales: Vec<_> = schema.attributes.iter().zip(&columns).map(scale).collect();
+        let mut scales = vec![(0.0, 1.0); columns.len()];
+        for at in (0..columns.len()).filter(|&at| schema.attributes[at].is_numeric) {
+            check()?;
+            let (mean, deviation) = mean_and_deviation(columns[at].iter().copied());
+            scales[at] = (mean, if deviation > 0.0 { DEVIATIONS * deviation } else { 1.0 });
+        }
         // Examples that share their nominal values then lie together.
         let mut order: Vec<usize> = (0..columns.len()).collect();
         order.sort_by_key(|&at| schema.attributes[at].is_numeric);
@@ -191,13 +185,11 @@ impl Predictor for Neighbours {
             counted(self.size(), "example")
         );
         for (at, &(_, unit)) in self.scales.iter().enumerate() {
-            text += &match schema.attributes[at].is_numeric {
-                true => format!(
-                    "  {} adds its difference over {}, up to 1\n",
-                    schema.name(at),
-                    rounded(unit, 4)
-                ),
-                false => format!("  {} adds 1 if it differs\n", schema.name(at)),
+            let name = schema.name(at);
+            text += &if schema.attributes[at].is_numeric {
+                format!("  {name} adds its difference over {}, up to 1\n", rounded(unit, 4))
+            } else {
+                format!("  {name} adds 1 if it differs\n")
             };
         }
         text

@@ -122,7 +122,7 @@ fn shorten(
 ) -> f64 {
     let mut parts: Vec<FixedBitSet> = rule.conditions.iter().map(|it| it.cover(table)).collect();
     let mut least = bits(cover, parts.len());
-    while parts.len() > 1 {
+    while parts.len() > 1 && !run.monitor.is_out_of_time() {
         let without = |dropped: usize| {
             let mut rows = table.all_rows();
             (0..parts.len())
