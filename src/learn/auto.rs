@@ -92,7 +92,8 @@ impl Auto {
             let mut options = heap.expect_list(inner.options)?;
             options.extend(handed_on.iter().map(|&(name, value)| heap.compound(name, &[value])));
             inner.options = heap.list(&options);
-            inner.common.seed = choice.common.seed;
+            (inner.common.seed, inner.common.by_class) =
+                (choice.common.seed, choice.common.by_class);
             let name = written(heap, term);
             candidates.push(Candidate { name, experiment: inner.experiment(host, examples)? });
         }

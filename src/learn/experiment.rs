@@ -13,9 +13,7 @@ pub trait Experiment {
     fn strata(&self) -> Vec<u32>;
 
     /// An example as the user writes it.
-    fn example(&self, _: &mut Heap, number: usize) -> Cell {
-        Cell::count(number + 1)
-    }
+    fn example(&self, heap: &mut Heap, number: usize) -> Cell;
 
     /// What a report calls an example.
     fn label(&self, heap: &mut Heap, number: usize) -> Cell {

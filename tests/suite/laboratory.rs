@@ -233,3 +233,28 @@ fn the_new_learners_do_about_as_well_as_wekas() {
         );
     }
 }
+
+#[test]
+fn a_relation_with_a_class_argument_is_reported_by_class() {
+    let program = "
+:- modeh(1, kind(+animal, #kind)), modeb(1, milk(+animal)), modeb(1, wings(+animal)).
+milk(X) :- member(X, [cat, dog, cow, ape]).
+wings(X) :- member(X, [hen, owl, jay, emu]).
+is_a(X, K) :- ( milk(X), K = mammal ; wings(X), K = bird ; X = eel, K = fish ).
+pos(kind(X, K)) :- is_a(X, K).
+neg(kind(X, K)) :- is_a(X, Own), member(K, [mammal, bird, fish]), K \\== Own.
+side(Example, Side) :- arg(1, Example, kind(X, _)), sub_atom(X, 0, 1, _, Side).";
+    let scratch = Scratch::new().with("lab.pl", program);
+    for goal in [
+        "cross_validate(progol, 3, R), memberchk(examples(9), R), memberchk(confusion([mammal-[4, \
+         0, 0, 0], bird-[0, 4, 0, 0], fish-[0, 0, 0, 1], (?)-_]), R)",
+        "cross_validate(progol, 3, [by_class(false), group(side)], R), memberchk(class(neg, _), \
+         R), memberchk(predictions([prediction(pos(kind(cat, mammal)), pos, pos, _)|_]), R)",
+        "findall(F, (member(Xs, [[cat, hen], [dog, owl]]), findall(E, (member(X, Xs), (E = \
+         pos(kind(X, _)) ; E = neg(kind(X, _))), call(E)), F)), Fs), cross_validate(progol, _, \
+         [folds(Fs), by_class(false)], R), memberchk(examples(12), R), memberchk(fold_scores([_, \
+         _]), R)",
+    ] {
+        run(&scratch, goal);
+    }
+}

@@ -29,9 +29,9 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "cross_validate(+Learner, ?Folds, +Options, -Report)",
-        "The same, with the options examples(List), seed(N) and threads(N). folds(Lists) gives the \
-         examples of each fold, or their numbers. group(Goal) keeps in one fold the examples for \
-         which call(Goal, Example, Group) gives one group.",
+        "The same, with the options examples(List), by_class(Bool), seed(N) and threads(N). \
+         folds(Lists) gives the examples of each fold, or their numbers. group(Goal) keeps in one \
+         fold the examples for which call(Goal, Example, Group) gives one group.",
         |session, args| by_folds(session, validate, args, args[2]),
     ),
     Builtin::effect(

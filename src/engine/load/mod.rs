@@ -11,12 +11,12 @@ pub mod problem;
 use std::path::{Path, PathBuf};
 
 use crate::builtins::{Loading, Session, SourceFile, read_file};
+use crate::learn::table::file::is_table_file;
 use crate::platform::files;
 use crate::program::{Origin, Owner};
 use crate::term::{Atom, Error, Result};
 use loader::Loader;
 
-const TABLE_EXTENSIONS: [&str; 3] = ["csv", "tsv", "arff"];
 const MAX_NESTING: usize = 32;
 
 impl Session {
@@ -42,7 +42,7 @@ impl Session {
         let path = self.find_source(path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let loader = match extension.as_str() {
-            extension if TABLE_EXTENSIONS.contains(&extension) => "load_table",
+            _ if is_table_file(&path) => "load_table",
             extension if extension == "b" || files::is_folder(&path) => "load_problem",
             _ => return self.consult(&path),
         };

@@ -67,10 +67,6 @@ impl Report {
         Report { folds: vec![Fold { size, outcomes: Vec::new() }], examples: Vec::new() }
     }
 
-    pub fn new(_classes: usize, size: usize) -> Report {
-        Report::of_size(size)
-    }
-
     pub fn add(&mut self, actual: f64, mut prediction: Prediction) {
         if let Prediction::Class(class, shares) = &mut prediction
             && shares.len() > MOST_PROBABILITIES
@@ -91,6 +87,19 @@ impl Report {
         self.folds.extend(other.folds);
         self.examples.extend(other.examples);
         self
+    }
+
+    /// Adds more predictions to the one fold: those for another target.
+    pub fn extended(mut self, other: Report) -> Report {
+        self.folds[0].outcomes.extend(other.folds.into_iter().flat_map(|fold| fold.outcomes));
+        self.examples.extend(other.examples);
+        self
+    }
+
+    /// The same, where that target has a model of its own.
+    pub fn with_target(mut self, other: Report) -> Report {
+        self.folds[0].size += other.folds[0].size;
+        self.extended(other)
     }
 
     fn outcomes(&self) -> impl Iterator<Item = &Outcome> + Clone {

@@ -13,7 +13,7 @@ use crate::learn::run::Run;
 use crate::learn::table::symbol::{Dictionary, Symbol, written};
 use crate::term::{Cell, Error, Heap, Result};
 
-const OPTIONS: &[&str] = &["examples", "folds", "group", "seed", "threads"];
+const OPTIONS: &[&str] = &["examples", "folds", "group", "by_class", "seed", "threads"];
 
 /// How a learner is to be tested.
 pub struct Protocol {

@@ -155,6 +155,12 @@ impl Experiment for ColumnExperiment {
         self.rows.iter().map(|row| row.1 as u32).collect()
     }
 
+    fn example(&self, heap: &mut Heap, number: usize) -> Cell {
+        let (key, class) = &self.rows[number];
+        let atom = self.task.atom(heap, self.task.target.name, &[key[0], self.values[*class]]);
+        heap.compound("pos", &[atom])
+    }
+
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
         let (task, all, mut theories) =
             (&self.task, Vec::from_iter(0..self.rows.len()), Vec::new());
@@ -179,10 +185,7 @@ impl Experiment for ColumnExperiment {
         task.report_faults(host);
         let heap = host.heap();
         let theory = self.decision_list(heap, &theories);
-        let examples = heap.list_of(&self.rows, |heap, (key, class)| {
-            let atom = task.atom(heap, task.target.name, &[key[0], self.values[*class]]);
-            heap.compound("pos", &[atom])
-        });
+        let examples = heap.list_of(0..self.rows.len(), |heap, row| self.example(heap, row));
         host.declarations().latest = Some((theory.clone(), Record::new(host.heap(), examples)));
         Ok(Box::new(RelationalModel { theory, targets: vec![Functor::new(task.target.name, 2)] }))
     }
@@ -209,7 +212,7 @@ impl Experiment for ColumnExperiment {
                     covered.push(prover.covered(&theory, 0..theory.0.len(), &keys)?);
                     size += theory.0.len();
                 }
-                let mut report = Report::new(self.values.len(), size);
+                let mut report = Report::of_size(size);
                 for (place, &row) in split.test.iter().enumerate() {
                     report.record(
                         self.rows[row].1,

@@ -29,6 +29,16 @@ impl Experiment for RelationalExperiment {
         strata.collect()
     }
 
+    fn example(&self, heap: &mut Heap, mut number: usize) -> Cell {
+        for (task, examples) in &self.tasks {
+            if number < examples.all.len() {
+                return examples.term(heap, task, number);
+            }
+            number -= examples.all.len();
+        }
+        unreachable!("the examples are numbered as their strata are")
+    }
+
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
         let (mut theory, mut terms) = (Theory::default(), Vec::new());
         for (task, examples) in &self.tasks {
@@ -80,7 +90,7 @@ impl Experiment for RelationalExperiment {
             let mut earlier = reports.into_iter();
             reports = parts
                 .into_iter()
-                .map(|part| earlier.next().into_iter().rfold(part, |b, a| a.merge(b)))
+                .map(|part| earlier.next().into_iter().rfold(part, |b, a| a.with_target(b)))
                 .collect();
             start = range.end;
             // A later target's folds look this one up in its positives.

@@ -2,6 +2,7 @@
 //! the clause operators beneath them.
 
 mod budget;
+mod by_class;
 mod cigol;
 mod database;
 mod experiment;

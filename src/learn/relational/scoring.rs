@@ -19,7 +19,7 @@ pub(super) fn score(
         Prover::new(task, &[], host, 1).covered_as_installed(None, &examples.all)
     };
     let covered = theory.while_installed(host, &[task.target], prove)?;
-    let mut report = Report::new(2, theory.without_directives().0.0.len());
+    let mut report = Report::of_size(theory.without_directives().0.0.len());
     for number in 0..examples.all.len() {
         report.record(usize::from(number >= examples.positives), usize::from(!covered[number]));
     }
@@ -43,10 +43,13 @@ pub fn evaluate(host: &mut dyn Host, theory: &Theory, examples: Cell) -> Result<
     let (targets, mut reports) = (Examples::predicates(host.heap(), &terms)?, Vec::new());
     for target in targets {
         let (task, examples) = examples_of(host, target, &terms)?;
-        reports.push(score(host, &task, theory, &examples)?);
+        let mut report = score(host, &task, theory, &examples)?;
+        report.examples =
+            examples.to_terms(host.heap(), &task).into_iter().map(|it| (0, it)).collect();
+        reports.push(report);
         task.report_faults(host);
     }
-    let total = reports.into_iter().reduce(Report::merge).ok_or_else(|| {
+    let total = reports.into_iter().reduce(Report::extended).ok_or_else(|| {
         Error::domain("non_empty_list", examples).because("there are no examples to score on")
     })?;
     Ok(report_term(host.heap(), &total))

@@ -56,6 +56,6 @@ impl Setup {
         }
         self.request.target = self.target.map(|it| heap.expect_indicator(it)).transpose()?;
         let tasks = self.request.tasks(host)?;
-        Ok(Box::new(RelationalExperiment { method: self.method, tasks, common: self.common }))
+        Ok(RelationalExperiment { method: self.method, tasks, common: self.common }.by_class())
     }
 }

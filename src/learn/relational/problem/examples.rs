@@ -9,7 +9,7 @@ use crate::learn::host::Host;
 use crate::learn::options::random;
 use crate::learn::relational::proof::Value;
 use crate::program::Origin;
-use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
+use crate::term::{Cell, Error, Functor, Heap, Result};
 
 /// A closed world with more negatives than this, or than this many for each positive, is sampled.
 const MOST_NEGATIVES: usize = 10_000;
@@ -131,12 +131,13 @@ impl Examples {
     }
 
     pub fn to_terms(&self, heap: &mut Heap, task: &Task) -> Vec<Cell> {
-        let (pos, neg) = (Atom::from("pos"), Atom::from("neg"));
-        let term = |(number, example): (usize, &Example)| {
-            let atom = task.example_term(heap, example);
-            heap.compound(if number < self.positives { pos } else { neg }, &[atom])
-        };
-        self.all.iter().enumerate().map(term).collect()
+        (0..self.all.len()).map(|number| self.term(heap, task, number)).collect()
+    }
+
+    /// `pos(Atom)` or `neg(Atom)`.
+    pub fn term(&self, heap: &mut Heap, task: &Task, number: usize) -> Cell {
+        let atom = task.example_term(heap, &self.all[number]);
+        heap.compound(if number < self.positives { "pos" } else { "neg" }, &[atom])
     }
 
     pub fn warn_of_contradictions(&self, host: &mut dyn Host, task: &Task) {
