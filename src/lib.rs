@@ -2,6 +2,7 @@
 //!
 //! An [`Engine`] holds a program. A query gives its [`Answers`] as an iterator, and each [`Answer`]
 //! holds a [`Term`] for each variable. An [`Error`] is a value: the library never ends the process.
+//! A [`Toplevel`] gives a front end of your own the `hornbeam` program's prompt.
 //!
 //! ```
 //! let mut engine = hornbeam::Engine::new();
@@ -33,7 +34,11 @@ mod syntax;
 mod term;
 mod text;
 
+pub use builtins::{Event, Figure, Message, Place};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::api::{Answer, Answers, Engine, Error, Term};
+pub use engine::api::{Answer, Answers, Engine, Error, Term, Toplevel};
+pub use engine::{Status, Wish};
+pub use platform::files::Files;
+pub use text::layout::Table;

@@ -57,7 +57,7 @@ pub struct Flags {
     pub argv: Vec<String>,
     /// Whether informational messages are left out.
     pub is_quiet: bool,
-    /// Whether messages go to a terminal, so that progress may be shown.
+    /// Whether messages go to a terminal, so that the user can answer them.
     pub has_terminal: bool,
     pub has_colour: bool,
     /// Whether a file's errors, and any warning, make `halt/0` end with status 1.

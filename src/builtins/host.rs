@@ -35,6 +35,6 @@ impl Host for Session {
     }
 
     fn monitor(&mut self) -> Monitor {
-        Monitor::new(&self.machine.limits, self.flags.has_terminal && !self.flags.is_quiet)
+        Monitor::new(&self.machine.limits, self.progress.clone())
     }
 }

@@ -6,6 +6,7 @@ mod builtin;
 mod code;
 mod control;
 mod database;
+mod event;
 mod fd;
 mod flags;
 mod globals;
@@ -28,6 +29,7 @@ mod text;
 mod tracer;
 
 pub use builtin::{Builtin, template_functor};
+pub use event::{Event, Figure, Listener, Message, Place};
 pub use flags::MEMORY_LIMITS;
 pub use library::{FILES as LIBRARY_FILES, PACKAGES, PROTECTED_MARK};
 pub use session::Session;

@@ -1,6 +1,7 @@
 //! What the interpreters of `prelude/why.pl` and `trace.pl` need: clauses with their names and
 //! places, and proofs as outlines.
 
+use super::learning::pictures::outline_figure;
 use super::{Builtin, Session};
 use crate::learn::outline::Outline;
 use crate::machine::referenced_clause;
@@ -19,8 +20,8 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .private(),
     Builtin::effect("$print_outline(+Proof)", "", |session, args| {
-        let text = session.proof_outline(args[0])?.to_text();
-        session.streams.print(&text).map(|()| true)
+        let outline = session.proof_outline(args[0])?;
+        session.print_figure(&outline.to_text(), |_| outline_figure(&outline))
     })
     .private(),
 ];

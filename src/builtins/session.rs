@@ -8,10 +8,12 @@ use super::sources::Sources;
 use super::stream::Streams;
 use super::system::Clocks;
 use super::tracer::Tracer;
-use super::{Builtin, TOPICS, Topic};
+use super::{Builtin, Listener, TOPICS, Topic};
 use crate::compile::PredicateId;
 use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
+use crate::platform::files::{self, Files};
+use crate::platform::progress;
 use crate::program::{Definition, Native, Owner, Program};
 use crate::syntax::Syntax;
 use crate::term::{Cell, Error, Heap, Record, Result};
@@ -28,6 +30,10 @@ pub struct Session {
     pub sources: Sources,
     pub tracer: Tracer,
     pub declarations: Declarations,
+    /// The files that stand in for the disk.
+    pub files: Option<Files>,
+    pub listener: Option<Listener>,
+    pub progress: Option<progress::Display>,
     /// Every predicate that comes with the system, for the help.
     pub topics: Vec<&'static Topic>,
     pub(super) globals: Globals,
@@ -50,6 +56,9 @@ impl Session {
             sources: Sources::default(),
             tracer: Tracer::default(),
             declarations: Declarations::default(),
+            files: None,
+            listener: None,
+            progress: None,
             topics: more.iter().chain(TOPICS).collect(),
             globals,
             clocks: Clocks::default(),
@@ -80,6 +89,11 @@ impl Session {
 
     pub fn heap(&mut self) -> &mut Heap {
         &mut self.machine.heap
+    }
+
+    /// Makes this thread use the session's files. Each entry from outside starts with it.
+    pub fn enter_files(&self) -> files::Scope {
+        files::enter(self.files.clone())
     }
 
     /// Says whether `goal` has an answer, and undoes its bindings.

@@ -5,19 +5,12 @@ use console::Term;
 use super::colour::coloured;
 use super::editor::Editor;
 use crate::builtins::Session;
+use crate::engine::Wish;
 use crate::syntax::{EndFinder, Piece, pieces, wrap};
 
 pub enum Console {
     Terminal(Box<Editor>),
     Pipe,
-}
-
-/// What the user wants after an answer.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Wish {
-    Next,
-    All,
-    Stop,
 }
 
 impl Console {
@@ -54,15 +47,6 @@ impl Console {
         Some(text).filter(|text| !text.is_empty())
     }
 
-    /// An answer as it is shown: on a terminal, laid out to its width and in colour.
-    pub fn present(&self, answer: String) -> String {
-        let (Console::Terminal(_), Some((_, width))) = (self, Term::stdout().size_checked()) else {
-            return answer;
-        };
-        let answer = wrap(&answer, usize::from(width).saturating_sub(2));
-        if console::colors_enabled() { coloured(&answer, None) } else { answer }
-    }
-
     pub fn wish(&mut self, session: &mut Session) -> Wish {
         session.streams.flush();
         if let Console::Pipe = self {
@@ -85,4 +69,11 @@ impl Console {
             }
         }
     }
+}
+
+/// An answer as a terminal shows it: laid out to its width, and in colour.
+pub fn lay_out(answer: &str) -> String {
+    let Some((_, width)) = Term::stdout().size_checked() else { return answer.into() };
+    let answer = wrap(answer, usize::from(width).saturating_sub(2));
+    if console::colors_enabled() { coloured(&answer, None) } else { answer }
 }

@@ -13,9 +13,8 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Helper};
 
 use super::colour::coloured;
-use super::complete::Names;
 use crate::builtins::Session;
-use crate::syntax::{Piece, clause_end, pieces};
+use crate::engine::{Names, is_whole};
 
 const HISTORY_LENGTH: usize = 1000;
 
@@ -72,11 +71,7 @@ impl Helper for Assistant {}
 
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let mut rest = context.input();
-        while let Some(end) = clause_end(rest) {
-            rest = &rest[end..];
-        }
-        let is_whole = rest.trim() == ";" || pieces(rest).all(|(piece, _)| piece == Piece::Comment);
+        let is_whole = is_whole(context.input());
         Ok(if is_whole { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
     }
 }

@@ -2,24 +2,23 @@
 
 use std::io::{self, Read};
 use std::os::fd::AsFd;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 
 use crate::builtins::stream::GIVEN_UP;
+use crate::platform::interrupt::Interrupt;
 
 const PAUSE_MILLISECONDS: u8 = 50;
 
 pub struct Keyboard {
-    pub interrupt: Arc<AtomicBool>,
+    pub interrupt: Interrupt,
 }
 
 impl Read for Keyboard {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut input = io::stdin();
-        while !self.interrupt.load(Ordering::Relaxed) {
+        while !self.interrupt.is_raised() {
             let waited =
                 poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], PAUSE_MILLISECONDS);
             if !matches!(waited, Ok(0) | Err(Errno::EINTR)) {

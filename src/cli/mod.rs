@@ -2,21 +2,20 @@
 
 mod arguments;
 mod colour;
-mod complete;
 mod console;
 mod editor;
 #[cfg(unix)]
 mod keyboard;
+mod spinner;
 mod toplevel;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 
 use crate::builtins::Session;
-use crate::engine::{Diagnostic, new_session};
+use crate::engine::{Diagnostic, Status, new_session};
 use crate::syntax::parse_term;
-use crate::term::{Cell, Error, ErrorKind};
+use crate::term::Cell;
 use arguments::{Arguments, Reaction};
 
 const FAILED: i32 = 1;
@@ -27,12 +26,24 @@ const INTERRUPTED: i32 = 130;
 /// The run is over, with this exit status.
 struct Exit(i32);
 
+impl From<Status> for Exit {
+    fn from(status: Status) -> Exit {
+        Exit(match status {
+            Status::Ready | Status::Waiting => 0,
+            Status::Halted(status) => status,
+            Status::Interrupted => INTERRUPTED,
+            Status::Raised | Status::OutputClosed => RAISED,
+        })
+    }
+}
+
 /// Runs the `hornbeam` program on the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
     let mut session = new_session();
     session.flags.is_quiet = arguments.quiet;
     session.flags.has_terminal = std::io::stderr().is_terminal();
+    session.progress = (session.flags.has_terminal && !arguments.quiet).then(spinner::display);
     session.flags.has_colour = ::console::colors_enabled_stderr();
     session.flags.errors_fail = arguments.on_error != Reaction::Print;
     session.flags.warnings_fail = arguments.on_warning != Reaction::Print;
@@ -49,13 +60,13 @@ pub fn main() -> ExitCode {
     // Without a handler Ctrl-C ends the process, which is all that is left to do if this fails.
     let _ = ctrlc::set_handler(move || {
         // A second Ctrl-C gets out of a wait or a computation that reaches no safepoint.
-        if interrupt.swap(true, Ordering::Relaxed) {
+        if interrupt.replace(true) {
             std::process::exit(INTERRUPTED);
         }
     });
 
     let Exit(mut status) =
-        run(&mut session, &arguments).err().unwrap_or_else(|| Exit(pending_status(&session)));
+        run(&mut session, &arguments).err().unwrap_or_else(|| Exit(session.pending_status()));
     for (name, cause) in session.streams.try_flush() {
         if cause.kind() != std::io::ErrorKind::BrokenPipe {
             session.report(&Diagnostic::error(format!("could not write to {name}: {cause}")));
@@ -71,13 +82,13 @@ pub fn main() -> ExitCode {
 fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Exit> {
     for file in arguments.sources() {
         if let Err(error) = session.find_source(file) {
-            return Err(exit_for(session, &error));
+            return Err(session.report_ending(&error).into());
         }
     }
     for file in arguments.sources() {
         if let Err(error) = session.load(file) {
             if !error.is_catchable() || session.is_closed_output(&error) {
-                return Err(exit_for(session, &error));
+                return Err(session.report_ending(&error).into());
             }
             let diagnostic = session.describe(&error);
             session.report_loading(&diagnostic);
@@ -110,36 +121,9 @@ fn run_text(session: &mut Session, option: &str, text: &str) -> Result<(), Exit>
 }
 
 fn run_goal(session: &mut Session, goal: Cell) -> Result<(), Exit> {
-    session.begin_query(goal);
-    match session.once(goal) {
+    match session.run_goal(goal) {
         Ok(true) => Ok(()),
-        Ok(false) => {
-            session.report(&Diagnostic::error(format!("the goal failed: {}", session.show(goal))));
-            Err(Exit(FAILED))
-        }
-        Err(error) => Err(exit_for(session, &error)),
+        Ok(false) => Err(Exit(FAILED)),
+        Err(error) => Err(session.report_ending(&error).into()),
     }
-}
-
-/// Reports an error that ends the run.
-fn exit_for(session: &mut Session, error: &Error) -> Exit {
-    if let ErrorKind::Halt(status) = error.kind() {
-        return Exit(status.unwrap_or_else(|| pending_status(session)));
-    }
-    if !session.is_closed_output(error) {
-        let diagnostic = session.describe(error);
-        session.report(&diagnostic);
-    }
-    Exit(if session.machine.limits.interrupt.load(Ordering::Relaxed) {
-        INTERRUPTED
-    } else {
-        RAISED
-    })
-}
-
-fn pending_status(session: &Session) -> i32 {
-    let (flags, sources) = (&session.flags, &session.sources);
-    let has_failed =
-        (flags.errors_fail && sources.errors > 0) || (flags.warnings_fail && sources.warnings > 0);
-    if has_failed { FAILED } else { 0 }
 }

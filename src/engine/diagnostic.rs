@@ -7,7 +7,7 @@ use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, Severity, SourceCode,
 };
 
-use crate::builtins::Session;
+use crate::builtins::{Event, Message, Place, Session};
 use crate::syntax::SyntaxError;
 
 /// How much of a long line is shown on either side of the place, in bytes.
@@ -28,6 +28,8 @@ struct Excerpt {
     label: LabeledSpan,
     line: usize,
     column: usize,
+    /// How many characters are marked.
+    length: usize,
 }
 
 impl Diagnostic {
@@ -79,6 +81,7 @@ impl Diagnostic {
             label,
             line: text.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count(),
             column: text[line_start..start].chars().count(),
+            length: marked.chars().count(),
         });
         self
     }
@@ -101,6 +104,19 @@ impl Diagnostic {
             .render_report(&mut text, self);
         text
     }
+
+    fn to_message(&self) -> Message {
+        let label = self.excerpt.as_ref().and_then(|excerpt| excerpt.label.label());
+        let lines = [Some(self.message.as_str()), label, self.help.as_deref()];
+        let place = self.excerpt.as_ref().map(|excerpt| Place {
+            source: excerpt.source.name().into(),
+            line: excerpt.line + 1,
+            column: excerpt.column + 1,
+            length: excerpt.length,
+        });
+        let summary = printable(&lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+        Message { is_error: self.is_error(), text: self.render(false), summary, place }
+    }
 }
 
 /// The text with each control character made visible, so that it cannot steer a terminal.
@@ -113,7 +129,9 @@ fn printable(text: &str) -> String {
 impl Session {
     pub(crate) fn report(&mut self, diagnostic: &Diagnostic) {
         self.sources.warnings += usize::from(!diagnostic.is_error());
-        self.streams.report(&diagnostic.render(self.flags.has_colour));
+        if !self.tell(|| Event::Message(diagnostic.to_message())) {
+            self.streams.report(&diagnostic.render(self.flags.has_colour));
+        }
     }
 }
 

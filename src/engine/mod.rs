@@ -1,9 +1,11 @@
-//! Loading, diagnostics, help, and the crate's public face.
+//! Loading, diagnostics, help, the top level, and the crate's public face.
 
 mod answer;
 pub mod api;
+mod complete;
 mod describe;
 mod diagnostic;
+mod dialogue;
 mod directives;
 mod help;
 mod load;
@@ -12,8 +14,10 @@ mod messages;
 mod unbound;
 mod unknown;
 
-pub(crate) use answer::answer_text;
+pub(crate) use complete::Names;
 pub(crate) use diagnostic::Diagnostic;
+pub(crate) use dialogue::{Dialogue, is_whole};
+pub use dialogue::{Status, Wish};
 
 use crate::builtins::{Session, Topic};
 

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::machine::Limits;
 use crate::platform::clock::{self, Instant};
-use crate::platform::progress::Progress;
+use crate::platform::interrupt::Interrupt;
+use crate::platform::progress::{Display, Progress};
 use crate::term::{Error, ErrorKind, Heap, Result};
 
 #[derive(Clone)]
 pub struct Monitor {
-    interrupt: Arc<AtomicBool>,
+    interrupt: Interrupt,
     /// When `call_with_time_limit/2` throws.
     alarm: Option<Instant>,
     /// When the option `time_limit` ends the search.
@@ -20,13 +21,13 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub fn new(limits: &Limits, shows_progress: bool) -> Monitor {
+    pub fn new(limits: &Limits, display: Option<Display>) -> Monitor {
         Monitor {
             interrupt: limits.interrupt.clone(),
             alarm: limits.alarm,
             deadline: None,
             was_cut_short: Arc::default(),
-            progress: shows_progress.then(|| Arc::new(Progress::start())),
+            progress: display.map(|display| Arc::new(Progress::start(display))),
         }
     }
 
@@ -42,7 +43,7 @@ impl Monitor {
 
     /// An error if the user has pressed Ctrl-C, or the alarm has rung.
     pub fn check(&self) -> Result<()> {
-        if self.interrupt.load(Ordering::Relaxed) {
+        if self.interrupt.is_raised() {
             return Err(ErrorKind::Interrupt.into());
         }
         if clock::has_passed(self.alarm) {

@@ -1,10 +1,8 @@
 //! Safepoints, where the machine collects garbage and notices limits and Ctrl-C.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::Machine;
 use crate::platform::clock::{self, Instant};
+use crate::platform::interrupt::Interrupt;
 use crate::program::Program;
 use crate::term::{Cell, Error, ErrorKind, Heap, Result};
 
@@ -19,7 +17,7 @@ const STRESS_FREE_CELLS: usize = 4096;
 
 pub struct Limits {
     /// Set from any thread to stop the running goal.
-    pub interrupt: Arc<AtomicBool>,
+    pub interrupt: Interrupt,
     /// When to throw `time_limit_exceeded`.
     pub alarm: Option<Instant>,
     /// Whether to collect at every call, which shakes out faults in the collector's roots.
@@ -43,7 +41,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
-            interrupt: Arc::default(),
+            interrupt: Interrupt::default(),
             alarm: None,
             collect_always: false,
             soft_deadline: u64::MAX,
@@ -166,7 +164,7 @@ impl Machine {
 
     /// An error if the user has pressed Ctrl-C, or a time limit has passed.
     pub fn check_signals(&mut self) -> Result<()> {
-        if self.limits.interrupt.load(Ordering::Relaxed) {
+        if self.limits.interrupt.is_raised() {
             return Err(ErrorKind::Interrupt.into());
         }
         if self.limits.alarm.take_if(|alarm| *alarm <= Instant::now()).is_some() {

@@ -3,8 +3,6 @@
 //! A query starts with a barrier, which stops cut, failure and exceptions. The heap below it does
 //! not move, so the caller's cells stay valid, and closing the query undoes all that it did there.
 
-use std::sync::atomic::Ordering;
-
 use super::{Effect, Machine, Stop, link};
 use crate::compile::{Address, Code};
 use crate::program::Program;
@@ -110,12 +108,14 @@ impl Query {
     /// Nothing is left to receive its failure or its exception.
     fn clean_up(&self, driver: &mut (impl Driver + ?Sized), goal: Cell) -> Result<()> {
         let machine = driver.parts().0;
-        let was_interrupted = machine.limits.interrupt.swap(false, Ordering::Relaxed);
+        let was_interrupted = machine.limits.interrupt.replace(false);
         let deadline = std::mem::replace(&mut machine.limits.hard_deadline, self.outer_deadlines.1);
         let backtrace = std::mem::take(&mut machine.backtrace);
         let outcome = driver.perform(Effect::Cleanup(goal));
         let machine = driver.parts().0;
-        machine.limits.interrupt.fetch_or(was_interrupted, Ordering::Relaxed);
+        if was_interrupted {
+            machine.limits.interrupt.replace(true);
+        }
         (machine.limits.hard_deadline, machine.backtrace) = (deadline, backtrace);
         outcome.map(drop).or_else(|error| if error.is_catchable() { Ok(()) } else { Err(error) })
     }

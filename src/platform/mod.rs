@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod files;
+pub mod interrupt;
 pub mod progress;
 pub mod terminal;
 pub mod workers;

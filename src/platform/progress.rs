@@ -1,41 +1,40 @@
-//! One line of the terminal that says what is being done.
+//! One line that says what is being done.
 
-use std::sync::OnceLock;
-
-#[cfg(feature = "cli")]
-use indicatif::{ProgressBar, ProgressFinish};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::clock::{Duration, Instant};
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Shows a line in place of the last, or clears it.
+pub type Display = Arc<dyn Fn(Option<&str>) + Send + Sync>;
+
 /// The line is cleared when this is dropped.
 pub struct Progress {
     start: Instant,
-    #[cfg(feature = "cli")]
-    spinner: OnceLock<ProgressBar>,
+    display: Display,
+    is_shown: AtomicBool,
 }
 
 impl Progress {
-    pub fn start() -> Progress {
-        Progress {
-            start: Instant::now(),
-            #[cfg(feature = "cli")]
-            spinner: OnceLock::new(),
-        }
+    pub fn start(display: Display) -> Progress {
+        Progress { start: Instant::now(), display, is_shown: false.into() }
     }
 
-    #[cfg(not(feature = "cli"))]
-    pub fn show(&self, _: &str) {}
-
-    #[cfg(feature = "cli")]
     pub fn show(&self, text: &str) {
         if self.start.elapsed() > PATIENCE {
-            let new = || ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-            let spinner = self.spinner.get_or_init(new);
-            spinner.set_message(text.to_owned());
-            spinner.tick();
+            self.is_shown.store(true, Ordering::Relaxed);
+            (self.display)(Some(text));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if *self.is_shown.get_mut() {
+            (self.display)(None);
         }
     }
 }

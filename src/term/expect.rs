@@ -47,8 +47,9 @@ impl Heap {
     /// An integer that is not negative.
     #[inline]
     pub fn expect_count(&self, cell: Cell) -> Result<usize> {
-        usize::try_from(self.expect_int(cell)?)
-            .map_err(|_| Error::domain("not_less_than_zero", cell))
+        let count = u64::try_from(self.expect_int(cell)?);
+        let count = count.map_err(|_| Error::domain("not_less_than_zero", cell))?;
+        Ok(usize::try_from(count).unwrap_or(usize::MAX))
     }
 
     pub fn expect_number(&self, cell: Cell) -> Result<Number> {

@@ -1,5 +1,17 @@
 //! Figures and tables as text for a person to read.
 
+/// A table of a report, with each cell as it is printed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Table {
+    /// A row may lack its last cells.
+    pub rows: Vec<Vec<String>>,
+    /// Whether the first row names the columns.
+    pub has_headings: bool,
+    /// How many columns are aligned to the left. The others hold numbers.
+    pub left_columns: usize,
+}
+
 /// Lines whose columns line up: the first `left` of them to the left, the others to the right.
 pub fn aligned(rows: &[Vec<String>], left: usize) -> String {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];

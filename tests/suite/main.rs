@@ -12,6 +12,7 @@ mod dialect;
 mod engine;
 mod evolution;
 mod explaining;
+mod front_end;
 mod help;
 mod laboratory;
 mod layers;

@@ -19,7 +19,7 @@ pub mod theory;
 use std::sync::Arc;
 
 use super::{Builtin, Session};
-use crate::learn::evaluation::report_text;
+use crate::learn::evaluation::report_tables;
 use crate::learn::experiment::{self, Model};
 use crate::learn::registry::Choice;
 use crate::learn::relational::RelationalModel;
@@ -108,8 +108,8 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     if aleph::show(session, thing)? {
         return Ok(true);
     }
-    if let Some(text) = report_text(session.heap(), thing) {
-        return session.streams.print(&text).map(|()| true);
+    if let Some(report) = report_tables(session.heap(), thing) {
+        return session.print_figure(&report.to_text(), |session| session.figure(thing));
     }
     let heap = session.heap();
     if heap.match_compound::<2>(thing, Atom::NECK).is_some() {
@@ -122,7 +122,7 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
         return Err(Error::type_error("model", args[0]).because(cause));
     }
     let text = model(session, thing)?.text(session)?;
-    session.streams.print(&text).map(|()| true)
+    session.print_figure(&text, |session| session.figure(thing))
 }
 
 fn are_clauses(heap: &Heap, list: Cell) -> bool {

@@ -1,9 +1,9 @@
-//! Writing a tree, a proof or a report to a picture file, for `draw/2` in `prelude/why.pl`.
+//! Pictures of trees, proofs and reports: in files, for `draw/2` in `prelude/why.pl`, and as figures.
 
 use super::models;
 use super::theory::replace_file;
-use crate::builtins::{Builtin, Session};
-use crate::learn::evaluation::plot;
+use crate::builtins::{Builtin, Figure, Session};
+use crate::learn::evaluation::{plot, report_csv, report_tables};
 use crate::learn::outline::Outline;
 use crate::learn::table::model::TableModel;
 use crate::term::{Cell, Error, Result};
@@ -16,6 +16,35 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .private(),
 ];
+
+/// A figure's picture of more nodes would be too large to look at.
+const MOST_NODES: usize = 2500;
+
+impl Session {
+    /// A tree or a report as pictures and tables. Any other term has no figure.
+    pub fn figure(&mut self, thing: Cell) -> Option<Figure> {
+        let thing = self.heap().deref(thing);
+        if TableModel::is_named_by(self.heap(), thing) {
+            let model = models::model(self, thing).ok()?;
+            return outline_figure(&model.predictor.outline(&model.schema)?);
+        }
+        let heap = self.heap();
+        heap.require_acyclic(thing).ok()?;
+        let (report, roc) = (report_tables(heap, thing)?, heap.compound("roc", &[thing]));
+        Some(Figure {
+            pictures: [thing, roc].into_iter().filter_map(|it| plot(heap, it)).collect(),
+            tables: report.tables,
+            remark: report.remark,
+            csv: report_csv(heap, thing),
+            ..Figure::default()
+        })
+    }
+}
+
+pub fn outline_figure(outline: &Outline) -> Option<Figure> {
+    let is_worth_drawing = (2..=MOST_NODES).contains(&outline.nodes.len());
+    is_worth_drawing.then(|| Figure { pictures: vec![outline.to_svg()], ..Figure::default() })
+}
 
 fn draw_thing(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (thing, file) = (session.heap().expect_bound(args[0])?, args[1]);

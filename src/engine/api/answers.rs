@@ -45,6 +45,7 @@ impl Iterator for Answers<'_> {
     type Item = Result<Answer, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let _files = self.session.enter_files();
         let found = self.query.as_mut()?.next(self.session);
         self.session.streams.flush();
         if let Ok(true) = found {
@@ -61,6 +62,7 @@ impl Iterator for Answers<'_> {
 
 impl Drop for Answers<'_> {
     fn drop(&mut self) {
+        let _files = self.session.enter_files();
         self.close();
         self.session.streams.flush();
         self.session.machine.limits.alarm = None;

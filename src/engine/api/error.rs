@@ -1,7 +1,5 @@
 //! Errors as values that outlive the engine's heap.
 
-use std::sync::atomic::Ordering;
-
 use super::Term;
 use crate::builtins::Session;
 use crate::term::{self, ErrorKind};
@@ -62,7 +60,7 @@ impl Error {
                 message: session.describe(error).render(false),
             },
             (_, None) => {
-                session.machine.limits.interrupt.store(false, Ordering::Relaxed);
+                session.machine.limits.interrupt.replace(false);
                 Error::Interrupted
             }
         }

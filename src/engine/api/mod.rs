@@ -3,17 +3,20 @@
 mod answers;
 mod error;
 mod term;
+mod toplevel;
 
 pub use answers::{Answer, Answers};
 pub use error::Error;
 pub use term::Term;
+pub use toplevel::Toplevel;
 
 use std::io::{BufRead, Write};
 use std::path::Path;
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
 use super::{Diagnostic, new_session};
-use crate::builtins::{MEMORY_LIMITS, Session};
+use crate::builtins::{Event, Listener, MEMORY_LIMITS, Session};
+use crate::platform::files::Files;
 use crate::syntax::parse_term;
 
 /// A Prolog system: a program, and a machine that runs it.
@@ -145,6 +148,20 @@ impl Engine {
         self.session.streams.redirect_input(Box::new(input));
     }
 
+    /// Makes the engine and its program read and write `files`, and leave the disk alone.
+    pub fn set_files(&mut self, files: Files) {
+        self.session.files = Some(files);
+    }
+
+    /// Gives each [`Event`] to `listener`, in place of printing it. Progress may come from any
+    /// thread, and the others come in order with what is printed.
+    pub fn set_listener(&mut self, listener: impl Fn(Event) + Send + Sync + 'static) {
+        let listener: Listener = Arc::new(listener);
+        self.session.listener = Some(listener.clone());
+        let display = move |text: Option<&str>| listener(Event::Progress(text.map(String::from)));
+        self.session.progress = Some(Arc::new(display));
+    }
+
     /// Limits the heap, the stacks and the results of `findall/3` together. The default is 1 GiB,
     /// and a limit outside 1 MiB to 16 GiB is taken as the nearer of the two.
     pub fn set_memory_limit(&mut self, bytes: usize) {
@@ -163,7 +180,22 @@ impl Engine {
     /// ```
     pub fn interrupter(&self) -> impl Fn() + Send + Sync + use<> {
         let interrupt = self.session.machine.limits.interrupt.clone();
-        move || interrupt.store(true, Ordering::Relaxed)
+        move || _ = interrupt.replace(true)
+    }
+
+    /// Has a running goal or learner call `poll` thousands of times a second, and stop as if it
+    /// were interrupted when that says `true`. It serves where there is no other thread.
+    ///
+    /// ```
+    /// let mut engine = hornbeam::Engine::new();
+    /// let start = std::time::Instant::now();
+    /// engine.set_interrupt_poll(move || start.elapsed().as_millis() > 10);
+    /// let outcome = engine.query("repeat, fail")?.next();
+    /// assert!(matches!(outcome, Some(Err(hornbeam::Error::Interrupted))));
+    /// # Ok::<(), hornbeam::Error>(())
+    /// ```
+    pub fn set_interrupt_poll(&mut self, poll: impl Fn() -> bool + Send + Sync + 'static) {
+        self.session.machine.limits.interrupt.poll = Some(Arc::new(poll));
     }
 
     fn loading(
@@ -171,7 +203,7 @@ impl Engine {
         load: impl FnOnce(&mut Session) -> crate::term::Result<()>,
     ) -> Result<(), Error> {
         let session = &mut self.session;
-        let mark = session.heap().mark();
+        let (_files, mark) = (session.enter_files(), session.heap().mark());
         session.machine.backtrace.clear();
         session.sources.kept_errors = Some(Vec::new());
         let outcome = load(session).map_err(|error| Error::new(session, &error));

@@ -95,7 +95,7 @@ impl Session {
             && before.and_then(meaning) != meaning(exporter)
         {
             let advice = format!("write {old}:Goal for the other");
-self.warn(&format!("{functor} from {new} takes the place of {old}'s: {advice}"));
+            self.warn(&format!("{functor} from {new} takes the place of {old}'s: {advice}"));
         }
         self.program.import(importer, exporter, functor);
     }

@@ -19,5 +19,5 @@ pub use folds::{Plan, Split, stratified_order};
 pub use plot::plot;
 pub use prediction::{NO_ANSWER, Prediction};
 pub use report::{Report, precision_recall_f};
-pub use text::report_text;
+pub use text::report_tables;
 pub use validation::{Protocol, validate};

@@ -4,7 +4,7 @@ use super::comparison::SIGNIFICANCE;
 use super::items::{Contender, Items, Kind};
 use super::report::FIGURES;
 use crate::term::{Cell, Heap};
-use crate::text::layout::{aligned, brief, percent, rounded};
+use crate::text::layout::{Table, aligned, brief, percent, rounded};
 
 /// With more classes, only the largest classes and the commonest confusions are printed.
 const MOST_CLASSES: usize = 40;
@@ -12,17 +12,34 @@ const SUMMARY_ROWS: usize = 10;
 
 type Rows = Vec<Vec<String>>;
 
-/// A report as aligned tables, or `None` if the term is not a report.
-pub fn report_text(heap: &Heap, list: Cell) -> Option<String> {
-    let report = Items { heap, list };
-    match report.kind()? {
-        Kind::Classification => {
-            Some([summary(report), classes(report)?, confusion(report)?].join("\n"))
-        }
-        Kind::Regression => Some(summary(report)),
-        Kind::Comparison => comparison(report),
-        Kind::Curve => curve(report),
+pub struct ReportTables {
+    pub tables: Vec<Table>,
+    /// What is said under them.
+    pub remark: String,
+}
+
+impl ReportTables {
+    pub fn to_text(&self) -> String {
+        let tables = self.tables.iter().map(|table| aligned(&table.rows, table.left_columns));
+        let remark = (!self.remark.is_empty()).then(|| self.remark.clone());
+        tables.chain(remark).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// `None` if the term is not a report.
+pub fn report_tables(heap: &Heap, list: Cell) -> Option<ReportTables> {
+    let report = Items { heap, list };
+    let tables = match report.kind()? {
+        Kind::Classification => vec![summary(report), classes(report)?, confusion(report)?],
+        Kind::Regression => vec![summary(report)],
+        Kind::Comparison => return comparison(report),
+        Kind::Curve => vec![curve(report)?],
+    };
+    Some(ReportTables { tables, remark: String::new() })
+}
+
+fn headed(rows: Rows, left_columns: usize) -> Table {
+    Table { rows, has_headings: true, left_columns }
 }
 
 fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
@@ -57,11 +74,12 @@ fn figures(report: Items) -> Vec<[String; 2]> {
     figures
 }
 
-fn summary(report: Items) -> String {
-    aligned(&figures(report).into_iter().map(Vec::from).collect::<Rows>(), 2)
+fn summary(report: Items) -> Table {
+    let rows = figures(report).into_iter().map(Vec::from).collect();
+    Table { rows, has_headings: false, left_columns: 2 }
 }
 
-fn classes(report: Items) -> Option<String> {
+fn classes(report: Items) -> Option<Table> {
     let line = |label: String, items: Items| {
         let figures = FIGURES.iter().map(|key| items.number(key).map(percent));
         let examples = items.number("examples").map(|count| count.to_string());
@@ -82,16 +100,16 @@ fn classes(report: Items) -> Option<String> {
         rows.push(vec![format!("({} smaller classes)", count - classes.len())]);
     }
     rows.push(line("Overall".to_string(), report)?);
-    Some(aligned(&rows, 1))
+    Some(headed(rows, 1))
 }
 
-fn confusion(report: Items) -> Option<String> {
+fn confusion(report: Items) -> Option<Table> {
     let Some(matrix) = report.matrix().filter(|matrix| matrix.len() <= MOST_CLASSES) else {
         let mut rows = vec![row(["Actual", "Most often taken for", "Examples"])];
         for (actual, predicted, count) in report.confusions()?.into_iter().take(SUMMARY_ROWS) {
             rows.push(vec![report.name(actual), report.name(predicted), count.to_string()]);
         }
-        return Some(aligned(&rows, 2));
+        return Some(headed(rows, 2));
     };
     let names: Vec<String> = matrix.iter().map(|&(class, _)| report.name(class)).collect();
     // Long names would make the matrix too wide for a terminal, so its columns get numbers.
@@ -102,10 +120,10 @@ fn confusion(report: Items) -> Option<String> {
         let label = if numbered { format!("{number:>2} {name}") } else { name };
         rows.push([label].into_iter().chain(counts.iter().map(f64::to_string)).collect());
     }
-    Some(aligned(&rows, 1))
+    Some(headed(rows, 1))
 }
 
-fn comparison(report: Items) -> Option<String> {
+fn comparison(report: Items) -> Option<ReportTables> {
     let contenders = report.contenders()?;
     let best = &contenders[0];
     let headings = figures(best.report).into_iter().map(|[heading, _]| heading);
@@ -126,14 +144,15 @@ fn comparison(report: Items) -> Option<String> {
         format!("  {name} beats {}\n", beats.iter().map(beaten).collect::<Vec<_>>().join(", "))
     };
     let wins: String = contenders.iter().filter(|it| !it.beats.is_empty()).map(wins).collect();
-    Some(if wins.is_empty() {
-        format!("{}\nNo difference is significant {test}.\n", aligned(&rows, 1))
+    let remark = if wins.is_empty() {
+        format!("No difference is significant {test}.\n")
     } else {
-        format!("{}\n* marks what is worse than the best {test}.\n{wins}", aligned(&rows, 1))
-    })
+        format!("* marks what is worse than the best {test}.\n{wins}")
+    };
+    Some(ReportTables { tables: vec![headed(rows, 1)], remark })
 }
 
-fn curve(report: Items) -> Option<String> {
+fn curve(report: Items) -> Option<Table> {
     let measure = report.measure()?;
     let [heading, _] = figure(&measure, 0.0);
     let mut rows = vec![row(["Share", "Examples", &heading, "Deviation"])];
@@ -143,5 +162,5 @@ fn curve(report: Items) -> Option<String> {
         let share = format!("{:.0}%", 100.0 * point.share);
         rows.push(vec![share, point.examples.to_string(), score, deviation]);
     }
-    Some(aligned(&rows, 0))
+    Some(headed(rows, 0))
 }

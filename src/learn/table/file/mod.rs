@@ -78,7 +78,7 @@ pub fn is_table_file(path: &Path) -> bool {
         &["csv", "tsv", "arff", "xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
     const START: usize = 1 << 16;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if !["data", "names", "test"].contains(&extension.as_str()) || !path.is_file() {
+    if !["data", "names", "test"].contains(&extension.as_str()) || !files::is_file(path) {
         return TABLES.contains(&extension.as_str());
     }
     let bytes = files::read(path).unwrap_or_default();

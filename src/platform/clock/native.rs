@@ -1,29 +1,9 @@
-//! Telling the time.
+//! The clocks of an operating system.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread;
-use std::time::UNIX_EPOCH;
-pub use std::time::{Duration, Instant, SystemTime};
-
-/// The moment some seconds from now. `None` if it is too far off to matter.
-pub fn after(seconds: f64) -> Option<Instant> {
-    Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
-}
-
-pub fn has_passed(moment: Option<Instant>) -> bool {
-    moment.is_some_and(|moment| moment <= Instant::now())
-}
-
-/// The time since 1970 began.
-pub fn since_epoch() -> Duration {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
-}
-
-/// How many seconds the local time is behind UTC, at so many seconds since 1970 began.
-pub fn local_offset(stamp: i64) -> i32 {
-    let moment = chrono::DateTime::from_timestamp(stamp, 0).unwrap_or_default();
-    moment.with_timezone(&chrono::Local).offset().utc_minus_local()
-}
+use std::time::Duration;
+pub use std::time::{Instant, SystemTime};
 
 /// The processor time that the process has used.
 pub fn cpu_time() -> Duration {

@@ -1,20 +1,11 @@
-//! Files.
+//! Files on the disk.
 
-pub use std::fs::File;
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-
-use super::clock::SystemTime;
-
 /// As many symbolic links as Linux follows.
 const MOST_LINKS: usize = 40;
-
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    fs::read(path)
-}
 
 /// Replaces a regular file whole or not at all, through any symbolic links. A FIFO, a device or an
 /// open descriptor such as `/dev/stdout` cannot be replaced, and is written to directly.
@@ -28,9 +19,19 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // Renaming over a read-only file would succeed.
         OpenOptions::new().write(true).open(&target)?;
     }
-    let mut file = AtomicWriteFile::open(target)?;
+    replace(&target, bytes)
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+#[cfg(target_family = "wasm")]
+fn replace(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 fn is_descriptor(path: &Path) -> bool {
@@ -47,31 +48,6 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         path = path.with_file_name(fs::read_link(&path)?);
     }
     Err(io::Error::other("too many levels of symbolic links"))
-}
-
-pub fn exists(path: &Path) -> bool {
-    path.exists()
-}
-
-pub fn is_file(path: &Path) -> bool {
-    path.is_file()
-}
-
-pub fn is_folder(path: &Path) -> bool {
-    path.is_dir()
-}
-
-/// The one name that a file has, however it was reached.
-pub fn canonical(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok()
-}
-
-pub fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
-}
-
-pub fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
 }
 
 /// Opens a file to `read`, `write` or `append`, and says whether it is a regular one.

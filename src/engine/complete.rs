@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::builtins::Session;
 use crate::learn::registry::LEARNERS;
+use crate::platform::files;
 use crate::program::Owner;
 use crate::syntax::{Piece, pieces};
 
@@ -38,7 +39,7 @@ impl Names {
             Some((Piece::OpenQuote, span)) => {
                 let quote = &text[span.start..=span.start];
                 let closed = |path: String| if path.ends_with('/') { path } else { path + quote };
-                return (span.start + 1, files(&text[span.start + 1..]).map(closed).collect());
+                return (span.start + 1, paths(&text[span.start + 1..]).map(closed).collect());
             }
             Some((Piece::Name, span)) if span.end == text.len() => span.start,
             Some((Piece::Variable | Piece::Number, span)) if span.end == text.len() => {
@@ -55,7 +56,7 @@ impl Names {
                     && (first.is_list || first.commas == 0 && !first.name.is_empty())
                     && lists.iter().all(|inner| inner.is_list) =>
             {
-                return (start, files(word).map(as_atom).collect());
+                return (start, paths(word).map(as_atom).collect());
             }
             [.., call] if TAKE_LEARNERS.contains(&call.name) && call.commas == 0 => {
                 learner_names().collect()
@@ -99,14 +100,14 @@ fn enclosing(text: &str) -> Vec<Enclosing<'_>> {
 }
 
 /// The paths that start with `prefix`, sorted. A folder ends in a slash.
-fn files(prefix: &str) -> impl Iterator<Item = String> {
+fn paths(prefix: &str) -> impl Iterator<Item = String> {
     let (folder, start) = prefix.split_at(prefix.rfind('/').map_or(0, |slash| slash + 1));
-    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let paths = entries.filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
+    let place = Path::new(".").join(folder);
+    let paths = files::entries(&place).into_iter().filter_map(|name| {
+        let name = name.into_string().ok()?;
         let is_hidden = name.starts_with('.') && start.is_empty();
         let is_awkward = name.contains(|c: char| c.is_control() || "'\"\\".contains(c));
-        let slash = if entry.path().is_dir() { "/" } else { "" };
+        let slash = if files::is_folder(&place.join(&name)) { "/" } else { "" };
         (name.starts_with(start) && !is_hidden && !is_awkward)
             .then(|| format!("{folder}{name}{slash}"))
     });

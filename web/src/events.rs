@@ -1,0 +1,35 @@
+//! The engine's events, in the shapes of `page/engine/protocol.ts`.
+
+use hornbeam::{Event, Figure, Message, Place, Table};
+use serde_json::{Value, json};
+
+use crate::{print, progress, tell};
+
+pub fn pass_on(event: Event) {
+    match event {
+        Event::Answer(text) => print("answer", &text),
+        Event::Message(it) => tell(&message(it).to_string()),
+        Event::Figure(it) => tell(&figure(it).to_string()),
+        Event::Progress(text) => progress(text),
+        _ => {}
+    }
+}
+
+fn message(Message { is_error, text, summary, place, .. }: Message) -> Value {
+    let place = place.map(|Place { source, line, column, length, .. }| {
+        json!({ "source": source, "line": line, "column": column, "length": length })
+    });
+    json!({ "kind": if is_error { "error" } else { "warning" }, "text": text, "summary": summary, "place": place })
+}
+
+fn figure(Figure { text, pictures, tables, remark, csv, .. }: Figure) -> Value {
+    let table = |Table { rows, has_headings, left_columns, .. }| json!({ "rows": rows, "hasHeadings": has_headings, "leftColumns": left_columns });
+    json!({
+        "kind": "figure",
+        "text": text,
+        "pictures": pictures,
+        "tables": tables.into_iter().map(table).collect::<Value>(),
+        "remark": remark,
+        "csv": csv.as_deref().map(String::from_utf8_lossy),
+    })
+}

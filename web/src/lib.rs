@@ -1,0 +1,129 @@
+//! Hornbeam's top level for JavaScript. `page/engine/host.ts` is the other side of the imports.
+
+#![forbid(unsafe_code)]
+
+mod events;
+mod files;
+
+use std::io::{self, Cursor, Write};
+use std::sync::Arc;
+
+use hornbeam::{Engine, Status, Toplevel, Wish};
+use wasm_bindgen::prelude::*;
+
+use files::SharedFiles;
+
+/// The stacks double as they grow, and all must fit in the 4 GB that WebAssembly can address.
+const MEMORY_LIMIT: usize = 512 << 20;
+
+#[wasm_bindgen(js_namespace = host)]
+extern "C" {
+    fn print(stream: &str, text: &str);
+    fn tell(event_json: &str);
+    fn progress(text: Option<String>);
+    #[wasm_bindgen(js_name = fileChanged)]
+    fn file_changed(name: &str, bytes: Option<Vec<u8>>);
+    #[wasm_bindgen(js_name = wantsFiles)]
+    fn wants_files() -> bool;
+    #[wasm_bindgen(js_name = isPollDue)]
+    fn is_poll_due() -> bool;
+    #[wasm_bindgen(js_name = shouldStop)]
+    fn should_stop() -> bool;
+    fn panicked(message: &str);
+}
+
+/// One of the streams that the page shows.
+struct Printer(&'static str);
+
+impl Write for Printer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        print(self.0, &String::from_utf8_lossy(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[wasm_bindgen]
+pub struct Prolog {
+    toplevel: Toplevel,
+    files: Arc<SharedFiles>,
+}
+
+#[wasm_bindgen]
+impl Prolog {
+    #[wasm_bindgen(constructor)]
+    pub fn new(room_for_files: usize) -> Prolog {
+        std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
+        let (mut engine, files) = (Engine::new(), Arc::new(SharedFiles::new(room_for_files)));
+        engine.set_memory_limit(MEMORY_LIMIT);
+        engine.set_output(Printer("output"));
+        engine.set_error_output(Printer("note"));
+        engine.set_listener(events::pass_on);
+        engine.set_files(files.all.clone());
+        let polled = files.clone();
+        engine.set_interrupt_poll(move || {
+            if !is_poll_due() {
+                return false;
+            }
+            // The page may have to end this worker, and what has been written should outlive it.
+            if wants_files() {
+                polled.send_changes();
+            }
+            should_stop()
+        });
+        Prolog { toplevel: Toplevel::new(engine), files }
+    }
+
+    /// Writes a file, or deletes it if there are no bytes.
+    #[wasm_bindgen(js_name = setFile)]
+    pub fn set_file(&mut self, name: &str, bytes: Option<Vec<u8>>) -> Result<(), JsError> {
+        Ok(self.files.receive(name, bytes.as_deref())?)
+    }
+
+    /// Sets what `read/1` takes, and the width of answers.
+    pub fn prepare(&mut self, input: String, columns: usize) {
+        self.toplevel.engine().set_input(Cursor::new(input));
+        self.toplevel.set_width(columns);
+    }
+
+    pub fn load(&mut self, name: &str) -> String {
+        self.run(|toplevel| toplevel.load(name))
+    }
+
+    pub fn ask(&mut self, query: &str) -> String {
+        self.run(|toplevel| toplevel.ask(query))
+    }
+
+    pub fn reply(&mut self, wish: &str) -> String {
+        self.run(|toplevel| {
+            toplevel.reply(match wish {
+                "next" => Wish::Next,
+                "all" => Wish::All,
+                _ => Wish::Stop,
+            })
+        })
+    }
+
+    /// The word that `text` ends in, and then what may take its place.
+    pub fn complete(&self, text: &str) -> Vec<String> {
+        let (start, mut words) = self.toplevel.complete(text);
+        words.insert(0, text[start..].into());
+        words
+    }
+
+    fn run(&mut self, act: impl FnOnce(&mut Toplevel) -> Status) -> String {
+        let status = act(&mut self.toplevel);
+        self.files.send_changes();
+        let name = match status {
+            Status::Ready => "ready",
+            Status::Waiting => "waiting",
+            Status::Interrupted => "interrupted",
+            Status::Halted(_) => "halted",
+            _ => "raised",
+        };
+        name.into()
+    }
+}
