@@ -81,7 +81,7 @@ fn a_poll_stops_goals_and_learners_and_keeps_the_database() {
     assert_eq!(screen.take(), "true.\n");
     let polls = AtomicUsize::new(1);
     toplevel.engine().set_interrupt_poll(move || polls.fetch_add(1, Ordering::Relaxed) == 500);
-    assert_eq!(toplevel.ask("learn(random_forest([trees(10000)]), _)"), Status::Interrupted);
+    assert_eq!(toplevel.ask("learn(forest([trees(10000)]), _)"), Status::Interrupted);
 }
 
 #[test]

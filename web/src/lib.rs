@@ -8,7 +8,7 @@ mod files;
 use std::io::{self, Cursor, Write};
 use std::sync::Arc;
 
-use hornbeam::{Engine, Status, Toplevel, Wish};
+use hornbeam::{Engine, Error, Status, Toplevel, Wish};
 use wasm_bindgen::prelude::*;
 
 use files::SharedFiles;
@@ -79,8 +79,10 @@ impl Prolog {
 
     /// Writes a file, or deletes it if there are no bytes.
     #[wasm_bindgen(js_name = setFile)]
-    pub fn set_file(&mut self, name: &str, bytes: Option<Vec<u8>>) -> Result<(), JsError> {
-        Ok(self.files.receive(name, bytes.as_deref())?)
+    pub fn set_file(&mut self, name: &str, bytes: Option<Vec<u8>>) {
+        if let Err(cause) = self.files.receive(name, bytes.as_deref()) {
+            print("note", &format!("Warning: the program cannot see {name}: {cause}\n"));
+        }
     }
 
     /// Sets what `read/1` takes, and the width of answers.
@@ -91,6 +93,18 @@ impl Prolog {
 
     pub fn load(&mut self, name: &str) -> String {
         self.run(|toplevel| toplevel.load(name))
+    }
+
+    /// Loads again the Prolog files that have changed.
+    pub fn make(&mut self) -> String {
+        self.run(|toplevel| match toplevel.engine().query("make").map(|mut it| it.next()) {
+            Ok(Some(Err(Error::Interrupted))) => Status::Interrupted,
+            Ok(Some(Err(error))) | Err(error) => {
+                print("note", &format!("{error}\n"));
+                Status::Raised
+            }
+            Ok(_) => Status::Ready,
+        })
     }
 
     pub fn ask(&mut self, query: &str) -> String {

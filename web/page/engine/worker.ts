@@ -1,0 +1,53 @@
+// The worker: it holds the engine, and takes the page's requests in turn.
+
+import initialise, { Prolog } from "../../target/glue/hornbeam_web.js";
+import { unpack } from "../packing.ts";
+import { Host } from "./host.ts";
+import { type Command, type Report, type Request, ROOM_FOR_FILES, type Status } from "./protocol.ts";
+import { isRaised } from "./signal.ts";
+
+const send = (report: Report): void => postMessage(report);
+const host = new Host(send);
+Object.assign(globalThis, { host });
+
+let prolog: Prolog;
+let hearsStop = false;
+
+function run(command: Command): string {
+  if (command.verb === "reply") return prolog.reply(command.wish);
+  if (command.verb === "make") return prolog.make();
+  prolog.prepare(command.setting.input, command.setting.columns);
+  return prolog[command.verb](command.text);
+}
+
+async function serve(request: Request): Promise<void> {
+  switch (request.kind) {
+    case "start":
+      await initialise({ module_or_path: await unpack(request.packedEngine) });
+      prolog = new Prolog(ROOM_FOR_FILES);
+      hearsStop = !isRaised(request.signal);
+      return send({ kind: "started", hearsStop });
+    case "file":
+      return prolog.setFile(request.name, request.bytes);
+    case "complete":
+      return send({ kind: "completions", words: prolog.complete(request.text) });
+    case "run": {
+      host.begin(hearsStop ? request.signal : undefined);
+      const status = run(request.command) as Status;
+      host.end();
+      return send({ kind: "done", status });
+    }
+  }
+}
+
+function crash(error: unknown): void {
+  host.end();
+  // Memory that cannot be had ends in a trap, with no panic before it.
+  const isOutOfMemory = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
+  send({ kind: "crashed", cause: host.panic ?? (isOutOfMemory ? "it ran out of memory" : String(error)) });
+}
+
+let served = Promise.resolve();
+addEventListener("message", ({ data }: MessageEvent<Request>) => {
+  served = served.then(() => serve(data)).catch(crash);
+});
