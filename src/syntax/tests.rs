@@ -111,7 +111,7 @@ fn errors_name_the_cause_and_the_mend() {
     let mistakes = [
         "p(X) :q(X), r(X).",
         "p(X) :not ( q(X)), !.",
-        "p(X) :- % the first\ncase of two.\nq(X).\nok.",
+        "p(X) :- % the first\nof the two cases.\nq(X).\nok.",
         "p(X) :- q(X), % no other\nexample\nX \\== a.",
         "p([a, …]).",
         "p(‘a’).",
