@@ -78,6 +78,12 @@ impl Allocator<'_> {
                     self.emit((to != from).then(|| Instr::Move(Pairs::one(to, from))));
                 }
                 Op::Call { callee, ref args, is_last: false } => {
+                    // Outputs are saved as they are made.
+                    for &arg in args {
+                        if let Argument::Output(value) = arg {
+                            self.state.saved.set(value, node.live[value]);
+                        }
+                    }
                     let live = self.save(&node.live)?;
                     self.pass(args);
                     self.emit([match callee {
@@ -219,19 +225,23 @@ impl Allocator<'_> {
 
     /// Brings the arguments of a call into the first registers.
     fn pass(&mut self, args: &[Argument]) {
-        let (mut moves, mut loads, mut constants) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut moves, mut loads, mut puts) = (Vec::new(), Vec::new(), Vec::new());
         for (reg, arg) in (0..).zip(args) {
             match *arg {
-                Argument::Constant(constant) => {
-                    constants.push(Instr::PutConstant { reg, constant })
+                Argument::Constant(constant) => puts.push(Instr::PutConstant { reg, constant }),
+                Argument::Output(value) if self.state.saved[value] => {
+                    puts.push(Instr::PutSavedVariable { reg, slot: self.slot(value) })
                 }
+                Argument::Output(_) => puts.push(Instr::PutVariable { reg }),
                 Argument::Virtual(value) => match self.register(value) {
                     Some(from) => moves.extend((from != reg).then_some((reg, from))),
                     None => loads.push(Instr::Load(Pairs::one(reg, self.slot(value)))),
                 },
             }
         }
-        self.emit(sequence_moves(moves).into_iter().chain(loads).chain(constants));
+        // The loop expects a call to follow its saved variables.
+        puts.sort_by_key(|put| matches!(put, Instr::PutSavedVariable { .. }));
+        self.emit(sequence_moves(moves).into_iter().chain(loads).chain(puts));
     }
 
     /// The register of a value, after loading it from the frame if need be.

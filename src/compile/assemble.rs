@@ -96,6 +96,6 @@ impl Addresses {
     }
 
     pub fn entry(&self, labels: [Label; 8]) -> Entry {
-        Entry(labels.map(|label| self.of(label)))
+        Entry::new(labels.map(|label| self.of(label)))
     }
 }

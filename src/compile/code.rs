@@ -9,10 +9,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Address, Instr, Reg};
-use crate::term::{Cell, Record};
+use crate::term::{Cell, Record, Tag};
 
 pub struct Code {
+    /// Padded to a power of two, so that the loop can mask an address in place of checking it.
     pub instrs: Vec<Instr>,
+    end: Address,
     pub records: Slab<Record>,
     pub switches: Slab<Switch>,
     pub wake_points: FxHashMap<Address, WakePoint>,
@@ -44,8 +46,17 @@ impl Code {
     pub const RESUME: Address = 9;
     pub const NEW_ANSWER: Address = 11;
 
-    pub fn end(&self) -> Address {
-        self.instrs.len() as Address
+    /// Adds one instruction, and gives its address.
+    pub fn push(&mut self, instr: Instr) -> Address {
+        let address = self.extend(1);
+        self.instrs[address as usize] = instr;
+        address
+    }
+
+    fn extend(&mut self, length: Address) -> Address {
+        self.end += length;
+        self.instrs.resize((self.end as usize).next_power_of_two(), Instr::Fail);
+        self.end - length
     }
 
     /// The frame slots that are needed when control comes back to `continuation`.
@@ -61,8 +72,7 @@ impl Code {
     /// Finds room for `length` instructions, and gives its start.
     pub(super) fn claim(&mut self, length: Address) -> Address {
         let Some(&(room, start)) = self.gaps.range((length, 0)..).next() else {
-            self.instrs.resize((self.end() + length) as usize, Instr::Fail);
-            return self.end() - length;
+            return self.extend(length);
         };
         self.gaps.remove(&(room, start));
         self.gaps.extend((room > length).then_some((room - length, start + length)));
@@ -92,14 +102,12 @@ impl Default for Code {
         let live = |slots| Instr::Live { slots, is_else: false };
         let alternatives = [Fail, Fail, Cleanup, Redo, Exhausted, Complete];
         let continuations = [live(0), Solved, live(0b111), Resume, live(0b11), NewAnswer];
-        let (records, switches, wake_points, gaps) = Default::default();
-        Code {
-            instrs: [alternatives, continuations].concat(),
-            records,
-            switches,
-            wake_points,
-            gaps,
+        let (instrs, end, records, switches, wake_points, gaps) = Default::default();
+        let mut code = Code { instrs, end, records, switches, wake_points, gaps };
+        for instr in alternatives.into_iter().chain(continuations) {
+            code.push(instr);
         }
+        code
     }
 }
 
@@ -137,16 +145,32 @@ impl<T> std::ops::Index<u32> for Slab<T> {
 
 /// Where a call of a predicate goes, by the tag of its first argument.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub struct Entry(pub [Address; 8]);
+pub struct Entry([Address; 8]);
 
 impl Entry {
+    /// No term is a header, so its place has the one target of all calls, if there is one.
+    const ANY: usize = Tag::Header as usize;
+
     pub fn always(address: Address) -> Entry {
         Entry([address; 8])
     }
 
+    pub(super) fn new(mut targets: [Address; 8]) -> Entry {
+        if targets.iter().any(|&target| target != targets[0]) {
+            targets[Entry::ANY] = Address::MAX;
+        }
+        Entry(targets)
+    }
+
+    /// The target, if the first argument makes no difference.
     #[inline(always)]
-    pub fn target(&self, first: Cell) -> Address {
-        self.0[first.tag() as usize]
+    pub fn only_target(&self) -> Option<Address> {
+        Some(self.0[Entry::ANY]).filter(|&target| target != Address::MAX)
+    }
+
+    #[inline(always)]
+    pub fn target(&self, first: Tag) -> Address {
+        self.0[first as usize]
     }
 }
 

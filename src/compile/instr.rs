@@ -40,6 +40,8 @@ pub enum Instr {
     // Loading a register with a term.
     /// A new variable.
     PutVariable { reg: Reg },
+    /// A new variable that is also saved in a slot: the usual way to pass an output.
+    PutSavedVariable { reg: Reg, slot: u8 },
     /// An atom or a small integer.
     PutConstant { reg: Reg, constant: Cell },
     /// A new structure, whose operands follow.

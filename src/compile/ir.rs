@@ -81,6 +81,8 @@ pub enum Callee {
 pub enum Argument {
     Virtual(Virtual),
     Constant(Cell),
+    /// A new variable, which the call assigns to this virtual register.
+    Output(Virtual),
 }
 
 /// Runs `condition` and `first`, and on failure `second`.

@@ -42,7 +42,7 @@ pub fn list_code(
         ("integer", Tag::Int),
         ("boxed", Tag::Boxed),
     ];
-    let cases = tags.map(|(name, tag)| format!("{name}: {}", listing.label(entry.0[tag as usize])));
+    let cases = tags.map(|(name, tag)| format!("{name}: {}", listing.label(entry.target(tag))));
     let mut text = format!("switches on X0 to {}\n", cases.join(", "));
     for address in addresses {
         let instr = listing.instr(code.instrs[address as usize], &register);
@@ -156,6 +156,7 @@ impl Listing<'_> {
                 Op::Call { callee, args, is_last } => {
                     let args = args.iter().map(|arg| match *arg {
                         Argument::Virtual(value) => name(value),
+                        Argument::Output(value) => format!("new {}", name(value)),
                         Argument::Constant(constant) => self.term(constant),
                     });
                     let opcode = if *is_last { "Execute" } else { "Call" };
@@ -239,6 +240,7 @@ impl Listing<'_> {
             | SoftCut { level: reg }
             | GetRecord { reg, .. }
             | PutRecord { reg, .. } => vec![x(reg)],
+            PutSavedVariable { reg, slot } => vec![x(reg), format!("Y{slot}")],
             GetValue { reg, other } => vec![x(reg), x(other)],
             GetListVariables { reg, head: a, tail: b }
             | GetListValue { reg, head: a, tail: b }

@@ -47,9 +47,13 @@ fn live_before(
             }
             Op::Call { args, .. } => {
                 for (register, arg) in args.iter().enumerate().rev() {
-                    if let Argument::Virtual(value) = *arg {
-                        live.insert(value);
-                        hints[value] = Some(register as Reg);
+                    match *arg {
+                        Argument::Virtual(value) => {
+                            live.insert(value);
+                            hints[value] = Some(register as Reg);
+                        }
+                        Argument::Output(value) => live.remove(value),
+                        Argument::Constant(_) => {}
                     }
                 }
             }

@@ -155,7 +155,7 @@ impl Machine {
     pub(super) fn jump_into(&mut self, program: &Program, id: PredicateId) {
         let first =
             if program[id].functor.arity == 0 { Cell::NIL } else { self.heap.deref(self.x[0]) };
-        self.p = program.entries[id.0 as usize].target(first);
+        self.p = program.entries[id.0 as usize].target(first.tag());
     }
 
     /// Runs a predicate that has no code, from the start or from where it had got to.

@@ -31,9 +31,15 @@ struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     #[inline(always)]
+    fn peek(&self) -> &'a Instr {
+        &self.code[self.next & (self.code.len() - 1)]
+    }
+
+    #[inline(always)]
     fn fetch(&mut self) -> &'a Instr {
+        let instr = self.peek();
         self.next += 1;
-        &self.code[self.next - 1]
+        instr
     }
 
     /// Takes the next `count` instructions as operands.
@@ -62,6 +68,7 @@ impl Machine {
         let Machine { heap, limits, x, cp, e, frames, choices, .. } = self;
         let mut m = Registers::new(x, heap);
         let mut p = Counter { code: &program.code.instrs, next: self.p as usize };
+        assert!(p.code.len().is_power_of_two());
 
         let exit = 'run: loop {
             if WAKES
@@ -86,17 +93,6 @@ impl Machine {
                     }
                 };
             }
-            macro_rules! enter {
-                ($predicate:expr) => {{
-                    if limits.count_call() {
-                        break 'run Exit::Safepoint($predicate);
-                    }
-                    let first = m.read(0);
-                    m.set(0, first);
-                    p.jump(program.entries[$predicate.0 as usize].target(first));
-                    true
-                }};
-            }
             // Lends the whole heap to code outside the loop, which may make it grow.
             macro_rules! with_heap {
                 ($work:expr) => {{
@@ -120,16 +116,82 @@ impl Machine {
             macro_rules! jump_unless {
                 ($holds:expr, $otherwise:expr) => {{
                     if $holds {
-                        continue;
+                        continue 'run;
                     }
                     p.jump($otherwise);
                     $otherwise != Code::FAIL
                 }};
             }
 
+            // Does the next instruction at once, if it is this likely one: a test is cheaper than a
+            // dispatch.
+            macro_rules! if_next {
+                ($instr:pat => $work:expr) => {
+                    if !WAKES && let $instr = *p.peek() {
+                        p.next += 1;
+                        $work;
+                    }
+                };
+            }
+            macro_rules! shallow_try {
+                ($first:expr, $otherwise:expr) => {{
+                    let guard = &mut choices.guard;
+                    guard.outer_boundary = std::mem::replace(&mut m.trail.boundary, m.top);
+                    (guard.alternative, guard.trail_length) = ($otherwise, m.trail.entries.len());
+                    p.jump($first);
+                    continue 'run;
+                }};
+            }
+            macro_rules! cut {
+                ($level:expr) => {{
+                    let level = m.read($level).level_value();
+                    if level < choices.cleanup_level {
+                        break 'run Exit::Slow;
+                    }
+                    choices.cut(level, m.trail);
+                    continue 'run;
+                }};
+            }
+
+            let callee = 'instr: {
+            macro_rules! call {
+                ($predicate:expr) => {{
+                    *cp = p.address();
+                    break 'instr $predicate;
+                }};
+            }
+            macro_rules! put_saved_variable {
+                ($reg:expr, $slot:expr) => {{
+                    need_room!(1);
+                    frames[*e - 1 - usize::from($slot)] = m.put_variable($reg);
+                }};
+            }
+            macro_rules! maybe_call {
+                () => {{
+                    if_next!(Instr::PutSavedVariable { reg, slot } => put_saved_variable!(reg, slot));
+                    if_next!(Instr::Call { predicate, .. } => call!(predicate));
+                    continue 'run;
+                }};
+            }
+            macro_rules! maybe_execute {
+                ($succeeded:expr) => {
+                    $succeeded && {
+                        if_next!(Instr::Execute { predicate } => break 'instr predicate);
+                        continue 'run;
+                    }
+                };
+            }
+            macro_rules! maybe_proceed {
+                ($succeeded:expr) => {
+                    $succeeded && {
+                        if_next!(Instr::Proceed => p.jump(*cp));
+                        continue 'run;
+                    }
+                };
+            }
             let succeeded = match *p.fetch() {
                 Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant),
-                Instr::GetValue { reg, other } => m.unify(m.get(reg), m.get(other)),
+                Instr::GetValue { reg, other } => maybe_proceed!(m.unify(m.get(reg), m.get(other))),
                 Instr::GetRecord { reg, record } => {
                     let (term, record) = (m.get(reg), &program.code.records[record]);
                     with_heap!(
@@ -157,7 +219,7 @@ impl Machine {
                         let [first, rest] = m.pair(list);
                         m.set(head, first);
                         m.set(tail, rest);
-                        continue;
+                        continue 'run;
                     }
                     need_room!(2);
                     m.set(head, Cell::var(m.top));
@@ -171,7 +233,7 @@ impl Machine {
                         m.unify(first, value)
                     } else {
                         need_room!(2);
-                        m.bind_to_list(list, value, tail)
+                        maybe_execute!(m.bind_to_list(list, value, tail))
                     }
                 }
                 Instr::GetListConstant { reg, tail, head } => {
@@ -188,8 +250,12 @@ impl Machine {
 
                 Instr::PutVariable { reg } => {
                     need_room!(1);
-                    let address = m.push([Cell::var(m.top)]);
-                    m.set(reg, Cell::var(address))
+                    m.put_variable(reg);
+                    true
+                }
+                Instr::PutSavedVariable { reg, slot } => {
+                    put_saved_variable!(reg, slot);
+                    maybe_call!()
                 }
                 Instr::PutConstant { reg, constant } => m.set(reg, constant),
                 Instr::PutStructure { reg, header } => {
@@ -219,8 +285,9 @@ impl Machine {
                 }
 
                 Instr::Move(ref pairs) => {
-                    pairs.for_each(|to, from| _ = m.set(to, m.get(from)));
-                    true
+                    m.copy(pairs);
+                    if_next!(Instr::Execute { predicate } => break 'instr predicate);
+                    maybe_call!()
                 }
                 Instr::Allocate { slots, ref saves } => {
                     let frame = choices.frame_floor().max(*e) + 1 + usize::from(slots);
@@ -228,7 +295,8 @@ impl Machine {
                     *link = link::pack(*e, *cp);
                     *e = frame;
                     saves.for_each(|slot, reg| frames[frame - 1 - usize::from(slot)] = m.get(reg));
-                    true
+                    if_next!(Instr::Move(ref pairs) => m.copy(pairs));
+                    maybe_call!()
                 }
                 Instr::Save(ref pairs) => {
                     let frame = *e;
@@ -240,17 +308,19 @@ impl Machine {
                     pairs.for_each(|reg, slot| {
                         _ = m.set(reg, frames[frame - 1 - usize::from(slot)])
                     });
-                    true
+                    if_next!(Instr::DeallocateExecute { predicate } => {
+                        (*e, *cp) = link::unpack(frames[*e]);
+                        break 'instr predicate;
+                    });
+                    if_next!(Instr::Cut { level } => cut!(level));
+                    maybe_call!()
                 }
 
-                Instr::Call { predicate, .. } => {
-                    *cp = p.address();
-                    enter!(predicate)
-                }
-                Instr::Execute { predicate } => enter!(predicate),
+                Instr::Call { predicate, .. } => call!(predicate),
+                Instr::Execute { predicate } => break 'instr predicate,
                 Instr::DeallocateExecute { predicate } => {
                     (*e, *cp) = link::unpack(frames[*e]);
-                    enter!(predicate)
+                    break 'instr predicate;
                 }
                 Instr::Proceed => {
                     p.jump(*cp);
@@ -271,8 +341,7 @@ impl Machine {
                     match native.definition {
                         Definition::Native(Native::Control(Control::Call)) => {
                             let extra = native.functor.arity - 1;
-                            let callee = or_slow!(plain_call(m.x, m.cells, extra, program));
-                            enter!(callee)
+                            break 'instr or_slow!(plain_call(m.x, m.cells, extra, program));
                         }
                         Definition::Native(Native::Pure(builtin)) if !WAKES => {
                             let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
@@ -281,7 +350,7 @@ impl Machine {
                             }
                             after_builtin!(predicate, result)
                         }
-                        _ => break Exit::Slow,
+                        _ => break 'run Exit::Slow,
                     }
                 }
                 Instr::CallPart { target, .. } => {
@@ -300,28 +369,24 @@ impl Machine {
 
                 Instr::Switch { reg, table } => {
                     p.jump(program.code.switches[table].target(m.read(reg).key(m.cells)));
+                    if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
                     true
                 }
-                Instr::ShallowTry { first, otherwise } => {
-                    let guard = &mut choices.guard;
-                    guard.outer_boundary = std::mem::replace(&mut m.trail.boundary, m.top);
-                    (guard.alternative, guard.trail_length) = (otherwise, m.trail.entries.len());
-                    p.jump(first);
-                    true
-                }
+                Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise),
                 // Woken goals have made a choicepoint of the guard already.
                 Instr::Neck { .. } if WAKES && choices.guard.alternative == Code::FAIL => true,
                 Instr::Commit if WAKES && choices.guard.alternative == Code::FAIL => {
-                    break Exit::Slow;
+                    break 'run Exit::Slow;
                 }
                 Instr::Neck { arity } => {
                     choices.neck((*e, *cp), m.trail, &m.x[..usize::from(arity)]);
-                    true
+                    maybe_proceed!(true)
                 }
                 Instr::Commit => {
                     choices.guard.alternative = Code::FAIL;
                     m.trail.boundary = choices.guard.outer_boundary;
-                    true
+                    if_next!(Instr::Move(ref pairs) => m.copy(pairs));
+                    maybe_execute!(true)
                 }
                 Instr::TryMeElse { otherwise } => {
                     m.trail.boundary = m.top;
@@ -329,14 +394,7 @@ impl Machine {
                     true
                 }
                 Instr::GetLevel { reg } => m.set(reg, Cell::level(choices.level())),
-                Instr::Cut { level } => {
-                    let level = m.read(level).level_value();
-                    if level < choices.cleanup_level {
-                        break Exit::Slow;
-                    }
-                    choices.cut(level, m.trail);
-                    true
-                }
+                Instr::Cut { level } => cut!(level),
                 Instr::Fail => false,
 
                 Instr::Add { reg, a, b } => {
@@ -349,7 +407,7 @@ impl Machine {
                 }
                 Instr::AddConstant { reg, a, b } => {
                     let sum = or_slow!(m.compute(Function::ADD, m.read(a), b));
-                    m.set(reg, sum)
+                    maybe_execute!(m.set(reg, sum))
                 }
                 Instr::Apply { function, reg, a, b } => {
                     let result = or_slow!(m.compute(function, m.read(a), m.read(b)));
@@ -397,7 +455,7 @@ impl Machine {
                 | Instr::UnifyConstant(_) => break 'run Exit::Slow,
             };
             if succeeded {
-                continue;
+                continue 'run;
             }
 
             // Backtrack: cheaply to a pending `ShallowTry`, or else to the newest choicepoint.
@@ -414,6 +472,39 @@ impl Machine {
                 );
                 p.jump(choice.alternative);
             }
+            if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
+            continue 'run;
+            };
+
+            // Enter a predicate. Branching on the first argument, where a table would do, lets the
+            // processor run ahead without waiting for it.
+            if limits.count_call() {
+                break Exit::Safepoint(callee);
+            }
+            let entry = &program.entries[callee.0 as usize];
+            if let Some(target) = entry.only_target() {
+                p.jump(target);
+            } else {
+                let first = m.read(0);
+                m.set(0, first);
+                if first.is(Tag::List) {
+                    p.jump(entry.target(Tag::List));
+                    if_next!(Instr::GetListVariables { reg: 0, head, tail } => {
+                        let [first, rest] = m.pair(first);
+                        m.set(head, first);
+                        m.set(tail, rest);
+                        continue;
+                    });
+                } else if first.is(Tag::Struct) {
+                    p.jump(entry.target(Tag::Struct));
+                    if_next!(Instr::Switch { reg: 0, table } => {
+                        p.jump(program.code.switches[table].target(Some(m.cells[first.address()])));
+                    });
+                } else {
+                    p.jump(entry.target(first.tag()));
+                }
+            }
+            if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
         };
         let top = m.top;
         self.heap.resume_at(top);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::compile::{Instr, Orders, Reg};
+use crate::compile::{Instr, Orders, Pairs, Reg};
 use crate::term::{Cell, Function, Heap, Tag, Trail, deref};
 
 /// The largest integer up to which every one is also a float.
@@ -41,8 +41,13 @@ impl<'a> Registers<'a> {
     }
 
     #[inline(always)]
+    pub fn copy(&mut self, pairs: &Pairs) {
+        pairs.for_each(|to, from| _ = self.set(to, self.get(from)));
+    }
+
+    #[inline(always)]
     pub fn has_room(&self, cells: usize) -> bool {
-        self.top + cells <= self.cells.len()
+        self.cells.len().checked_sub(self.top).is_some_and(|room| cells <= room)
     }
 
     /// Adds cells to the heap, and gives the address of the first.
@@ -52,6 +57,16 @@ impl<'a> Registers<'a> {
         self.top += N;
         self.cells[start..self.top].copy_from_slice(&cells);
         start
+    }
+
+    /// Puts a new variable in a register, and gives it.
+    #[inline(always)]
+    pub fn put_variable(&mut self, reg: Reg) -> Cell {
+        let variable = Cell::var(self.top);
+        self.cells[self.top] = variable;
+        self.top += 1;
+        self.set(reg, variable);
+        variable
     }
 
     /// The head and tail of a list cell.
@@ -144,8 +159,7 @@ impl<'a> Registers<'a> {
         }
         self.push([header]);
         for &arg in args.iter().take(arity) {
-            self.set(arg, Cell::var(self.top));
-            self.push([Cell::var(self.top)]);
+            self.put_variable(arg);
         }
         true
     }
@@ -171,17 +185,18 @@ impl<'a> Registers<'a> {
     /// Write mode: builds the operands on the heap, and succeeds.
     #[inline(always)]
     pub fn write_operands(&mut self, operands: &[Instr]) -> bool {
-        for operand in operands {
-            self.cells[self.top] = match *operand {
-                Instr::UnifyValue(reg) => self.get(reg),
+        let start = self.top;
+        self.top += operands.len();
+        for ((cell, operand), address) in self.cells[start..].iter_mut().zip(operands).zip(start..) {
+            *cell = match *operand {
+                Instr::UnifyValue(reg) => self.x[usize::from(reg)],
                 Instr::UnifyVariable(reg) => {
-                    self.set(reg, Cell::var(self.top));
-                    Cell::var(self.top)
+                    self.x[usize::from(reg)] = Cell::var(address);
+                    Cell::var(address)
                 }
                 Instr::UnifyConstant(constant) => constant,
                 _ => Cell::NIL,
             };
-            self.top += 1;
         }
         true
     }

@@ -55,7 +55,7 @@ impl Machine {
         if program[id].code.is_none() {
             return Ok(self.call_clauses(program, id));
         }
-        self.p = program[id].clauses_entry.target(self.x[0]);
+        self.p = program[id].clauses_entry.target(self.x[0].tag());
         Ok(true)
     }
 

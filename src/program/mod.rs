@@ -86,8 +86,8 @@ impl Program {
     }
 
     fn add_predicate(&mut self, owner: Owner, functor: Functor) -> PredicateId {
-        let (id, stub) = (PredicateId(self.predicates.len() as u32), self.code.end());
-        self.code.instrs.push(Instr::Enter { predicate: id });
+        let id = PredicateId(self.predicates.len() as u32);
+        let stub = self.code.push(Instr::Enter { predicate: id });
         self.entries.push(Entry::always(stub));
         self.predicates.push(Predicate::new(id, owner, functor, stub));
         self.arities.insert(functor.arity);

@@ -136,13 +136,9 @@ impl Lowering<'_> {
     fn goal(&mut self, goal: &Goal, is_last: bool) -> Lowered {
         match *goal {
             Goal::Call(callee, ref args) => {
-                let mut args =
-                    args.iter().map(|&arg| self.argument(arg)).collect::<Lowered<Vec<_>>>()?;
+                let mut args = self.arguments(args)?;
                 if matches!(callee, Callee::Part(_)) {
                     args.push(Argument::Virtual(self.cut));
-                } else if args.is_empty() {
-                    // Every call switches on the first register, which must therefore hold a term.
-                    args.push(Argument::Constant(Cell::NIL));
                 }
                 self.push(Op::Call { callee, args, is_last });
             }
@@ -288,11 +284,27 @@ impl Lowering<'_> {
         Ok(merged)
     }
 
-    fn argument(&mut self, term: Cell) -> Lowered<Argument> {
-        Ok(match self.constant(term) {
-            Some(constant) => Argument::Constant(constant),
-            None => Argument::Virtual(self.put(term)?),
-        })
+    fn arguments(&mut self, terms: &[Cell]) -> Lowered<Vec<Argument>> {
+        let terms: Vec<Cell> = terms.iter().map(|&term| self.heap.deref(term)).collect();
+        let mut args = Vec::new();
+        for &term in &terms {
+            let is_lone = term.is_var() && terms.iter().filter(|&&other| other == term).count() == 1;
+            args.push(match self.constant(term) {
+                Some(constant) => Some(Argument::Constant(constant)),
+                None if is_lone => None,
+                None => Some(Argument::Virtual(self.put(term)?)),
+            });
+        }
+        // A variable that the other arguments have not met is new.
+        let mut lone = |variable: Cell| match self.variables.get(&variable.address()) {
+            Some(&value) => Argument::Virtual(value),
+            None => {
+                let value = self.fresh();
+                self.variables.insert(variable.address(), value);
+                Argument::Output(value)
+            }
+        };
+        Ok(args.into_iter().zip(terms).map(|(arg, term)| arg.unwrap_or_else(|| lone(term))).collect())
     }
 
     /// The term, if it is an atom or a small integer.
