@@ -59,7 +59,8 @@ fn main() {
             let (accuracy, clauses, literals) =
                 (100.0 * right / total, clauses / folds, literals / folds);
             println!(
-                "| `{learner}` | {name} | {accuracy:.1}% | {clauses:.1} | {literals:.1} | {cpu:.2} | {wall:.2} | {peak:.0} |"
+                "| `{learner}` | {name} | {accuracy:.1}% | {clauses:.1} | {literals:.1} | \
+                 {cpu:.2} | {wall:.2} | {peak:.0} |"
             );
         }
     }

@@ -105,15 +105,28 @@ impl Auto {
         Ok(Box::new(Auto { candidates, is_relational, common: choice.common }))
     }
 
-    /// Cross-validates each candidate on `examples`. The one to take comes first. Half of a time
-    /// limit is for this, and a candidate that it cuts short counts only if it is the first.
+    /// Cross-validates each candidate on `examples`. The one to take comes first.
     fn rank(&self, host: &mut dyn Host, examples: &[usize], run: &Run) -> Result<Vec<Trial<'_>>> {
         let splits = self.inner_splits(examples)?;
+        let mut trials = self.try_each(host, &splits, run)?;
+        if trials.iter().any(|trial| trial.is_numeric != trials[0].is_numeric) {
+            let cause = "some of the learners predict numbers, and some classes";
+            return Err(Error::domain("option", "among".into()).because(cause));
+        }
+        trials.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+        let tied = trials.iter().take_while(|trial| trial.ties_with(&trials[0])).count();
+        let smallest = (0..tied).min_by(|&a, &b| trials[a].size.total_cmp(&trials[b].size));
+        trials[..=smallest.unwrap_or(0)].rotate_right(1);
+        Ok(trials)
+    }
+
+    /// Half of a time limit is for this. A candidate that it cuts short counts only if it is first.
+    fn try_each(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Trial<'_>>> {
         let monitor = run.monitor.for_part(self.common.time_limit.map(|seconds| seconds / 2.0));
         let common = Common { threads: Some(run.threads), ..Common::default() };
         let (inner, mut trials) = (Run::new(monitor, &common), Vec::new());
         for candidate in &self.candidates {
-            let reports = match candidate.experiment.test(host, &splits, &inner) {
+            let reports = match candidate.experiment.test(host, splits, &inner) {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::Representation(_))
                         && !trials.is_empty() =>
@@ -135,14 +148,6 @@ impl Auto {
                 is_numeric: report.is_numeric(),
             });
         }
-        if trials.iter().any(|trial| trial.is_numeric != trials[0].is_numeric) {
-            let cause = "some of the learners predict numbers, and some classes";
-            return Err(Error::domain("option", "among".into()).because(cause));
-        }
-        trials.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
-        let tied = trials.iter().take_while(|trial| trial.ties_with(&trials[0])).count();
-        let smallest = (0..tied).min_by(|&a, &b| trials[a].size.total_cmp(&trials[b].size));
-        trials[..=smallest.unwrap_or(0)].rotate_right(1);
         Ok(trials)
     }
 

@@ -131,7 +131,8 @@ D = ann.
 #[test]
 fn why_not_finds_the_goal_that_fails() {
     check_output(
-        "why_not(daughter(bob, E)).\nwhy_not(childless(bob)).\nwhy_not(sign(1, negative)).\nwhy_not(female(X)).",
+        "why_not(daughter(bob, E)).\nwhy_not(childless(bob)).\nwhy_not(sign(1, negative)).\n\
+         why_not(female(X)).",
         "
 daughter(bob, _) fails
 └─ clause 1 [program.pl:6] fails at female(bob)

@@ -31,7 +31,8 @@ tree(0, leaf(Class)) :- !, random_member(Class, [a, a_very_long_class_name]).
 tree(Depth, tree(Name, Branches)) :-
     atom_concat(test, Depth, Name),
     findall(Value:Tree, ( member(Value, [x, some_long_value, z]), Most is Depth - 1,
-                          ( Value == z -> random_between(0, Most, Less) ; Less = Most ), tree(Less, Tree) ), Branches).";
+                          ( Value == z -> random_between(0, Most, Less) ; Less = Most ), \
+                              tree(Less, Tree) ), Branches).";
     // The small tree grows downwards, and the large one sideways.
     for (depth, least) in [(2, 10), (6, 300)] {
         let svg = drawn(program, &format!("set_random(seed(1)), tree({depth}, Thing)"), "t.svg");

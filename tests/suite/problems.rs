@@ -159,7 +159,8 @@ fn alephs_commands_and_settings_work() {
     for evaluation in ["mestimate", "wracc", "posonly"] {
         succeeds(&aleph(""), "p.b", &format!("set(evalfn, {evaluation}), induce(M), {a}"));
     }
-    let cost = ":- set(evalfn, user).\ncost((_ :- Body), _, Cost) :- Body = (b(_), c(_)) -> Cost = 0 ; Cost = 1.";
+    let cost = ":- set(evalfn, user).\n\
+        cost((_ :- Body), _, Cost) :- Body = (b(_), c(_)) -> Cost = 0 ; Cost = 1.";
     succeeds(&aleph(cost), "p.b", &format!("induce(M), {both}"));
     let constraint =
         "false :- hypothesis(_, Body, _), has_a(Body).\nhas_a(Body) :- in(Body, a(_)).";
@@ -187,7 +188,8 @@ fn alephs_commands_and_settings_work() {
     says(&succeeds(&aleph(":- set(test_pos, 'other.f')."), "p.b", "induce"), "On the test set");
     let near = ":- modeb(1, near(+o, +o)). :- modeb(1, next(+o, -o)). :- commutative(near/2).
         next(X, Y) :- Y is X + 1. near(X, Y) :- abs(X - Y) =:= 1.";
-    let count = "bottom_clause(t(1), C), aggregate_all(count, (sub_term(G, C), subsumes_term(near(_, _), G)), 1)";
+    let count = "bottom_clause(t(1), C), aggregate_all(count, (sub_term(G, C), \
+        subsumes_term(near(_, _), G)), 1)";
     succeeds(&aleph(near), "p.b", count);
     for (goal, name) in [
         ("set(search, rls)", "stochastic"),
@@ -200,9 +202,12 @@ fn alephs_commands_and_settings_work() {
 
 #[test]
 fn poppers_bias_is_evaluated_and_its_examples_are_a_program() {
-    let bias = "#const n = 2.\nmax_body(n).\nhead_pred(t,2).\nbody_pred(has,2;kind,2).\nconstant((k1;k2),k).
-        body_pred(P,1) :- constant(P,_), P != k2.\ntype(P,(T,)) :- constant(P,T).\ntype(t,(ex,k)).\ntype(has,(ex,k)).
-        :- clause(C), #count{V : var_type(C,V,ex)} != 1.\n:- not body_var(_,1).\n:- body_literal(_,has,_,_).\n";
+    let bias = "#const n = 2.\nmax_body(n).\nhead_pred(t,2).\nbody_pred(has,2;kind,2).\n\
+        constant((k1;k2),k).
+        body_pred(P,1) :- constant(P,_), P != k2.\ntype(P,(T,)) :- constant(P,T).\n\
+            type(t,(ex,k)).\ntype(has,(ex,k)).
+        :- clause(C), #count{V : var_type(C,V,ex)} != 1.\n:- not body_var(_,1).\n\
+            :- body_literal(_,has,_,_).\n";
     let scratch = Scratch::new()
         .with("p/bias.pl", bias)
         .with(
@@ -234,8 +239,18 @@ fn a_search_that_stops_early_says_why() {
 
 #[test]
 fn every_meta_call_sees_the_theory_that_is_scored() {
-    let goals = ["once(q(X))", "maplist(q, [X])", "findall(x, q(X), [_])", "apply_to(q, X)"].map(|goal| {
-        format!("evaluate([(t(X) :- {goal}), q(a)], [pos(t(a)), neg(t(b))], R), memberchk(accuracy(1.0), R), q(b), \\+ q(a)")
+    let goals = [
+        "once(q(X))",
+        "maplist(q, [X])",
+        "findall(x, q(X), [_])",
+        "apply_to(q, \
+        X)",
+    ]
+    .map(|goal| {
+        format!(
+            "evaluate([(t(X) :- {goal}), q(a)], [pos(t(a)), neg(t(b))], R), \
+            memberchk(accuracy(1.0), R), q(b), \\+ q(a)"
+        )
     });
     check_goals(
         "q(b). apply_to(P, X) :- G =.. [P, X], call(G).",

@@ -28,9 +28,13 @@ fn foil_learns_a_family_and_answers_for_strangers() {
         &family(),
         &[
             "foil_gain(1, 15, 1, 2, 1, G), abs(G - 2.4150) < 0.0001",
-            "foil(granddaughter/2, [parent/2, female/1, male/1], [C]), D = (granddaughter(X, Y) :- parent(Y, Z), parent(Z, X), female(X)), theta_subsumes(C, D), theta_subsumes(D, C)",
-            "foil(ancestor/2, [parent/2, ancestor/2], [(_ :- parent(_, _)), (_ :- _, ancestor(_, _))])",
-            "meet, setof(X-Y, granddaughter(X, Y), Pairs), subtract([u-p, u-q, x-r, x-t], Pairs, []), \\+ granddaughter(v, p)",
+            "foil(granddaughter/2, [parent/2, female/1, male/1], [C]), \
+             D = (granddaughter(X, Y) :- parent(Y, Z), parent(Z, X), female(X)), \
+             theta_subsumes(C, D), theta_subsumes(D, C)",
+            "foil(ancestor/2, [parent/2, ancestor/2], [(_ :- parent(_, _)), (_ :- _, ancestor(_, \
+             _))])",
+            "meet, setof(X-Y, granddaughter(X, Y), Pairs), subtract([u-p, u-q, x-r, x-t], Pairs, \
+             []), \\+ granddaughter(v, p)",
             "setof(X, ancestor(X, x), [p, q, r, t, u, w]), \\+ ancestor(x, _)",
         ],
     );
@@ -38,7 +42,8 @@ fn foil_learns_a_family_and_answers_for_strangers() {
 
 #[test]
 fn each_learner_finds_member_recursively() {
-    let modes = ":- modeh(*, member(-item, +list)). :- modeb(1, head(+list, -item)). :- modeb(1, tail(+list, -list)). :- modeb(*, member(-item, +list)).";
+    let modes = ":- modeh(*, member(-item, +list)). :- modeb(1, head(+list, -item)). \
+        :- modeb(1, tail(+list, -list)). :- modeb(*, member(-item, +list)).";
     for (declarations, learning) in [
         ("", "foil(member/2, [head/2, tail/2, member/2], Cs)"),
         (modes, "learn(progol, Cs)"),
@@ -55,12 +60,12 @@ fn each_learner_finds_member_recursively() {
 
 #[test]
 fn progol_learns_ancestor_recursively() {
-    let modes = ":- modeh(*, ancestor(+person, -person)). :- modeb(*, parent(+person, -person)). :- modeb(*, ancestor(+person, -person)).";
+    let modes = ":- modeh(*, ancestor(+person, -person)). :- modeb(*, parent(+person, -person)). \
+        :- modeb(*, ancestor(+person, -person)).";
     check_goals(
         &(family() + modes),
-        &[
-            "learn(progol([target(ancestor/2)]), [_, _]), meet, setof(X, ancestor(p, X), [r, s, u, v, x])",
-        ],
+        &["learn(progol([target(ancestor/2)]), [_, _]), meet, \
+             setof(X, ancestor(p, X), [r, s, u, v, x])"],
     );
 }
 
@@ -118,7 +123,8 @@ fn reported_coverage_is_what_the_asserted_clauses_prove() {
             set_random(seed(Seed)), maplist(retractall, [edge(_, _), red(_), pos(_), neg(_)]),
             forall((node(A), node(B), random(R), R < 0.07), assertz(edge(A, B))),
             forall((node(A), random(R), R < 0.4), assertz(red(A))),
-            forall(node(A), ( ( edge(A, B), red(B) ; random(R), R < 0.2 ) -> assertz(pos(t(A))) ; assertz(neg(t(A))) )).
+            forall(node(A), ( ( edge(A, B), red(B) ; random(R), R < 0.2 ) -> assertz(pos(t(A))) ; \
+                assertz(neg(t(A))) )).
         count(Goal, N) :- aggregate_all(count, Goal, N).
         agrees(Learner) :-
             One =.. [Learner, [threads(1)]], Three =.. [Learner, [threads(3)]],
@@ -129,9 +135,8 @@ fn reported_coverage_is_what_the_asserted_clauses_prove() {
     ";
     check_goals(
         program,
-        &[
-            "forall(between(1, 8, Seed), (problem(Seed), agrees(foil), agrees(progol), agrees(cigol)))",
-        ],
+        &["forall(between(1, 8, Seed), (problem(Seed), agrees(foil), agrees(progol), \
+             agrees(cigol)))"],
     );
 }
 
@@ -144,7 +149,8 @@ fn validation_asserts_nothing_and_keeps_test_facts_from_training() {
     check_goals(
         program,
         &[&format!(
-            "cross_validate({learner}, 4, R), memberchk(recall(0.0), R), memberchk(examples(20), R), \\+ learned(_)"
+            "cross_validate({learner}, 4, R), memberchk(recall(0.0), R), \
+             memberchk(examples(20), R), \\+ learned(_)"
         )],
     );
     let learner = "foil([target(granddaughter/2), background([parent/2, female/1])])";
@@ -155,7 +161,8 @@ fn validation_asserts_nothing_and_keeps_test_facts_from_training() {
                 "holdout({learner}, 0.7, R), memberchk(accuracy(1.0), R), memberchk(size(1), R)"
             ),
             &format!(
-                "cross_validate({learner}, 3, [threads(1)], R), cross_validate({learner}, 3, [threads(2)], R), memberchk(f_measure(1.0), R)"
+                "cross_validate({learner}, 3, [threads(1)], R), \
+                 cross_validate({learner}, 3, [threads(2)], R), memberchk(f_measure(1.0), R)"
             ),
         ],
     );
@@ -164,8 +171,10 @@ fn validation_asserts_nothing_and_keeps_test_facts_from_training() {
 #[test]
 fn a_faulty_background_costs_one_proof_and_is_named_once() {
     let program = "
-        :- modeh(1, t(+x)). :- modeb(1, loops(+x)). :- modeb(1, throws(+x)). :- modeb(1, calls_missing(+x)).
-        :- modeb(1, absent(+x)). :- modeb(1, good(+x)). :- modeb(1, good(+orphan)). :- modeb(1, counts(+x)).
+        :- modeh(1, t(+x)). :- modeb(1, loops(+x)). :- modeb(1, throws(+x)). \
+            :- modeb(1, calls_missing(+x)).
+        :- modeb(1, absent(+x)). :- modeb(1, good(+x)). :- modeb(1, good(+orphan)). \
+            :- modeb(1, counts(+x)).
         :- dynamic seen/1.
         loops(X) :- loops(X). throws(X) :- _ is X + 1. calls_missing(X) :- missing(X).
         counts(X) :- assertz(seen(X)).
@@ -208,7 +217,8 @@ fn trouble_with_a_problem_is_named() {
     }
 }
 
-const BACKGROUND: &str = "wings(tit). wings(owl). wings(emu). wings(bat). light(tit). light(owl). light(bat). light(rat).\n";
+const BACKGROUND: &str = "wings(tit). wings(owl). wings(emu). wings(bat). light(tit). light(owl). \
+    light(bat). light(rat).\n";
 
 #[test]
 fn alephs_files_load_as_they_are() {
@@ -239,7 +249,9 @@ fn alephs_files_load_as_they_are() {
 
 #[test]
 fn poppers_files_load_as_they_are() {
-    let bias = "head_pred(flies,1).\nbody_pred(wings,1). % a comment\nbody_pred(light,1).\ntype(flies,(a,)).\ntype(wings,(a,)).\ntype(light,(a,)).\n:- clause(C), #count{V : var(C,V)} != 1.\n";
+    let bias = "head_pred(flies,1).\nbody_pred(wings,1). % a comment\nbody_pred(light,1).\n\
+        type(flies,(a,)).\ntype(wings,(a,)).\ntype(light,(a,)).\n:- clause(C), \
+        #count{V : var(C,V)} != 1.\n";
     let examples = "pos(flies(tit)). pos(flies(owl)). neg(flies(emu)). neg(flies(rat)).";
     let scratch = Scratch::new()
         .with("p/bk.pl", BACKGROUND)
@@ -256,9 +268,12 @@ fn cigol_invents_a_predicate_and_obeys_its_oracle() {
     check_goals(
         &program,
         &[
-            "learn(cigol, Cs), length(Cs, 3), grandparent_1(ada, cora), grandparent_1(bert, cora), forall(pos(E), E)",
-            "learn(cigol([oracle(teacher)]), _), parent(bert, cora), \\+ learned((grandparent_1(_, _) :- _))",
-            "learn(cigol([oracle(doubter)]), Cs), \\+ member((grandparent(_, _) :- _), Cs), \\+ learned((parent(_, _) :- _))",
+            "learn(cigol, Cs), length(Cs, 3), grandparent_1(ada, cora), \
+             grandparent_1(bert, cora), forall(pos(E), E)",
+            "learn(cigol([oracle(teacher)]), _), parent(bert, cora), \
+             \\+ learned((grandparent_1(_, _) :- _))",
+            "learn(cigol([oracle(doubter)]), Cs), \\+ member((grandparent(_, _) :- _), Cs), \
+             \\+ learned((parent(_, _) :- _))",
         ],
     );
 }
@@ -317,7 +332,8 @@ fn public_problems_are_learned() {
     let scores = |learner: &str, problem: &str, test: &str, least: f64| {
         let (problem, test) = (path(problem), path(test));
         format!(
-            "load_problem('{problem}'), learn({learner}, Cs), read_examples('{test}', Es), evaluate(Cs, Es, R), memberchk(accuracy(A), R), A >= {least}"
+            "load_problem('{problem}'), learn({learner}, Cs), read_examples('{test}', Es), \
+             evaluate(Cs, Es, R), memberchk(accuracy(A), R), A >= {least}"
         )
     };
     for goal in [

@@ -79,7 +79,8 @@ impl Problem {
         })
     }
 
-    /// Whether the body uses the head's variables, and can be ordered so that each literal is ready.
+    /// Whether the body uses the head's variables, and can be ordered so that each literal is
+    /// ready.
     fn allows(&self, body: &[&Atom]) -> bool {
         let mut bound: Vec<usize> = (0..self.arity).collect();
         let is_ready = |it: &Atom, bound: &[usize]| {
@@ -156,13 +157,15 @@ impl Problem {
 }
 
 const SIZE: &str = "
-    literals(Clauses, Size) :- aggregate_all(count, (member(Clause, Clauses), literal(Clause)), Size).
+    literals(Clauses, Size) :- aggregate_all(count, (member(Clause, Clauses), literal(Clause)), \
+        Size).
     literal((A :- B)) :- !, ( literal(A) ; literal(B) ).
     literal((A, B)) :- !, ( literal(A) ; literal(B) ).
     literal((:- _)) :- !, fail.
     literal(_).
     errors(Missed, Wrong) :-
-        aggregate_all(count, (pos(E), \\+ E), Missed), aggregate_all(count, (neg(E), once(E)), Wrong).
+        aggregate_all(count, (pos(E), \\+ E), Missed), aggregate_all(count, (neg(E), once(E)), \
+            Wrong).
 ";
 
 #[test]
@@ -190,7 +193,8 @@ fn its_cost_is_that_of_a_brute_force_search() {
 fn it_learns_a_function_from_rules_with_no_modes_on_any_number_of_threads() {
     let program = "
         first([X|_], X). rest([_|T], T). nil([]).
-        pos(final(L, X)) :- member(L, [[a], [b, c], [c, a, b], [d, b, c, a], [a, b, c, d, e]]), last(L, X).
+        pos(final(L, X)) :- member(L, [[a], [b, c], [c, a, b], [d, b, c, a], [a, b, c, d, e]]), \
+            last(L, X).
         neg(final(L, X)) :- pos(final(L, Y)), member(X, L), X \\== Y.
     ";
     let learn = |threads| {
@@ -214,13 +218,15 @@ fn it_invents_a_predicate() {
     check_goals(
         &(example("invention.pl") + SIZE),
         &[&format!(
-            "{learn}, literals(M, 8), forall(pos(E), E), forget(great_grandparent/2), \\+ learned(_)"
+            "{learn}, literals(M, 8), forall(pos(E), E), forget(great_grandparent/2), \
+             \\+ learned(_)"
         )],
     );
 }
 
 const CYCLES: &str = "
-    edge(a, b). edge(b, c). edge(c, d). edge(d, e). edge(e, f). edge(f, a). edge(f, g). edge(h, i). edge(i, h).
+    edge(a, b). edge(b, c). edge(c, d). edge(d, e). edge(e, f). edge(f, a). edge(f, g). \
+        edge(h, i). edge(i, h).
     pos(reach(X, Y)) :- member(X, [a, b, c, d, e, f]), member(Y, [a, b, c, d, e, f, g]).
     pos(reach(X, Y)) :- member(X, [h, i]), member(Y, [h, i]).
     count :- findall(X-Y, reach(X, Y), L), length(L, N), print(N), nl.
@@ -229,7 +235,8 @@ const CYCLES: &str = "
 fn saved_cyclic_theory() -> Scratch {
     let scratch = Scratch::new().with("graph.pl", CYCLES);
     let goal = "smallest(reach/2, [edge/2, reach/2], M), M = [(:- table reach/2), _, _], count, \
-                evaluate(M, [neg(reach(a, h))], R), memberchk(accuracy(1.0), R), save_learned('theory.pl')";
+                evaluate(M, [neg(reach(a, h))], R), memberchk(accuracy(1.0), R), \
+                save_learned('theory.pl')";
     let run = scratch.run(&["graph.pl", "-g", goal, "-t", "halt"], "");
     assert_eq!((run.stdout.as_str(), run.status), ("46\n", Some(0)), "{}", run.stderr);
     scratch

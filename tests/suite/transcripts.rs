@@ -83,3 +83,29 @@ fn the_manual_prints_what_it_shows() {
     }
     assert!(count > 0 && faults.is_empty(), "{}", faults.join("\n"));
 }
+
+/// Each piece of pseudocode is followed by links such as [`Type::function`](../src/file.rs).
+#[test]
+fn pseudocode_links_to_functions_that_exist() {
+    for page in ["tables", "relations", "evolution"] {
+        let text = fs::read_to_string(repository_file(&format!("docs/{page}.md"))).unwrap();
+        assert!(text.contains("```text\n"), "{page} has no pseudocode");
+        for block in text.split("```text\n").skip(1) {
+            let after = block.split_once("```\n\n").unwrap().1.split("\n\n").next().unwrap();
+            assert!(after.starts_with("In the code: [`"), "{page}: no link before {after}");
+            for link in after.split('[').skip(1) {
+                let (names, rest) = link.split_once("](../").unwrap();
+                let path = rest.split_once(')').unwrap().0;
+                let source = fs::read_to_string(repository_file(path)).expect(path);
+                for name in names.split('`').skip(1).step_by(2) {
+                    let (owner, function) = name.split_once("::").unwrap_or(("", name));
+                    let starts = ['(', '<'].map(|next| format!("fn {function}{next}"));
+                    assert!(
+                        source.contains(owner) && starts.iter().any(|it| source.contains(it)),
+                        "{page}: {path} has no {name}"
+                    );
+                }
+            }
+        }
+    }
+}

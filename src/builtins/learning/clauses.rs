@@ -14,12 +14,15 @@ use crate::term::{Atom, Cell, Heap, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "resolve(+C1, +C2, -Resolvent)",
-        "Each binary resolvent of two clauses. A clause is Head :- Body, a fact, or a list such as [a, \\+ b].\n?- resolve((white(X) :- swan(X)), swan(fred), C).\nC = white(fred).",
+        "Each binary resolvent of two clauses. A clause is Head :- Body, a fact, \
+         or a list such as [a, \\+ b].\n?- resolve((white(X) :- swan(X)), swan(fred), C).\n\
+         C = white(fred).",
         resolve,
     ),
     Builtin::effect(
         "theta_subsumes(+C1, +C2)",
-        "Some substitution makes C1 a subset of C2.\n?- theta_subsumes((p(X) :- q(X, Y)), (p(a) :- r(a), q(a, b))).\ntrue.",
+        "Some substitution makes C1 a subset of C2.\n\
+         ?- theta_subsumes((p(X) :- q(X, Y)), (p(a) :- r(a), q(a, b))).\ntrue.",
         |session, args| {
             let ([general, specific], monitor) =
                 (read_pair(session.heap(), args)?, session.monitor());
@@ -28,7 +31,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "lgg(+C1, +C2, -C)",
-        "The least general generalisation of two clauses. It may have redundant literals, which reduce_clause/2 removes.\n?- lgg(p(a, f(a)), p(b, f(b)), p(c, X)).\nX = f(c).",
+        "The least general generalisation of two clauses. It may have redundant literals, \
+         which reduce_clause/2 removes.\n?- lgg(p(a, f(a)), p(b, f(b)), p(c, X)).\nX = f(c).",
         |session, args| {
             let heap = session.heap();
             let [a, b] = read_pair(heap, args)?;
@@ -38,7 +42,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "reduce_clause(+C, -Reduced)",
-        "The smallest subset of a clause that is equivalent to it under subsumption.\n?- reduce_clause((p :- q(X), q(a)), C).\nC = (p:-q(a)).",
+        "The smallest subset of a clause that is equivalent to it under subsumption.\n\
+         ?- reduce_clause((p :- q(X), q(a)), C).\nC = (p:-q(a)).",
         |session, args| {
             let (monitor, heap) = (session.monitor(), session.heap());
             let clause = Clause::read(heap, args[0])?;

@@ -78,7 +78,8 @@ impl Session {
         let file = Atom::try_new(&path.to_string_lossy())?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.map_or_else(|| Atom::try_new(&stem), Ok)?;
-        // Types come from the names of the columns, so there is a header unless the options say not.
+        // Types come from the names of the columns, so there is a header unless the options say
+        // not.
         if !options.iter().any(|&it| self.machine.heap.match_compound::<1>(it, "names").is_some()) {
             options.push(self.heap().compound("header", &[Cell::TRUE]));
         }

@@ -146,7 +146,8 @@ impl Session {
         self.with_training_files(examples)
     }
 
-    /// These examples, with those of the settings `train_pos` and `train_neg` in place of their own.
+    /// These examples, with those of the settings `train_pos` and `train_neg` in place of their
+    /// own.
     fn with_training_files(&mut self, mut examples: Vec<Cell>) -> Result<Vec<Cell>> {
         for (setting, sign) in [("train_pos", "pos"), ("train_neg", "neg")] {
             if let Some(file) = self.declarations.chosen(setting) {
@@ -178,7 +179,8 @@ impl Session {
         self.declarations = Declarations { inventions, tables, ..declarations };
     }
 
-    /// Data files list their facts by individual, and name variables freely, so neither is warned of.
+    /// Data files list their facts by individual, and name variables freely, so neither is warned
+    /// of.
     fn consult_background(&mut self, path: &Path) -> Result<()> {
         let sources = &mut self.sources;
         let style = (sources.allows_singletons, sources.allows_discontiguous);

@@ -100,7 +100,8 @@ impl<'a> Budget<'a> {
                  multiplies the budget, and time_limit(Seconds) replaces it.",
             ),
             Shortage::Memory => Some(
-                "the search reached the memory limit, and kept what it had. --memory-limit raises it.",
+                "the search reached the memory limit, and kept what it had. \
+                 --memory-limit raises it.",
             ),
             _ => None,
         }

@@ -86,13 +86,7 @@ impl ColumnExperiment {
         }
         let labels: Vec<Value> =
             pairs.iter().map(|&it| task.values.lock().intern(heap, heap.args(it)[1])).collect();
-        let mut counts: FxHashMap<Value, (usize, Reverse<usize>)> = FxHashMap::default();
-        labels
-            .iter()
-            .enumerate()
-            .for_each(|(row, &it)| counts.entry(it).or_insert((0, Reverse(row))).0 += 1);
-        let mut values: Vec<Value> = counts.keys().copied().collect();
-        values.sort_by_key(|value| counts[value]);
+        let values = rarest_first(&labels);
         if values.len() > MOST_VALUES {
             let cause =
                 format!("it has {} values, and a target may have {MOST_VALUES}", values.len());
@@ -118,7 +112,7 @@ impl ColumnExperiment {
         Examples { all, positives: positives.len() }
     }
 
-    /// One clause for each value, which excludes the values before it, so that a key has one answer.
+    /// One clause for each value, which excludes the values before it, so a key has one answer.
     fn decision_list(&self, heap: &mut Heap, theories: &[Theory]) -> Theory {
         let (name, mut clauses, mut earlier) = (self.task.target.name, Vec::new(), Vec::new());
         let row = heap.skeleton(self.table);
@@ -148,6 +142,17 @@ impl ColumnExperiment {
     fn learned_classes(&self) -> std::ops::Range<usize> {
         0..self.values.len() - 1
     }
+}
+
+/// The different values. Of two that are as common, the one that appears first comes last.
+fn rarest_first(labels: &[Value]) -> Vec<Value> {
+    let mut counts: FxHashMap<Value, (usize, Reverse<usize>)> = FxHashMap::default();
+    for (row, &label) in labels.iter().enumerate() {
+        counts.entry(label).or_insert((0, Reverse(row))).0 += 1;
+    }
+    let mut values: Vec<Value> = counts.keys().copied().collect();
+    values.sort_by_key(|value| counts[value]);
+    values
 }
 
 impl Experiment for ColumnExperiment {

@@ -92,7 +92,8 @@ impl Method for Foil {
     }
 
     fn advice(&self, _: &Settings) -> Option<String> {
-        let advice = "No literal separates them from the negatives at a cost that they repay: give more \
+        let advice = "No literal separates them from the negatives at a cost that they repay: \
+            give more \
          background predicates, or more examples.";
         Some(advice.into())
     }

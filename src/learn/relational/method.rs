@@ -46,7 +46,8 @@ impl dyn Method + '_ {
         Budget::new(task, run.monitor.clone(), self.work() / shares as u64, common.time_limit)
     }
 
-    /// Fits, and fits again if the theory calls a predicate that has turned out to have side effects.
+    /// Fits, and fits again if the theory calls a predicate that has turned out to have side
+    /// effects.
     pub fn learn(
         &self,
         driver: &mut dyn Driver,

@@ -1,10 +1,12 @@
 //! Names, nominal values and classes: ground terms kept off the heap, and numbered.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::ops::Index;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::syntax::{Syntax, WriteOptions, write_term};
 use crate::term::{Atom, Cell, Heap, Record, Term};
@@ -84,7 +86,7 @@ pub fn written(heap: &Heap, term: Cell) -> String {
 #[derive(Clone, Default)]
 pub struct Dictionary {
     symbols: Vec<Symbol>,
-    codes: FxHashMap<Symbol, u32>,
+    codes: HashTable<u32>,
 }
 
 impl Dictionary {
@@ -97,9 +99,12 @@ impl Dictionary {
     }
 
     pub fn add(&mut self, symbol: Symbol) -> u32 {
-        *self.codes.entry(symbol).or_insert_with_key(|symbol| {
-            self.symbols.push(symbol.clone());
-            self.symbols.len() as u32 - 1
+        self.code(&symbol).unwrap_or_else(|| {
+            let code = self.symbols.len() as u32;
+            self.symbols.push(symbol);
+            let hash = |&code: &u32| FxBuildHasher.hash_one(&self.symbols[code as usize]);
+            self.codes.insert_unique(hash(&code), code, hash);
+            code
         })
     }
 
@@ -108,7 +113,7 @@ impl Dictionary {
     }
 
     pub fn code(&self, symbol: &Symbol) -> Option<u32> {
-        self.codes.get(symbol).copied()
+        self.codes.find(FxBuildHasher.hash_one(symbol), |&code| self[code] == *symbol).copied()
     }
 
     /// The code of a term. An integer also finds the atom of its digits, which is what a file's

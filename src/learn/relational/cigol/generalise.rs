@@ -125,7 +125,9 @@ impl Cigol<'_, '_> {
         let mut prospects: FxHashMap<Record, Prospect> = FxHashMap::default();
         let mut candidates: Vec<Candidate> = Vec::new();
         while let Some(body) = agenda.pop_front() {
-            self.run.monitor.check()?;
+            if self.run.should_stop()? {
+                break;
+            }
             self.heap.release(top);
             let atoms: Vec<Cell> = [self.positives[seed]]
                 .into_iter()

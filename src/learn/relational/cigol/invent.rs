@@ -32,7 +32,10 @@ impl Cigol<'_, '_> {
                 let Some(named) = self.approved(&theory, option, name)? else { continue };
                 let text: String =
                     named.0.iter().map(|clause| self.task.clause_text(clause)).collect();
-                self.run.explain(|| format!("Inventing a predicate takes the theory from {before} symbols to {size}:\n{text}"));
+                let change = format!("from {before} symbols to {size}");
+                self.run.explain(|| {
+                    format!("Inventing a predicate takes the theory {change}:\n{text}")
+                });
                 chosen = Some(named);
                 break;
             }
@@ -113,7 +116,7 @@ impl Cigol<'_, '_> {
         Ok(Some([others, vec![caller], cases].concat()))
     }
 
-    /// If `part` matches into `clause`: `head` under that match, with the other literals as its body.
+    /// If `part` matches into `clause`: `head` under that match, with the other literals as body.
     fn rest_after(&mut self, part: &Clause, clause: &Clause, head: Cell) -> Result<Option<Clause>> {
         let mut found = None;
         Matcher::new(&mut self.heap, clause, &self.run.monitor).each(
@@ -208,7 +211,7 @@ impl Cigol<'_, '_> {
         self.prover.without_redundant(theory, self.examples.positives(), true)
     }
 
-    /// The new theory under the oracle's name for `invented`, if it accepts the target's new clauses.
+    /// The new theory under the oracle's name for `invented`, if it accepts the new clauses.
     fn approved(&mut self, old: &Theory, new: Theory, invented: Atom) -> Result<Option<Theory>> {
         let mut clauses = self.clauses(&new)?;
         let definition: Vec<Clause> = clauses

@@ -30,6 +30,7 @@ struct Cigol<'a, 'prover> {
     positives: Vec<Cell>,
 }
 
+/// Generalises the smallest uncovered example again and again, and then compresses the theory.
 pub fn cigol(
     prover: &mut Prover,
     examples: &Examples,
@@ -37,37 +38,20 @@ pub fn cigol(
     run: &mut Run,
     budget: &mut Budget,
 ) -> Result<Theory> {
-    let (task, mut heap) = (prover.task, Heap::default());
-    let positives =
-        examples.positives().iter().map(|example| task.example_term(&mut heap, example)).collect();
-    let mut cigol = Cigol { task, examples, prover, run, oracle, heap, positives };
-    let facts = Facts::gather(&mut cigol)?;
-    // Small examples are the base cases that larger ones are explained by.
-    let mut seeds: Vec<usize> = (0..examples.positives).collect();
-    seeds.sort_by_key(|&seed| size(&cigol.heap, cigol.positives[seed]));
-
+    let mut cigol = Cigol::new(prover, examples, oracle, run);
+    let (facts, seeds) = (Facts::gather(&mut cigol)?, cigol.smallest_first());
     let covering = cover(examples.positive_set(), |uncovered, clauses: &[Record]| {
-        cigol.run.monitor.progress(&format!(
-            "cigol: {} clauses, {} positives left",
-            clauses.len(),
-            uncovered.count_ones(..)
-        ));
-        let Some(&seed) = seeds.iter().find(|&&seed| uncovered[seed]) else {
-            return Ok(Step::Stop);
-        };
-        let theory = Theory(clauses.to_vec());
-        budget.best_so_far = theory.clone();
-        if budget.is_spent()? {
-            return Ok(Step::Stop);
-        }
-        Ok(match cigol.generalise(seed, &facts, &theory, uncovered)? {
+        cigol.show_progress(clauses, uncovered);
+        budget.best_so_far = Theory(clauses.to_vec());
+        let seed = seeds.iter().find(|&&seed| uncovered[seed]);
+        let (Some(&seed), false) = (seed, budget.is_spent()?) else { return Ok(Step::Stop) };
+        Ok(match cigol.generalise(seed, &facts, &budget.best_so_far, uncovered)? {
             Some((clause, covered)) => Step::Learned(clause, covered),
             None => Step::GiveUpOn(seed),
         })
     })?;
-
-    let theory =
-        cigol.prover.without_redundant(Theory(covering.rules), examples.positives(), true)?;
+    let theory = Theory(covering.rules);
+    let theory = cigol.prover.without_redundant(theory, examples.positives(), true)?;
     cigol.compress(theory)
 }
 
@@ -80,7 +64,31 @@ fn clause_cost(heap: &mut Heap, clause: Cell) -> Result<usize> {
     Ok(Clause::read(heap, clause)?.literals.iter().map(|literal| cost(heap, literal.atom)).sum())
 }
 
-impl Cigol<'_, '_> {
+impl<'a, 'prover> Cigol<'a, 'prover> {
+    fn new(
+        prover: &'a mut Prover<'prover>,
+        examples: &'a Examples,
+        oracle: Oracle,
+        run: &'a mut Run,
+    ) -> Self {
+        let (task, mut heap) = (prover.task, Heap::default());
+        let positives = examples.positives().iter().map(|it| task.example_term(&mut heap, it));
+        let positives = positives.collect();
+        Cigol { task, examples, prover, run, oracle, heap, positives }
+    }
+
+    /// Small examples are the base cases that larger ones are explained by.
+    fn smallest_first(&self) -> Vec<usize> {
+        let mut seeds = Vec::from_iter(0..self.positives.len());
+        seeds.sort_by_key(|&seed| size(&self.heap, self.positives[seed]));
+        seeds
+    }
+
+    fn show_progress(&self, clauses: &[Record], uncovered: &FixedBitSet) {
+        let (clauses, left) = (clauses.len(), uncovered.count_ones(..));
+        self.run.monitor.progress(&format!("cigol: {clauses} clauses, {left} positives left"));
+    }
+
     fn proves_no_negative(&mut self, theory: &Theory) -> Result<bool> {
         let negatives = self.examples.positives..self.examples.all.len();
         Ok(self.prover.try_theory(theory, &self.examples.all, negatives, 0)?.is_some())

@@ -64,7 +64,7 @@ impl Backtracking {
 
     pub fn finish(self, clause: Partial) -> Growth {
         match self.shortcut {
-            Some((examples, body)) if examples >= clause.positives.examples() => Growth::Body(body),
+            Some((examples, body)) if examples >= clause.covered => Growth::Body(body),
             _ => Growth::Body(clause.body),
         }
     }

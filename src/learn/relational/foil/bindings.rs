@@ -24,6 +24,8 @@ pub struct Partial {
     pub variables: Vec<Variable>,
     pub positives: Bindings,
     pub negatives: Bindings,
+    /// How many positive examples have a binding.
+    pub covered: usize,
     /// What the literals cost to describe, and how many were charged.
     pub bits: f64,
     pub charged: usize,
@@ -44,6 +46,7 @@ impl Partial {
         Partial {
             body: Vec::new(),
             variables,
+            covered: positives.len(),
             positives,
             negatives,
             bits: 0.0,
@@ -55,6 +58,10 @@ impl Partial {
         }
     }
 
+    pub fn rows(&self) -> usize {
+        self.positives.len() + self.negatives.len()
+    }
+
     pub fn covers_negatives(&self) -> bool {
         self.negatives.len() > 0
     }
@@ -64,8 +71,7 @@ impl Partial {
     }
 
     pub fn is_accurate_enough(&self) -> bool {
-        let positives = self.positives.examples();
-        let accuracy = positives as f64 / (positives + self.negatives.examples()) as f64;
+        let accuracy = self.covered as f64 / (self.covered + self.negatives.examples()) as f64;
         accuracy >= MIN_ACCURACY && !self.body.is_empty()
     }
 
@@ -78,10 +84,27 @@ impl Partial {
         })
     }
 
+    /// Whether the gain is above 0, without the logarithm.
+    #[inline]
+    pub fn raises_share(&self, after: Counts) -> bool {
+        (after.positives as u64 + 1) * self.negatives.len() as u64
+            > (self.positives.len() as u64 + 1) * after.negatives as u64
+    }
+
     #[inline]
     pub fn gain(&self, after: Counts) -> f64 {
         let (positives, negatives) = (self.positives.len(), self.negatives.len());
         cautious_gain(Coverage { positives, negatives }, after)
+    }
+
+    /// Whether the body has this literal already, with variables for its outputs.
+    pub fn has_call(&self, new: &Literal) -> bool {
+        let is_fresh = |arg: &Argument| arg.variable().is_some_and(|it| it >= self.variables.len());
+        let agree = |(old, new): (&Argument, &Argument)| {
+            old == new || (is_fresh(new) && old.variable().is_some())
+        };
+        let mut calls = self.body.iter().filter(|old| old.relation == new.relation);
+        calls.any(|old| !old.is_negated && old.args.iter().zip(&new.args).all(agree))
     }
 
     pub fn body_with(&self, literal: &Literal) -> Vec<Literal> {
@@ -102,6 +125,7 @@ impl Partial {
         let probe = self.probe(prover, literal);
         self.positives = self.positives.extended(prover, &probe, usize::MAX)?.unwrap_or_default();
         self.negatives = self.negatives.extended(prover, &probe, usize::MAX)?.unwrap_or_default();
+        self.covered = self.positives.examples();
         if !literal.is_negated {
             self.declare_variables(prover.task, literal);
         }

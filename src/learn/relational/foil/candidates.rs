@@ -55,10 +55,16 @@ pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> 
         let mut group = Vec::new();
         for mode in modes {
             for literal in fillings(task, clause, mode) {
-                group.extend(with_constants(prover, clause, mode, literal, &numeric)?);
+                if mode.has(Role::Constant) {
+                    group.extend(with_constants(prover, clause, mode, literal, &numeric)?);
+                } else {
+                    group.push(literal);
+                }
             }
         }
-        group.retain(|literal| seen.insert((literal.relation, literal.args.clone())));
+        if task.modes.iter().filter(|it| it.relation == modes[0].relation).count() > 1 {
+            group.retain(|literal| seen.insert((literal.relation, literal.args.clone())));
+        }
         add(group);
     }
     add(constant_tests(prover, clause));
@@ -109,7 +115,8 @@ fn fillings(task: &Task, clause: &Partial, mode: &Mode) -> Vec<Literal> {
             .map(|old| old.depth)
             .max();
         let mut next = known;
-        // Outputs are numbered first, so that the numbers stay dense when constants replace the rest.
+        // Outputs are numbered first, so that the numbers stay dense when constants replace the
+        // rest.
         for role in [Role::Output, Role::Constant] {
             for (arg, _) in args
                 .iter_mut()
@@ -139,9 +146,6 @@ fn with_constants(
     literal: Literal,
     numeric: &[usize],
 ) -> Result<Vec<Literal>> {
-    if !mode.has(Role::Constant) {
-        return Ok(vec![literal]);
-    }
     let slots: Vec<usize> =
         (0..mode.slots.len()).filter(|&it| mode.slots[it].0 == Role::Constant).collect();
     if prover.task.relations[mode.relation].is_lazy {
@@ -176,8 +180,8 @@ fn with_constants(
     Ok(filled.collect())
 }
 
-/// Whether a rule does just what `>=`, `>`, `=<` or `<` does on pairs of a variable's values. FOIL's
-/// own thresholds then stand for it, and are found faster.
+/// Whether a rule does just what `>=`, `>`, `=<` or `<` does on pairs of a variable's values.
+/// FOIL's own thresholds then stand for it, and are found faster.
 fn is_threshold(
     prover: &mut Prover,
     clause: &Partial,
@@ -226,12 +230,12 @@ fn constant_tests(prover: &mut Prover, clause: &Partial) -> Vec<Literal> {
         let is_individual = is_related(variable.kind)
             && (task.is_declared || head.iter().any(|slot| slot.1.fits(variable.kind)));
         let is_marked = head.get(number).is_some_and(|slot| slot.0 == Role::Constant);
+        if is_individual && !is_marked && task.is_declared {
+            continue;
+        }
         let mut support = Support::default();
         for (row, &example) in clause.positives.rows().zip(&clause.positives.origins) {
-            if is_marked
-                || !is_individual
-                || (!task.is_declared && task.base_constants.contains(&row[number]))
-            {
+            if is_marked || !is_individual || task.base_constants.contains(&row[number]) {
                 support.count(&row[number..=number], example);
             }
         }

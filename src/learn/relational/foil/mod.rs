@@ -14,6 +14,7 @@ mod recursion;
 mod scan;
 mod specialise;
 mod survey;
+mod thresholds;
 
 pub use gain::foil_gain;
 

@@ -1,15 +1,15 @@
 //! Scoring every candidate literal against the bindings of a clause.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::bindings::Partial;
 use super::candidates::{Candidate, candidates};
-use super::gain::Counts;
-use super::groups::{Group, Groups};
-use super::scan::{BestGain, NEAR_BEST, Scan, Scored, TOLERANCE, scan};
+use super::groups::Groups;
+use super::scan::{BestGain, NEAR_BEST, Scan, Scanner, Scored, TOLERANCE};
+use super::thresholds::best_thresholds;
 use super::{Foil, cost};
-use crate::learn::relational::hypothesis::{Argument, Literal, RelationId};
-use crate::learn::relational::problem::{Coverage, Task};
+use crate::learn::relational::hypothesis::{Argument, Literal};
 use crate::term::Result;
 
 /// How many near-best literals are kept as alternatives.
@@ -33,6 +33,27 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// `scores` has the greatest gain first.
+    fn new(clause: &Partial, scores: Vec<Scored>, determinate: Vec<Literal>) -> Survey {
+        let opens_up = |Scored { literal, counts, .. }: &&Scored| {
+            counts.kept == clause.positives.len()
+                && !literal.is_negated
+                && literal.variables().any(|variable| variable >= clause.variables.len())
+                && !clause.body.iter().any(|old| is_repeat(clause, old, literal))
+        };
+        let gainless = scores.iter().find(opens_up).map(|it| Scored { gain: 0.0, ..it.clone() });
+        let finishers = scores.iter().filter(|score| score.counts.negatives == 0);
+        let finisher = finishers.rev().max_by_key(|score| score.examples).cloned();
+        let least = scores.first().map_or(0.0, |best| NEAR_BEST * best.gain).max(TOLERANCE);
+        let gainful = scores.into_iter().take_while(|score| score.gain > least);
+        Survey {
+            gainful: gainful.take(1 + ALTERNATIVES).collect(),
+            determinate,
+            gainless,
+            finisher,
+        }
+    }
+
     /// The literal of greatest gain, or else one that only opens the clause up.
     pub fn best(&self, clause: &Partial) -> Option<&Scored> {
         let gainless = self.gainless.as_ref().filter(|_| clause.gainless_run < MAX_GAINLESS_RUN);
@@ -52,73 +73,52 @@ impl Foil<'_, '_, '_> {
         self.prover.trim();
         let mut candidates = candidates(self.prover, clause, &columns)?;
         self.charge_for(clause, &columns, &mut candidates.literals);
-        let scans = self.scan_all(clause, &columns, &candidates.literals)?;
-
-        let (mut survey, mut scores) = (Survey::default(), Vec::new());
-        for (scan, (literal, _)) in scans.into_iter().zip(&candidates.literals) {
-            let is_promising = scan.is_determinate
-                || scan.scores.iter().flatten().any(|score| score.gain > TOLERANCE);
+        let (mut determinate, mut scores) = (Vec::new(), Vec::new());
+        for (number, scan) in self.scan_all(clause, &columns, &candidates.literals)? {
+            let literal = &candidates.literals[number].0;
+            let is_promising =
+                scan.is_determinate || scan.scores.iter().any(|score| score.gain > TOLERANCE);
             if !task.relations[literal.relation].is_target
                 || (is_promising && self.terminates(&clause.body_with(literal))?)
             {
-                survey.determinate.extend(scan.is_determinate.then(|| literal.clone()));
-                scores.extend(scan.scores.into_iter().flatten());
+                if scan.is_determinate && !clause.has_call(literal) {
+                    determinate.push(literal.clone());
+                }
+                scores.extend(scan.scores);
             }
         }
-        scores.extend(
-            candidates
-                .numeric
-                .iter()
-                .flat_map(|&variable| best_thresholds(task, clause, variable, &columns[variable])),
-        );
+        for &variable in &candidates.numeric {
+            scores.extend(best_thresholds(task, clause, variable, &columns[variable]));
+        }
+        let scores = self.ranked(clause, scores)?;
+        self.observer.scores(clause, &scores);
+        Ok(Survey::new(clause, scores, determinate))
+    }
+
+    /// Those that the clause can afford and may take, by gain. A tie goes to the first declared.
+    fn ranked(&mut self, clause: &Partial, mut scores: Vec<Scored>) -> Result<Vec<Scored>> {
         scores.retain(|score| cost::can_afford(clause, score.bits, score.examples));
-        if task.has_constraints() {
+        if self.task.has_constraints() {
             for score in std::mem::take(&mut scores) {
                 if self.allows(&clause.body_with(&score.literal), score.counts.negatives == 0)? {
                     scores.push(score);
                 }
             }
         }
-        // The sort is stable, so a tie goes to what was declared first.
-        scores.sort_by_key(|score| std::cmp::Reverse((score.gain / TOLERANCE).round() as i64));
-        self.observer.scores(clause, &scores);
-
-        let is_new =
-            |score: &&Scored| !clause.body.iter().any(|old| is_repeat(clause, old, &score.literal));
-        let opens = |score: &&Scored| {
-            !score.literal.is_negated
-                && score.literal.variables().any(|variable| variable >= clause.variables.len())
-        };
-        survey.gainless = scores
-            .iter()
-            .filter(|score| score.counts.kept == clause.positives.len())
-            .filter(opens)
-            .find(is_new)
-            .map(|score| Scored { gain: 0.0, ..score.clone() });
-        survey.finisher = scores
-            .iter()
-            .filter(|score| score.counts.negatives == 0)
-            .rev()
-            .max_by_key(|score| score.examples)
-            .cloned();
-        let least = scores.first().map_or(0.0, |best| NEAR_BEST * best.gain).max(TOLERANCE);
-        survey.gainful = scores
-            .into_iter()
-            .take_while(|score| score.gain > least)
-            .take(1 + ALTERNATIVES)
-            .collect();
-        Ok(survey)
+        scores.sort_by_cached_key(|it| std::cmp::Reverse((it.gain / TOLERANCE).round() as i64));
+        Ok(scores)
     }
 
-    /// Spends what scanning the candidates may take, and drops those that the budget cannot pay for.
+    /// Spends what scanning the candidates may take, and drops those that the budget cannot pay
+    /// for.
     fn charge_for(
         &mut self,
         clause: &Partial,
         columns: &[Groups],
         candidates: &mut Vec<Candidate>,
     ) {
-        let (rows, mut packs) =
-            (clause.positives.len() + clause.negatives.len(), FxHashSet::default());
+        let rows = clause.rows();
+        let mut packs = FxHashSet::with_capacity_and_hasher(candidates.len(), Default::default());
         self.budget.spend((GROUPING_WORK * rows * (columns.len() + 2)) as u64);
         candidates.retain(|(literal, _)| {
             let old = || literal.variables().filter_map(|it| columns.get(it));
@@ -138,12 +138,13 @@ impl Foil<'_, '_, '_> {
     }
 
     /// Scans the candidates in packs that use the same old variables, and so share their groups.
+    /// Gives those that are of use, with their numbers and in order.
     fn scan_all(
         &mut self,
         clause: &Partial,
         columns: &[Groups],
         candidates: &[Candidate],
-    ) -> Result<Vec<Scan>> {
+    ) -> Result<Vec<(usize, Scan)>> {
         let mut order: Vec<(u64, usize)> = candidates
             .iter()
             .map(|(literal, _)| old_variables(literal, columns.len()))
@@ -153,32 +154,26 @@ impl Foil<'_, '_, '_> {
         let packs: Vec<_> = order.chunk_by(|a, b| a.0 == b.0).collect();
         let best_gain = (!self.observer.run.is_explaining() && !self.task.has_constraints())
             .then(BestGain::default);
-        let is_much = packs.len() * (clause.positives.len() + clause.negatives.len()) > MUCH_WORK;
+        let is_much = packs.len() * clause.rows() > MUCH_WORK;
         let monitor = &self.observer.run.monitor;
         let scanned = self.prover.map(&packs, is_much, |prover, pack| {
             if monitor.check().is_err() || monitor.is_out_of_time() {
-                return Ok(pack.iter().map(|_| Scan::default()).collect());
+                return Ok(Vec::new());
             }
-            let mut used = (0..columns.len())
-                .filter(|variable| pack[0].0 >> variable & 1 == 1)
-                .map(|variable| &columns[variable]);
-            let first = used.next();
-            let mut combined = first.is_none().then(|| Groups::all_in_one(clause));
-            for column in used {
-                combined = combined.as_ref().or(first).map(|groups| groups.refined(column, clause));
-            }
-            let Some(groups) = combined.as_ref().or(first) else { return Ok(Vec::new()) };
-            pack.iter()
-                .map(|&(_, number)| {
-                    scan(prover, clause, groups, &candidates[number], best_gain.as_ref())
-                })
-                .collect()
+            // A variable with one value divides nothing.
+            let used = candidates[pack[0].1].0.variables().filter_map(|it| columns.get(it));
+            let used = SmallVec::<[_; 4]>::from_iter(used.filter(|it| it.groups.len() > 1));
+            Groups::joint(clause, &used, |groups| {
+                let scanner = Scanner { clause, groups, best_gain: best_gain.as_ref() };
+                let mut scans = Vec::new();
+                for &(_, number) in *pack {
+                    scans.extend(scanner.scan(prover, &candidates[number])?.map(|it| (number, it)));
+                }
+                Ok(scans)
+            })
         })?;
-        let mut scans: Vec<Scan> = candidates.iter().map(|_| Scan::default()).collect();
-        order
-            .iter()
-            .zip(scanned.into_iter().flatten())
-            .for_each(|(&(_, number), scan)| scans[number] = scan);
+        let mut scans = Vec::from_iter(scanned.into_iter().flatten());
+        scans.sort_unstable_by_key(|&(number, _)| number);
         Ok(scans)
     }
 }
@@ -194,64 +189,4 @@ fn is_repeat(clause: &Partial, old: &Literal, new: &Literal) -> bool {
     old.relation == new.relation
         && !old.is_negated
         && old.args.iter().zip(&new.args).all(|(old, new)| old == new || is_fresh(new))
-}
-
-/// The best `X =< T` and the best `X > T`. Only a value where the classes change can be best.
-fn best_thresholds(task: &Task, clause: &Partial, variable: usize, column: &Groups) -> Vec<Scored> {
-    let values = task.values.lock();
-    let number = |row: &[u32]| values.number(row[variable]);
-    let point = |group| Some((number(Group::row(group, clause))?, group));
-    let mut points: Vec<(f64, &Group)> = column.groups.iter().filter_map(point).collect();
-    let all = Coverage::<usize> {
-        positives: points.iter().map(|it| it.1.positives).sum(),
-        negatives: points.iter().map(|it| it.1.negatives).sum(),
-    };
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-    let (mut below, mut best) = (Coverage::<usize>::default(), [None::<(f64, usize, Counts)>; 2]);
-    for (index, pair) in points.windows(2).enumerate() {
-        let [(low, group), (high, next)] = [pair[0], pair[1]];
-        below.positives += group.positives;
-        below.negatives += group.negatives;
-        if low == high
-            || group.positives + next.positives == 0
-            || group.negatives + next.negatives == 0
-        {
-            continue;
-        }
-        let above = Coverage {
-            positives: all.positives - below.positives,
-            negatives: all.negatives - below.negatives,
-        };
-        for (best, Coverage { positives, negatives }) in best.iter_mut().zip([below, above]) {
-            let counts = Counts { kept: positives, positives, negatives };
-            if clause.gain(counts) > best.map_or(0.0, |best| best.0) {
-                *best = Some((clause.gain(counts), index, counts));
-            }
-        }
-    }
-
-    // A comparison would throw on a value that is no number, such as a missing one.
-    let relations = match points.len() == column.groups.len() {
-        true => [RelationId::AT_MOST, RelationId::GREATER],
-        false => [RelationId::NUMBER_AT_MOST, RelationId::NUMBER_GREATER],
-    };
-    let scored = |(best, relation): (Option<(f64, usize, Counts)>, RelationId)| {
-        let (gain, index, counts) = best?;
-        let (threshold, group) = points[index];
-        let examples = clause.positives.examples_where(|row| {
-            number(clause.positives.row(row))
-                .is_some_and(|it| (it > threshold) == (relation == relations[1]))
-        });
-        let literal =
-            Literal::test(relation, variable, Argument::Constant(group.row(clause)[variable]));
-        Some(Scored {
-            literal,
-            bits: cost::literal_bits(task, points.len()),
-            gain,
-            examples,
-            counts,
-        })
-    };
-    best.into_iter().zip(relations).filter_map(scored).collect()
 }

@@ -164,11 +164,13 @@ impl Examples {
         self.all.extend(atoms);
         if is_sampled {
             format!(
-                "the closed world has {size:.0} atoms, so the negatives are a sample of {count}. Give neg/1 facts to choose them."
+                "the closed world has {size:.0} atoms, so the negatives are a sample of {count}. \
+                 Give neg/1 facts to choose them."
             )
         } else {
             format!(
-                "in a closed world, the other {count} atoms are negatives. negatives(none) turns that off."
+                "in a closed world, the other {count} atoms are negatives. \
+                 negatives(none) turns that off."
             )
         }
     }

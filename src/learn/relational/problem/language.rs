@@ -247,7 +247,10 @@ impl Task {
                     let name = name.load(heap);
                     let (name, functor) =
                         (self.text(heap, name), self.relations[mode.relation].functor);
-                    host.warn(&format!("{functor} takes +{name}, but neither the head nor any -{name} produces that type"));
+                    host.warn(&format!(
+                        "{functor} takes +{name}, \
+                        but neither the head nor any -{name} produces that type"
+                    ));
                     produced.push(kind);
                 }
             }

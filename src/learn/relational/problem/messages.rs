@@ -83,7 +83,10 @@ impl Task {
         }
         for (name, (_, builtin)) in side_effects {
             if self.is_background_named {
-                host.warn(&format!("some proofs of {name} were counted as failures: it calls {builtin}, and learning may change nothing but a memo table"));
+                host.warn(&format!(
+                    "some proofs of {name} were counted as failures: it calls \
+                    {builtin}, and learning may change nothing but a memo table"
+                ));
             } else {
                 host.note(&format!(
                     "{name} is left out of the background, since it calls {builtin}."

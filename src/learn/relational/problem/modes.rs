@@ -44,7 +44,7 @@ impl Mode {
         self.slots.iter().any(|slot| slot.0 == role)
     }
 
-    /// The ways to choose, for each slot, one of the arguments that `choices` allows it, up to `most`.
+    /// Up to `most` ways to give each slot one of the arguments that `choices` allows it.
     pub fn fillings(
         &self,
         most: usize,

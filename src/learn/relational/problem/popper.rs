@@ -140,7 +140,8 @@ impl Reading {
             |text: &str| LANGUAGE.iter().any(|it| text.starts_with(&format!("{it}(")));
         if let Some((line, text)) = unread.iter().find(|it| defines_language(&it.1)) {
             let cause = format!(
-                "{name}:{line}: only facts, and rules over the file's own facts, can define the language"
+                "{name}:{line}: only facts, and rules over the file's own facts, \
+                 can define the language"
             );
             return Err(Error::domain("bias_statement", Atom::try_new(text)?.into()).because(cause));
         }

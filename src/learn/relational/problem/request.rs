@@ -116,7 +116,8 @@ impl Request {
         }
         if has_none && !closes_world && !is_positives_only && self.settings.closes_world.is_none() {
             host.note(&format!(
-                "{} has {} and no negatives, so what is learned may be too general. Give some, or try negatives(closed_world).",
+                "{} has {} and no negatives, so what is learned may be too general. Give some, \
+                 or try negatives(closed_world).",
                 task.target,
                 counted(examples.positives, "positive")
             ));

@@ -35,7 +35,7 @@ pub struct Task {
     pub bias: Bias,
     /// A clause has exactly one variable of each of these types.
     pub single_types: Vec<Type>,
-    /// The types and the slots of the head that only name things, so that their order means nothing.
+    /// The types and the slots of the head that only name things, so their order means nothing.
     pub key_types: Vec<Type>,
     pub key_slots: Vec<usize>,
     pub constraints: Vec<Record>,
@@ -86,7 +86,12 @@ impl Task {
 
     /// Whether the ground terms, which cannot be dropped, take half of the memory limit.
     pub fn is_out_of_memory(&self) -> bool {
-        self.values.lock().bytes > self.memory_limit / 2
+        self.terms_exceed(2)
+    }
+
+    /// Whether the terms that have been numbered take more than this part of the memory limit.
+    pub fn terms_exceed(&self, part: usize) -> bool {
+        self.values.lock().bytes > self.memory_limit / part
     }
 
     pub fn invented(&self, turn: usize, arity: usize) -> Option<RelationId> {

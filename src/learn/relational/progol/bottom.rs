@@ -10,7 +10,8 @@ use crate::term::Result;
 
 /// Saturation stops at this many literals.
 const MAX_LITERALS: usize = 5000;
-pub const CUT_SHORT: &str = "a bottom clause was cut short at 5,000 literals, so some clauses were not tried. Lower i or a recall, or narrow the types.";
+pub const CUT_SHORT: &str = "a bottom clause was cut short at 5,000 literals, \
+    so some clauses were not tried. Lower i or a recall, or narrow the types.";
 /// How many ways to fill one mode's inputs are tried in one layer.
 const MAX_CALLS: usize = 50_000;
 

@@ -1,7 +1,8 @@
 //! Aleph's lazy evaluation: a literal gets its constants when it is added to a clause, from one
 //! call on the bindings of all the examples that the clause covers.
 
-use super::search::{Lattice, Node};
+use super::node::Node;
+use super::search::Lattice;
 use crate::learn::relational::hypothesis::Argument;
 use crate::learn::relational::proof::{Bindings, Prover};
 use crate::term::Result;

@@ -1,12 +1,15 @@
 //! Progol (Muggleton, 1995): sequential covering by inverse entailment. Each clause is found by
 //! saturating one positive example, and searching from general to specific above the result.
 
+mod agenda;
 mod attempt;
 mod bottom;
 mod coverage;
 mod lazy;
+mod node;
 mod observer;
 mod recursion;
+mod refinement;
 mod score;
 mod search;
 mod seeds;
@@ -50,22 +53,13 @@ pub fn progol(
     let context = Context::new(prover.task, examples, run);
     let (mut seeds, observer) = (Seeds::new(&context), Observer::new(prover.task, run));
     let covering = cover(examples.positive_set(), |uncovered, clauses: &[Record]| {
-        let (theory, scored) = (Theory(clauses.to_vec()), context.positives_to_score(uncovered));
+        let theory = Theory(clauses.to_vec());
         budget.best_so_far = theory.clone();
-        let best =
-            seeds.best_of_sample(prover, uncovered, run, budget, |prover, seed, allowance| {
-                let mut attempt = Attempt::new(observer.for_seed(&theory, uncovered), allowance);
-                for depth in context.depths() {
-                    for bottom in context.saturate(prover, seed, depth)? {
-                        Lattice::new(&context, bottom, seed, &theory, &scored)
-                            .search(prover, &mut attempt)?;
-                    }
-                    if attempt.is_over() {
-                        break;
-                    }
-                }
-                Ok(attempt)
-            })?;
+        let generalise = |prover: &mut Prover, seed, allowance| {
+            let attempt = Attempt::new(observer.for_seed(&theory, uncovered), allowance);
+            context.generalise(prover, seed, &theory, uncovered, attempt)
+        };
+        let best = seeds.best_of_sample(prover, uncovered, run, budget, generalise)?;
         Ok(best.map_or(Step::Stop, |found| Step::Learned(found.clause, found.covered)))
     })?;
     prover.without_redundant(Theory(covering.rules), examples.positives(), context.is_recursive)
@@ -78,7 +72,28 @@ impl<'a> Context<'a> {
         Context { task, examples, rows, is_recursive, monitor: run.monitor.clone() }
     }
 
-    /// Popper's bias has no bound on depth, and a deep bottom clause floods. So it is the second try.
+    /// Saturates the seed, and searches above its bottom clause.
+    fn generalise<'b>(
+        &self,
+        prover: &mut Prover,
+        seed: usize,
+        theory: &Theory,
+        uncovered: &FixedBitSet,
+        mut attempt: Attempt<'b>,
+    ) -> Result<Attempt<'b>> {
+        let scored = self.positives_to_score(uncovered);
+        for depth in self.depths() {
+            for bottom in self.saturate(prover, seed, depth)? {
+                Lattice::new(self, bottom, seed, theory, &scored).search(prover, &mut attempt)?;
+            }
+            if attempt.is_over() {
+                break;
+            }
+        }
+        Ok(attempt)
+    }
+
+    /// Popper's bias has no bound on depth, and a deep bottom clause floods, so it is tried second.
     fn depths(&self) -> impl Iterator<Item = usize> {
         let settings = &self.task.settings;
         let is_unbounded = !settings.is_given("i") && settings.variable_depth > SHALLOW;

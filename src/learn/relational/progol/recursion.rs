@@ -1,8 +1,10 @@
-//! What can be judged only by running a clause together with the theory: recursion, and constraints.
+//! What can be judged only by running a clause together with the theory: recursion, and
+//! constraints.
 
 use fixedbitset::FixedBitSet;
 
-use super::search::{Lattice, Node};
+use super::node::Node;
+use super::search::Lattice;
 use crate::learn::relational::problem::Coverage;
 use crate::learn::relational::proof::Prover;
 use crate::term::{Record, Result};

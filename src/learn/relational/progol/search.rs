@@ -1,20 +1,18 @@
 //! The search among the clauses that subsume a bottom clause.
 
-use std::collections::BTreeMap;
-
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::cmp::Reverse;
 use std::mem::take;
-use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
 
+use super::agenda::{Agenda, Priority};
 use super::attempt::{Attempt, Found};
 use super::coverage::Cache;
+use super::node::Node;
 use super::observer::Observer;
 use super::score::Scorer;
 use super::{Bottom, Context};
-use crate::learn::relational::problem::{Coverage, Role, Settings, Strategy};
+use crate::learn::relational::problem::{Coverage, Settings, Strategy};
 use crate::learn::relational::proof::{Prover, Theory};
 use crate::term::{Record, Result};
 
@@ -25,34 +23,7 @@ const INFERENCE_WORK: u64 = 12;
 /// The cache makes the real work of a test depend on the thread. So one test in this many is
 /// measured, on two examples and without the cache, and stands for the others.
 const MEASURED: u64 = 16;
-/// The nodes that wait on one thread may take this part of the memory limit.
-const MEMORY_SHARE: usize = 16;
 const USUAL_LENGTH: usize = 7;
-
-/// A clause in the search.
-#[derive(Clone)]
-pub struct Node {
-    /// Literals of the bottom clause, in the order in which they were added.
-    pub body: Vec<usize>,
-    pub positives: FixedBitSet,
-    pub negatives: FixedBitSet,
-    /// The sizes of those two sets.
-    pub counts: Coverage,
-}
-
-impl Node {
-    /// The positives and the negatives, each with their count and the range that it must be in.
-    pub fn sides(
-        &mut self,
-        fewest: usize,
-        most: usize,
-    ) -> [(&mut FixedBitSet, &mut usize, RangeInclusive<usize>); 2] {
-        [
-            (&mut self.positives, &mut self.counts.positives, fewest..=usize::MAX),
-            (&mut self.negatives, &mut self.counts.negatives, 0..=most),
-        ]
-    }
-}
 
 /// The clauses between the empty one and a bottom clause.
 pub struct Lattice<'a> {
@@ -72,16 +43,13 @@ pub struct Lattice<'a> {
     best_length: usize,
     /// Whether some clause would have been refined, but for its length.
     has_hit_length: bool,
+    /// How many clauses have been tried.
+    explored: usize,
     /// How many parts have been tested, and the work that is not yet charged for that.
     tests: u64,
     work: u64,
     /// By the length of a clause, how many positives it needs to beat the best.
     fewest: Vec<usize>,
-}
-
-/// A random word for a literal. Their exclusive or names a body, whatever its order.
-fn mark(literal: usize) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(literal)
 }
 
 impl<'a> Lattice<'a> {
@@ -111,6 +79,7 @@ impl<'a> Lattice<'a> {
             best: None,
             best_length: 0,
             has_hit_length: false,
+            explored: 0,
             tests: 0,
             work: 0,
             fewest: vec![0; settings.clause_length],
@@ -125,111 +94,87 @@ impl<'a> Lattice<'a> {
         attempt.work += SATURATION_WORK * (self.saturated + self.bottom.steps) as u64;
         attempt.is_bottom_cut_short |= self.bottom.is_cut_short;
         let mut cache = prover.memo.take_notes::<Cache>();
-        let explored = self.explore(prover, &mut cache, attempt);
+        prover.inferences = 0;
+        let outcome = self.explore(prover, &mut cache, attempt);
         prover.memo.notes = Some(cache);
-        attempt.observer.ends_search(explored?, self.best.is_some());
+        if outcome? && self.has_hit_length {
+            attempt.bounds_reached.push(format!("clauselength {}", self.settings.clause_length));
+        }
+        attempt.observer.ends_search(self.explored, self.best.is_some());
         attempt.keep_if_best(self.best);
         Ok(())
     }
 
-    /// Refines the best open clause again and again, and gives the number of clauses tried.
+    /// Refines the best open clause again and again. Says whether none was left in the end.
     fn explore(
         &mut self,
         prover: &mut Prover,
         cache: &mut Cache,
         attempt: &mut Attempt,
-    ) -> Result<usize> {
-        prover.inferences = 0;
+    ) -> Result<bool> {
         let root = self.root(prover, cache)?;
         self.consider(prover, &root, &mut attempt.observer)?;
-        let room = self.context.task.memory_limit / MEMORY_SHARE / (200 + root.positives.len() / 4);
-        let mut agenda = BTreeMap::from([(self.priority(&root, 0), root)]);
-        let (mut seen, mut explored) = (FxHashSet::default(), 0);
-        while let Some((_, parent)) = agenda.pop_last() {
-            self.context.monitor.check()?;
-            prover.trim();
-            if self.length(&parent) + 1 >= self.max_length() {
-                continue;
-            }
-            let signature = parent.body.iter().fold(0, |signature, it| signature ^ mark(*it));
+        let mut agenda = Agenda::new(root, self.context.task.memory_limit);
+        while let Some(parent) = agenda.pop_best() {
             let mut child = parent.clone();
-            attempt.work += 4 * self.saturated as u64;
-            for literal in self.evaluate_lazy(prover, &parent, self.refinements(&parent))? {
-                if parent.counts.positives < self.fewest_positives(self.length(&parent) + 1) {
-                    break;
-                }
-                if !seen.insert(signature ^ mark(literal)) {
-                    continue;
-                }
-                if explored == self.settings.nodes {
-                    attempt.bounds_reached.push(format!("nodes {explored}"));
-                    return Ok(explored);
-                }
-                if attempt.work > attempt.allowance
-                    || (explored % 64 == 0 && self.context.monitor.is_out_of_time())
-                {
-                    return Ok(explored);
-                }
-                explored += 1;
-                child.body.clone_from(&parent.body);
-                child.positives.clone_from(&parent.positives);
-                child.negatives.clone_from(&parent.negatives);
-                child.body.push(literal);
-                child.counts = parent.counts;
-                attempt.work += NODE_WORK
-                    + child.positives.len() as u64 / 32
-                    + take(&mut self.work)
-                    + INFERENCE_WORK * take(&mut prover.inferences);
-                if !self.is_pruned(prover, &child)?
-                    && self.test(prover, cache, &mut child)?
-                    && !self.adds_nothing(&parent, &child)
-                    && self.consider(prover, &child, &mut attempt.observer)?
-                {
-                    let mut priority = self.priority(&child, explored);
-                    // A clause that only a constraint keeps from being learned is refined last.
-                    if !self.context.task.constraints.is_empty()
-                        && prover.breaks_constraint(self.theory, &self.clause(&child))?
-                    {
-                        priority.1 = i64::MIN;
+            for literal in self.literals_to_add(prover, &parent, attempt)? {
+                if self.may_beat_best(&parent) && agenda.is_new_child(literal) {
+                    if !self.pay_for_node(prover, &parent, attempt) {
+                        return Ok(false);
                     }
-                    agenda.insert(priority, child.clone());
-                    if agenda.len() > room {
-                        agenda.pop_first();
+                    child.become_child(&parent, literal);
+                    if self.test(prover, cache, &mut child)?
+                        && !self.adds_nothing(&parent, &child)
+                        && self.consider(prover, &child, &mut attempt.observer)?
+                    {
+                        agenda.push(self.priority(prover, &child)?, child.clone());
                     }
                 }
             }
         }
-        attempt.bounds_reached.extend(
-            self.has_hit_length.then(|| format!("clauselength {}", self.settings.clause_length)),
-        );
-        Ok(explored)
+        Ok(true)
+    }
+
+    fn literals_to_add(
+        &mut self,
+        prover: &mut Prover,
+        parent: &Node,
+        attempt: &mut Attempt,
+    ) -> Result<Vec<usize>> {
+        self.context.monitor.check()?;
+        prover.trim();
+        if self.length(parent) + 1 >= self.max_length() {
+            return Ok(Vec::new());
+        }
+        attempt.work += 4 * self.saturated as u64;
+        self.evaluate_lazy(prover, parent, self.refinements(parent))
+    }
+
+    fn may_beat_best(&self, parent: &Node) -> bool {
+        parent.counts.positives >= self.fewest_positives(self.length(parent) + 1)
+    }
+
+    /// Says whether `nodes`, the budget and the clock allow one more clause, and charges for it.
+    fn pay_for_node(&mut self, prover: &mut Prover, parent: &Node, attempt: &mut Attempt) -> bool {
+        if self.explored == self.settings.nodes {
+            attempt.bounds_reached.push(format!("nodes {}", self.explored));
+            return false;
+        }
+        let is_late = self.explored.is_multiple_of(64) && self.context.monitor.is_out_of_time();
+        if attempt.work > attempt.allowance || is_late {
+            return false;
+        }
+        self.explored += 1;
+        attempt.work += NODE_WORK
+            + parent.positives.len() as u64 / 32
+            + take(&mut self.work)
+            + INFERENCE_WORK * take(&mut prover.inferences);
+        true
     }
 
     fn clause(&self, node: &Node) -> Record {
         let task = self.context.task;
         self.bottom.hypothesis(task, node.body.iter().copied()).to_record(task)
-    }
-
-    fn is_pruned(&self, prover: &mut Prover, node: &Node) -> Result<bool> {
-        Ok(self.context.task.has_prune && prover.is_pruned(&self.clause(node))?)
-    }
-
-    /// Whether the body gives the head's outputs, and meets the demands of Popper's bias.
-    fn is_finished(&self, node: &Node) -> bool {
-        let (task, bound) = (self.context.task, self.bound_variables(&node.body));
-        let count = |kind| bound.ones().filter(|&it| self.bottom.kinds[it] == kind).count();
-        bound.count_ones(..self.head_width()) == self.head_width()
-            && self.unused_arguments(&node.body) == 0
-            && task.single_types.iter().all(|&kind| count(kind) == 1)
-    }
-
-    /// How many of the head's arguments the body must still use.
-    fn unused_arguments(&self, body: &[usize]) -> usize {
-        let required = self.context.task.bias.used_in_body(false);
-        let is_used = |slot| {
-            body.iter().flat_map(|&it| self.bottom.literals[it].variables()).any(|it| it == slot)
-        };
-        (0..self.head_width()).filter(|&slot| required >> slot & 1 == 1 && !is_used(slot)).count()
     }
 
     /// The clause with no body, on the examples that match its head.
@@ -258,39 +203,11 @@ impl<'a> Lattice<'a> {
         Ok(root)
     }
 
-    /// Which variables the head's inputs and the body give values.
-    pub(super) fn bound_variables(&self, body: &[usize]) -> FixedBitSet {
-        let mut bound = FixedBitSet::with_capacity(self.bottom.variables());
-        let head = self.context.task.heads[self.bottom.head].slots.iter().enumerate();
-        bound.extend(head.filter(|(_, slot)| slot.0 == Role::Input).map(|(variable, _)| variable));
-        bound.extend(body.iter().flat_map(|&literal| self.bottom.literals[literal].variables()));
-        bound
-    }
-
-    /// The literals whose inputs are ready.
-    fn refinements(&self, node: &Node) -> Vec<usize> {
-        let bound = self.bound_variables(&node.body);
-        let head_width = self.head_width();
-        let room =
-            self.settings.max_variables.saturating_sub(head_width + bound.count_ones(head_width..));
-        let is_ready = |&number: &usize| {
-            let literal = &self.bottom.literals[number];
-            literal.input_variables().all(|input| bound[input])
-                && literal
-                    .variables()
-                    .filter(|&variable| variable >= head_width && !bound[variable])
-                    .count()
-                    <= room
-                && !node.body.contains(&number)
-        };
-        // As in Aleph, literals then keep their order, so no other order escapes prune/1.
-        let last = node.body.iter().copied().filter(|&it| it < self.saturated).max();
-        let first = last.filter(|_| self.context.task.has_constraints()).map_or(0, |it| it + 1);
-        (first.max(self.bottom.fixed)..self.saturated).filter(is_ready).collect()
-    }
-
     /// Finds what a node covers, from what its parent did. Says whether it is worth keeping.
     fn test(&mut self, prover: &mut Prover, cache: &mut Cache, node: &mut Node) -> Result<bool> {
+        if self.context.task.has_prune && prover.is_pruned(&self.clause(node))? {
+            return Ok(false);
+        }
         let length = self.length(node);
         let fewest = self.fewest_positives(length);
         // A clause that cannot grow is of no use once it passes the noise bound.
@@ -342,18 +259,6 @@ impl<'a> Lattice<'a> {
             *total = count;
         }
         Ok(true)
-    }
-
-    /// Whether the last literal only tests the head's inputs, and excludes no negative.
-    fn adds_nothing(&self, parent: &Node, child: &Node) -> bool {
-        let slots = &self.context.task.heads[self.bottom.head].slots;
-        let mut variables =
-            child.body.last().into_iter().flat_map(|&last| self.bottom.literals[last].variables());
-        child.counts.negatives == parent.counts.negatives
-            && !self.context.task.has_constraints()
-            && self.unused_arguments(&child.body) == self.unused_arguments(&parent.body)
-            && variables
-                .all(|variable| slots.get(variable).is_some_and(|slot| slot.0 == Role::Input))
     }
 
     /// Keeps a node if it is the best so far, and says whether to refine it.
@@ -424,11 +329,16 @@ impl<'a> Lattice<'a> {
         low
     }
 
-    fn priority(&self, node: &Node, number: usize) -> (i64, i64, std::cmp::Reverse<usize>) {
+    fn priority(&self, prover: &mut Prover, node: &Node) -> Result<Priority> {
         let length = self.length(node);
         let layer =
             if self.settings.search == Strategy::BreadthFirst { -(length as i64) } else { 0 };
-        (layer, (self.scorer.score(node.counts, length) * 1e6) as i64, std::cmp::Reverse(number))
+        // A clause that only a constraint keeps from being learned is refined last.
+        let is_forbidden = !self.context.task.constraints.is_empty()
+            && prover.breaks_constraint(self.theory, &self.clause(node))?;
+        let score = (self.scorer.score(node.counts, length) * 1e6) as i64;
+        let score = if is_forbidden { i64::MIN } else { score };
+        Ok(Priority { layer, score, number: Reverse(self.explored) })
     }
 
     /// Popper's bias allows long clauses, which are tried only while no other is acceptable.

@@ -35,14 +35,19 @@ impl Bindings {
     }
 
     pub fn examples(&self) -> usize {
-        self.examples_where(|_| true)
+        let changes = self.origins.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        changes + usize::from(!self.origins.is_empty())
     }
 
     /// How many examples have a row whose number passes.
     pub fn examples_where(&self, passes: impl Fn(usize) -> bool) -> usize {
-        let mut last = u32::MAX;
-        let rows = self.origins.iter().enumerate().filter(|&(row, _)| passes(row));
-        rows.filter(|&(_, &example)| std::mem::replace(&mut last, example) != example).count()
+        let (mut last, mut count) = (u32::MAX, 0);
+        for (row, &example) in self.origins.iter().enumerate() {
+            let is_first = passes(row) & (example != last);
+            count += usize::from(is_first);
+            last = if is_first { example } else { last };
+        }
+        count
     }
 
     #[inline]
@@ -52,6 +57,10 @@ impl Bindings {
 
     pub fn rows(&self) -> impl Iterator<Item = &[Value]> + Clone {
         (0..self.len()).map(|index| self.row(index))
+    }
+
+    pub fn column(&self, variable: usize) -> impl Iterator<Item = Value> {
+        self.values.chunks_exact(self.width).map(move |row| row[variable])
     }
 
     /// The bindings after one more literal, or `None` if they are more than `most`.

@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::term::{Cell, Heap};
 
-/// What the dictionary spends on a term, beside two copies of its cells.
-const BYTES_PER_VALUE: usize = 100;
+/// What the dictionary spends on a term, beside its cells.
+const BYTES_PER_VALUE: usize = 80;
 
 /// A ground term. Which term gets which number depends on the threads, so never order by it.
 pub type Value = u32;
@@ -33,7 +33,7 @@ impl Table {
         let value = self.terms.add_term(heap, term);
         if value as usize == self.numbers.len() {
             self.numbers.push(heap.as_number(term).map_or(f64::NAN, |number| number.to_f64()));
-            self.bytes += BYTES_PER_VALUE + 2 * size_of::<Cell>() * self.size(value);
+            self.bytes += BYTES_PER_VALUE + size_of::<Cell>() * self.size(value);
         }
         value
     }

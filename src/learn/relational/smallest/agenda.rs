@@ -12,6 +12,9 @@ const WORK_PER_BASE: f64 = 4.0;
 const THOROUGHNESS: f64 = 25.0;
 /// The least discount that a block can have.
 const LIKELIEST: f64 = 0.125;
+/// Sets of more than `max_steps` fall into very many small blocks, which would starve the others.
+/// So each such block also counts this share of the work that they all have taken.
+const LARGE_SET_SURCHARGE: f64 = 0.25;
 /// Up to this many bases are tried in the first pass over a block.
 const FEW_BASES: usize = 64;
 
@@ -53,43 +56,53 @@ pub struct Agenda {
     /// The greatest size of base that each block has had, quickly or thoroughly.
     done: FxHashMap<(Vec<usize>, bool), usize>,
     pub max_steps: usize,
+    large_set_work: u64,
+}
+
+/// One pass over the blocks that wait.
+struct Walk<'a> {
+    max_size: usize,
+    /// Takes a block, and gives the greatest priority that is still of interest.
+    offer: &'a mut dyn FnMut(Block) -> f64,
+    limit: f64,
 }
 
 impl Agenda {
+    /// The block with the least comes first.
+    pub fn priority(&self, block: &Block) -> f64 {
+        block.estimate + self.surcharge(block.classes.len())
+    }
+
+    fn surcharge(&self, steps: usize) -> f64 {
+        if steps > self.max_steps { LARGE_SET_SURCHARGE * self.large_set_work as f64 } else { 0.0 }
+    }
+
+    pub fn note_work(&mut self, block: &Block, work: u64) {
+        if block.classes.len() > self.max_steps {
+            self.large_set_work += work;
+        }
+    }
+
     /// The cheapest block that has programs up to this size which have not been tried.
     pub fn cheapest(&self, max_size: usize) -> Option<Block> {
-        let mut best: Option<Block> = None;
-        self.visit(
-            &mut Vec::new(),
-            0,
-            1.0,
-            max_size,
-            &mut |block| {
-                if best.as_ref().is_none_or(|best| block.estimate < best.estimate) {
-                    best = Some(block);
-                }
-                best.as_ref().map_or(f64::INFINITY, |best| best.estimate)
-            },
-            &mut { f64::INFINITY },
-        );
+        let (mut best, mut least) = (None, f64::INFINITY);
+        self.for_each_block(max_size, &mut |block| {
+            if self.priority(&block) < least {
+                (least, best) = (self.priority(&block), Some(block));
+            }
+            least
+        });
         best
     }
 
     /// The size of the smallest program that waits to be tried.
     pub fn least_size(&self, max_size: usize) -> Option<usize> {
         let mut least = None;
-        self.visit(
-            &mut Vec::new(),
-            0,
-            1.0,
-            max_size,
-            &mut |block| {
-                let size = block.size + self.done(&block.classes, block.is_quick).max(1) + 1;
-                least = Some(size.min(least.unwrap_or(size)));
-                1e12
-            },
-            &mut { f64::INFINITY },
-        );
+        self.for_each_block(max_size, &mut |block| {
+            let size = block.size + self.done(&block.classes, block.is_quick).max(1) + 1;
+            least = Some(size.min(least.unwrap_or(size)));
+            1e12
+        });
         least
     }
 
@@ -102,51 +115,50 @@ impl Agenda {
         done(is_quick).max(done(false))
     }
 
-    /// Offers the blocks that start with `chosen`, and skips those dearer than `offer` returns.
-    fn visit(
-        &self,
-        chosen: &mut Vec<usize>,
-        size: usize,
-        count: f64,
-        max_size: usize,
-        offer: &mut dyn FnMut(Block) -> f64,
-        limit: &mut f64,
-    ) {
-        for (number, class) in
-            self.classes.iter().enumerate().skip(chosen.last().map_or(0, |&it| it))
-        {
+    fn for_each_block(&self, max_size: usize, offer: &mut dyn FnMut(Block) -> f64) {
+        self.visit(&mut Vec::new(), 0, 1.0, &mut Walk { max_size, offer, limit: f64::INFINITY });
+    }
+
+    /// Offers the blocks that start with `chosen`, which has `count` sets of this `size`.
+    fn visit(&self, chosen: &mut Vec<usize>, size: usize, count: f64, walk: &mut Walk) {
+        let first = chosen.last().map_or(0, |&it| it);
+        for (number, class) in self.classes.iter().enumerate().skip(first) {
             let repeats = chosen.iter().filter(|&&it| it == number).count();
             let choices = class.steps.len().saturating_sub(repeats) as f64 / (repeats + 1) as f64;
             let (size, count) = (size + class.size, count * choices);
             chosen.push(number);
-            let kinds = || chosen.iter().map(|&it| self.classes[it].kind);
+            let is_alike = |&it: &usize| self.classes[it].kind == class.kind;
             let fits = chosen.len() <= self.max_steps
                 || (chosen.len() <= MOST_GAINFUL
-                    && kinds().all(|it| it == class.kind && it != Kind::All));
-            if fits && size < max_size && count > 0.0 && count * WORK_PER_SET * LIKELIEST < *limit {
+                    && class.kind != Kind::All
+                    && chosen.iter().all(is_alike));
+            let least = count * WORK_PER_SET * LIKELIEST + self.surcharge(chosen.len());
+            if fits && size < walk.max_size && count > 0.0 && least < walk.limit {
                 for is_quick in [true, false] {
-                    let Some(discount) = self.discount(chosen, is_quick) else { continue };
-                    let Some(base_size) =
-                        self.next_base_size(self.done(chosen, is_quick), max_size - size)
-                    else {
-                        continue;
-                    };
-                    let each = WORK_PER_SET + WORK_PER_BASE * self.base_counts[base_size] as f64;
-                    let estimate =
-                        count * each * discount * if is_quick { 1.0 } else { THOROUGHNESS };
-                    *limit = offer(Block {
-                        classes: chosen.clone(),
-                        is_quick,
-                        base_size,
-                        size,
-                        estimate,
-                        discount,
-                    });
+                    if let Some(block) = self.block(chosen, is_quick, size, count, walk.max_size) {
+                        walk.limit = (walk.offer)(block);
+                    }
                 }
-                self.visit(chosen, size, count, max_size, offer, limit);
+                self.visit(chosen, size, count, walk);
             }
             chosen.pop();
         }
+    }
+
+    /// The next block of these classes, if they have one left.
+    fn block(
+        &self,
+        classes: &[usize],
+        is_quick: bool,
+        size: usize,
+        count: f64,
+        max_size: usize,
+    ) -> Option<Block> {
+        let discount = self.discount(classes, is_quick)?;
+        let base_size = self.next_base_size(self.done(classes, is_quick), max_size - size)?;
+        let each = WORK_PER_SET + WORK_PER_BASE * self.base_counts[base_size] as f64;
+        let estimate = count * each * discount * if is_quick { 1.0 } else { THOROUGHNESS };
+        Some(Block { classes: classes.to_vec(), is_quick, base_size, size, estimate, discount })
     }
 
     /// Less for a block that is likelier to hold the best program. `None` if another has its sets.
@@ -155,8 +167,9 @@ impl Agenda {
         let (length, leading, gainful) =
             (classes.len(), count(Kind::Leading), count(Kind::Gainful));
         match length {
-            _ if gainful > 0 => (gainful == length && length > self.max_steps).then_some(1.0),
-            1 => (leading == 0).then_some(if is_quick { LIKELIEST } else { 0.5 }),
+            1 => (leading + gainful == 0).then_some(if is_quick { LIKELIEST } else { 0.5 }),
+            _ if gainful > 0 && length > self.max_steps => Some(1.0),
+            _ if gainful > 0 => (is_quick && leading == 0).then_some(LIKELIEST),
             _ if leading > 0 => (is_quick || leading == length).then_some(LIKELIEST),
             _ => Some(if is_quick { 1.0 } else { 4.0 }),
         }

@@ -25,8 +25,6 @@ const SOME_GOALS: usize = 240;
 const DESCENDANTS: usize = 40;
 /// How many answers are made up for a recursive call.
 const GUESSES: u64 = 2;
-/// The terms that clauses build may take this part of the memory limit.
-const MEMORY_SHARE: usize = 6;
 
 pub struct Clauses {
     pub grammar: Grammar,
@@ -85,12 +83,6 @@ impl Clauses {
 
     pub fn can_grow(&self) -> bool {
         self.frontier.waiting() > 0 && self.length < self.grammar.language.max_body
-    }
-
-    /// Longer clauses make ever more terms. They stop early, so that the others can still be tried.
-    pub fn is_out_of_memory(&self, context: &Context) -> bool {
-        let task = context.prover.task;
-        task.values.lock().bytes > task.memory_limit / MEMORY_SHARE
     }
 
     pub fn is_complete(&self) -> bool {

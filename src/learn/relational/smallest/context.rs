@@ -55,7 +55,19 @@ pub fn size_of(clauses: &[Hypothesis]) -> usize {
     clauses.iter().map(|clause| 1 + clause.body.len()).sum()
 }
 
-impl Context<'_, '_, '_> {
+impl<'a, 'prover, 'task> Context<'a, 'prover, 'task> {
+    /// At first the best program is the empty one.
+    pub fn new(
+        prover: &'a mut Prover<'prover>,
+        problem: &'a Problem,
+        budget: &'a mut Budget<'task>,
+        run: &'a mut Run,
+    ) -> Self {
+        let best_cost = problem.weights.missed * problem.positives.len() as u64;
+        let (inventions, best_size, next_report) = Default::default();
+        Context { prover, problem, budget, run, inventions, best_cost, best_size, next_report }
+    }
+
     /// What the clauses of the target must cost less than.
     pub fn bound(&self) -> u64 {
         self.best_cost.saturating_sub(self.problem.weights.of_size(size_of(&self.inventions)))

@@ -56,7 +56,8 @@ pub struct BaseAnswers {
     /// It holds for the search with this number.
     pub search: u64,
     compiled: Vec<Vec<Probe>>,
-    /// By goal and number of bases: each answer, and where the set of the bases that give it starts.
+    /// By goal and number of bases: each answer, and where the set of the bases that give it
+    /// starts.
     by_goal: FxHashMap<u64, Range<usize>>,
     answers: Vec<(Tuple, usize)>,
     words: Vec<Word>,

@@ -51,7 +51,8 @@ struct Definition {
 }
 
 impl Invention {
-    /// An invented predicate has the types and directions of the target or of a background predicate.
+    /// An invented predicate has the types and directions of the target or of a background
+    /// predicate.
     pub fn new(context: &mut Context, language: Language, depth: usize) -> Result<Invention> {
         let is_free = !language.is_directed() && language.is_finite();
         let background = language.predicates.iter().map(|it| (it.kinds.clone(), it.ways[0]));

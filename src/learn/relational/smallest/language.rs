@@ -126,7 +126,8 @@ impl Language {
             language.add_head_constants(slot, universe);
         }
         if task.modes.iter().any(|it| it.relation == mode.relation) && language.max_clauses > 1 {
-            // With no directions, a target over rules is most often a function of its last argument.
+            // With no directions, a target over rules is most often a function of its last
+            // argument.
             if mode.is_free && arity > 1 && !language.is_finite() {
                 language.recursions.push(first_n(arity - 1));
             }

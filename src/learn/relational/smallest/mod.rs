@@ -74,18 +74,7 @@ impl Method for Smallest {
     ) -> Result<Theory> {
         let (problem, language) = prepare(prover, examples)?;
         language.omissions.iter().for_each(|it| run.warn(format!("smallest leaves out {it}")));
-        let best_cost = problem.weights.missed * problem.positives.len() as u64;
-        let (problem, inventions) = (&problem, Vec::new());
-        let context = &mut Context {
-            prover,
-            problem,
-            budget,
-            run,
-            inventions,
-            best_cost,
-            best_size: 0,
-            next_report: 0,
-        };
+        let context = &mut Context::new(prover, &problem, budget, run);
         let mut search = Search::new(context, language, 0)?;
         search.run(context, u64::MAX)?;
         search.finish(context)?;
@@ -141,7 +130,8 @@ fn conclude(context: &mut Context, search: &Search) {
         true if errors.is_empty() => "It is the smallest.".into(),
         true => "The bias has no program that misses fewer.".into(),
         false => format!(
-            "It may not be the smallest: the search was complete up to size {}, and effort(N) takes it further.",
+            "It may not be the smallest: the search was complete up to size {}, \
+             and effort(N) takes it further.",
             search.size_reached()
         ),
     };

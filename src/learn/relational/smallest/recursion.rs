@@ -13,6 +13,7 @@ use super::cover::Weights;
 use super::frontier::BATCH_WORK;
 use super::goals::{BaseAnswers, Runner, Shape};
 use super::language::Language;
+use crate::learn::relational::budget::Shortage;
 use crate::learn::relational::hypothesis::Hypothesis;
 use crate::learn::relational::proof::{Join, Prover, Theory, Value};
 use crate::term::Result;
@@ -24,6 +25,10 @@ const SMALLEST_BASE: usize = 2;
 const SMALLEST_STEP: usize = 3;
 /// A batch of sets is cut into this many pieces for the threads.
 const PIECES: u64 = 8;
+/// Wrong programs build ever more terms. At these parts of the memory limit, first longer clauses
+/// are given up, and then the sets of those that there are.
+const MEMORY_FOR_CLAUSES: usize = 8;
+const MEMORY_FOR_SETS: usize = 5;
 /// How many leaders may have the same size and cover the same.
 const MOST_TIES: usize = 3;
 
@@ -108,17 +113,10 @@ impl Recursion {
 
     /// The cheapest of the blocks that are begun or waiting.
     fn next_job(&mut self) -> Option<Job> {
-        let begun = self
-            .jobs
-            .iter()
-            .map(|job| job.block.estimate)
-            .enumerate()
-            .min_by(|a, b| a.1.total_cmp(&b.1));
-        match self
-            .agenda
-            .cheapest(self.max_size)
-            .filter(|it| begun.is_none_or(|begun| it.estimate < begun.1))
-        {
+        let begun = self.jobs.iter().map(|job| self.agenda.priority(&job.block));
+        let begun = begun.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        let is_cheaper = |it: &Block| begun.is_none_or(|begun| self.agenda.priority(it) < begun.1);
+        match self.agenda.cheapest(self.max_size).filter(is_cheaper) {
             Some(block) => {
                 self.agenda.mark_done(&block);
                 Some(Job { block, next: 0, batch_size: PIECES, work: 0, gainful: Vec::new() })
@@ -129,15 +127,37 @@ impl Recursion {
 
     fn work_on(&mut self, context: &mut Context, mut job: Job) -> Result<()> {
         let (places, start) = (self.agenda.places(&job.block), context.budget.spent());
+        let start0 = if job.next == 0 { places.min(job.batch_size) } else { 0 }; //DBG
         let end = places.min(job.next + job.batch_size);
         job.gainful.extend(self.try_sets(context, &job.block, job.next..end)?);
         let work = 1 + context.budget.spent() - start;
         job.batch_size = (job.batch_size * BATCH_WORK / work).clamp(PIECES, 4 * job.batch_size);
         (job.next, job.work, self.set_work) = (end, job.work + work, self.set_work + work);
+        self.agenda.note_work(&job.block, work);
         if job.work > BATCH_WORK {
             job.block.estimate =
                 job.block.discount * job.work as f64 * (places - end) as f64 / end as f64;
         }
+        if std::env::var_os("DBG").is_some() && (end == places || end == start0) {
+            eprintln!(
+                "DBG {} at {}M: {:?} quick {} base {} {end}/{places} work {}M gainful {}",
+                if end == places { "done" } else { "start" },
+                context.budget.spent() / 1000000,
+                job.block
+                    .classes
+                    .iter()
+                    .map(|&c| (
+                        self.agenda.classes[c].size,
+                        self.agenda.classes[c].kind as u8,
+                        self.agenda.classes[c].steps.len()
+                    ))
+                    .collect::<Vec<_>>(),
+                job.block.is_quick,
+                job.block.base_size,
+                job.work / 1000000,
+                job.gainful.len()
+            );
+        } //DBG
         if end < places {
             self.jobs.push(job);
             return Ok(());
@@ -350,8 +370,13 @@ impl Enumeration for Recursion {
         self.max_size = context.max_size();
         context.budget.spend(2000);
         self.jobs.retain(|job| job.block.size + SMALLEST_BASE <= self.max_size);
+        let task = context.prover.task;
+        if task.terms_exceed(MEMORY_FOR_SETS) {
+            (self.is_exact, context.budget.shortage) = (false, Some(Shortage::Memory));
+            return Ok(false);
+        }
         let needs_clauses = self.size_with_new_clause().is_some_and(|size| size <= self.max_size)
-            && !self.clauses.is_out_of_memory(context);
+            && !task.terms_exceed(MEMORY_FOR_CLAUSES);
         if !(needs_clauses && SET_SHARE * self.clause_work < self.set_work)
             && let Some(job) = self.next_job()
         {

@@ -209,8 +209,8 @@ impl Rules {
         Ok(())
     }
 
-    /// Offers the cheapest union, and gives the examples that have refuted unions on the way. Missed
-    /// positives count only against a union that covers the working set, or that `is_final`.
+    /// Offers the cheapest union, and gives the examples that have refuted unions on the way.
+    /// Missed positives count only against a union that covers the working set, or that `is_final`.
     fn choose_union(
         &mut self,
         context: &mut Context,

@@ -73,7 +73,8 @@ impl WorkingSet {
         covered.into()
     }
 
-    /// Tests a rule on all the examples, and adds to `counterexamples` some negatives that it covers.
+    /// Tests a rule on all the examples, and adds to `counterexamples` some negatives that it
+    /// covers.
     pub fn verify(
         &self,
         context: &mut Context,
