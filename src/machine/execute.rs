@@ -154,26 +154,26 @@ impl Machine {
             }
 
             let callee = 'instr: {
-            macro_rules! call {
-                ($predicate:expr) => {{
-                    *cp = p.address();
-                    break 'instr $predicate;
-                }};
-            }
-            macro_rules! put_saved_variable {
-                ($reg:expr, $slot:expr) => {{
-                    need_room!(1);
-                    frames[*e - 1 - usize::from($slot)] = m.put_variable($reg);
-                }};
-            }
-            macro_rules! maybe_call {
+                macro_rules! call {
+                    ($predicate:expr) => {{
+                        *cp = p.address();
+                        break 'instr $predicate;
+                    }};
+                }
+                macro_rules! put_saved_variable {
+                    ($reg:expr, $slot:expr) => {{
+                        need_room!(1);
+                        frames[*e - 1 - usize::from($slot)] = m.put_variable($reg);
+                    }};
+                }
+                macro_rules! maybe_call {
                 () => {{
                     if_next!(Instr::PutSavedVariable { reg, slot } => put_saved_variable!(reg, slot));
                     if_next!(Instr::Call { predicate, .. } => call!(predicate));
                     continue 'run;
                 }};
             }
-            macro_rules! maybe_execute {
+                macro_rules! maybe_execute {
                 ($succeeded:expr) => {
                     $succeeded && {
                         if_next!(Instr::Execute { predicate } => break 'instr predicate);
@@ -181,7 +181,7 @@ impl Machine {
                     }
                 };
             }
-            macro_rules! maybe_proceed {
+                macro_rules! maybe_proceed {
                 ($succeeded:expr) => {
                     $succeeded && {
                         if_next!(Instr::Proceed => p.jump(*cp));
@@ -189,291 +189,309 @@ impl Machine {
                     }
                 };
             }
-            let succeeded = match *p.fetch() {
-                Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant),
-                Instr::GetValue { reg, other } => maybe_proceed!(m.unify(m.get(reg), m.get(other))),
-                Instr::GetRecord { reg, record } => {
-                    let (term, record) = (m.get(reg), &program.code.records[record]);
-                    with_heap!(
-                        record.may_unify(0, heap, term) && {
-                            let copy = record.load(heap);
-                            heap.unify(term, copy)
+                let succeeded = match *p.fetch() {
+                    Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant),
+                    Instr::GetValue { reg, other } => {
+                        maybe_proceed!(m.unify(m.get(reg), m.get(other)))
+                    }
+                    Instr::GetRecord { reg, record } => {
+                        let (term, record) = (m.get(reg), &program.code.records[record]);
+                        with_heap!(
+                            record.may_unify(0, heap, term) && {
+                                let copy = record.load(heap);
+                                heap.unify(term, copy)
+                            }
+                        )
+                    }
+                    Instr::GetStructure { reg, header } => {
+                        need_room!(1 + header.functor().arity);
+                        m.get_structure(reg, header, p.operands(header.functor().arity))
+                    }
+                    Instr::GetStructureVariables { reg, ref args, header } => {
+                        need_room!(1 + args.len());
+                        m.get_structure_variables(reg, header, args)
+                    }
+                    Instr::GetList { reg } => {
+                        need_room!(2);
+                        m.get_list(reg, p.operands(2))
+                    }
+                    Instr::GetListVariables { reg, head, tail } => {
+                        let list = m.read(reg);
+                        if list.is(Tag::List) {
+                            let [first, rest] = m.pair(list);
+                            m.set(head, first);
+                            m.set(tail, rest);
+                            continue 'run;
                         }
-                    )
-                }
-                Instr::GetStructure { reg, header } => {
-                    need_room!(1 + header.functor().arity);
-                    m.get_structure(reg, header, p.operands(header.functor().arity))
-                }
-                Instr::GetStructureVariables { reg, ref args, header } => {
-                    need_room!(1 + args.len());
-                    m.get_structure_variables(reg, header, args)
-                }
-                Instr::GetList { reg } => {
-                    need_room!(2);
-                    m.get_list(reg, p.operands(2))
-                }
-                Instr::GetListVariables { reg, head, tail } => {
-                    let list = m.read(reg);
-                    if list.is(Tag::List) {
-                        let [first, rest] = m.pair(list);
-                        m.set(head, first);
-                        m.set(tail, rest);
-                        continue 'run;
-                    }
-                    need_room!(2);
-                    m.set(head, Cell::var(m.top));
-                    m.bind_to_list(list, Cell::var(m.top), tail)
-                }
-                Instr::GetListValue { reg, head, tail } => {
-                    let (list, value) = (m.read(reg), m.get(head));
-                    if list.is(Tag::List) {
-                        let [first, rest] = m.pair(list);
-                        m.set(tail, rest);
-                        m.unify(first, value)
-                    } else {
                         need_room!(2);
-                        maybe_execute!(m.bind_to_list(list, value, tail))
+                        m.set(head, Cell::var(m.top));
+                        m.bind_to_list(list, Cell::var(m.top), tail)
                     }
-                }
-                Instr::GetListConstant { reg, tail, head } => {
-                    let list = m.read(reg);
-                    if list.is(Tag::List) {
-                        let [first, rest] = m.pair(list);
-                        m.set(tail, rest);
-                        m.unify_constant(first, head)
-                    } else {
+                    Instr::GetListValue { reg, head, tail } => {
+                        let (list, value) = (m.read(reg), m.get(head));
+                        if list.is(Tag::List) {
+                            let [first, rest] = m.pair(list);
+                            m.set(tail, rest);
+                            m.unify(first, value)
+                        } else {
+                            need_room!(2);
+                            maybe_execute!(m.bind_to_list(list, value, tail))
+                        }
+                    }
+                    Instr::GetListConstant { reg, tail, head } => {
+                        let list = m.read(reg);
+                        if list.is(Tag::List) {
+                            let [first, rest] = m.pair(list);
+                            m.set(tail, rest);
+                            m.unify_constant(first, head)
+                        } else {
+                            need_room!(2);
+                            m.bind_to_list(list, head, tail)
+                        }
+                    }
+
+                    Instr::PutVariable { reg } => {
+                        need_room!(1);
+                        m.put_variable(reg);
+                        true
+                    }
+                    Instr::PutSavedVariable { reg, slot } => {
+                        put_saved_variable!(reg, slot);
+                        maybe_call!()
+                    }
+                    Instr::PutConstant { reg, constant } => m.set(reg, constant),
+                    Instr::PutStructure { reg, header } => {
+                        need_room!(1 + header.functor().arity);
+                        let address = m.push([header]);
+                        m.write_operands(p.operands(header.functor().arity));
+                        m.set(reg, Cell::pointer(Tag::Struct, address))
+                    }
+                    Instr::PutList { reg } => {
                         need_room!(2);
-                        m.bind_to_list(list, head, tail)
+                        let address = m.top;
+                        m.write_operands(p.operands(2));
+                        m.set(reg, Cell::pointer(Tag::List, address))
                     }
-                }
+                    Instr::PutListValues { reg, head, tail } => {
+                        need_room!(2);
+                        let address = m.push([m.get(head), m.get(tail)]);
+                        m.set(reg, Cell::pointer(Tag::List, address))
+                    }
+                    Instr::PutRecord { reg, record } => {
+                        let term = with_heap!(program.code.records[record].load(heap));
+                        m.set(reg, term)
+                    }
+                    Instr::Arg { reg, position, term } => {
+                        let argument = or_slow!(m.argument(m.read(position), m.read(term)));
+                        m.set(reg, argument)
+                    }
 
-                Instr::PutVariable { reg } => {
-                    need_room!(1);
-                    m.put_variable(reg);
-                    true
-                }
-                Instr::PutSavedVariable { reg, slot } => {
-                    put_saved_variable!(reg, slot);
-                    maybe_call!()
-                }
-                Instr::PutConstant { reg, constant } => m.set(reg, constant),
-                Instr::PutStructure { reg, header } => {
-                    need_room!(1 + header.functor().arity);
-                    let address = m.push([header]);
-                    m.write_operands(p.operands(header.functor().arity));
-                    m.set(reg, Cell::pointer(Tag::Struct, address))
-                }
-                Instr::PutList { reg } => {
-                    need_room!(2);
-                    let address = m.top;
-                    m.write_operands(p.operands(2));
-                    m.set(reg, Cell::pointer(Tag::List, address))
-                }
-                Instr::PutListValues { reg, head, tail } => {
-                    need_room!(2);
-                    let address = m.push([m.get(head), m.get(tail)]);
-                    m.set(reg, Cell::pointer(Tag::List, address))
-                }
-                Instr::PutRecord { reg, record } => {
-                    let term = with_heap!(program.code.records[record].load(heap));
-                    m.set(reg, term)
-                }
-                Instr::Arg { reg, position, term } => {
-                    let argument = or_slow!(m.argument(m.read(position), m.read(term)));
-                    m.set(reg, argument)
-                }
+                    Instr::Move(ref pairs) => {
+                        m.copy(pairs);
+                        if_next!(Instr::Execute { predicate } => break 'instr predicate);
+                        maybe_call!()
+                    }
+                    Instr::Allocate { slots, ref saves } => {
+                        let frame = choices.frame_floor().max(*e) + 1 + usize::from(slots);
+                        let Some(link) = frames.get_mut(frame) else { break 'run Exit::Full };
+                        *link = link::pack(*e, *cp);
+                        *e = frame;
+                        saves.for_each(|slot, reg| {
+                            frames[frame - 1 - usize::from(slot)] = m.get(reg)
+                        });
+                        if_next!(Instr::Move(ref pairs) => m.copy(pairs));
+                        maybe_call!()
+                    }
+                    Instr::Save(ref pairs) => {
+                        let frame = *e;
+                        pairs.for_each(|slot, reg| {
+                            frames[frame - 1 - usize::from(slot)] = m.get(reg)
+                        });
+                        true
+                    }
+                    Instr::Load(ref pairs) => {
+                        let frame = *e;
+                        pairs.for_each(|reg, slot| {
+                            _ = m.set(reg, frames[frame - 1 - usize::from(slot)])
+                        });
+                        if_next!(Instr::DeallocateExecute { predicate } => {
+                            (*e, *cp) = link::unpack(frames[*e]);
+                            break 'instr predicate;
+                        });
+                        if_next!(Instr::Cut { level } => cut!(level));
+                        maybe_call!()
+                    }
 
-                Instr::Move(ref pairs) => {
-                    m.copy(pairs);
-                    if_next!(Instr::Execute { predicate } => break 'instr predicate);
-                    maybe_call!()
-                }
-                Instr::Allocate { slots, ref saves } => {
-                    let frame = choices.frame_floor().max(*e) + 1 + usize::from(slots);
-                    let Some(link) = frames.get_mut(frame) else { break 'run Exit::Full };
-                    *link = link::pack(*e, *cp);
-                    *e = frame;
-                    saves.for_each(|slot, reg| frames[frame - 1 - usize::from(slot)] = m.get(reg));
-                    if_next!(Instr::Move(ref pairs) => m.copy(pairs));
-                    maybe_call!()
-                }
-                Instr::Save(ref pairs) => {
-                    let frame = *e;
-                    pairs.for_each(|slot, reg| frames[frame - 1 - usize::from(slot)] = m.get(reg));
-                    true
-                }
-                Instr::Load(ref pairs) => {
-                    let frame = *e;
-                    pairs.for_each(|reg, slot| {
-                        _ = m.set(reg, frames[frame - 1 - usize::from(slot)])
-                    });
-                    if_next!(Instr::DeallocateExecute { predicate } => {
+                    Instr::Call { predicate, .. } => call!(predicate),
+                    Instr::Execute { predicate } => break 'instr predicate,
+                    Instr::DeallocateExecute { predicate } => {
                         (*e, *cp) = link::unpack(frames[*e]);
                         break 'instr predicate;
-                    });
-                    if_next!(Instr::Cut { level } => cut!(level));
-                    maybe_call!()
-                }
-
-                Instr::Call { predicate, .. } => call!(predicate),
-                Instr::Execute { predicate } => break 'instr predicate,
-                Instr::DeallocateExecute { predicate } => {
-                    (*e, *cp) = link::unpack(frames[*e]);
-                    break 'instr predicate;
-                }
-                Instr::Proceed => {
-                    p.jump(*cp);
-                    true
-                }
-                Instr::DeallocateProceed => {
-                    (*e, *cp) = link::unpack(frames[*e]);
-                    p.jump(*cp);
-                    true
-                }
-                Instr::Builtin { predicate, arity, ref args } => {
-                    let args = args.map(|reg| m.get(reg));
-                    let args = &args[..usize::from(arity)];
-                    after_builtin!(predicate, with_heap!(program.run_pure(predicate, heap, args)))
-                }
-                Instr::Enter { predicate } => {
-                    let native = &program[predicate];
-                    match native.definition {
-                        Definition::Native(Native::Control(Control::Call)) => {
-                            let extra = native.functor.arity - 1;
-                            break 'instr or_slow!(plain_call(m.x, m.cells, extra, program));
-                        }
-                        Definition::Native(Native::Pure(builtin)) if !WAKES => {
-                            let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
-                            if result.is_ok() {
-                                p.jump(*cp);
-                            }
-                            after_builtin!(predicate, result)
-                        }
-                        _ => break 'run Exit::Slow,
                     }
-                }
-                Instr::CallPart { target, .. } => {
-                    *cp = p.address();
-                    p.jump(target);
-                    true
-                }
-                Instr::Deallocate => {
-                    (*e, *cp) = link::unpack(frames[*e]);
-                    true
-                }
-                Instr::Jump { target } => {
-                    p.jump(target);
-                    true
+                    Instr::Proceed => {
+                        p.jump(*cp);
+                        true
+                    }
+                    Instr::DeallocateProceed => {
+                        (*e, *cp) = link::unpack(frames[*e]);
+                        p.jump(*cp);
+                        true
+                    }
+                    Instr::Builtin { predicate, arity, ref args } => {
+                        let args = args.map(|reg| m.get(reg));
+                        let args = &args[..usize::from(arity)];
+                        after_builtin!(
+                            predicate,
+                            with_heap!(program.run_pure(predicate, heap, args))
+                        )
+                    }
+                    Instr::Enter { predicate } => {
+                        let native = &program[predicate];
+                        match native.definition {
+                            Definition::Native(Native::Control(Control::Call)) => {
+                                let extra = native.functor.arity - 1;
+                                break 'instr or_slow!(plain_call(m.x, m.cells, extra, program));
+                            }
+                            Definition::Native(Native::Pure(builtin)) if !WAKES => {
+                                let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
+                                if result.is_ok() {
+                                    p.jump(*cp);
+                                }
+                                after_builtin!(predicate, result)
+                            }
+                            _ => break 'run Exit::Slow,
+                        }
+                    }
+                    Instr::CallPart { target, .. } => {
+                        *cp = p.address();
+                        p.jump(target);
+                        true
+                    }
+                    Instr::Deallocate => {
+                        (*e, *cp) = link::unpack(frames[*e]);
+                        true
+                    }
+                    Instr::Jump { target } => {
+                        p.jump(target);
+                        true
+                    }
+
+                    Instr::Switch { reg, table } => {
+                        p.jump(program.code.switches[table].target(m.read(reg).key(m.cells)));
+                        if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
+                        true
+                    }
+                    Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise),
+                    // Woken goals have made a choicepoint of the guard already.
+                    Instr::Neck { .. } if WAKES && choices.guard.alternative == Code::FAIL => true,
+                    Instr::Commit if WAKES && choices.guard.alternative == Code::FAIL => {
+                        break 'run Exit::Slow;
+                    }
+                    Instr::Neck { arity } => {
+                        choices.neck((*e, *cp), m.trail, &m.x[..usize::from(arity)]);
+                        maybe_proceed!(true)
+                    }
+                    Instr::Commit => {
+                        choices.guard.alternative = Code::FAIL;
+                        m.trail.boundary = choices.guard.outer_boundary;
+                        if_next!(Instr::Move(ref pairs) => m.copy(pairs));
+                        maybe_execute!(true)
+                    }
+                    Instr::TryMeElse { otherwise } => {
+                        m.trail.boundary = m.top;
+                        choices.push(
+                            otherwise,
+                            (*e, otherwise),
+                            (m.top, m.trail.entries.len()),
+                            &[],
+                        );
+                        true
+                    }
+                    Instr::GetLevel { reg } => m.set(reg, Cell::level(choices.level())),
+                    Instr::Cut { level } => cut!(level),
+                    Instr::Fail => false,
+
+                    Instr::Add { reg, a, b } => {
+                        let sum = or_slow!(m.compute(Function::ADD, m.read(a), m.read(b)));
+                        m.set(reg, sum)
+                    }
+                    Instr::Subtract { reg, a, b } => {
+                        let difference =
+                            or_slow!(m.compute(Function::SUBTRACT, m.read(a), m.read(b)));
+                        m.set(reg, difference)
+                    }
+                    Instr::AddConstant { reg, a, b } => {
+                        let sum = or_slow!(m.compute(Function::ADD, m.read(a), b));
+                        maybe_execute!(m.set(reg, sum))
+                    }
+                    Instr::Apply { function, reg, a, b } => {
+                        let result = or_slow!(m.compute(function, m.read(a), m.read(b)));
+                        m.set(reg, result)
+                    }
+                    Instr::ApplyConstant { function, reg, a, b } => {
+                        let result = or_slow!(m.compute(function, m.read(a), b));
+                        m.set(reg, result)
+                    }
+
+                    Instr::Compare { a, b, accept, otherwise } => {
+                        jump_unless!(
+                            accept.holds(Some(or_slow!(m.compare(m.read(a), m.read(b))))),
+                            otherwise
+                        )
+                    }
+                    Instr::CompareConstant { a, accept, otherwise, b } => {
+                        jump_unless!(
+                            accept.holds(Some(or_slow!(m.compare(m.read(a), b)))),
+                            otherwise
+                        )
+                    }
+                    Instr::CompareTerms { a, b, accept, otherwise } => {
+                        jump_unless!(
+                            or_slow!(m.compare_simple_terms(m.read(a), m.read(b), accept)),
+                            otherwise
+                        )
+                    }
+                    Instr::IsConstant { reg, expected, otherwise, constant } => {
+                        jump_unless!((m.read(reg) == constant) == expected, otherwise)
+                    }
+                    Instr::IsType { reg, test, otherwise } => {
+                        jump_unless!(test.holds(m.read(reg), m.cells), otherwise)
+                    }
+
+                    Instr::SoftCut { .. }
+                    | Instr::Resume
+                    | Instr::NewAnswer
+                    | Instr::Complete
+                    | Instr::Interpret { .. }
+                    | Instr::Redo
+                    | Instr::Cleanup
+                    | Instr::Solved
+                    | Instr::Exhausted
+                    | Instr::Live { .. }
+                    | Instr::UnifyVariable(_)
+                    | Instr::UnifyValue(_)
+                    | Instr::UnifyConstant(_) => break 'run Exit::Slow,
+                };
+                if succeeded {
+                    continue 'run;
                 }
 
-                Instr::Switch { reg, table } => {
-                    p.jump(program.code.switches[table].target(m.read(reg).key(m.cells)));
-                    if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
-                    true
+                // Backtrack: cheaply to a pending `ShallowTry`, or else to the newest choicepoint.
+                if choices.guard.alternative != Code::FAIL {
+                    m.trail.undo_to(m.cells, choices.guard.trail_length);
+                    m.top = std::mem::replace(&mut m.trail.boundary, choices.guard.outer_boundary);
+                    p.jump(std::mem::replace(&mut choices.guard.alternative, Code::FAIL));
+                } else {
+                    let choice = choices.pop(m.trail, m.cells, m.x);
+                    (m.top, *e, *cp) = (
+                        m.trail.kept_top.max(choice.heap_top as usize),
+                        choice.frame as usize,
+                        choice.continuation,
+                    );
+                    p.jump(choice.alternative);
                 }
-                Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise),
-                // Woken goals have made a choicepoint of the guard already.
-                Instr::Neck { .. } if WAKES && choices.guard.alternative == Code::FAIL => true,
-                Instr::Commit if WAKES && choices.guard.alternative == Code::FAIL => {
-                    break 'run Exit::Slow;
-                }
-                Instr::Neck { arity } => {
-                    choices.neck((*e, *cp), m.trail, &m.x[..usize::from(arity)]);
-                    maybe_proceed!(true)
-                }
-                Instr::Commit => {
-                    choices.guard.alternative = Code::FAIL;
-                    m.trail.boundary = choices.guard.outer_boundary;
-                    if_next!(Instr::Move(ref pairs) => m.copy(pairs));
-                    maybe_execute!(true)
-                }
-                Instr::TryMeElse { otherwise } => {
-                    m.trail.boundary = m.top;
-                    choices.push(otherwise, (*e, otherwise), (m.top, m.trail.entries.len()), &[]);
-                    true
-                }
-                Instr::GetLevel { reg } => m.set(reg, Cell::level(choices.level())),
-                Instr::Cut { level } => cut!(level),
-                Instr::Fail => false,
-
-                Instr::Add { reg, a, b } => {
-                    let sum = or_slow!(m.compute(Function::ADD, m.read(a), m.read(b)));
-                    m.set(reg, sum)
-                }
-                Instr::Subtract { reg, a, b } => {
-                    let difference = or_slow!(m.compute(Function::SUBTRACT, m.read(a), m.read(b)));
-                    m.set(reg, difference)
-                }
-                Instr::AddConstant { reg, a, b } => {
-                    let sum = or_slow!(m.compute(Function::ADD, m.read(a), b));
-                    maybe_execute!(m.set(reg, sum))
-                }
-                Instr::Apply { function, reg, a, b } => {
-                    let result = or_slow!(m.compute(function, m.read(a), m.read(b)));
-                    m.set(reg, result)
-                }
-                Instr::ApplyConstant { function, reg, a, b } => {
-                    let result = or_slow!(m.compute(function, m.read(a), b));
-                    m.set(reg, result)
-                }
-
-                Instr::Compare { a, b, accept, otherwise } => {
-                    jump_unless!(
-                        accept.holds(Some(or_slow!(m.compare(m.read(a), m.read(b))))),
-                        otherwise
-                    )
-                }
-                Instr::CompareConstant { a, accept, otherwise, b } => {
-                    jump_unless!(accept.holds(Some(or_slow!(m.compare(m.read(a), b)))), otherwise)
-                }
-                Instr::CompareTerms { a, b, accept, otherwise } => {
-                    jump_unless!(
-                        or_slow!(m.compare_simple_terms(m.read(a), m.read(b), accept)),
-                        otherwise
-                    )
-                }
-                Instr::IsConstant { reg, expected, otherwise, constant } => {
-                    jump_unless!((m.read(reg) == constant) == expected, otherwise)
-                }
-                Instr::IsType { reg, test, otherwise } => {
-                    jump_unless!(test.holds(m.read(reg), m.cells), otherwise)
-                }
-
-                Instr::SoftCut { .. }
-                | Instr::Resume
-                | Instr::NewAnswer
-                | Instr::Complete
-                | Instr::Interpret { .. }
-                | Instr::Redo
-                | Instr::Cleanup
-                | Instr::Solved
-                | Instr::Exhausted
-                | Instr::Live { .. }
-                | Instr::UnifyVariable(_)
-                | Instr::UnifyValue(_)
-                | Instr::UnifyConstant(_) => break 'run Exit::Slow,
-            };
-            if succeeded {
+                if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
                 continue 'run;
-            }
-
-            // Backtrack: cheaply to a pending `ShallowTry`, or else to the newest choicepoint.
-            if choices.guard.alternative != Code::FAIL {
-                m.trail.undo_to(m.cells, choices.guard.trail_length);
-                m.top = std::mem::replace(&mut m.trail.boundary, choices.guard.outer_boundary);
-                p.jump(std::mem::replace(&mut choices.guard.alternative, Code::FAIL));
-            } else {
-                let choice = choices.pop(m.trail, m.cells, m.x);
-                (m.top, *e, *cp) = (
-                    m.trail.kept_top.max(choice.heap_top as usize),
-                    choice.frame as usize,
-                    choice.continuation,
-                );
-                p.jump(choice.alternative);
-            }
-            if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
-            continue 'run;
             };
 
             // Enter a predicate. Branching on the first argument, where a table would do, lets the

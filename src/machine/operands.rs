@@ -187,7 +187,8 @@ impl<'a> Registers<'a> {
     pub fn write_operands(&mut self, operands: &[Instr]) -> bool {
         let start = self.top;
         self.top += operands.len();
-        for ((cell, operand), address) in self.cells[start..].iter_mut().zip(operands).zip(start..) {
+        for ((cell, operand), address) in self.cells[start..].iter_mut().zip(operands).zip(start..)
+        {
             *cell = match *operand {
                 Instr::UnifyValue(reg) => self.x[usize::from(reg)],
                 Instr::UnifyVariable(reg) => {

@@ -288,7 +288,8 @@ impl Lowering<'_> {
         let terms: Vec<Cell> = terms.iter().map(|&term| self.heap.deref(term)).collect();
         let mut args = Vec::new();
         for &term in &terms {
-            let is_lone = term.is_var() && terms.iter().filter(|&&other| other == term).count() == 1;
+            let is_lone =
+                term.is_var() && terms.iter().filter(|&&other| other == term).count() == 1;
             args.push(match self.constant(term) {
                 Some(constant) => Some(Argument::Constant(constant)),
                 None if is_lone => None,
@@ -304,7 +305,11 @@ impl Lowering<'_> {
                 Argument::Output(value)
             }
         };
-        Ok(args.into_iter().zip(terms).map(|(arg, term)| arg.unwrap_or_else(|| lone(term))).collect())
+        Ok(args
+            .into_iter()
+            .zip(terms)
+            .map(|(arg, term)| arg.unwrap_or_else(|| lone(term)))
+            .collect())
     }
 
     /// The term, if it is an atom or a small integer.
