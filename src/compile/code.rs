@@ -202,8 +202,7 @@ impl Switch {
         self.cases.iter().find(|case| case.0 == key).map_or(self.otherwise, |case| case.1)
     }
 
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn look_up(&self, key: Cell) -> Address {
         self.hashed.get(&key).copied().unwrap_or(self.otherwise)
     }

@@ -7,7 +7,7 @@
 
 use std::cmp::Ordering;
 
-use crate::term::{Cell, Function};
+use crate::term::{Cell, Function, Tag};
 
 pub type Reg = u8;
 pub type Address = u32;
@@ -345,6 +345,36 @@ pub enum Test {
 }
 
 impl Test {
+    pub(super) fn named(name: &str) -> Option<Test> {
+        Some(match name {
+            "var" => Test::Var,
+            "nonvar" => Test::Nonvar,
+            "atom" => Test::Atom,
+            "number" => Test::Number,
+            "integer" => Test::Integer,
+            "float" => Test::Float,
+            "atomic" => Test::Atomic,
+            "compound" => Test::Compound,
+            "callable" => Test::Callable,
+            _ => return None,
+        })
+    }
+
+    /// Whether a bound term with this tag may pass.
+    pub(super) fn admits(self, tag: Tag) -> bool {
+        let is_compound = matches!(tag, Tag::Struct | Tag::List);
+        match self {
+            Test::Var => false,
+            Test::Nonvar => true,
+            Test::Atom => tag == Tag::Atom,
+            Test::Number | Test::Integer => matches!(tag, Tag::Int | Tag::Boxed),
+            Test::Float => tag == Tag::Boxed,
+            Test::Atomic => !is_compound,
+            Test::Compound => is_compound,
+            Test::Callable => is_compound || tag == Tag::Atom,
+        }
+    }
+
     /// Whether the dereferenced `term` passes.
     #[inline(always)]
     pub fn holds(self, term: Cell, cells: &[Cell]) -> bool {

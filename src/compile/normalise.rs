@@ -339,7 +339,7 @@ fn inline_goal(name: &str, args: &[Cell]) -> Option<Goal> {
     Some(match (name, args) {
         ("!", []) => Goal::Cut,
         ("fail" | "false", []) => Goal::Fail,
-        (_, &[term]) => Goal::IsType(type_test(name)?, term),
+        (_, &[term]) => Goal::IsType(Test::named(name)?, term),
         ("=", &[a, b]) => Goal::Unify(a, b),
         ("is", &[result, expression]) => Goal::Is(result, expression),
         ("==", &[a, b]) => Goal::CompareTerms(Orders::EQUAL, a, b),
@@ -360,21 +360,6 @@ fn inequality(name: &str) -> Option<Orders> {
         ">" => Orders::GREATER,
         "=<" => Orders::AT_MOST,
         ">=" => Orders::AT_LEAST,
-        _ => return None,
-    })
-}
-
-fn type_test(name: &str) -> Option<Test> {
-    Some(match name {
-        "var" => Test::Var,
-        "nonvar" => Test::Nonvar,
-        "atom" => Test::Atom,
-        "number" => Test::Number,
-        "integer" => Test::Integer,
-        "float" => Test::Float,
-        "atomic" => Test::Atomic,
-        "compound" => Test::Compound,
-        "callable" => Test::Callable,
         _ => return None,
     })
 }

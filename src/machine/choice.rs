@@ -108,6 +108,12 @@ impl Choices {
         );
     }
 
+    /// Whether a `ShallowTry` is pending.
+    #[inline(always)]
+    pub fn is_in_guard(&self) -> bool {
+        self.guard.alternative != Code::FAIL
+    }
+
     /// Turns the pending `ShallowTry` into a choicepoint.
     #[inline(always)]
     pub fn neck(&mut self, continuation: (usize, Address), trail: &Trail, args: &[Cell]) {

@@ -1,6 +1,6 @@
 //! The native predicates that work on the machine's own stacks.
 
-use super::choice::{Progress, copy_few};
+use super::choice::copy_few;
 use super::collect::ones;
 use super::{Effect, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_body};
@@ -14,7 +14,6 @@ impl Machine {
         program: &Program,
         id: PredicateId,
         control: Control,
-        progress: Option<Progress>,
     ) -> Result<bool> {
         let functor = program[id].functor;
         match control {
@@ -28,7 +27,7 @@ impl Machine {
                 return self.call(program, body, 0);
             }
             Control::Clause | Control::Resolve | Control::Retract => {
-                return self.inspect_clauses(program, id, control, progress);
+                return self.inspect_clauses(program, id, None);
             }
             Control::KeptAnswer => {
                 self.p = self.cp;

@@ -14,55 +14,86 @@ impl Machine {
             if let Some(stop) = self.stopped.take() {
                 return stop;
             }
-            let exit = if self.heap.trail().has_attributes {
-                self.execute::<true>(program)
+            if self.heap.trail().has_attributes {
+                self.run_while::<true>(program);
             } else {
-                self.execute::<false>(program)
-            };
-            match exit {
-                Exit::Attributed => {}
-                Exit::Woken => self.wake_in_clause(program),
-                Exit::Slow => self.slow_instruction(program),
-                Exit::Threw(id, error) => {
-                    // A private built-in raises errors in the name of the predicate that it serves.
-                    let served = program.origin_of(self.p - 1).filter(|_| program[id].is_private);
-                    let raiser = served.map_or(id, |(served, _)| served);
-                    self.throw(
-                        error,
-                        Some(&program[raiser]).filter(|it| !it.is_private).map(|it| it.functor),
-                    );
-                }
-                Exit::Full => self.make_room(program),
-                Exit::Safepoint(id) => {
-                    self.jump_into(program, id);
-                    if let Err(error) = self.safepoint(program, program[id].registers()) {
-                        self.throw(error, None);
-                    }
-                }
+                self.run_while::<false>(program);
             }
         }
     }
 
-    /// Grows the heap and the frames, and goes back to the instruction that lacked room.
-    #[cold]
-    fn make_room(&mut self, program: &Program) {
-        self.p -= 1;
-        if matches!(program.code.instrs[self.p as usize], Instr::Allocate { .. }) {
-            self.frames.resize(self.frames.len() + FRAME_GROWTH, Cell::NIL);
-        } else {
-            self.heap.grow(0);
+    /// Runs until the machine stops, or its first attributed variable calls for the other loop.
+    #[inline(never)]
+    fn run_while<const WAKES: bool>(&mut self, program: &Program) {
+        while self.stopped.is_none() && (WAKES || !self.heap.trail().has_attributes) {
+            match self.execute::<WAKES>(program) {
+                Exit::Slow => match program.code.instrs[self.p as usize - 1] {
+                    Instr::Builtin { predicate, arity, ref args } => {
+                        self.builtin(program, predicate, arity, args)
+                    }
+                    Instr::Enter { predicate } => self.enter(program, program.resolve(predicate)),
+                    Instr::Redo => self.redo(program),
+                    _ => self.slow_instruction(program),
+                },
+                Exit::Woken => self.wake_in_clause(program),
+                Exit::Safepoint(id) => self.enter_at_safepoint(program, id),
+            }
         }
+    }
+
+    #[inline(always)]
+    fn builtin(&mut self, program: &Program, id: PredicateId, arity: u8, args: &[Reg; 6]) {
+        let args = args.map(|reg| self.x[usize::from(reg)]);
+        match program.run_pure(id, &mut self.heap, &args[..usize::from(arity)]) {
+            Ok(true) => {}
+            Ok(false) => self.p = Code::FAIL,
+            Err(error) => self.throw_from_builtin(program, id, error),
+        }
+        self.watch_heap();
+    }
+
+    /// A private built-in raises errors in the name of the predicate that it serves.
+    #[cold]
+    fn throw_from_builtin(&mut self, program: &Program, id: PredicateId, error: Error) {
+        let served = program.origin_of(self.p - 1).filter(|_| program[id].is_private);
+        let raiser = &program[served.map_or(id, |(served, _)| served)];
+        self.throw(error, (!raiser.is_private).then_some(raiser.functor));
+    }
+
+    #[cold]
+    fn enter_at_safepoint(&mut self, program: &Program, id: PredicateId) {
+        self.jump_into(program, id);
+        if let Err(error) = self.safepoint(program, program[id].registers()) {
+            self.throw(error, None);
+        }
+    }
+
+    /// Goes back to the instruction that lacked room, now that a stack has grown.
+    #[cold]
+    fn retry_with_room(&mut self) {
+        self.p -= 1;
         if let Err(error) = self.check_hard_limit() {
             self.throw(error, None);
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn slow_instruction(&mut self, program: &Program) {
         let x = |reg: Reg| self.x[usize::from(reg)];
         match program.code.instrs[self.p as usize - 1] {
-            Instr::Enter { predicate } => self.enter(program, program.resolve(predicate), None),
-            Instr::Redo => self.redo(program),
+            Instr::GetRecord { reg, record } => {
+                let (term, record) = (x(reg), &program.code.records[record]);
+                let matches = record.may_unify(0, &self.heap, term) && {
+                    let copy = record.load(&mut self.heap);
+                    self.heap.unify(term, copy)
+                };
+                self.watch_heap();
+                self.conclude(Ok(matches), None);
+            }
+            Instr::PutRecord { reg, record } => {
+                self.x[usize::from(reg)] = program.code.records[record].load(&mut self.heap);
+                self.watch_heap();
+            }
             Instr::Arg { reg, position, term } => {
                 let found = self.heap.argument_address(x(position), x(term)).map(|address| {
                     address
@@ -109,7 +140,15 @@ impl Machine {
                 self.push_choice(Code::BARRIER, 0);
                 self.stopped = Some(Stop::Failed);
             }
-            other => unreachable!("{other:?} never leaves the instruction loop"),
+            Instr::Allocate { .. } => {
+                self.frames.resize(self.frames.len() + FRAME_GROWTH, Cell::NIL);
+                self.retry_with_room();
+            }
+            // Any other builds a term.
+            _ => {
+                self.heap.grow(0);
+                self.retry_with_room();
+            }
         }
     }
 
@@ -158,58 +197,68 @@ impl Machine {
         self.p = program.entries[id.0 as usize].target(first.tag());
     }
 
-    /// Runs a predicate that has no code, from the start or from where it had got to.
-    #[inline]
-    fn enter(&mut self, program: &Program, id: PredicateId, progress: Option<Progress>) {
+    /// Runs a predicate that has no code.
+    #[inline(never)]
+    fn enter(&mut self, program: &Program, id: PredicateId) {
         let predicate = &program[id];
         let arity = predicate.functor.arity;
-        let result = match (&predicate.definition, progress) {
-            (_, None) if predicate.code.is_some() && predicate.tabling.is_none() => {
+        let result = match &predicate.definition {
+            _ if predicate.code.is_some() && predicate.tabling.is_none() => {
                 return self.jump_into(program, id);
             }
-            (Definition::Native(Native::Pure(builtin)), _) => {
+            Definition::Native(Native::Pure(builtin)) => {
                 self.p = self.cp;
                 builtin(&mut self.heap, &self.x[..arity])
             }
-            (Definition::Native(Native::Nondeterministic(builtin)), progress) => {
-                let mut retry = Retry::new(if let Some(Progress::State(state)) = progress {
-                    Some(state)
-                } else {
-                    None
-                });
-                self.push_choice(Code::REDO, arity);
-                self.p = self.cp;
-                let result = builtin(&mut self.heap, &self.x[..arity], &mut retry);
-                match retry.next_state() {
-                    Some(state) => self.choices.set_redo(id, Progress::State(state)),
-                    None => self.cut(self.choices.level() - 1),
-                }
-                result
-            }
-            (&Definition::Native(Native::Control(control)), progress) => {
-                self.control(program, id, control, progress)
-            }
-            (&Definition::Native(Native::Effect(number)), _) => {
+            Definition::Native(Native::Nondeterministic(_)) => self.search(program, id, None),
+            &Definition::Native(Native::Control(control)) => self.control(program, id, control),
+            &Definition::Native(Native::Effect(number)) => {
                 self.p = self.cp;
                 return self.request(Effect::Builtin(id, number));
             }
-            (_, Some(Progress::Row(rows, row))) => Ok(self.call_rows(id, arity, rows, row)),
-            (Definition::Rows(rows), _) => Ok(self.call_rows(id, arity, rows.clone(), 0)),
-            (Definition::Clauses, _) if self.is_traced(predicate) => {
+            Definition::Rows(rows) => Ok(self.call_rows(id, arity, rows.clone(), 0)),
+            Definition::Clauses if self.is_traced(predicate) => {
                 return self.enter_tracer(program, id);
             }
-            (Definition::Clauses, _) if self.needs_compiling(predicate) => {
+            Definition::Clauses if self.needs_compiling(predicate) => {
                 return self.request_and_retry(Effect::Prepare(id));
             }
-            (Definition::Clauses, _) => match &predicate.tabling {
+            Definition::Clauses => match &predicate.tabling {
                 Some(tabling) => self.call_tabled(program, id, tabling),
                 None => Ok(self.call_clauses(program, id)),
             },
-            (Definition::Autoload(_), _) => return self.request_and_retry(Effect::Prepare(id)),
-            (Definition::Undefined, _) => return self.request(Effect::Unknown(id)),
+            Definition::Autoload(_) => return self.request_and_retry(Effect::Prepare(id)),
+            Definition::Undefined => return self.request(Effect::Unknown(id)),
         };
         self.conclude(result, Some(predicate.functor));
         self.wake_on_return(program);
+    }
+
+    /// Runs a nondeterministic built-in, from the start or from where it had got to. Its
+    /// choicepoint is pushed afterwards, and only if it has more to give.
+    #[inline(never)]
+    fn search(
+        &mut self,
+        program: &Program,
+        id: PredicateId,
+        from: Option<[u64; 2]>,
+    ) -> Result<bool> {
+        let Definition::Native(Native::Nondeterministic(builtin)) = program[id].definition else {
+            return Ok(false);
+        };
+        let (args, mut retry) = (&self.x[..program[id].functor.arity], Retry::new(from));
+        let marks = (self.heap.top(), self.heap.trail().entries.len());
+        self.heap.parts().1.boundary = self.heap.top();
+        self.p = self.cp;
+        let result = builtin(&mut self.heap, args, &mut retry);
+        match retry.next_state() {
+            Some(state) => {
+                self.choices.push(Code::REDO, (self.e, self.cp), marks, args);
+                self.choices.set_redo(id, Progress::State(state));
+            }
+            None => self.choices.set_boundary(self.heap.parts().1),
+        }
+        result
     }
 
     /// The library's own rules always run as code, since only code can call its private helpers.
@@ -219,6 +268,7 @@ impl Machine {
         predicate.code.is_none() && (is_fixed_library || (!self.is_worker && predicate.is_hot()))
     }
 
+    #[inline(never)]
     fn redo(&mut self, program: &Program) {
         let predicate = self.choices.pending_redo().predicate;
         // A loop that only fails back into a built-in makes no calls, and must still be stoppable.
@@ -227,17 +277,19 @@ impl Machine {
         {
             return self.throw(error, None);
         }
-        match self.choices.pending_redo().progress {
-            Progress::Clauses(id, _) if id == predicate => {
-                let found = self.next_clause(program, id);
-                self.conclude(Ok(found), None);
-                self.wake_on_return(program);
+        let result = match self.choices.pending_redo().progress {
+            Progress::Clauses(id, _) if id == predicate => Ok(self.next_clause(program, id)),
+            Progress::Clauses(id, cursor) => {
+                self.inspect_clauses(program, predicate, Some((id, cursor)))
             }
-            ref progress => {
-                let progress = progress.clone();
-                self.enter(program, predicate, Some(progress));
+            Progress::State(state) => self.search(program, predicate, Some(state)),
+            Progress::Row(ref rows, row) => {
+                let rows = rows.clone();
+                Ok(self.call_rows(predicate, program[predicate].functor.arity, rows, row))
             }
-        }
+        };
+        self.conclude(result, Some(program[predicate].functor));
+        self.wake_on_return(program);
     }
 
     /// Goes on from `p` after a built-in's success, or fails, or throws.
@@ -261,7 +313,7 @@ impl Machine {
     }
 
     /// Pushes a choicepoint that saves the first `arity` registers.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_choice(&mut self, alternative: Address, arity: usize) {
         self.heap.parts().1.boundary = self.heap.top();
         let marks = (self.heap.top(), self.heap.trail().entries.len());

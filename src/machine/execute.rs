@@ -1,532 +1,309 @@
 //! The instruction loop. It does what is common and quick, and leaves the rest to `dispatch`.
 
-use super::control::plain_call;
-use super::operands::Registers;
-use super::{Machine, link};
-use crate::compile::{Address, Code, Instr, PredicateId};
-use crate::program::{Control, Definition, Native, Program};
-use crate::term::{Cell, Error, Function, Tag};
+use super::Machine;
+use super::processor::{Flow, Processor};
+use crate::compile::{Instr, PredicateId};
+use crate::program::Program;
+use crate::term::{Cell, Function, Tag};
 
 /// Why the loop has ended.
+#[derive(Clone, Copy)]
 pub enum Exit {
-    /// The instruction before `p` is not one that the loop can do, or not with these operands.
+    /// The instruction before `p` is not one that the loop can do, or not with these operands, or
+    /// it needs more room on the heap or for frames.
     Slow,
-    /// The instruction before `p` needs more room on the heap or for frames.
-    Full,
     /// It is time for a safepoint, before this predicate is entered.
     Safepoint(PredicateId),
-    /// This built-in has raised an error.
-    Threw(PredicateId, Error),
     /// `p` is a wake point, and goals have been woken.
     Woken,
-    /// A built-in has made the first attributed variable, so the other loop must take over.
-    Attributed,
-}
-
-/// The program counter.
-struct Counter<'a> {
-    code: &'a [Instr],
-    next: usize,
-}
-
-impl<'a> Counter<'a> {
-    #[inline(always)]
-    fn peek(&self) -> &'a Instr {
-        &self.code[self.next & (self.code.len() - 1)]
-    }
-
-    #[inline(always)]
-    fn fetch(&mut self) -> &'a Instr {
-        let instr = self.peek();
-        self.next += 1;
-        instr
-    }
-
-    /// Takes the next `count` instructions as operands.
-    #[inline(always)]
-    fn operands(&mut self, count: usize) -> &'a [Instr] {
-        self.next += count;
-        &self.code[self.next - count..self.next]
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, target: Address) {
-        self.next = target as usize;
-    }
-
-    #[inline(always)]
-    fn address(&self) -> Address {
-        self.next as Address
-    }
 }
 
 impl Machine {
-    /// Runs instructions from `p`. The hot registers are locals whose address never escapes. Until
-    /// there is an attributed variable, the loop that runs is the one that never `WAKES` a goal.
-    #[inline(never)]
+    /// Runs instructions from `p`. Until there is an attributed variable, the loop that runs is the
+    /// one that never `WAKES` a goal.
+    #[inline(always)]
     pub(super) fn execute<const WAKES: bool>(&mut self, program: &Program) -> Exit {
-        let Machine { heap, limits, x, cp, e, frames, choices, .. } = self;
-        let mut m = Registers::new(x, heap);
-        let mut p = Counter { code: &program.code.instrs, next: self.p as usize };
-        assert!(p.code.len().is_power_of_two());
-
-        let exit = 'run: loop {
-            if WAKES
-                && !m.trail.woken.is_empty()
-                && program.code.wake_points.contains_key(&p.address())
-            {
+        let mut processor = Processor::<WAKES>::load(self, program);
+        let exit = loop {
+            if WAKES && processor.has_goals_to_wake() {
                 break Exit::Woken;
             }
-            // Each of these ends an instruction in one of the ways it can end.
-            macro_rules! need_room {
-                ($cells:expr) => {
-                    if !m.has_room($cells) {
-                        break 'run Exit::Full;
+            match processor.step() {
+                Flow::Next => {}
+                Flow::Fail => processor.backtrack(),
+                Flow::Enter(callee) => {
+                    if processor.limits.count_call() {
+                        break Exit::Safepoint(callee);
                     }
-                };
-            }
-            macro_rules! or_slow {
-                ($quick:expr) => {
-                    match $quick {
-                        Some(value) => value,
-                        None => break 'run Exit::Slow,
-                    }
-                };
-            }
-            // Lends the whole heap to code outside the loop, which may make it grow.
-            macro_rules! with_heap {
-                ($work:expr) => {{
-                    let top = m.top;
-                    heap.resume_at(top);
-                    let result = $work;
-                    limits.watch(heap);
-                    m = Registers::new(x, heap);
-                    result
-                }};
-            }
-            macro_rules! after_builtin {
-                ($predicate:expr, $result:expr) => {
-                    match $result {
-                        Ok(true) if !WAKES && m.trail.has_attributes => break 'run Exit::Attributed,
-                        Ok(holds) => holds,
-                        Err(error) => break 'run Exit::Threw($predicate, error),
-                    }
-                };
-            }
-            macro_rules! jump_unless {
-                ($holds:expr, $otherwise:expr) => {{
-                    if $holds {
-                        continue 'run;
-                    }
-                    p.jump($otherwise);
-                    $otherwise != Code::FAIL
-                }};
-            }
-
-            // Does the next instruction at once, if it is this likely one: a test is cheaper than a
-            // dispatch.
-            macro_rules! if_next {
-                ($instr:pat => $work:expr) => {
-                    if !WAKES && let $instr = *p.peek() {
-                        p.next += 1;
-                        $work;
-                    }
-                };
-            }
-            macro_rules! shallow_try {
-                ($first:expr, $otherwise:expr) => {{
-                    let guard = &mut choices.guard;
-                    guard.outer_boundary = std::mem::replace(&mut m.trail.boundary, m.top);
-                    (guard.alternative, guard.trail_length) = ($otherwise, m.trail.entries.len());
-                    p.jump($first);
-                    continue 'run;
-                }};
-            }
-            macro_rules! cut {
-                ($level:expr) => {{
-                    let level = m.read($level).level_value();
-                    if level < choices.cleanup_level {
-                        break 'run Exit::Slow;
-                    }
-                    choices.cut(level, m.trail);
-                    continue 'run;
-                }};
-            }
-
-            let callee = 'instr: {
-                macro_rules! call {
-                    ($predicate:expr) => {{
-                        *cp = p.address();
-                        break 'instr $predicate;
-                    }};
+                    processor.enter(callee);
                 }
-                macro_rules! put_saved_variable {
-                    ($reg:expr, $slot:expr) => {{
-                        need_room!(1);
-                        frames[*e - 1 - usize::from($slot)] = m.put_variable($reg);
-                    }};
-                }
-                macro_rules! maybe_call {
-                () => {{
-                    if_next!(Instr::PutSavedVariable { reg, slot } => put_saved_variable!(reg, slot));
-                    if_next!(Instr::Call { predicate, .. } => call!(predicate));
-                    continue 'run;
-                }};
+                Flow::Slow => break Exit::Slow,
             }
-                macro_rules! maybe_execute {
-                ($succeeded:expr) => {
-                    $succeeded && {
-                        if_next!(Instr::Execute { predicate } => break 'instr predicate);
-                        continue 'run;
-                    }
-                };
-            }
-                macro_rules! maybe_proceed {
-                ($succeeded:expr) => {
-                    $succeeded && {
-                        if_next!(Instr::Proceed => p.jump(*cp));
-                        continue 'run;
-                    }
-                };
-            }
-                let succeeded = match *p.fetch() {
-                    Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant),
-                    Instr::GetValue { reg, other } => {
-                        maybe_proceed!(m.unify(m.get(reg), m.get(other)))
-                    }
-                    Instr::GetRecord { reg, record } => {
-                        let (term, record) = (m.get(reg), &program.code.records[record]);
-                        with_heap!(
-                            record.may_unify(0, heap, term) && {
-                                let copy = record.load(heap);
-                                heap.unify(term, copy)
-                            }
-                        )
-                    }
-                    Instr::GetStructure { reg, header } => {
-                        need_room!(1 + header.functor().arity);
-                        m.get_structure(reg, header, p.operands(header.functor().arity))
-                    }
-                    Instr::GetStructureVariables { reg, ref args, header } => {
-                        need_room!(1 + args.len());
-                        m.get_structure_variables(reg, header, args)
-                    }
-                    Instr::GetList { reg } => {
-                        need_room!(2);
-                        m.get_list(reg, p.operands(2))
-                    }
-                    Instr::GetListVariables { reg, head, tail } => {
-                        let list = m.read(reg);
-                        if list.is(Tag::List) {
-                            let [first, rest] = m.pair(list);
-                            m.set(head, first);
-                            m.set(tail, rest);
-                            continue 'run;
-                        }
-                        need_room!(2);
-                        m.set(head, Cell::var(m.top));
-                        m.bind_to_list(list, Cell::var(m.top), tail)
-                    }
-                    Instr::GetListValue { reg, head, tail } => {
-                        let (list, value) = (m.read(reg), m.get(head));
-                        if list.is(Tag::List) {
-                            let [first, rest] = m.pair(list);
-                            m.set(tail, rest);
-                            m.unify(first, value)
-                        } else {
-                            need_room!(2);
-                            maybe_execute!(m.bind_to_list(list, value, tail))
-                        }
-                    }
-                    Instr::GetListConstant { reg, tail, head } => {
-                        let list = m.read(reg);
-                        if list.is(Tag::List) {
-                            let [first, rest] = m.pair(list);
-                            m.set(tail, rest);
-                            m.unify_constant(first, head)
-                        } else {
-                            need_room!(2);
-                            m.bind_to_list(list, head, tail)
-                        }
-                    }
-
-                    Instr::PutVariable { reg } => {
-                        need_room!(1);
-                        m.put_variable(reg);
-                        true
-                    }
-                    Instr::PutSavedVariable { reg, slot } => {
-                        put_saved_variable!(reg, slot);
-                        maybe_call!()
-                    }
-                    Instr::PutConstant { reg, constant } => m.set(reg, constant),
-                    Instr::PutStructure { reg, header } => {
-                        need_room!(1 + header.functor().arity);
-                        let address = m.push([header]);
-                        m.write_operands(p.operands(header.functor().arity));
-                        m.set(reg, Cell::pointer(Tag::Struct, address))
-                    }
-                    Instr::PutList { reg } => {
-                        need_room!(2);
-                        let address = m.top;
-                        m.write_operands(p.operands(2));
-                        m.set(reg, Cell::pointer(Tag::List, address))
-                    }
-                    Instr::PutListValues { reg, head, tail } => {
-                        need_room!(2);
-                        let address = m.push([m.get(head), m.get(tail)]);
-                        m.set(reg, Cell::pointer(Tag::List, address))
-                    }
-                    Instr::PutRecord { reg, record } => {
-                        let term = with_heap!(program.code.records[record].load(heap));
-                        m.set(reg, term)
-                    }
-                    Instr::Arg { reg, position, term } => {
-                        let argument = or_slow!(m.argument(m.read(position), m.read(term)));
-                        m.set(reg, argument)
-                    }
-
-                    Instr::Move(ref pairs) => {
-                        m.copy(pairs);
-                        if_next!(Instr::Execute { predicate } => break 'instr predicate);
-                        maybe_call!()
-                    }
-                    Instr::Allocate { slots, ref saves } => {
-                        let frame = choices.frame_floor().max(*e) + 1 + usize::from(slots);
-                        let Some(link) = frames.get_mut(frame) else { break 'run Exit::Full };
-                        *link = link::pack(*e, *cp);
-                        *e = frame;
-                        saves.for_each(|slot, reg| {
-                            frames[frame - 1 - usize::from(slot)] = m.get(reg)
-                        });
-                        if_next!(Instr::Move(ref pairs) => m.copy(pairs));
-                        maybe_call!()
-                    }
-                    Instr::Save(ref pairs) => {
-                        let frame = *e;
-                        pairs.for_each(|slot, reg| {
-                            frames[frame - 1 - usize::from(slot)] = m.get(reg)
-                        });
-                        true
-                    }
-                    Instr::Load(ref pairs) => {
-                        let frame = *e;
-                        pairs.for_each(|reg, slot| {
-                            _ = m.set(reg, frames[frame - 1 - usize::from(slot)])
-                        });
-                        if_next!(Instr::DeallocateExecute { predicate } => {
-                            (*e, *cp) = link::unpack(frames[*e]);
-                            break 'instr predicate;
-                        });
-                        if_next!(Instr::Cut { level } => cut!(level));
-                        maybe_call!()
-                    }
-
-                    Instr::Call { predicate, .. } => call!(predicate),
-                    Instr::Execute { predicate } => break 'instr predicate,
-                    Instr::DeallocateExecute { predicate } => {
-                        (*e, *cp) = link::unpack(frames[*e]);
-                        break 'instr predicate;
-                    }
-                    Instr::Proceed => {
-                        p.jump(*cp);
-                        true
-                    }
-                    Instr::DeallocateProceed => {
-                        (*e, *cp) = link::unpack(frames[*e]);
-                        p.jump(*cp);
-                        true
-                    }
-                    Instr::Builtin { predicate, arity, ref args } => {
-                        let args = args.map(|reg| m.get(reg));
-                        let args = &args[..usize::from(arity)];
-                        after_builtin!(
-                            predicate,
-                            with_heap!(program.run_pure(predicate, heap, args))
-                        )
-                    }
-                    Instr::Enter { predicate } => {
-                        let native = &program[predicate];
-                        match native.definition {
-                            Definition::Native(Native::Control(Control::Call)) => {
-                                let extra = native.functor.arity - 1;
-                                break 'instr or_slow!(plain_call(m.x, m.cells, extra, program));
-                            }
-                            Definition::Native(Native::Pure(builtin)) if !WAKES => {
-                                let result = with_heap!(builtin(heap, &x[..native.functor.arity]));
-                                if result.is_ok() {
-                                    p.jump(*cp);
-                                }
-                                after_builtin!(predicate, result)
-                            }
-                            _ => break 'run Exit::Slow,
-                        }
-                    }
-                    Instr::CallPart { target, .. } => {
-                        *cp = p.address();
-                        p.jump(target);
-                        true
-                    }
-                    Instr::Deallocate => {
-                        (*e, *cp) = link::unpack(frames[*e]);
-                        true
-                    }
-                    Instr::Jump { target } => {
-                        p.jump(target);
-                        true
-                    }
-
-                    Instr::Switch { reg, table } => {
-                        p.jump(program.code.switches[table].target(m.read(reg).key(m.cells)));
-                        if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
-                        true
-                    }
-                    Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise),
-                    // Woken goals have made a choicepoint of the guard already.
-                    Instr::Neck { .. } if WAKES && choices.guard.alternative == Code::FAIL => true,
-                    Instr::Commit if WAKES && choices.guard.alternative == Code::FAIL => {
-                        break 'run Exit::Slow;
-                    }
-                    Instr::Neck { arity } => {
-                        choices.neck((*e, *cp), m.trail, &m.x[..usize::from(arity)]);
-                        maybe_proceed!(true)
-                    }
-                    Instr::Commit => {
-                        choices.guard.alternative = Code::FAIL;
-                        m.trail.boundary = choices.guard.outer_boundary;
-                        if_next!(Instr::Move(ref pairs) => m.copy(pairs));
-                        maybe_execute!(true)
-                    }
-                    Instr::TryMeElse { otherwise } => {
-                        m.trail.boundary = m.top;
-                        choices.push(
-                            otherwise,
-                            (*e, otherwise),
-                            (m.top, m.trail.entries.len()),
-                            &[],
-                        );
-                        true
-                    }
-                    Instr::GetLevel { reg } => m.set(reg, Cell::level(choices.level())),
-                    Instr::Cut { level } => cut!(level),
-                    Instr::Fail => false,
-
-                    Instr::Add { reg, a, b } => {
-                        let sum = or_slow!(m.compute(Function::ADD, m.read(a), m.read(b)));
-                        m.set(reg, sum)
-                    }
-                    Instr::Subtract { reg, a, b } => {
-                        let difference =
-                            or_slow!(m.compute(Function::SUBTRACT, m.read(a), m.read(b)));
-                        m.set(reg, difference)
-                    }
-                    Instr::AddConstant { reg, a, b } => {
-                        let sum = or_slow!(m.compute(Function::ADD, m.read(a), b));
-                        maybe_execute!(m.set(reg, sum))
-                    }
-                    Instr::Apply { function, reg, a, b } => {
-                        let result = or_slow!(m.compute(function, m.read(a), m.read(b)));
-                        m.set(reg, result)
-                    }
-                    Instr::ApplyConstant { function, reg, a, b } => {
-                        let result = or_slow!(m.compute(function, m.read(a), b));
-                        m.set(reg, result)
-                    }
-
-                    Instr::Compare { a, b, accept, otherwise } => {
-                        jump_unless!(
-                            accept.holds(Some(or_slow!(m.compare(m.read(a), m.read(b))))),
-                            otherwise
-                        )
-                    }
-                    Instr::CompareConstant { a, accept, otherwise, b } => {
-                        jump_unless!(
-                            accept.holds(Some(or_slow!(m.compare(m.read(a), b)))),
-                            otherwise
-                        )
-                    }
-                    Instr::CompareTerms { a, b, accept, otherwise } => {
-                        jump_unless!(
-                            or_slow!(m.compare_simple_terms(m.read(a), m.read(b), accept)),
-                            otherwise
-                        )
-                    }
-                    Instr::IsConstant { reg, expected, otherwise, constant } => {
-                        jump_unless!((m.read(reg) == constant) == expected, otherwise)
-                    }
-                    Instr::IsType { reg, test, otherwise } => {
-                        jump_unless!(test.holds(m.read(reg), m.cells), otherwise)
-                    }
-
-                    Instr::SoftCut { .. }
-                    | Instr::Resume
-                    | Instr::NewAnswer
-                    | Instr::Complete
-                    | Instr::Interpret { .. }
-                    | Instr::Redo
-                    | Instr::Cleanup
-                    | Instr::Solved
-                    | Instr::Exhausted
-                    | Instr::Live { .. }
-                    | Instr::UnifyVariable(_)
-                    | Instr::UnifyValue(_)
-                    | Instr::UnifyConstant(_) => break 'run Exit::Slow,
-                };
-                if succeeded {
-                    continue 'run;
-                }
-
-                // Backtrack: cheaply to a pending `ShallowTry`, or else to the newest choicepoint.
-                if choices.guard.alternative != Code::FAIL {
-                    m.trail.undo_to(m.cells, choices.guard.trail_length);
-                    m.top = std::mem::replace(&mut m.trail.boundary, choices.guard.outer_boundary);
-                    p.jump(std::mem::replace(&mut choices.guard.alternative, Code::FAIL));
-                } else {
-                    let choice = choices.pop(m.trail, m.cells, m.x);
-                    (m.top, *e, *cp) = (
-                        m.trail.kept_top.max(choice.heap_top as usize),
-                        choice.frame as usize,
-                        choice.continuation,
-                    );
-                    p.jump(choice.alternative);
-                }
-                if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
-                continue 'run;
-            };
-
-            // Enter a predicate. Branching on the first argument, where a table would do, lets the
-            // processor run ahead without waiting for it.
-            if limits.count_call() {
-                break Exit::Safepoint(callee);
-            }
-            let entry = &program.entries[callee.0 as usize];
-            if let Some(target) = entry.only_target() {
-                p.jump(target);
-            } else {
-                let first = m.read(0);
-                m.set(0, first);
-                if first.is(Tag::List) {
-                    p.jump(entry.target(Tag::List));
-                    if_next!(Instr::GetListVariables { reg: 0, head, tail } => {
-                        let [first, rest] = m.pair(first);
-                        m.set(head, first);
-                        m.set(tail, rest);
-                        continue;
-                    });
-                } else if first.is(Tag::Struct) {
-                    p.jump(entry.target(Tag::Struct));
-                    if_next!(Instr::Switch { reg: 0, table } => {
-                        p.jump(program.code.switches[table].target(Some(m.cells[first.address()])));
-                    });
-                } else {
-                    p.jump(entry.target(first.tag()));
-                }
-            }
-            if_next!(Instr::ShallowTry { first, otherwise } => shallow_try!(first, otherwise));
         };
-        let top = m.top;
-        self.heap.resume_at(top);
-        self.p = p.address();
+        let state = processor.state();
+        self.store(state);
         exit
+    }
+}
+
+impl<const WAKES: bool> Processor<'_, WAKES> {
+    /// Does one instruction. `then_call` and its like also do the next, if it is the likely one.
+    #[inline(always)]
+    fn step(&mut self) -> Flow {
+        let instr = self.fetch();
+        let m = &mut self.registers;
+        match *instr {
+            Instr::GetConstant { reg, constant } => m.unify_constant(m.get(reg), constant).into(),
+            Instr::GetValue { reg, other } => {
+                if m.unify(m.get(reg), m.get(other)) {
+                    self.then_proceed()
+                } else {
+                    Flow::Fail
+                }
+            }
+            Instr::GetStructure { reg, header } if m.has_room(1 + header.functor().arity) => {
+                let operands = self.operands(header.functor().arity);
+                self.registers.get_structure(reg, header, operands).into()
+            }
+            Instr::GetStructureVariables { reg, ref args, header } => {
+                let term = m.read(reg);
+                if term.is(Tag::Struct) {
+                    m.read_variables(term, header, args).into()
+                } else if m.has_room(1 + args.len()) {
+                    m.bind_to_structure(term, header, args).into()
+                } else {
+                    Flow::Slow
+                }
+            }
+            Instr::GetList { reg } if m.has_room(2) => {
+                let operands = self.operands(2);
+                self.registers.get_list(reg, operands).into()
+            }
+            Instr::GetListVariables { reg, head, tail } => {
+                let list = m.read(reg);
+                if list.is(Tag::List) {
+                    let first = m.split(list, tail);
+                    m.set(head, first);
+                    Flow::Next
+                } else if m.has_room(2) {
+                    m.set(head, Cell::var(m.top));
+                    m.bind_to_list(list, Cell::var(m.top), tail).into()
+                } else {
+                    Flow::Slow
+                }
+            }
+            Instr::GetListValue { reg, head, tail } => {
+                let (list, value) = (m.read(reg), m.get(head));
+                if list.is(Tag::List) {
+                    let first = m.split(list, tail);
+                    m.unify(first, value).into()
+                } else if !m.has_room(2) {
+                    Flow::Slow
+                } else if m.bind_to_list(list, value, tail) {
+                    self.then_execute()
+                } else {
+                    Flow::Fail
+                }
+            }
+            Instr::GetListConstant { reg, tail, head } => {
+                let list = m.read(reg);
+                if list.is(Tag::List) {
+                    let first = m.split(list, tail);
+                    m.unify_constant(first, head).into()
+                } else if m.has_room(2) {
+                    m.bind_to_list(list, head, tail).into()
+                } else {
+                    Flow::Slow
+                }
+            }
+
+            Instr::PutVariable { reg } if m.has_room(1) => {
+                m.put_variable(reg);
+                Flow::Next
+            }
+            Instr::PutSavedVariable { reg, slot } if m.has_room(1) => {
+                self.put_saved_variable(reg, slot);
+                self.then_call()
+            }
+            Instr::PutStructure { reg, header } if m.has_room(1 + header.functor().arity) => {
+                let structure = Cell::pointer(Tag::Struct, m.push([header]));
+                self.build(reg, structure, header.functor().arity)
+            }
+            Instr::PutList { reg } if m.has_room(2) => {
+                let list = Cell::pointer(Tag::List, m.top);
+                self.build(reg, list, 2)
+            }
+            Instr::PutListValues { reg, head, tail } if m.has_room(2) => {
+                let list = Cell::pointer(Tag::List, m.push([m.get(head), m.get(tail)]));
+                m.assign(reg, Some(list))
+            }
+            Instr::PutConstant { reg, constant } => m.assign(reg, Some(constant)),
+            Instr::Arg { reg, position, term } => {
+                m.assign(reg, m.argument(m.read(position), m.read(term)))
+            }
+
+            Instr::Move(ref pairs) => {
+                m.copy(pairs);
+                self.then_execute_or_call()
+            }
+            Instr::Allocate { slots, ref saves } => {
+                if !self.allocate(slots) {
+                    return Flow::Slow;
+                }
+                self.save(saves);
+                self.then_move();
+                self.then_call()
+            }
+            Instr::Save(ref pairs) => {
+                self.save(pairs);
+                Flow::Next
+            }
+            Instr::Load(ref pairs) => {
+                self.load_slots(pairs);
+                self.then_cut_or_call()
+            }
+
+            Instr::Call { predicate, .. } => self.call(predicate),
+            Instr::Execute { predicate } => Flow::Enter(predicate),
+            Instr::DeallocateExecute { predicate } => {
+                self.deallocate();
+                Flow::Enter(predicate)
+            }
+            Instr::Proceed => self.proceed(),
+            Instr::DeallocateProceed => {
+                self.deallocate();
+                self.proceed()
+            }
+            Instr::CallPart { target, .. } => self.call_part(target),
+            Instr::Deallocate => {
+                self.deallocate();
+                Flow::Next
+            }
+            Instr::Jump { target } => self.jump(target),
+            Instr::Enter { predicate } => self.call_closure(predicate),
+
+            Instr::Switch { reg, table } => {
+                let key = m.read(reg).key(m.cells);
+                self.switch(table, key);
+                self.then_try();
+                Flow::Next
+            }
+            Instr::ShallowTry { first, otherwise } => self.shallow_try(first, otherwise),
+            // Woken goals have made a choicepoint of the guard already.
+            Instr::Neck { .. } if WAKES && !self.choices.is_in_guard() => Flow::Next,
+            Instr::Commit if WAKES && !self.choices.is_in_guard() => Flow::Slow,
+            Instr::Neck { arity } => {
+                self.neck(arity);
+                self.then_proceed()
+            }
+            Instr::Commit => {
+                self.commit();
+                self.then_move();
+                self.then_execute()
+            }
+            Instr::TryMeElse { otherwise } => self.try_me_else(otherwise),
+            Instr::GetLevel { reg } => m.assign(reg, Some(Cell::level(self.choices.level()))),
+            Instr::Cut { level } => self.cut(level),
+            Instr::Fail => Flow::Fail,
+
+            Instr::Add { reg, a, b } => m.apply(Function::ADD, reg, m.read(a), m.read(b)),
+            Instr::Subtract { reg, a, b } => m.apply(Function::SUBTRACT, reg, m.read(a), m.read(b)),
+            Instr::AddConstant { reg, a, b } => match m.apply(Function::ADD, reg, m.read(a), b) {
+                Flow::Next => self.then_execute(),
+                _ => Flow::Slow,
+            },
+            Instr::Apply { function, reg, a, b } => m.apply(function, reg, m.read(a), m.read(b)),
+            Instr::ApplyConstant { function, reg, a, b } => m.apply(function, reg, m.read(a), b),
+
+            Instr::Compare { a, b, accept, otherwise } => {
+                let holds = m.compare(m.read(a), m.read(b), accept);
+                self.branch(holds, otherwise)
+            }
+            Instr::CompareConstant { a, accept, otherwise, b } => {
+                let holds = m.compare(m.read(a), b, accept);
+                self.branch(holds, otherwise)
+            }
+            Instr::CompareTerms { a, b, accept, otherwise } => {
+                let holds = m.compare_simple_terms(m.read(a), m.read(b), accept);
+                self.branch(holds, otherwise)
+            }
+            Instr::IsConstant { reg, expected, otherwise, constant } => {
+                let holds = (m.read(reg) == constant) == expected;
+                self.branch(Some(holds), otherwise)
+            }
+            Instr::IsType { reg, test, otherwise } => {
+                let holds = test.holds(m.read(reg), m.cells);
+                self.branch(Some(holds), otherwise)
+            }
+
+            // Built-ins, records, what a query or a table needs, and terms that lack room.
+            _ => Flow::Slow,
+        }
+    }
+}
+
+/// Each of these does the next instruction at once, if it is one that usually comes next: a test is
+/// cheaper than a dispatch. `Flow::Next` leaves any other to the loop.
+impl<const WAKES: bool> Processor<'_, WAKES> {
+    #[inline(always)]
+    fn then_move(&mut self) {
+        if let Some(Instr::Move(pairs)) = self.peek() {
+            self.fetch();
+            self.registers.copy(pairs);
+        }
+    }
+
+    #[inline(always)]
+    fn then_proceed(&mut self) -> Flow {
+        if let Some(Instr::Proceed) = self.peek() { self.proceed() } else { Flow::Next }
+    }
+
+    #[inline(always)]
+    fn then_execute(&mut self) -> Flow {
+        let Some(&Instr::Execute { predicate }) = self.peek() else { return Flow::Next };
+        self.fetch();
+        Flow::Enter(predicate)
+    }
+
+    #[inline(always)]
+    fn then_call(&mut self) -> Flow {
+        if let Some(&Instr::PutSavedVariable { reg, slot }) = self.peek()
+            && self.registers.has_room(1)
+        {
+            self.fetch();
+            self.put_saved_variable(reg, slot);
+        }
+        let Some(&Instr::Call { predicate, .. }) = self.peek() else { return Flow::Next };
+        self.fetch();
+        self.call(predicate)
+    }
+
+    #[inline(always)]
+    fn then_execute_or_call(&mut self) -> Flow {
+        match self.then_execute() {
+            Flow::Next => self.then_call(),
+            executed => executed,
+        }
+    }
+
+    #[inline(always)]
+    fn then_cut_or_call(&mut self) -> Flow {
+        if let Some(&Instr::DeallocateExecute { predicate }) = self.peek() {
+            self.fetch();
+            self.deallocate();
+            return Flow::Enter(predicate);
+        }
+        if let Some(&Instr::Cut { level }) = self.peek() {
+            self.fetch();
+            return self.cut(level);
+        }
+        self.then_call()
+    }
+
+    #[inline(always)]
+    pub(super) fn then_try(&mut self) {
+        if let Some(&Instr::ShallowTry { first, otherwise }) = self.peek() {
+            self.shallow_try(first, otherwise);
+        }
     }
 }

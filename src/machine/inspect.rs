@@ -7,26 +7,29 @@ use super::collect::ones;
 use super::records::match_goal;
 use super::{Effect, Machine};
 use crate::compile::{Code, PredicateId};
-use crate::program::{ClauseKey, Control, Definition, Owner, Program};
+use crate::program::{ClauseKey, Control, Cursor, Definition, Native, Owner, Program};
 use crate::term::{Cell, Error, Functor, Heap, Result};
 
 impl Machine {
-    /// Runs the predicate `native`, which is one of those.
+    /// Runs the predicate `native`, which is one of those, from the start or from a cursor.
+    #[inline(never)]
     pub(super) fn inspect_clauses(
         &mut self,
         program: &Program,
         native: PredicateId,
-        control: Control,
-        progress: Option<Progress>,
+        from: Option<(PredicateId, Cursor)>,
     ) -> Result<bool> {
+        let Definition::Native(Native::Control(control)) = program[native].definition else {
+            return Ok(false);
+        };
         let (retracts, (outer, term)) =
             (control == Control::Retract, self.heap.strip_module(self.x[0]));
         let [head, body] = if retracts { self.heap.head_and_body(term) } else { [term, self.x[1]] };
         let (inner, mut head) = self.heap.strip_module(head);
         let owner = program.owner_named(inner.or(outer));
-        let (id, cursor) = match progress {
-            Some(Progress::Clauses(id, cursor)) => (id, Some(cursor)),
-            _ => {
+        let (id, cursor) = match from {
+            Some((id, cursor)) => (id, Some(cursor)),
+            None => {
                 let functor = self.heap.expect_callable(head)?;
                 if !retracts && !self.heap.is_var(body) {
                     self.heap.expect_callable(body)?;

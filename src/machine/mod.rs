@@ -11,6 +11,7 @@ mod execute;
 mod inspect;
 mod limits;
 mod operands;
+mod processor;
 mod records;
 mod solve;
 mod tables;

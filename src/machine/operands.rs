@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::processor::Flow;
 use crate::compile::{Instr, Orders, Pairs, Reg};
 use crate::term::{Cell, Function, Heap, Tag, Trail, deref};
 
@@ -33,16 +34,22 @@ impl<'a> Registers<'a> {
         deref(self.cells, self.get(reg))
     }
 
-    /// Sets a register, and succeeds.
     #[inline(always)]
-    pub fn set(&mut self, reg: Reg, value: Cell) -> bool {
+    pub fn set(&mut self, reg: Reg, value: Cell) {
         self.x[usize::from(reg)] = value;
-        true
+    }
+
+    /// Ends an instruction with its result, if the loop could find that.
+    #[inline(always)]
+    pub fn assign(&mut self, reg: Reg, result: Option<Cell>) -> Flow {
+        let Some(value) = result else { return Flow::Slow };
+        self.set(reg, value);
+        Flow::Next
     }
 
     #[inline(always)]
     pub fn copy(&mut self, pairs: &Pairs) {
-        pairs.for_each(|to, from| _ = self.set(to, self.get(from)));
+        pairs.for_each(|to, from| self.set(to, self.get(from)));
     }
 
     #[inline(always)]
@@ -69,11 +76,13 @@ impl<'a> Registers<'a> {
         variable
     }
 
-    /// The head and tail of a list cell.
+    /// Puts the tail of a list cell in a register, and gives its head.
     #[inline(always)]
-    pub fn pair(&self, list: Cell) -> [Cell; 2] {
-        let tail = self.cells[list.address() + 1];
-        [self.cells[list.address()], tail]
+    pub fn split(&mut self, list: Cell, tail: Reg) -> Cell {
+        let rest = self.cells[list.address() + 1];
+        let head = self.cells[list.address()];
+        self.set(tail, rest);
+        head
     }
 
     #[inline(always)]
@@ -112,7 +121,8 @@ impl<'a> Registers<'a> {
         let rest = Cell::var(self.top + 1);
         let list = Cell::pointer(Tag::List, self.push([head, rest]));
         self.trail.bind(self.cells, term, list);
-        self.set(tail, rest)
+        self.set(tail, rest);
+        true
     }
 
     #[inline(always)]
@@ -121,7 +131,11 @@ impl<'a> Registers<'a> {
         if term.is(Tag::List) {
             return self.read_operands(term.address(), operands);
         }
-        self.bind_to_next(term, Tag::List) && self.write_operands(operands)
+        if !self.bind_to_next(term, Tag::List) {
+            return false;
+        }
+        self.write_operands(operands);
+        true
     }
 
     #[inline(always)]
@@ -135,30 +149,33 @@ impl<'a> Registers<'a> {
             return false;
         }
         self.push([header]);
-        self.write_operands(operands)
+        self.write_operands(operands);
+        true
     }
 
+    /// Puts the arguments of a structure in registers, if it has this header.
     #[inline(always)]
-    pub fn get_structure_variables(&mut self, reg: Reg, header: Cell, args: &[Reg; 6]) -> bool {
-        let term = self.read(reg);
-        let arity = header.functor().arity;
-        if term.is(Tag::Struct) {
-            if self.cells[term.address()] != header {
-                return false;
-            }
-            for (index, &arg) in args.iter().enumerate() {
-                self.set(arg, self.cells[term.address() + 1 + index]);
-                if index + 1 == arity {
-                    break;
-                }
-            }
-            return true;
+    pub fn read_variables(&mut self, structure: Cell, header: Cell, args: &[Reg; 6]) -> bool {
+        if self.cells[structure.address()] != header {
+            return false;
         }
+        for (index, &arg) in args.iter().enumerate() {
+            self.set(arg, self.cells[structure.address() + 1 + index]);
+            if index + 1 == header.functor().arity {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Binds `term`, if it is a variable, to a structure of new variables, which go in registers.
+    #[inline(always)]
+    pub fn bind_to_structure(&mut self, term: Cell, header: Cell, args: &[Reg; 6]) -> bool {
         if !self.bind_to_next(term, Tag::Struct) {
             return false;
         }
         self.push([header]);
-        for &arg in args.iter().take(arity) {
+        for &arg in args.iter().take(header.functor().arity) {
             self.put_variable(arg);
         }
         true
@@ -170,7 +187,10 @@ impl<'a> Registers<'a> {
         for (address, operand) in (start..).zip(operands) {
             let arg = self.cells[address];
             let matches = match *operand {
-                Instr::UnifyVariable(reg) => self.set(reg, arg),
+                Instr::UnifyVariable(reg) => {
+                    self.set(reg, arg);
+                    true
+                }
                 Instr::UnifyValue(reg) => self.unify(arg, self.get(reg)),
                 Instr::UnifyConstant(constant) => self.unify_constant(arg, constant),
                 _ => false,
@@ -182,9 +202,9 @@ impl<'a> Registers<'a> {
         true
     }
 
-    /// Write mode: builds the operands on the heap, and succeeds.
+    /// Write mode: builds the operands on the heap.
     #[inline(always)]
-    pub fn write_operands(&mut self, operands: &[Instr]) -> bool {
+    pub fn write_operands(&mut self, operands: &[Instr]) {
         let start = self.top;
         self.top += operands.len();
         for ((cell, operand), address) in self.cells[start..].iter_mut().zip(operands).zip(start..)
@@ -199,12 +219,17 @@ impl<'a> Registers<'a> {
                 _ => Cell::NIL,
             };
         }
-        true
+    }
+
+    #[inline(always)]
+    pub fn apply(&mut self, function: Function, reg: Reg, a: Cell, b: Cell) -> Flow {
+        let result = self.compute(function, a, b);
+        self.assign(reg, result)
     }
 
     /// Applies a function to dereferenced small integers or floats, if that is quick.
     #[inline(always)]
-    pub fn compute(&mut self, function: Function, a: Cell, b: Cell) -> Option<Cell> {
+    fn compute(&mut self, function: Function, a: Cell, b: Cell) -> Option<Cell> {
         if a.is(Tag::Int) && b.is(Tag::Int) {
             return match function {
                 Function::ADD => a.int_add(b),
@@ -219,11 +244,11 @@ impl<'a> Registers<'a> {
 
     /// Compares dereferenced small integers or floats, if that is quick.
     #[inline(always)]
-    pub fn compare(&self, a: Cell, b: Cell) -> Option<Ordering> {
+    pub fn compare(&self, a: Cell, b: Cell, accept: Orders) -> Option<bool> {
         if a.is(Tag::Int) && b.is(Tag::Int) {
-            return Some((a.bits() as i64).cmp(&(b.bits() as i64)));
+            return Some(accept.holds(Some((a.bits() as i64).cmp(&(b.bits() as i64)))));
         }
-        compare_floats(self.cells, a, b)
+        compare_floats(self.cells, a, b).map(|order| accept.holds(Some(order)))
     }
 
     /// Tests the order of dereferenced terms, if that needs no look inside them.

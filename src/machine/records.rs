@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::Machine;
-use super::choice::Progress;
+use super::choice::{Progress, copy_few};
 use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId};
 use crate::program::{Clause, Owner, Predicate, Program, Rows};
-use crate::term::{Cell, Heap, Record};
+use crate::term::{Cell, Heap, OccursCheck, Record};
 
 /// A record with more cells than this is compared with the goal before it is copied.
 const LARGE_RECORD: usize = 48;
 
 impl Machine {
     /// Resolves the goal in the registers with its first clause.
+    #[inline(never)]
     pub(super) fn call_clauses(&mut self, program: &Program, id: PredicateId) -> bool {
         let (predicate, level) = (&program[id], self.choices.level());
         let args = match predicate.functor.arity {
@@ -72,7 +71,7 @@ impl Machine {
     ) {
         let level = self.choices.level();
         let owner = program.origin_of(self.p - 1).map_or(Owner::User, |(id, _)| program[id].owner);
-        if self.choices.guard.alternative != Code::FAIL {
+        if self.choices.is_in_guard() {
             self.choices.neck((self.e, self.cp), self.heap.trail(), &self.x[..arity]);
         }
         match match_head(&mut self.heap, record, is_rule, &self.x[..arity]) {
@@ -84,7 +83,7 @@ impl Machine {
     }
 
     /// Runs a prepared body, whose cuts go back to `level`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_body(
         &mut self,
         program: &Program,
@@ -151,10 +150,20 @@ fn match_head(heap: &mut Heap, record: &Record, is_rule: bool, args: &[Cell]) ->
         .skip(matched)
         .all(|(address, &arg)| trail.unify(cells, cells[address], arg));
     let body = if is_rule { cells[start + args.len()] } else { Cell::TRUE };
-    (matches && args.iter().all(|&arg| heap.passes_occurs_check(arg))).then_some(body)
+    let is_checked = heap.occurs_check != OccursCheck::Off;
+    (matches && !(is_checked && args.iter().any(|&arg| heap.is_cyclic(arg)))).then_some(body)
 }
 
 pub(super) fn match_goal(heap: &mut Heap, clause: &Clause, goal: Cell) -> Option<Cell> {
-    let args: SmallVec<[Cell; 8]> = heap.args(goal).iter().copied().collect();
-    match_head(heap, &clause.record, clause.is_rule, &args)
+    const FEW: usize = 8;
+    // The arguments are copied because matching may move the heap.
+    let (args, mut few, many) = (heap.args(goal), [Cell::NIL; FEW], &mut Vec::new());
+    let args = if args.len() <= FEW {
+        copy_few(&mut few[..args.len()], args);
+        &few[..args.len()]
+    } else {
+        many.extend(args);
+        many.as_slice()
+    };
+    match_head(heap, &clause.record, clause.is_rule, args)
 }

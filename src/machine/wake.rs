@@ -28,6 +28,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     pub(super) fn wake_in_clause(&mut self, program: &Program) {
         let point = &program.code.wake_points[&self.p];
         let count = point.registers.last().map_or(0, |&last| usize::from(last) + 1);
@@ -40,7 +41,7 @@ impl Machine {
         if point.slots.is_some() {
             self.cp = self.p;
         }
-        if self.choices.guard.alternative != Code::FAIL {
+        if self.choices.is_in_guard() {
             self.choices.guard.level = self.choices.level();
             self.choices.neck((self.e, self.cp), self.heap.trail(), &self.x[..count]);
         }

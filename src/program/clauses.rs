@@ -139,7 +139,6 @@ pub struct Clauses {
     indexes: Box<[OnceLock<Box<Index>>]>,
     /// Indexes by patterns, in the order in which goals first needed them.
     deep: OnceLock<Box<[DeepIndex; MOST_DEEP_INDEXES]>>,
-    /// The cells of the largest clause that it has had.
     largest: usize,
     /// The names that the source gave to a clause's variables, in order of first occurrence.
     pub variable_names: FxHashMap<ClauseKey, Box<[Text]>>,
@@ -164,6 +163,12 @@ impl Clauses {
     #[inline]
     pub fn rules(&self) -> usize {
         self.rules
+    }
+
+    /// The cells of the largest clause that it has had.
+    #[inline]
+    pub fn largest(&self) -> usize {
+        self.largest
     }
 
     /// A clause, unless it has been erased.
@@ -270,11 +275,14 @@ impl Clauses {
     /// The first clause from `key` on that the goal sees and may match.
     #[inline(always)]
     fn settle(&self, index: &Index, mut key: ClauseKey, cursor: &Cursor) -> ClauseKey {
-        while let Some(clause) = self.store.get(key) {
+        while !key.is_null() {
+            // The link is read first, so that its miss of the cache overlaps the clause's.
+            let next = index.next(key);
+            let Some(clause) = self.store.get(key) else { break };
             if clause.is_visible_at(cursor.generation) && cursor.others.admit(clause) {
                 break;
             }
-            key = index.next(key);
+            key = next;
         }
         key
     }

@@ -76,9 +76,9 @@ impl Index {
     }
 
     /// The clause after `clause` in its chain, or the null key.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, clause: ClauseKey) -> ClauseKey {
-        self.links[clause].next
+        self.links.get(clause).expect("a clause in a chain has links").next
     }
 
     #[inline]

@@ -9,9 +9,15 @@ use crate::term::{Atom, Cell, Functor, Record};
 
 /// A predicate with more facts than this, and few rules, does better with hash indexes than code.
 const LARGEST_COMPILED_TABLE: usize = 24;
+/// So does a table of constants with more facts or arguments than this. Up to it, the switches of
+/// its code cover every argument.
+const LARGEST_SWITCHED_TABLE: usize = 1000;
+const WIDEST_SWITCHED_TABLE: usize = 3;
 const MOST_COMPILED_CLAUSES: usize = 5000;
 /// How many calls, per clause, repay compiling a predicate that may change.
 const CALLS_PER_CLAUSE: usize = 4;
+/// The same for a table of constants, where code gains less.
+const CALLS_PER_FACT: usize = 64;
 
 /// How the answers of a tabled predicate are kept.
 pub struct Tabling {
@@ -140,13 +146,19 @@ impl Predicate {
     /// with each recompilation, which bounds the time that a changing predicate spends on them.
     #[inline]
     pub fn is_hot(&self) -> bool {
-        if !self.suits_compiling() {
+        let (clauses, arity) = (&self.clauses, self.functor.arity);
+        let calls_per_clause = if self.suits_compiling() {
+            if self.is_dynamic || self.recompilations > 0 { CALLS_PER_CLAUSE } else { 0 }
+        } else if clauses.len() <= LARGEST_SWITCHED_TABLE
+            && arity <= WIDEST_SWITCHED_TABLE
+            && clauses.largest() == arity
+        {
+            CALLS_PER_FACT
+        } else {
             return false;
-        }
+        };
         let calls = self.calls.load(Ordering::Relaxed) + 1;
         self.calls.store(calls, Ordering::Relaxed);
-        let may_change = self.is_dynamic || self.recompilations > 0;
-        !may_change
-            || calls >> self.recompilations.min(32) > CALLS_PER_CLAUSE * (self.clauses.len() + 1)
+        calls >> self.recompilations.min(32) > calls_per_clause * (clauses.len() + 1)
     }
 }

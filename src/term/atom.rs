@@ -63,7 +63,9 @@ const ASCII_ATOMS: u32 = 128;
 impl Atom {
     /// Interns a name of our own. A user's text goes through [`Atom::try_new`].
     pub fn new(name: &str) -> Atom {
-        Atom::intern(name, usize::MAX).expect("no limit was set")
+        // Such a name is nearly always there, and threads can look for it together.
+        let known = table().names.get(name).map(|symbol| Atom(symbol.to_usize() as u32));
+        known.or_else(|| Atom::intern(name, usize::MAX)).expect("no limit was set")
     }
 
     /// Interns a user's text, unless the table is full.
@@ -223,6 +225,7 @@ well_known! {
     NECK = ":-",
     QUERY = "?-",
     GRAMMAR_ARROW = "-->",
+    MATCHING_NECK = "=>",
     ARG = "arg",
     EXIT = "exit",
     ARROW = "->",
@@ -246,6 +249,7 @@ well_known! {
     FD = "fd",
     DOMAIN = "domain",
     PROPAGATOR = "propagator",
+    ABS = "abs",
     MIN = "min",
     MAX = "max",
     NONE = "none",

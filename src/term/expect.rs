@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Atom, Cell, Error, Functor, Heap, Number, Result, Term};
+use super::{Atom, Cell, Error, Functor, Heap, Number, Result, Tag, Term};
 
 impl Heap {
     /// The dereferenced term, unless it is unbound.
@@ -136,8 +136,18 @@ impl Heap {
     }
 
     /// The innermost of the modules before a term, and the dereferenced term without them.
-    #[inline]
-    pub fn strip_module(&self, mut cell: Cell) -> (Option<Atom>, Cell) {
+    #[inline(always)]
+    pub fn strip_module(&self, cell: Cell) -> (Option<Atom>, Cell) {
+        const QUALIFIED: Cell = Cell::header(Functor::new(Atom::COLON, 2));
+        let cell = self.deref(cell);
+        if cell.is(Tag::Struct) && self.cells[cell.address()] == QUALIFIED {
+            return self.strip_modules(cell);
+        }
+        (None, cell)
+    }
+
+    #[inline(never)]
+    fn strip_modules(&self, mut cell: Cell) -> (Option<Atom>, Cell) {
         let mut innermost = None;
         for _ in 0..self.top {
             let Some([module, inner]) = self.match_compound(cell, Atom::COLON) else { break };

@@ -279,16 +279,18 @@ impl Heap {
     }
 
     /// The arguments of `cell` if it is `name` with `N` of them.
-    #[inline]
+    #[inline(always)]
     pub fn match_compound<const N: usize>(
         &self,
         cell: Cell,
         name: impl Into<Atom>,
     ) -> Option<[Cell; N]> {
+        let cell = self.deref(cell);
         if self.functor(cell)? != Functor::new(name.into(), N) {
             return None;
         }
-        self.args(cell).try_into().ok()
+        let start = cell.address() + usize::from(cell.is(Tag::Struct));
+        Some(std::array::from_fn(|index| self.cells[start + index]))
     }
 
     pub fn as_number(&self, cell: Cell) -> Option<Number> {
@@ -299,6 +301,7 @@ impl Heap {
     }
 
     /// The head and body of a clause. A fact's body is `true`.
+    #[inline]
     pub fn head_and_body(&self, clause: Cell) -> [Cell; 2] {
         self.match_compound(clause, Atom::NECK).unwrap_or([clause, Cell::TRUE])
     }

@@ -14,6 +14,10 @@ const PROGRAM: &str = "
 
     sign(N, S) :- ( N < 0 -> S = minus ; \\+ zero(N) -> S = plus ; S = none ).
 
+    depth(T, 0) :- atomic(T), !.
+    depth(s(T), D) :- !, depth(T, E), D is E + 1.
+    depth(_, 1).
+
     total(0, _, Sum, Sum) :- !.
     total(N, Term, Sum0, Sum) :- M is N - 1, arg(N, Term, X), Sum1 is Sum0 + X, total(M, Term, Sum1, Sum).
 ";
@@ -22,7 +26,8 @@ const PROGRAM: &str = "
 fn compiled_code() {
     let run = session(
         PROGRAM,
-        "forall(member(P, [app/3, larger/3, size/2, sign/2, total/4]), (wam_listing(P), nl)).",
+        "forall(member(P, [app/3, larger/3, size/2, sign/2, depth/2, total/4]), \
+         (wam_listing(P), nl)).",
     );
     insta::assert_snapshot!(run.stdout);
 }

@@ -24,8 +24,9 @@ impl Characters {
         if heap.is_string(term) && (form == Form::String || !heap.iso) {
             return Ok(Characters::String(term));
         }
-        if let Some(atom) = term.as_atom().filter(|atom| atom.with_text(str::len) > LONG) {
-            return Ok(Characters::Decoded(decoded(atom)));
+        if let Some(atom) = term.as_atom().filter(|&atom| atom != Atom::NIL) {
+            let short = |name: &str| (name.len() <= LONG && name.is_ascii()).then(|| name.into());
+            return Ok(atom.with_text(short).map_or_else(|| decoded(atom), Characters::Ascii));
         }
         let text = form.expect(heap, term)?;
         Ok(if text.is_ascii() {
@@ -52,6 +53,15 @@ impl Characters {
         }
     }
 
+    /// The first place in `starts` at which `part` stands.
+    pub fn find(&self, heap: &Heap, part: &str, mut starts: Range<usize>) -> Option<usize> {
+        if let (Characters::Ascii(text), Some(first)) = (self, part.bytes().next()) {
+            let text = text.as_bytes();
+            return starts.find(|&at| text[at] == first && text[at..].starts_with(part.as_bytes()));
+        }
+        starts.find(|&start| part.chars().zip(start..).all(|(c, at)| self.at(heap, at) == c))
+    }
+
     pub fn slice(&self, heap: &Heap, range: Range<usize>) -> Text {
         match self {
             Characters::Ascii(text) => text[range].into(),
@@ -60,7 +70,7 @@ impl Characters {
     }
 }
 
-fn decoded(atom: Atom) -> Rc<[char]> {
+fn decoded(atom: Atom) -> Characters {
     thread_local!(static RECENT: RefCell<Vec<(Atom, Rc<[char]>)>> = RefCell::default());
     RECENT.with_borrow_mut(|recent| {
         let entry = match recent.iter().position(|entry| entry.0 == atom) {
@@ -69,6 +79,6 @@ fn decoded(atom: Atom) -> Rc<[char]> {
         };
         recent.truncate(REMEMBERED - 1);
         recent.insert(0, entry);
-        recent[0].1.clone()
+        Characters::Decoded(recent[0].1.clone())
     })
 }

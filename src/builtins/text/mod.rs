@@ -37,10 +37,13 @@ impl Form {
     pub fn expect(self, heap: &Heap, term: Cell) -> Result<Text> {
         let term = heap.deref(term);
         match self {
-            Form::Atom if heap.iso => Ok(heap.expect_atom(term)?.text()),
+            Form::Atom if term.is(Tag::Atom) || heap.iso => Ok(heap.expect_atom(term)?.text()),
             Form::Atom => atomic_text(heap, term).ok_or_else(|| heap.mismatch("atom", term)),
             Form::Codes | Form::Chars if heap.iso => self.list_text(heap, term),
             Form::String if term == Cell::NIL => Ok(Text::default()),
+            Form::Codes | Form::Chars if let Some(text) = self.ascii_list_text(heap, term) => {
+                Ok(text)
+            }
             _ => match atomic_text(heap, term).filter(|_| term != Cell::NIL) {
                 Some(text) => Ok(text),
                 None => match heap.elements(term).next().map(Cell::tag) {

@@ -78,17 +78,14 @@ fn sub_text(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Re
     };
     // The first match that is not before a start and a length.
     let find = |(from, shortest): (usize, usize)| {
-        (from..=last).find_map(|start| {
+        if let (Some(part), Some(length)) = (&part, length) {
+            let from = from + usize::from(shortest > length);
+            return whole.find(heap, part, from..last + 1).map(|start| (start, length));
+        }
+        (from..last + 1).find_map(|start| {
             let least = if start == from { shortest } else { 0 };
             let count = length.or(after.map(|after| size - start - after)).unwrap_or(least);
-            let fits = count >= least && start + count <= size;
-            let matches = || {
-                part.iter()
-                    .flat_map(|part| part.chars())
-                    .zip(start..)
-                    .all(|(c, at)| whole.at(heap, at) == c)
-            };
-            (fits && matches()).then_some((start, count))
+            (count >= least && start + count <= size).then_some((start, count))
         })
     };
     let from = retry.state().map_or((first, 0), |[start, count]| (start as usize, count as usize));

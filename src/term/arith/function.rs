@@ -60,6 +60,14 @@ const TABLE: &[(&str, Definition)] = &[
     ("plus", Binary(|_, a, b| mixed(a, b, |a, b| a + b, |a, b| Ok(a + b)))),
     ("msb", Unary(|heap, a| Ok(Number::Int(integer::positive(heap, a)?.bit_len() as i64 - 1)))),
     (
+        "lsb",
+        Unary(|heap, a| {
+            Ok(Number::Int(integer::positive(heap, a)?.trailing_zeros().unwrap_or(0) as i64))
+        }),
+    ),
+    ("getbit", Whole(|heap, a, b| Ok(integer::shift_left(heap, a, -b)? & IBig::ONE))),
+    ("eval", Unary(|_, a| Ok(a.clone()))),
+    (
         "popcount",
         Unary(|heap, a| {
             Ok(Number::Int(integer::expect(heap, a)?.unsigned_abs().count_ones() as i64))
@@ -81,6 +89,7 @@ const TABLE: &[(&str, Definition)] = &[
     ("truncate", Unary(|heap, a| float::rounded(heap, a, f64::trunc))),
     ("trunc", Unary(|heap, a| float::rounded(heap, a, f64::trunc))),
     ("floor", Unary(|heap, a| float::rounded(heap, a, f64::floor))),
+    ("ceil", Unary(|heap, a| float::rounded(heap, a, f64::ceil))),
     ("ceiling", Unary(|heap, a| float::rounded(heap, a, f64::ceil))),
     (
         "float_integer_part",
