@@ -55,9 +55,18 @@ P #<==> Q :- reify(P, Truth), reify(Q, Truth).
 P #==> Q :- reify(P #==> Q, 1).
 P #<== Q :- reify(Q #==> P, 1).
 P #/\ Q :- reify(P, 1), reify(Q, 1).
-P #\/ Q :- reify(P #\/ Q, 1).
+P #\/ Q :- ( values_of(P #\/ Q, X, Domain) -> X in Domain ; reify(P #\/ Q, 1) ).
 P #\ Q :- reify(P #\ Q, 1).
 #\ P :- reify(P, 0).
+
+% A disjunction of values for one variable is a domain.
+values_of(Formula, X, Domain) :-
+    nonvar(Formula),
+    (   Formula = (P #\/ Q)
+    ->  values_of(P, X, A), values_of(Q, Y, B), X == Y, Domain = A \/ B
+    ;   ( Formula = (X #= Domain) ; Formula = (Domain #= X) ), var(X), integer(Domain)
+    ->  true
+    ).
 
 %! '$reify'(?Formula, ?Truth)
 %  For the other files of the library.

@@ -7,6 +7,7 @@
 %  variable is the leftmost, or with ff the one with the fewest values, with ffc the most
 %  constrained of those, and with min or max the one with the extreme bound. Values go up or down,
 %  by step, enum or bisect. With min(Expression) or max(Expression), the best solutions come first.
+%  random_variable(Seed) shuffles the variables, and random_value(Seed) tries values at random.
 %  ?- use_module(library(clpfd)).
 %  true.
 %  ?- [X, Y] ins 1..5, X + Y #= 7, once(labeling([max(X * Y)], [X, Y])).
@@ -23,7 +24,10 @@ labeling(Options, Variables) :-
     How = how(Selection, Order, Branching),
     read_options(Options, Options, How, Objectives),
     ignore(Selection = 0), ignore(Order = up), ignore(Branching = step),
-    optimise(Objectives, Variables, How).
+    (   memberchk(random_variable(_), Options) -> random_permutation(Variables, Ordered)
+    ;   Ordered = Variables
+    ),
+    optimise(Objectives, Ordered, How).
 
 all_finite([]).
 all_finite([Variable|Variables]) :-
@@ -47,6 +51,8 @@ read_options([Option|Options], All, How, Objectives) :-
 
 setting(Option, how(Selection, _, _)) :- selection(Option, Selection).
 setting(Order, how(_, Order, _)) :- memberchk(Order, [up, down]).
+setting(random_variable(Seed), how(0, _, _)) :- set_random(seed(Seed)).
+setting(random_value(Seed), how(_, random, _)) :- set_random(seed(Seed)).
 setting(Branching, how(_, _, Branching)) :- memberchk(Branching, [step, enum, bisect]).
 
 selection(leftmost, 0).
@@ -113,3 +119,6 @@ branch(bisect, Order, Variable) :-
 
 first_value(up, Variable, Value) :- '$fd_bounds'(Variable, Value, _).
 first_value(down, Variable, Value) :- '$fd_bounds'(Variable, _, Value).
+first_value(random, Variable, Value) :-
+    '$fd_bounds'(Variable, Least, Most), random_between(Least, Most, Aim),
+    findall(Next, ( Variable #>= Aim -> fd_inf(Variable, Next) ; Next = Least ), [Value]).

@@ -17,6 +17,7 @@ fn propagation_narrows_and_answers_show_what_is_left() {
             ("X in 1..5, X #\\= 3", "X in 1..2\\/4..5"),
             ("X in 1\\/5, Y #= X + 2", "X in 1\\/5, Y#=X+2, Y in 3\\/7"),
             ("X #< Y", "X#<Y"),
+            ("X #= 1 #\\/ X #= 3", "X in 1\\/3"),
             ("X * X #= 144", "X in -12\\/12, X^2#=144"),
             ("X #\\= Y, X = Y", "false"),
             ("[X, Y, Z] ins 1..2, all_distinct([X, Y, Z])", "false"),
@@ -38,6 +39,26 @@ fn propagation_narrows_and_answers_show_what_is_left() {
             ("transpose([[1, 2], [3, 4]], T)", "T = [[1, 3], [2, 4]]"),
         ],
     );
+}
+
+/// The domains are SWI-Prolog's. The usual model of the queens needs the first.
+#[test]
+fn a_distance_leaves_holes() {
+    let goals = [
+        ("abs(X - Y) #\\= 2", "1\\/3..5\\/7..8"),
+        ("abs(X - Y) #= 1", "3\\/5"),
+        ("abs(X - Y) #> 1", "1..2\\/6..8"),
+        ("abs(X - Y) #= Z, Z #\\= 2", "1\\/3..5\\/7..8"),
+    ]
+    .map(|(model, left)| format!("[X, Y] ins 1..8, {model}, X = 4, fd_dom(Y, D), D == {left}"));
+    check_goals(IMPORT, &goals.each_ref().map(String::as_str));
+}
+
+#[test]
+fn random_labelling_finds_each_solution_once() {
+    let goal = "[X, Y] ins 1\\/3..4, X #< Y, Options = [random_variable(1), random_value(2)], \
+                findall(X-Y, labeling(Options, [X, Y]), All), msort(All, [1-3, 1-4, 3-4])";
+    check_goals(IMPORT, &[goal]);
 }
 
 #[test]

@@ -29,6 +29,14 @@ impl Store<'_> {
             _ => (Relation::AtMost, [right, left], 1),
         };
         sides.iter().try_for_each(|&side| self.heap.require_acyclic(side))?;
+        if relation == Relation::Unequal
+            && truth == Cell::int(1)
+            && let Some((inner, distance)) =
+                self.distance(left, right).or(self.distance(right, left))
+        {
+            let differs = |value| self.post_comparison(name, [inner, Cell::int(value)], truth);
+            return [distance, -distance].into_iter().try_for_each(differs);
+        }
         let mut pending = Pending::new();
         let mut sum = self.difference(sides, &mut pending)?;
         sum.constant += offset;
@@ -38,6 +46,14 @@ impl Store<'_> {
             self.post_linear(Relation::Equal, sum, Cell::int(1))?;
         }
         Ok(())
+    }
+
+    /// What is inside `abs(Inner)`, and the other side if that is a positive integer. A constraint
+    /// that they differ then needs no hidden variable.
+    fn distance(&self, side: Cell, other: Cell) -> Option<(Cell, i64)> {
+        let distance = self.heap.deref(other).as_int().filter(|&distance| distance > 0)?;
+        let [inner] = self.heap.match_compound(side, Atom::ABS)?;
+        (self.heap.match_compound::<1>(inner, Atom::ABS).is_none()).then_some((inner, distance))
     }
 
     fn difference(&mut self, [left, right]: [Cell; 2], pending: &mut Pending) -> Outcome<Sum> {
@@ -117,7 +133,8 @@ impl Store<'_> {
         let z = self.heap.new_var();
         let propagator = self.post(Kind::Function, &[Cell::count(operation.0), x, y, z]);
         self.subscribe(propagator, z, Event::Change)?;
-        [x, y].into_iter().try_for_each(|it| self.subscribe(propagator, it, Event::Bounds))?;
+        let event = if operation == Operation::ABSOLUTE { Event::Change } else { Event::Bounds };
+        [x, y].into_iter().try_for_each(|it| self.subscribe(propagator, it, event))?;
         Ok(z)
     }
 

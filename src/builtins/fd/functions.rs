@@ -1,7 +1,8 @@
 //! `Z = f(X, Y)`, for the functions that are not linear.
 //!
 //! Each function says only what its value can be over two intervals. That bounds `Z`, and a search
-//! for the first and last values of `X` or `Y` that can still give `Z` bounds those.
+//! for the first and last values of `X` or `Y` that can still give `Z` bounds those. Only `abs`,
+//! which models use for distances, carries holes too.
 
 use dashu_int::IBig;
 
@@ -57,6 +58,7 @@ pub struct Operation(pub usize);
 impl Operation {
     pub const PRODUCT: Operation = Operation(0);
     pub const POWER: Operation = Operation(1);
+    pub const ABSOLUTE: Operation = Operation(8);
 
     pub fn find(functor: Functor) -> Option<Operation> {
         let name = functor.name.text();
@@ -103,6 +105,11 @@ impl Store<'_> {
         let shape = FUNCTIONS[operation.0].2;
         if shape == Shape::Product && !z.is_var() && self.divide(z, [x, y])? {
             return Ok(true);
+        }
+        if shape == Shape::Absolute {
+            let mirrored = |it: Domain| Domain::of(it.mapped(-1, 0).0.into_iter().chain(it.0));
+            self.restrict(z, &mirrored(self.domain(x)).intersection(&Domain::interval(0, SUP)))?;
+            return self.restrict(x, &mirrored(self.domain(self.heap.deref(z)))).map(|()| false);
         }
         let (xs, ys) = (self.signed_parts(x), self.signed_parts(y));
         let pairs = xs.0.iter().flat_map(|&x| ys.0.iter().map(move |&y| (x, y)));

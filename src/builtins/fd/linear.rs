@@ -24,7 +24,7 @@ pub enum Relation {
 pub struct Sum {
     pub constant: i128,
     pub addends: SmallVec<[(i64, Cell); 6]>,
-    /// Whether it was posted with more than two addends. Then only bounds are kept consistent.
+    /// Whether it was posted with more than three addends. Then only bounds are kept consistent.
     is_long: bool,
 }
 
@@ -37,7 +37,7 @@ impl Sum {
         let mut sum = Sum {
             constant: operands[2].int_value().into(),
             addends: SmallVec::new(),
-            is_long: operands.len() > 7,
+            is_long: operands.len() > 9,
         };
         for addend in operands[3..].chunks_exact(2) {
             let (coefficient, term) = (addend[0].int_value(), store.heap.deref(addend[1]));
@@ -95,6 +95,7 @@ impl Store<'_> {
         let event = match relation {
             Relation::Unequal if !is_reified => Event::Value,
             Relation::Equal | Relation::Unequal if sum.addends.len() <= 2 => Event::Change,
+            Relation::Equal if sum.addends.len() == 3 && !is_reified => Event::Change,
             _ => Event::Bounds,
         };
         self.subscribe(propagator, truth, Event::Value)?;
