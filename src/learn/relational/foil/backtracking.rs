@@ -14,7 +14,7 @@ const MAX_BACKUPS: usize = 1;
 const MAX_FRESH_STARTS: usize = 3;
 
 /// What came of growing a clause.
-pub enum Growth {
+pub enum Outcome {
     Body(Vec<Literal>),
     /// The positives that the search was after when it first got stuck.
     DeadEnd(Vec<u32>),
@@ -31,6 +31,8 @@ pub struct Backtracking {
 }
 
 impl Backtracking {
+    /// Remembers the best literal that would finish the clause at once. That clause is preferred in
+    /// the end, unless the one that was grown covers more.
     pub fn note_shortcut(&mut self, clause: &Partial, candidates: &Survey) {
         if let Some(last) = &candidates.finisher
             && self.shortcut.as_ref().is_none_or(|best| last.examples > best.0)
@@ -58,14 +60,14 @@ impl Backtracking {
         self.checkpoints.pop().map(|(_, body)| body)
     }
 
-    pub fn give_up(self) -> Growth {
-        self.shortcut.map_or(Growth::DeadEnd(self.stuck), |(_, body)| Growth::Body(body))
+    pub fn give_up(self) -> Outcome {
+        self.shortcut.map_or(Outcome::DeadEnd(self.stuck), |(_, body)| Outcome::Body(body))
     }
 
-    pub fn finish(self, clause: Partial) -> Growth {
+    pub fn finish(self, clause: Partial) -> Outcome {
         match self.shortcut {
-            Some((examples, body)) if examples >= clause.covered => Growth::Body(body),
-            _ => Growth::Body(clause.body),
+            Some((examples, body)) if examples >= clause.covered => Outcome::Body(body),
+            _ => Outcome::Body(clause.body),
         }
     }
 }
@@ -75,19 +77,19 @@ impl Foil<'_, '_, '_> {
     pub(super) fn with_fresh_starts(
         &mut self,
         uncovered: &FixedBitSet,
-        grow: fn(&mut Self, &FixedBitSet) -> Result<Growth>,
+        grow: fn(&mut Self, &FixedBitSet) -> Result<Outcome>,
     ) -> Result<Option<Vec<Literal>>> {
         let mut wanted = uncovered.clone();
         for _ in 0..=MAX_FRESH_STARTS {
             match grow(self, &wanted)? {
-                Growth::Body(body) => {
+                Outcome::Body(body) => {
                     let body = self.with_required_arguments(&wanted, body)?;
                     if self.may_learn(&body)? {
                         return Ok(Some(body));
                     }
                     wanted.difference_with(&self.coverage(&body)?);
                 }
-                Growth::DeadEnd(stuck) => stuck.iter().for_each(|&it| wanted.remove(it as usize)),
+                Outcome::DeadEnd(stuck) => stuck.iter().for_each(|&it| wanted.remove(it as usize)),
             }
             if wanted.is_clear() || self.budget.is_spent()? {
                 break;

@@ -21,12 +21,13 @@ pub use gain::foil_gain;
 use fixedbitset::FixedBitSet;
 
 use super::budget::Budget;
+use super::hypothesis::Literal;
 use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory, Value};
 use crate::learn::covering::{Step, cover};
 use crate::learn::run::Run;
 use crate::term::Result;
-use backtracking::{Backtracking, Growth};
+use backtracking::{Backtracking, Outcome};
 use observer::Observer;
 use recursion::Orders;
 
@@ -54,14 +55,12 @@ pub fn foil(
     let mut foil = Foil { task, examples, rows, prover, observer, budget, orders };
     let covering = cover(examples.positive_set(), |uncovered, clauses| {
         foil.observer.starts_clause(clauses.len(), uncovered);
+        // After a dead end, `learn_clause` is run again without the positives that led there.
         let Some(body) = foil.with_fresh_starts(uncovered, Foil::learn_clause)? else {
             return Ok(Step::Stop);
         };
         let body = foil.prune_literals(body)?;
-        let covered = foil.coverage(&body)?;
-        foil.commit_to_order(&body)?;
-        foil.observer.learns(&body);
-        foil.budget.best_so_far.0.push(prune::hypothesis(task, &body).to_record(task));
+        let covered = foil.keep(&body)?;
         Ok(Step::Learned((body, covered.clone()), covered))
     })?;
     foil.pruned_theory(covering.rules)
@@ -69,7 +68,7 @@ pub fn foil(
 
 impl Foil<'_, '_, '_> {
     /// The inner loop: specialise the most general clause until it covers no negative.
-    fn learn_clause(&mut self, positives: &FixedBitSet) -> Result<Growth> {
+    fn learn_clause(&mut self, positives: &FixedBitSet) -> Result<Outcome> {
         let mut clause = self.most_general_clause(positives);
         let mut backtracking = Backtracking::default();
         while clause.covers_negatives() {
@@ -91,5 +90,14 @@ impl Foil<'_, '_, '_> {
             }
         }
         Ok(backtracking.finish(clause))
+    }
+
+    /// Adds a clause to the theory so far, and gives the positives that it covers.
+    fn keep(&mut self, body: &[Literal]) -> Result<FixedBitSet> {
+        let covered = self.coverage(body)?;
+        self.fix_recursion_order(body)?;
+        self.observer.learns(body);
+        self.budget.best_so_far.0.push(prune::hypothesis(self.task, body).to_record(self.task));
+        Ok(covered)
     }
 }

@@ -29,7 +29,7 @@ impl Foil<'_, '_, '_> {
         Ok(self.orders_with(body)?.0.iter().any(Option::is_some) || !self.is_recursive(body))
     }
 
-    pub(super) fn commit_to_order(&mut self, body: &[Literal]) -> Result<()> {
+    pub(super) fn fix_recursion_order(&mut self, body: &[Literal]) -> Result<()> {
         self.orders = self.orders_with(body)?;
         Ok(())
     }

@@ -63,6 +63,8 @@ fn declared(
     let with_modes: Vec<Functor> = declarations.bodies.iter().map(|mode| mode.functor).collect();
     let pairs = declarations.determinations.iter().filter(|pair| pair.0 == target);
     let mut determined: Vec<Functor> = pairs.map(|pair| pair.1).collect();
+    // Aleph wants a determination of not/1 for a negated mode, which here needs none.
+    determined.retain(|it| it.arity != 1 || !(it.name == "not" || it.name == "\\+"));
     let needs_modes = !with_modes.is_empty() || declarations.dialect != Dialect::Plain;
     if determined.is_empty() {
         return needs_modes.then_some(with_modes);

@@ -41,8 +41,8 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    pub fn is_over(&self) -> bool {
-        self.best.is_some() || self.work > self.allowance
+    pub fn is_out_of_work(&self) -> bool {
+        self.work > self.allowance
     }
 
     pub fn score(&self) -> f64 {

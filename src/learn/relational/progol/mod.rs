@@ -30,6 +30,7 @@ use observer::Observer;
 use search::Lattice;
 use seeds::Seeds;
 
+/// The depth that is tried first where the bias allows any.
 const SHALLOW: usize = 3;
 
 /// What every search of one run shares.
@@ -42,8 +43,8 @@ struct Context<'a> {
     monitor: Monitor,
 }
 
-/// Muggleton's cover set algorithm: select a positive, saturate it, search, and remove what the
-/// best clause covers.
+/// Muggleton's cover set algorithm: generalise a few positives, the seeds, by saturation and
+/// search; keep the best clause, and set aside what it covers.
 pub fn progol(
     prover: &mut Prover,
     examples: &Examples,
@@ -55,14 +56,38 @@ pub fn progol(
     let covering = cover(examples.positive_set(), |uncovered, clauses: &[Record]| {
         let theory = Theory(clauses.to_vec());
         budget.best_so_far = theory.clone();
-        let generalise = |prover: &mut Prover, seed, allowance| {
-            let attempt = Attempt::new(observer.for_seed(&theory, uncovered), allowance);
-            context.generalise(prover, seed, &theory, uncovered, attempt)
-        };
-        let best = seeds.best_of_sample(prover, uncovered, run, budget, generalise)?;
+        let round = Round { context: &context, observer: &observer, theory: &theory, uncovered };
+        let best = seeds.best_of_sample(&round, prover, run, budget)?;
         Ok(best.map_or(Step::Stop, |found| Step::Learned(found.clause, found.covered)))
     })?;
     prover.without_redundant(Theory(covering.rules), examples.positives(), context.is_recursive)
+}
+
+/// The search for one more clause of a theory.
+struct Round<'a> {
+    context: &'a Context<'a>,
+    observer: &'a Observer<'a>,
+    theory: &'a Theory,
+    uncovered: &'a FixedBitSet,
+}
+
+impl<'a> Round<'a> {
+    /// Saturates the seed, and searches above its bottom clause, with this allowance of work.
+    fn generalise(&self, prover: &mut Prover, seed: usize, allowance: u64) -> Result<Attempt<'a>> {
+        let Round { context, observer, theory, uncovered } = *self;
+        let mut attempt = Attempt::new(observer.for_seed(theory, uncovered), allowance);
+        let positives = context.positives_to_score(uncovered);
+        for depth in context.depths() {
+            for bottom in context.saturate(prover, seed, depth)? {
+                Lattice::new(context, bottom, seed, theory, &positives)
+                    .run(prover, &mut attempt)?;
+            }
+            if attempt.best.is_some() || attempt.is_out_of_work() {
+                break;
+            }
+        }
+        Ok(attempt)
+    }
 }
 
 impl<'a> Context<'a> {
@@ -70,27 +95,6 @@ impl<'a> Context<'a> {
         let rows = task.heads.iter().map(|head| task.head_rows(head, examples)).collect();
         let is_recursive = task.modes.iter().any(|mode| task.relations[mode.relation].is_target);
         Context { task, examples, rows, is_recursive, monitor: run.monitor.clone() }
-    }
-
-    /// Saturates the seed, and searches above its bottom clause.
-    fn generalise<'b>(
-        &self,
-        prover: &mut Prover,
-        seed: usize,
-        theory: &Theory,
-        uncovered: &FixedBitSet,
-        mut attempt: Attempt<'b>,
-    ) -> Result<Attempt<'b>> {
-        let scored = self.positives_to_score(uncovered);
-        for depth in self.depths() {
-            for bottom in self.saturate(prover, seed, depth)? {
-                Lattice::new(self, bottom, seed, theory, &scored).search(prover, &mut attempt)?;
-            }
-            if attempt.is_over() {
-                break;
-            }
-        }
-        Ok(attempt)
     }
 
     /// Popper's bias has no bound on depth, and a deep bottom clause floods, so it is tried second.

@@ -23,7 +23,14 @@ const INFERENCE_WORK: u64 = 12;
 /// The cache makes the real work of a test depend on the thread. So one test in this many is
 /// measured, on two examples and without the cache, and stands for the others.
 const MEASURED: u64 = 16;
+/// Where the bias allows longer clauses than this, they are a last resort.
 const USUAL_LENGTH: usize = 7;
+
+#[derive(PartialEq)]
+enum Ending {
+    Exhausted,
+    CutShort,
+}
 
 /// The clauses between the empty one and a bottom clause.
 pub struct Lattice<'a> {
@@ -88,16 +95,16 @@ impl<'a> Lattice<'a> {
         search
     }
 
-    /// Gives the attempt the best acceptable clause within the bounds.
-    pub fn search(mut self, prover: &mut Prover, attempt: &mut Attempt) -> Result<()> {
+    /// Does the `search`, and gives the attempt its clause and its costs.
+    pub fn run(mut self, prover: &mut Prover, attempt: &mut Attempt) -> Result<()> {
         attempt.observer.saturates(&self.context.examples.all[self.seed], &self.bottom);
         attempt.work += SATURATION_WORK * (self.saturated + self.bottom.steps) as u64;
         attempt.is_bottom_cut_short |= self.bottom.is_cut_short;
         let mut cache = prover.memo.take_notes::<Cache>();
         prover.inferences = 0;
-        let outcome = self.explore(prover, &mut cache, attempt);
+        let outcome = self.search(prover, &mut cache, attempt);
         prover.memo.notes = Some(cache);
-        if outcome? && self.has_hit_length {
+        if outcome? == Ending::Exhausted && self.has_hit_length {
             attempt.bounds_reached.push(format!("clauselength {}", self.settings.clause_length));
         }
         attempt.observer.ends_search(self.explored, self.best.is_some());
@@ -105,34 +112,38 @@ impl<'a> Lattice<'a> {
         Ok(())
     }
 
-    /// Refines the best open clause again and again. Says whether none was left in the end.
-    fn explore(
+    /// From general to specific: refines the first clause of the agenda, again and again.
+    fn search(
         &mut self,
         prover: &mut Prover,
         cache: &mut Cache,
         attempt: &mut Attempt,
-    ) -> Result<bool> {
+    ) -> Result<Ending> {
         let root = self.root(prover, cache)?;
-        self.consider(prover, &root, &mut attempt.observer)?;
+        self.keep_if_best(prover, &root, &mut attempt.observer)?;
         let mut agenda = Agenda::new(root, self.context.task.memory_limit);
         while let Some(parent) = agenda.pop_best() {
+            // Most children are dropped at once, so they take turns in one node.
             let mut child = parent.clone();
             for literal in self.literals_to_add(prover, &parent, attempt)? {
-                if self.may_beat_best(&parent) && agenda.is_new_child(literal) {
-                    if !self.pay_for_node(prover, &parent, attempt) {
-                        return Ok(false);
-                    }
-                    child.become_child(&parent, literal);
-                    if self.test(prover, cache, &mut child)?
-                        && !self.adds_nothing(&parent, &child)
-                        && self.consider(prover, &child, &mut attempt.observer)?
-                    {
-                        agenda.push(self.priority(prover, &child)?, child.clone());
-                    }
+                if !self.may_beat_best(&parent) || !agenda.is_new_child(literal) {
+                    continue;
+                }
+                if !self.pay_for_node(prover, &parent, attempt) {
+                    return Ok(Ending::CutShort);
+                }
+                child.become_child(&parent, literal);
+                let covers_enough = self.test(prover, cache, &mut child)?;
+                if !covers_enough || self.adds_nothing(&parent, &child) {
+                    continue;
+                }
+                let is_acceptable = self.keep_if_best(prover, &child, &mut attempt.observer)?;
+                if self.is_worth_refining(&child, is_acceptable) {
+                    agenda.push(self.priority(prover, &child)?, child.clone());
                 }
             }
         }
-        Ok(true)
+        Ok(Ending::Exhausted)
     }
 
     fn literals_to_add(
@@ -161,7 +172,7 @@ impl<'a> Lattice<'a> {
             return false;
         }
         let is_late = self.explored.is_multiple_of(64) && self.context.monitor.is_out_of_time();
-        if attempt.work > attempt.allowance || is_late {
+        if attempt.is_out_of_work() || is_late {
             return false;
         }
         self.explored += 1;
@@ -261,24 +272,23 @@ impl<'a> Lattice<'a> {
         Ok(true)
     }
 
-    /// Keeps a node if it is the best so far, and says whether to refine it.
-    fn consider(
+    /// Keeps a node if it is the best so far, and says whether it is acceptable.
+    fn keep_if_best(
         &mut self,
         prover: &mut Prover,
         node: &Node,
         observer: &mut Observer,
     ) -> Result<bool> {
         let length = self.length(node);
-        let may_grow = length + 1 < self.max_length();
         if !self.scorer.is_acceptable(node.counts) || !self.is_finished(node) {
-            return Ok(may_grow);
+            return Ok(false);
         }
         let mut worth = match self.scorer.is_users() {
             true => -prover.user_cost(&self.clause(node), node.counts, length + 1)?,
             false => self.scorer.score(node.counts, length),
         };
         if worth < self.settings.min_score {
-            return Ok(may_grow);
+            return Ok(false);
         }
         if self.look_aheads > 0 && !self.is_recursive(&node.body) {
             self.look_aheads -= 1;
@@ -287,13 +297,19 @@ impl<'a> Lattice<'a> {
         if self.beats_best(worth, length) {
             let clause = self.clause(node);
             let Some(covered) = self.covered_in_theory(prover, &clause, node)? else {
-                return Ok(may_grow);
+                return Ok(false);
             };
             observer.improves(&clause, node.counts, worth);
             (self.best, self.best_length) = (Some(Found { clause, score: worth, covered }), length);
             self.fewest = (0..self.fewest.len()).map(|length| self.fewest_to_win(length)).collect();
         }
-        Ok(may_grow && (node.counts.negatives > 0 || self.scorer.is_users()))
+        Ok(true)
+    }
+
+    /// An acceptable clause with no negatives can only get worse, unless the user scores it.
+    fn is_worth_refining(&self, node: &Node, is_acceptable: bool) -> bool {
+        let is_final = is_acceptable && node.counts.negatives == 0 && !self.scorer.is_users();
+        !is_final && self.length(node) + 1 < self.max_length()
     }
 
     fn beats_best(&self, score: f64, length: usize) -> bool {

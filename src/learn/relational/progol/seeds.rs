@@ -1,9 +1,7 @@
 //! Choosing the examples to saturate. Several are tried for each clause, and the best wins.
 
-use fixedbitset::FixedBitSet;
-
 use super::attempt::{Attempt, Found};
-use super::{CUT_SHORT, Context};
+use super::{CUT_SHORT, Context, Round};
 use crate::learn::relational::budget::{Budget, Shortage};
 use crate::learn::relational::problem::Covering;
 use crate::learn::relational::proof::Prover;
@@ -36,16 +34,15 @@ impl Seeds {
         Seeds { untried, found: Vec::new(), has_warned: false }
     }
 
-    /// The best clause from the first `samplesize` uncovered seeds that give one. `attempt` takes a
-    /// seed, and the work that it is allowed.
-    pub fn best_of_sample<'a>(
+    /// The best clause from the first `samplesize` uncovered seeds that give one.
+    pub(super) fn best_of_sample(
         &mut self,
+        round: &Round,
         prover: &mut Prover,
-        uncovered: &FixedBitSet,
         run: &mut Run,
         budget: &mut Budget,
-        attempt: impl Fn(&mut Prover, usize, u64) -> Result<Attempt<'a>> + Sync,
     ) -> Result<Option<Found>> {
+        let uncovered = round.uncovered;
         let settings = &prover.task.settings;
         let is_max = settings.covering == Covering::Max;
         self.untried.retain(|&seed| uncovered[seed]);
@@ -58,7 +55,8 @@ impl Seeds {
             let weigh = |it: &Attempt| {
                 if it.best.is_some() || run.monitor.is_out_of_time() { allowance } else { it.work }
             };
-            let work = |prover: &mut Prover, &seed: &usize| attempt(prover, seed, allowance);
+            let work =
+                |prover: &mut Prover, &seed: &usize| round.generalise(prover, seed, allowance);
             let attempts =
                 prover.map_until(&self.untried, true, work, wanted * allowance, weigh)?;
             let mut stay = attempts.iter().map(|it| it.best.is_some() && !is_max);
@@ -73,7 +71,7 @@ impl Seeds {
         for mut attempt in attempts {
             budget.spend(attempt.work);
             budget.bounds_reached.extend(attempt.bounds_reached.drain(..));
-            if attempt.work > attempt.allowance {
+            if attempt.is_out_of_work() {
                 budget.shortage.get_or_insert(Shortage::Work);
             }
             if attempt.is_bottom_cut_short && !std::mem::replace(&mut self.has_warned, true) {

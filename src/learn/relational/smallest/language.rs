@@ -124,6 +124,8 @@ impl Language {
         }
         for slot in in_mask(positions(mode, |role| role == Role::Constant)) {
             language.add_head_constants(slot, universe);
+            // Its constant is searched for as a literal, which the user's bound does not count.
+            language.max_body += 1;
         }
         if task.modes.iter().any(|it| it.relation == mode.relation) && language.max_clauses > 1 {
             // With no directions, a target over rules is most often a function of its last

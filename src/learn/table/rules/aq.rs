@@ -2,7 +2,7 @@
 
 use super::beam::{BeamSearch, Candidate, Heuristic};
 use super::seeds::{Cover, cover_from_seeds, rules_by};
-use super::slots::{Coverage, Slots};
+use super::selectors::{Coverage, Selectors};
 use super::{Pruning, Rule, RuleList};
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
@@ -55,10 +55,11 @@ impl Aq {
 
     /// Michalski's AQ: for each seed, the best rule that covers it and no negative.
     fn cover(&self, table: &Table, seeds: usize, run: &mut Run) -> Result<Option<Cover>> {
-        let slots = &Slots::new(table, &run.monitor)?;
+        let selectors = &Selectors::new(table, &run.monitor)?;
         cover_from_seeds(table, self.class, seeds, run, |seed, left, run| {
             let (class, width) = (table.classes[seed], self.beam);
-            let star = BeamSearch { slots, class, width, seed: Some(seed), heuristic: Consistency };
+            let star =
+                BeamSearch { selectors, class, width, seed: Some(seed), heuristic: Consistency };
             let Some(best) = star.learn_one_rule(left, run)? else {
                 run.observer.dead_end("No rule covers it and no other class");
                 return Ok(Vec::new());

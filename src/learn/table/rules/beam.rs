@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::slots::{Coverage, Slots, Test};
+use super::selectors::{Coverage, Selectors, Test};
 use crate::learn::run::Run;
 use crate::learn::table::condition::{Condition, conjoin};
 use crate::learn::table::data::TOLERANCE;
@@ -34,7 +34,7 @@ pub trait Heuristic {
 }
 
 pub struct BeamSearch<'a, H> {
-    pub slots: &'a Slots<'a>,
+    pub selectors: &'a Selectors<'a>,
     pub class: u32,
     pub width: usize,
     /// An example that the rule must cover.
@@ -45,6 +45,10 @@ pub struct BeamSearch<'a, H> {
 impl Candidate {
     fn merit(&self) -> (f64, Coverage) {
         (self.score, self.coverage)
+    }
+
+    fn without_rows(&self) -> Candidate {
+        Candidate { conditions: self.conditions.clone(), rows: Vec::new(), ..*self }
     }
 }
 
@@ -61,77 +65,83 @@ impl<H: Heuristic> BeamSearch<'_, H> {
         while !beam.is_empty() && !run.should_stop()? {
             for candidate in beam.iter().filter(|it| self.heuristic.accepts(it)) {
                 if best.as_ref().is_none_or(|best| beats(candidate.merit(), best.merit())) {
-                    let conditions = candidate.conditions.clone();
-                    best = Some(Candidate { conditions, rows: Vec::new(), ..*candidate });
+                    best = Some(candidate.without_rows());
                 }
             }
             beam = self.best_specialisations(&beam, best.as_ref().map(Candidate::merit), run)?;
-            run.observer.beam(&self.slots.table.schema, &beam);
+            run.observer.beam(&self.selectors.table.schema, &beam);
         }
         Ok(best)
     }
 
     fn most_general(&self, positives: &FixedBitSet) -> Candidate {
-        let rows = positives | &self.slots.table.rows_outside(self.class);
+        let rows = positives | &self.selectors.table.rows_outside(self.class);
         let rows: Vec<u32> = rows.ones().map(|row| row as u32).collect();
         let positives = positives.count_ones(..) as u32;
         let coverage = Coverage { positives, negatives: rows.len() as u32 - positives };
         Candidate { conditions: Vec::new(), coverage, score: self.heuristic.score(coverage), rows }
     }
 
-    /// The best refinements that could still lead to a rule that beats `standard`.
+    /// The best refinements that could still lead to a rule that beats the `best` so far.
     fn best_specialisations(
         &self,
         beam: &[Candidate],
-        standard: Option<(f64, Coverage)>,
+        best: Option<(f64, Coverage)>,
         run: &Run,
     ) -> Result<Vec<Candidate>> {
-        let score = |coverage| self.heuristic.score(coverage);
         let mut kept: Vec<Refinement> = Vec::new();
-        for (parent, candidate) in
-            beam.iter().enumerate().filter(|(_, it)| it.coverage.negatives > 0)
-        {
+        for (parent, candidate) in beam.iter().enumerate() {
+            if candidate.coverage.negatives == 0 {
+                continue;
+            }
             run.monitor.check()?;
-            let counts = self.slots.count(&candidate.rows, self.class);
-            for attribute in self.slots.table.attributes() {
-                // Neighbouring thresholds would crowd the beam, so each direction offers one.
-                let mut thresholds = [Vec::new(), Vec::new()];
-                self.slots.tests(attribute, &counts, candidate.coverage, |test, coverage| {
-                    let at_best = Coverage { negatives: 0, ..coverage };
-                    if coverage.positives > 0
-                        && coverage.negatives < candidate.coverage.negatives
-                        && self.seed.is_none_or(|seed| self.slots.passes(seed, attribute, test))
-                        && standard.is_none_or(|it| beats((score(at_best), at_best), it))
+            let counts = self.selectors.count(&candidate.rows, self.class);
+            for attribute in self.selectors.table.attributes() {
+                // Neighbouring thresholds would crowd the beam, so each direction offers its best.
+                let mut best_by_direction = [Vec::new(), Vec::new()];
+                self.selectors.tests(attribute, &counts, candidate.coverage, |test, coverage| {
+                    if self.is_promising(candidate, coverage, best)
+                        && self.seed.is_none_or(|seed| self.selectors.passes(seed, attribute, test))
                     {
-                        let new = Refinement {
-                            parent,
-                            attribute,
-                            test,
-                            coverage,
-                            score: score(coverage),
-                        };
-                        match test {
-                            Test::Compare(order, ..) => {
-                                keep(&mut thresholds[order as usize], new, 1)
-                            }
-                            _ => keep(&mut kept, new, self.width),
+                        let score = self.heuristic.score(coverage);
+                        let new = Refinement { parent, attribute, test, coverage, score };
+                        if let Test::Compare(direction, ..) = test {
+                            keep(&mut best_by_direction[direction as usize], new, 1);
+                        } else {
+                            keep(&mut kept, new, self.width);
                         }
                     }
                 });
-                thresholds.into_iter().flatten().for_each(|new| keep(&mut kept, new, self.width));
+                for new in best_by_direction.into_iter().flatten() {
+                    keep(&mut kept, new, self.width);
+                }
             }
         }
-        let refine = |Refinement { parent, attribute, test, coverage, score }| {
-            let Candidate { conditions, rows, .. } = &beam[parent];
-            let mut conditions = conditions.clone();
-            conjoin(&mut conditions, self.slots.condition(attribute, test));
-            let rows = rows
-                .iter()
-                .copied()
-                .filter(|&row| self.slots.passes(row as usize, attribute, test));
-            Candidate { conditions, coverage, score, rows: rows.collect() }
-        };
-        Ok(kept.into_iter().map(refine).collect())
+        Ok(kept.into_iter().map(|new| self.refine(&beam[new.parent], new)).collect())
+    }
+
+    /// Whether a test drops a negative, and leaves enough positives to beat the best rule if further
+    /// tests drop all the other negatives.
+    #[inline]
+    fn is_promising(
+        &self,
+        parent: &Candidate,
+        left: Coverage,
+        best: Option<(f64, Coverage)>,
+    ) -> bool {
+        let optimistic = Coverage { negatives: 0, ..left };
+        left.positives > 0
+            && left.negatives < parent.coverage.negatives
+            && best.is_none_or(|best| beats((self.heuristic.score(optimistic), optimistic), best))
+    }
+
+    fn refine(&self, parent: &Candidate, refinement: Refinement) -> Candidate {
+        let Refinement { attribute, test, coverage, score, .. } = refinement;
+        let mut conditions = parent.conditions.clone();
+        conjoin(&mut conditions, self.selectors.condition(attribute, test));
+        let passes = |&row: &u32| self.selectors.passes(row as usize, attribute, test);
+        let rows = parent.rows.iter().copied().filter(passes).collect();
+        Candidate { conditions, coverage, score, rows }
     }
 }
 

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::beam::{BeamSearch, Candidate, Heuristic};
-use super::slots::{Coverage, Slots};
+use super::selectors::{Coverage, Selectors};
 use super::{Pruning, Rule, RuleList, classes_to_learn};
 use crate::learn::covering::{Step, cover};
 use crate::learn::learner::{Constructor, Learner};
@@ -71,20 +71,21 @@ impl Cn2 {
         })
     }
 
-    /// Sequential covering for each class, and then the rules in order of performance.
+    /// Clark and Boswell's CN2: sequential covering for each class, and then the rules in order of
+    /// performance.
     pub fn fit(&self, table: &Table, run: &mut Run) -> Result<RuleList> {
-        let (slots, performances) = (Slots::new(table, &run.monitor)?, self.performances(table));
+        let selectors = &Selectors::new(table, &run.monitor)?;
+        let heuristics = self.heuristics(table);
         let mut rules = Vec::new();
         for class in classes_to_learn(table, self.class) {
-            let heuristic = performances[class as usize];
-            let search =
-                BeamSearch { slots: &slots, class, width: self.beam, seed: None, heuristic };
+            let heuristic = heuristics[class as usize];
+            let search = BeamSearch { selectors, class, width: self.beam, seed: None, heuristic };
+            // While positives are left, learn one rule.
             let covering =
-                cover(table.rows_of(class), |left, _| self.next_rule(&search, left, run));
-            rules.extend(covering?.rules);
+                cover(table.rows_of(class), |left, _| self.next_rule(&search, left, run))?;
+            rules.extend(covering.rules);
         }
-        let performance =
-            |rule: &Rule| performances[rule.class as usize].of(rule.right_and_wrong());
+        let performance = |rule: &Rule| heuristics[rule.class as usize].of(rule.right_and_wrong());
         rules.sort_by(|a, b| performance(b).total_cmp(&performance(a)));
         let mut list = RuleList::new(table, rules, self.class);
         if self.prunes {
@@ -101,7 +102,7 @@ impl Cn2 {
         left: &FixedBitSet,
         run: &mut Run,
     ) -> Result<Step<Rule>> {
-        let (table, positives) = (search.slots.table, left.count_ones(..));
+        let (table, positives) = (search.selectors.table, left.count_ones(..));
         run.observer.search(&table.schema, search.class, positives, None);
         let negatives = table.rows_outside(search.class).count_ones(..);
         let share = positives as f64 / (positives + negatives) as f64;
@@ -121,7 +122,7 @@ impl Cn2 {
     }
 
     /// One for each class.
-    fn performances(&self, table: &Table) -> Vec<Performance> {
+    fn heuristics(&self, table: &Table) -> Vec<Performance> {
         let (size, classes) = (table.len() as f64, table.class_count());
         // A larger table has room for more accidents, so it takes more evidence to move the prior.
         let measure = self.measure.unwrap_or(Measure::MEstimate(0.3 * size.sqrt()));
@@ -160,9 +161,10 @@ impl Heuristic for Performance {
     }
 
     fn accepts(&self, candidate: &Candidate) -> bool {
-        // A rule's class should be the commonest that it covers. The negatives may be of several.
-        let rivals = (self.classes as u32 - 1).clamp(1, 2);
-        rivals * candidate.coverage.positives > candidate.coverage.negatives
+        // A rule's class should be the commonest that it covers. Among three classes or more, the
+        // negatives are divided, so it may be that with twice as many of them.
+        let negatives_per_positive = if self.classes > 2 { 2 } else { 1 };
+        negatives_per_positive * candidate.coverage.positives > candidate.coverage.negatives
             && !candidate.conditions.is_empty()
             && candidate.score >= self.threshold - TOLERANCE
     }

@@ -8,7 +8,7 @@ mod generality;
 mod observer;
 mod prune;
 mod seeds;
-mod slots;
+mod selectors;
 mod version_space;
 
 pub use aq::AQ;

@@ -33,8 +33,9 @@ impl Coverage {
     }
 }
 
-/// A table in which each value, or narrow range of numbers, has a slot to be counted in.
-pub struct Slots<'a> {
+/// Clark and Niblett's selectors: the tests that a rule can make of a table. Each value, or narrow
+/// range of numbers, has a slot to be counted in.
+pub struct Selectors<'a> {
     pub table: &'a Table,
     /// Row by row, the slot of each attribute.
     cells: Vec<u32>,
@@ -53,10 +54,10 @@ pub enum Test {
     Compare(Order, usize, usize),
 }
 
-impl<'a> Slots<'a> {
-    pub fn new(table: &'a Table, monitor: &Monitor) -> Result<Slots<'a>> {
+impl<'a> Selectors<'a> {
+    pub fn new(table: &'a Table, monitor: &Monitor) -> Result<Selectors<'a>> {
         let width = table.columns.len();
-        let mut slots = Slots {
+        let mut slots = Selectors {
             table,
             cells: vec![0; table.len() * width],
             starts: vec![0],

@@ -14,6 +14,8 @@ use crate::learn::table::predictor::method;
 use crate::learn::table::schema::Schema;
 use crate::term::Result;
 
+/// C4.5 takes a gain this far below the average to be average.
+const NEAR_AVERAGE: f64 = 1e-3;
 const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf", "max_depth"];
 
 pub const ID3: Learner = Learner {
@@ -84,18 +86,24 @@ impl Settings {
         Splitter { table, criterion, min_leaf, is_cautious, tally: Tally::default() }
     }
 
+    /// The split that `order` asks for, or else the first of those with the highest score.
     fn choose<'a>(&self, splits: &'a [Split]) -> Option<&'a Split> {
-        let on = |&attribute: &usize| splits.iter().find(|split| split.attribute == attribute);
+        for &attribute in &self.order {
+            if let Some(split) = splits.iter().find(|split| split.attribute == attribute) {
+                return Some(split);
+            }
+        }
         let average = splits.iter().map(|split| split.gain).sum::<f64>() / splits.len() as f64;
-        let is_fair = |split: &&Split| {
-            !self.is_cautious || (split.gain > TOLERANCE && split.gain >= average - 1e-3)
-        };
-        self.order.iter().find_map(on).or_else(|| {
-            let better = |best: &'a Split, split: &'a Split| {
-                if split.score > best.score + TOLERANCE { split } else { best }
-            };
-            splits.iter().filter(is_fair).reduce(better)
-        })
+        let mut best: Option<&Split> = None;
+        for split in splits {
+            let has_average_gain = split.gain > TOLERANCE && split.gain >= average - NEAR_AVERAGE;
+            if (has_average_gain || !self.is_cautious)
+                && best.is_none_or(|best| split.score > best.score + TOLERANCE)
+            {
+                best = Some(split);
+            }
+        }
+        best
     }
 }
 
@@ -143,8 +151,10 @@ struct Grower<'a> {
 
 impl Grower<'_> {
     /// Quinlan's ID3: stop at a leaf, or else split on the best attribute and grow each branch.
-    fn induce(&mut self, cases: Vec<Case>, parent_class: u32) -> Result<Node> {
-        let mut node = Node::leaf(self.table, &cases, parent_class);
+    /// A case is an example with a weight. With none, the class is the parent's, `default_class`.
+    fn induce(&mut self, cases: Vec<Case>, default_class: u32) -> Result<Node> {
+        // Every node starts as a leaf of its commonest class.
+        let mut node = Node::leaf(self.table, &cases, default_class);
         self.observer.arrive(&self.path, &node);
         if let Some(reason) = self.reason_to_stop(&node) {
             return Ok(self.observer.leaf(node, reason));
@@ -159,6 +169,7 @@ impl Grower<'_> {
             return Ok(self.observer.leaf(node, Stop::NotSignificant));
         }
         self.observer.split(&test);
+        // The branches have copies, and these would be held all the way down.
         drop(cases);
         for (branch, cases) in branches.into_iter().enumerate() {
             self.path.push(test.condition(branch));
