@@ -30,15 +30,20 @@ write_rules(File) :- save_learned(File).
 
 %! begin_bg
 %! end_bg
-%  Enclose the background in a file for Aleph's pack.
+%! aleph_read_all
+%  Enclose the background in a file for Aleph's pack, and end that file.
 begin_bg.
 end_bg.
+aleph_read_all.
 
 %! induce_features
 %! induce_constraints
 %! induce_incremental
 %! induce_modes
 %! induce_theory
+%! induce_tree
+%! rdhyp
+%! addhyp
 %! abducible(+Predicate)
 %  Commands of Aleph's that Hornbeam does not have. Each is an error that says so.
 induce_features :- refuse_command(induce_features/0, "feature construction").
@@ -46,6 +51,9 @@ induce_constraints :- refuse_command(induce_constraints/0, "constraint induction
 induce_incremental :- refuse_command(induce_incremental/0, "incremental learning").
 induce_modes :- refuse_command(induce_modes/0, "mode induction").
 induce_theory :- refuse_command(induce_theory/0, "theory-level search but learn(smallest, _)").
+induce_tree :- refuse_command(induce_tree/0, "relational trees; induce_tree/1 learns from a table").
+rdhyp :- refuse_command(rdhyp/0, "hypothesis in hand; evaluate/3 scores a list of clauses").
+addhyp :- refuse_command(addhyp/0, "hypothesis in hand; assertz/1 adds a clause").
 abducible(_) :- refuse_command(abducible/1, "abduction").
 
 refuse_command(Command, What) :-

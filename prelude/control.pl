@@ -137,3 +137,40 @@ report_timing(start(Time0, Count0)) :-
     statistics(inferences, Count1), statistics(cputime, Time1),
     Count is Count1 - Count0, Time is Time1 - Time0,
     format(user_error, '% ~D inferences, ~3f CPU seconds~n', [Count, Time]).
+
+%! findnsols(+Count, ?Template, :Goal, -List)
+%! findnsols(+Count, ?Template, :Goal, -List, ?Tail)
+%  As findall/3, for the first Count answers. Backtracking gives the next Count.
+%  ?- once(findnsols(2, X, member(X, [a, b, c]), L)).
+%  L = [a, b].
+findnsols(Count, Template, Goal, List) :- findnsols(Count, Template, Goal, List, []).
+
+findnsols(0, _, _, List, Tail) :- !, List = Tail.
+findnsols(Count, Template, Goal, List, Tail) :-
+    must_be(positive_integer, Count),
+    copy_term(Template-Goal, Answer-Copy),
+    gensym('$batch', Key),
+    call_cleanup('$library':batch(Count, Answer, Copy, Key, Answers),
+                 '$library':take_batch(Key, _)),
+    append(Answers, Tail, List).
+
+% The answers wait in the recorded database, where backtracking does not undo them.
+batch(Count, Answer, Goal, Key, Answers) :-
+    (   call_nth(call_cleanup(Goal, Ended = true), Nth),
+        recordz(Key, Answer),
+        ( Ended == true -> ! ; Nth mod Count =:= 0 )
+    ;   true
+    ),
+    take_batch(Key, Answers).
+
+take_batch(Key, Answers) :- findall(Answer, ( recorded(Key, Answer, Ref), erase(Ref) ), Answers).
+
+%! concurrent_maplist(:Goal, ?List)
+%! concurrent_maplist(:Goal, ?List1, ?List2)
+%! concurrent_maplist(:Goal, ?List1, ?List2, ?List3)
+%! concurrent_forall(:Condition, :Goal)
+%  As the first answer of maplist/2,3,4 and as forall/2, on one thread.
+concurrent_maplist(Goal, As) :- once(maplist(Goal, As)).
+concurrent_maplist(Goal, As, Bs) :- once(maplist(Goal, As, Bs)).
+concurrent_maplist(Goal, As, Bs, Cs) :- once(maplist(Goal, As, Bs, Cs)).
+concurrent_forall(Condition, Goal) :- forall(Condition, Goal).

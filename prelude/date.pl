@@ -180,3 +180,12 @@ time_word('B', Date, Name) :-
     arg(2, Date, Month),
     nth1(Month, ['January', 'February', 'March', 'April', 'May', 'June', 'July', 'August',
                  'September', 'October', 'November', 'December'], Name).
+
+%! day_of_the_year(+Date, -Day)
+%  The first of January is day 1.
+%  ?- day_of_the_year(date(2024, 3, 1), D).
+%  D = 61.
+day_of_the_year(date(Year, Month, Day), Number) :-
+    date_time_stamp(date(Year, Month, Day, 0, 0, 0, 0, -, -), Stamp),
+    date_time_stamp(date(Year, 1, 1, 0, 0, 0, 0, -, -), Start),
+    Number is round(Stamp - Start) // 86400 + 1.

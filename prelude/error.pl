@@ -82,3 +82,15 @@ permission_error(Action, Kind, Term) :- throw(error(permission_error(Action, Kin
 %! assertion(:Goal)
 %  Raises an error unless Goal succeeds. Nothing is bound.
 assertion(Goal) :- ( \+ Goal -> throw(error(assertion_failed(Goal), _)) ; true ).
+
+%! existence_error(+Kind, @Term, +Place)
+%! uninstantiation_error(@Term)
+%! resource_error(+Resource)
+%! representation_error(+Limit)
+%! syntax_error(+Cause)
+%  Throws the error of that name.
+existence_error(Kind, Term, Place) :- throw(error(existence_error(Kind, Term, Place), _)).
+uninstantiation_error(Term) :- throw(error(uninstantiation_error(Term), _)).
+resource_error(Resource) :- throw(error(resource_error(Resource), _)).
+representation_error(Limit) :- throw(error(representation_error(Limit), _)).
+syntax_error(Cause) :- throw(error(syntax_error(Cause), _)).

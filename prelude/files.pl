@@ -33,3 +33,11 @@ read_file_to_terms(File, Terms, Options) :-
 all_terms(Stream, Terms) :-
     read(Stream, Term),
     ( Term == end_of_file -> Terms = [] ; Terms = [Term|Rest], all_terms(Stream, Rest) ).
+
+%! stream_to_lazy_list(+Stream, -Codes)
+%  The rest of a stream, which is read whole.
+stream_to_lazy_list(Stream, Codes) :- read_stream_to_codes(Stream, Codes).
+
+%! copy_stream_data(+In, +Out)
+%  Writes the rest of In to Out.
+copy_stream_data(In, Out) :- read_string(In, _, Text), write(Out, Text).

@@ -1,5 +1,5 @@
-% Unit tests. A unit is a module of its own, and its tests are the clauses of test/1 and test/2
-% there. Running one gives an outcome: passed, failed, blocked, fixme or skipped.
+% Unit tests. A unit is a module of its own, and the loader keeps its tests there as the clauses
+% of '$test'/1,2. Running one gives an outcome: passed, failed, blocked, fixme or skipped.
 
 :- dynamic('$test_unit'/4).
 
@@ -22,7 +22,7 @@ begin_tests(Unit, Options) :-
     '$sealed_module'(Module, Parent),
     retractall('$test_unit'(Unit, _, _, _)),
     assertz('$test_unit'(Unit, Module, Parent, Options)),
-    discontiguous(Module:(test/1, test/2)),
+    discontiguous(Module:('$test'/1, '$test'/2)),
     '$source_module'(_, Module).
 
 end_tests(Unit) :-
@@ -89,9 +89,10 @@ unit_outcome(Selection, Outcome) :-
     prepared(Options, Module, test(Unit, none), findall(One, Each, Outcomes), Trouble),
     ( var(Trouble) -> member(Outcome, Outcomes) ; member(_, Tests), Outcome = Trouble ).
 
-test_clause(Module, Name, [], Body, Clause) :- '$stored_clause'(Module:test(Name), Body, Clause).
+test_clause(Module, Name, [], Body, Clause) :-
+    '$stored_clause'(Module:'$test'(Name), Body, Clause).
 test_clause(Module, Name, Options, Body, Clause) :-
-    '$stored_clause'(Module:test(Name, Given), Body, Clause),
+    '$stored_clause'(Module:'$test'(Name, Given), Body, Clause),
     ( is_list(Given) -> Options = Given ; Options = [Given] ).
 
 test_outcome(Unit, Module, test(Name, Clause, Options, Body), Outcome) :-
@@ -113,7 +114,7 @@ is_test_option(Option) :-
     (   is_expectation(Option, _)
     ;   memberchk(Option, [true, fail, false, nondet, all(_), set(_), throws(_), error(_),
                            error(_, _), condition(_), setup(_), cleanup(_), forall(_), blocked(_),
-                           fixme(_), timeout(_), sto(_), occurs_check(_)])
+                           fixme(_), timeout(_), sto(_), occurs_check(_), exception(_)])
     ), !.
 
 is_expectation(true(Condition), Condition).
@@ -157,7 +158,11 @@ judge_in_time(Options, Module, Body, Faults) :-
     (   memberchk(timeout(Limit), Options) -> Goal = call_with_time_limit(Limit, Judge)
     ;   Goal = Judge
     ),
-    catch(Goal, Ball, true),
+    current_prolog_flag(occurs_check, Usual),
+    option(occurs_check(Check), Options, Usual),
+    set_prolog_flag(occurs_check, Check),
+    ignore(catch(Goal, Ball, true)),
+    set_prolog_flag(occurs_check, Usual),
     (   var(Ball) -> Faults = Found
     ;   expected_ball(Options, Expected)
     ->  (   subsumes_term(Expected, Ball) -> Faults = []
@@ -167,7 +172,7 @@ judge_in_time(Options, Module, Body, Faults) :-
     ).
 
 expected_ball(Options, Ball) :-
-    (   memberchk(throws(Ball), Options) -> true
+    (   ( memberchk(throws(Ball), Options) ; memberchk(exception(Ball), Options) ) -> true
     ;   memberchk(error(Formal), Options) -> Ball = error(Formal, _)
     ;   Ball = error(_, _), memberchk(Ball, Options)
     ).

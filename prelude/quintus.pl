@@ -107,3 +107,42 @@ is_digit(Code, Base, Weight) :- code_type(Code, xdigit(Weight)), Weight < Base.
 to_lower(Code, Lower) :- ( code_type(Code, upper(Small)) -> Lower = Small ; Lower = Code ).
 to_upper(Code, Upper) :- ( code_type(Code, lower(Large)) -> Upper = Large ; Upper = Code ).
 upper_lower(Upper, Lower) :- code_type(Lower, lower(Upper)).
+
+%! mode(+Modes)
+%! public(+Indicators)
+%! det(+Indicators)
+%! license(+Name)
+%! set_prolog_stack(+Stack, +Setting)
+%  Declarations for other systems, which change no answer. Only their form is checked.
+mode(Modes) :- must_be(compound, Modes).
+public(Indicators) :- must_be(compound, Indicators).
+det(Indicators) :- must_be(compound, Indicators).
+license(Name) :- must_be(atom, Name).
+set_prolog_stack(Stack, _) :- must_be(oneof([global, local, trail]), Stack).
+
+%! on_exception(?Catcher, :Goal, :Recovery)
+%! raise_exception(+Ball)
+%! prolog_flag(?Flag, ?Value)
+%! write_ln(@Term)
+%! sublist(:Goal, +List, -Kept)
+%! merge_set(+A, +B, -Union)
+%! ceiling(+X, -Y)
+%  Older forms of catch/3, throw/1, current_prolog_flag/2, writeln/1, include/3, ord_union/3 and
+%  the function ceiling.
+on_exception(Catcher, Goal, Recovery) :- catch(Goal, Catcher, Recovery).
+raise_exception(Ball) :- throw(Ball).
+prolog_flag(Flag, Value) :- current_prolog_flag(Flag, Value).
+write_ln(Term) :- writeln(Term).
+sublist(Goal, List, Kept) :- include(Goal, List, Kept).
+merge_set(A, B, Union) :- ord_union(A, B, Union).
+ceiling(X, Y) :- Y is ceiling(X).
+
+%! merge(+A, +B, -Merged)
+%  Merges two sorted lists, and keeps duplicates.
+merge(A, B, Merged) :- append(A, B, Both), msort(Both, Merged).
+
+%! skip_line
+%! skip_line(+Stream)
+%  Reads past the end of the line.
+skip_line :- skip(0'\n).
+skip_line(Stream) :- skip(Stream, 0'\n).

@@ -76,3 +76,8 @@ file_name_extension(Base, Extension, Name) :-
     ->  atomic_list_concat([First|Stem], '.', Base), Extension = Last
     ;   Base = Name, Extension = ''
     ).
+
+%! exists_source(+File)
+%  consult/1 would find File, or use_module/1 the library(Name).
+exists_source(library(Name)) :- !, '$has_library'(Name).
+exists_source(File) :- ( exists_file(File) ; atom_concat(File, '.pl', Path), exists_file(Path) ), !.

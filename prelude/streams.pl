@@ -151,3 +151,14 @@ print_message(Kind, Message) :-
     ->  format(string(Text), Format, Arguments), '$report'(Kind, Text)
     ;   '$report'(Kind, Message)
     ).
+
+%! ansi_format(+Style, +Format, +Arguments)
+%  As format/2. The text is not coloured.
+ansi_format(_, Format, Arguments) :- format(Format, Arguments).
+
+%! print_term(@Term, +Options)
+%  As print/1, on one line. Options may name the output(Stream).
+print_term(Term, Options) :-
+    current_output(Current),
+    option(output(Stream), Options, Current),
+    format(Stream, '~p', [Term]).

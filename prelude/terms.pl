@@ -151,3 +151,27 @@ newton_root(Guess, N, Size, Root) :-
     ->  newton_root(Next, N, Size, Root)
     ;   Root = Guess
     ).
+
+%! same_functor(?A, ?B)
+%  A and B have one name and arity. One of them must be known.
+same_functor(A, B) :-
+    (   nonvar(A) -> functor(A, Name, Arity), functor(B, Name, Arity)
+    ;   functor(B, Name, Arity), functor(A, Name, Arity)
+    ).
+
+%! mapsubterms(:Goal, +Term, -Mapped)
+%  Replaces each outermost Part, but no variable, for which call(Goal, Part, New) succeeds.
+%  ?- mapsubterms([a, b]>>true, f(a, g(a, c)), T).
+%  T = f(b, g(b, c)).
+mapsubterms(Goal, Term, Mapped) :-
+    (   var(Term) -> Mapped = Term
+    ;   call(Goal, Term, New) -> Mapped = New
+    ;   compound(Term) -> mapargs(mapsubterms(Goal), Term, Mapped)
+    ;   Mapped = Term
+    ).
+
+%! varnumbers(+Term, -Copy)
+%  Undoes numbervars/3: each '$VAR'(N) becomes a variable.
+varnumbers(Term, Copy) :- mapsubterms('$library':numbered_variable(_), Term, Copy).
+
+numbered_variable(Known, '$VAR'(N), Variable) :- integer(N), memberchk(N-Variable, Known).

@@ -77,3 +77,28 @@ map_lines(Text, Goal, Mapped) :-
             All),
     atomic_list_concat(All, '\n', Atom),
     atom_string(Atom, Mapped).
+
+%! term_string(?Term, ?String, +Options)
+%  As term_string/2, with the options of read_term/2 or of write_term/2.
+term_string(Term, String, Options) :-
+    (   var(String)
+    ->  merge_options(Options, [quoted(true)], All), format(string(String), '~W', [Term, All])
+    ;   read_term_from_atom(String, Term, Options)
+    ).
+
+%! get_string_code(+Index, +Text, -Code)
+%  As string_code/3, but an index outside the text is an error.
+get_string_code(Index, Text, Code) :-
+    (   string_code(Index, Text, Found) -> Code = Found
+    ;   string_length(Text, Length), domain_error(range(1, Length), Index)
+    ).
+
+%! format_to_codes(+Format, +Arguments, -Codes)
+%! format_to_chars(+Format, +Arguments, -Codes)
+%! with_output_to_chars(:Goal, -Codes)
+%! read_from_chars(+Codes, -Term)
+%  Older forms of format/3, with_output_to/2 and term_string/2. Their "chars" are codes.
+format_to_codes(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
+format_to_chars(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
+with_output_to_chars(Goal, Codes) :- with_output_to(codes(Codes), Goal).
+read_from_chars(Codes, Term) :- text_to_string(Codes, String), term_string(Term, String).

@@ -8,15 +8,18 @@
 sequence(Element, [X|Xs]) --> call(Element, X), sequence(Element, Xs).
 sequence(_, []) --> [].
 
-sequence(Element, Separator, [X|Xs]) --> call(Element, X), separated(Element, Separator, Xs).
-sequence(_, _, []) --> [].
+sequence(Element, Separator, List) -->
+    (   { List = [X|Xs] }, call(Element, X)
+    *-> ( { Xs = [_|_] }, Separator -> !, separated(Element, Separator, Xs) ; { Xs = [] } )
+    ;   { List = [] }
+    ).
 
 sequence(Start, Element, Separator, End, List) -->
     Start, sequence(Element, Separator, List), End, !.
 
 separated(Element, Separator, [X|Xs]) -->
-    Separator, !, call(Element, X), separated(Element, Separator, Xs).
-separated(_, _, []) --> [].
+    call(Element, X),
+    ( { Xs = [_|_] }, Separator -> !, separated(Element, Separator, Xs) ; { Xs = [] } ).
 
 %! optional(:Match, :Default)//
 %  Match if it can be, and else Default.

@@ -9,11 +9,11 @@ use crate::text::layout::Table;
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
-/// Something for the user to see, as [`Engine::set_listener`](crate::Engine::set_listener) gets it.
+/// Something for the user to see, as `Engine::set_listener` gets it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// A part of what a [`Toplevel`](crate::Toplevel) prints itself, such as `X = 1` or `false.`
+    /// A part of what a `Toplevel` prints itself, such as `X = 1` or `false.`
     Answer(String),
     /// An error or a warning.
     Message(Message),

@@ -22,7 +22,7 @@ pub enum Wish {
     Stop,
 }
 
-/// Where a [`Toplevel`](crate::Toplevel) stands when it returns. Any error has been reported.
+/// Where a `Toplevel` stands when it returns. Any error has been reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {

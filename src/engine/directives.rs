@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::load::libraries::{has_library, library_name};
 use crate::builtins::{Builtin, Session};
 use crate::term::{Atom, Cell, Error, Record, Result, Term};
 
@@ -51,6 +52,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("reexport(:File, +Imports)", REEXPORT, |session, args| {
         use_module(session, args, "reexport")
     }),
+    Builtin::effect("$has_library(+Name)", "", |session, args| {
+        Ok(has_library(&library_name(session.heap(), args[0])?))
+    })
+    .private(),
     Builtin::effect(
         "unload_file(+File)",
         "Removes the clauses that were loaded from File.",

@@ -157,7 +157,10 @@ impl Session {
         goal: Option<Functor>,
         label: &str,
     ) -> Diagnostic {
-        let predicate = self.program[id].functor;
+        let mut predicate = self.program[id].functor;
+        if predicate.name == "$test" {
+            predicate.name = "test".into();
+        }
         let Origin::File { file, line } = origin else {
             return diagnostic.help(format!("it happened in a clause of {predicate}"));
         };

@@ -64,6 +64,7 @@ impl Session {
             names.collect::<Vec<_>>().join(" or ")
         };
         let mut near = self.spelled_like(&functor.name.text());
+        near.retain(|&other| other != functor);
         let (mut same_name, mut same_arity) = (near.clone(), near.clone());
         same_name.retain(|other| other.name == functor.name);
         same_arity.retain(|other| other.arity == functor.arity);

@@ -82,6 +82,7 @@ impl Tokens {
                 }
                 Lexeme::CloseList if self.close_name(Kind::OpenList, span.end) => continue,
                 Lexeme::CloseCurly if self.close_name(Kind::OpenCurly, span.end) => continue,
+                Lexeme::Close if !heap.iso && self.close_empty_arguments(span.end) => continue,
                 Lexeme::Close => (Kind::Close, Cell::NIL),
                 Lexeme::OpenList => (Kind::OpenList, Cell::NIL),
                 Lexeme::CloseList => (Kind::CloseList, Cell::NIL),
@@ -99,6 +100,18 @@ impl Tokens {
             let is_name = matches!(kind, Kind::Comma | Kind::Bar);
             self.list.push(Token { kind, value, is_name, span });
         }
+    }
+
+    /// Reads `name()` as the atom, which is what it means as a goal or a head in SWI-Prolog.
+    fn close_empty_arguments(&mut self, end: usize) -> bool {
+        let [.., name @ Token { kind: Kind::Functor, .. }, Token { kind: Kind::Open, .. }] =
+            &mut self.list[..]
+        else {
+            return false;
+        };
+        (name.kind, name.is_name, name.span.end) = (Kind::Word, false, end);
+        self.list.pop();
+        true
     }
 
     fn word(

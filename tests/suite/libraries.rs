@@ -55,3 +55,8 @@ fn no_two_files_define_one_predicate() {
     });
     check_goals(program, &[&goals[0], &goals[1]]);
 }
+
+#[test]
+fn a_program_with_its_own_arrow_keeps_its_facts() {
+    check_goals(":- op(800, xfy, =>).\nrain => wet.", &["(rain => X), X == wet"]);
+}

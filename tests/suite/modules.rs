@@ -113,3 +113,15 @@ test(misspelt, nodnet) :- true.
     assert_eq!(run.stdout, "false.\n");
     insta::assert_snapshot!(run.stderr);
 }
+
+#[test]
+fn a_test_can_call_the_programs_own_test() {
+    let program = "test(X) :- X = 1.
+        :- begin_tests(own).
+        test(calls) :- test(X), X == 1.
+        test(raises, exception(oops)) :- throw(oops).
+        test(is_checked, [occurs_check(true), fail]) :- X = f(X).
+        :- end_tests(own).";
+    let run = session(program, "run_tests.");
+    assert!(run.stderr.contains("3 passed"), "{}", run.stderr);
+}

@@ -215,12 +215,19 @@ fn ctrl_c_returns_to_the_prompt_from_a_loop_and_from_a_read() {
 
 #[test]
 fn ctrl_c_stops_a_learner_and_leaves_nothing_learned() {
-    let endless = "pos(p(a)).  neg(p(b)).  q(a).  q(_) :- writeln(proving), sleep(1000).";
+    let endless = "pos(p(a)).  neg(p(b)).  q(a).  q(_) :- repeat, fail.
+        example(yes, [a = x]).  example(no, [a = x]).  example(no, [a = y]).";
     let scratch = Scratch::new().with("program.pl", endless);
     let mut terminal = Terminal::new(&scratch, false);
-    terminal.ask("foil(p/1, [q/1], Clauses).").expect("proving");
-    terminal.press(CTRL_C).expect("interrupted");
-    terminal.ask("current_predicate(p/1).").expect("false.");
+    terminal.ask("set(inferences, 1000000000000).").expect("true.");
+    for (query, sign, target) in [
+        ("writeln(starting), foil(p/1, [q/1], _).", "starting", "p/1"),
+        ("learn(beagle([generations(1000000000)]), _).", "best fitness", "class_of/2"),
+    ] {
+        terminal.ask(query).expect(sign);
+        terminal.press(CTRL_C).expect("interrupted");
+        terminal.ask(&format!("current_predicate({target}).")).expect("false.");
+    }
 }
 
 #[test]

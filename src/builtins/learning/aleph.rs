@@ -12,6 +12,10 @@ use crate::learn::relational::{PROGOL, RelationalModel, SMALLEST, Setup, bottom_
 use crate::syntax::portray_clause;
 use crate::term::{Cell, Error, Functor, Record, Result};
 
+/// What Aleph's `show/1` takes, and ours does not.
+const OTHER_SHOWS: &str = "settings modes modehs modebs determinations pos neg posleft hypothesis \
+    constraints features good rand sizes search";
+
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "induce",
@@ -181,6 +185,10 @@ pub fn show(session: &mut Session, thing: Cell) -> Result<bool> {
         let latest = session.declarations.latest.as_ref();
         let theory = latest.map_or_else(Theory::default, |latest| latest.0.clone());
         scoring::theory_text(session, &theory)?
+    } else if OTHER_SHOWS.split(' ').any(|name| thing == name.into()) {
+        let cause =
+            "of Aleph's show/1, Hornbeam has bottom and theory; setting/2 gives the settings";
+        return Err(Error::domain("supported_command", thing).because(cause));
     } else {
         return Ok(false);
     };

@@ -189,6 +189,10 @@ fn class_probabilities(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
     let (classifier, monitor) = (classifier(session, args[0])?, session.monitor());
     let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
+    if out.extension().is_some_and(|it| it.eq_ignore_ascii_case("arff")) {
+        let cause = "predictions are written as CSV or TSV: end the name in .csv or .tsv";
+        return Err(Error::domain("csv_file", args[2]).because(cause));
+    }
     let objects = reading(session, args[1], options, |reading| reading.objects(schema))?;
     let is_tsv = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("tsv"));
     let mut sheet = Spreadsheet::new(if is_tsv { b'\t' } else { b',' });

@@ -2,16 +2,17 @@
 
 use crate::builtins::{PACKAGES, Session};
 use crate::program::{Module, Owner};
-use crate::term::{Atom, Cell, Error, Functor, Record, Result};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
 /// Their predicates need no import.
-const ALWAYS_THERE: &str = "aggregate aleph apply apply_macros assoc backcomp between csv ctypes \
-    date debug dialect dif edinburgh error format freeze gensym heaps listing lists main nb_set occurs \
-    option ordsets pairs pio plunit prolog_code pure_input quintus random rbtrees readutil \
-    solution_sequences sort statistics strings system tabling terms time ugraphs when writef yall";
+const ALWAYS_THERE: &str = "aggregate aleph ansi_term apply apply_macros assoc backcomp between \
+    charsio codesio csv ctypes date debug dialect dif edinburgh error format freeze gensym heaps \
+    listing lists main nb_set occurs option ordsets pairs pio plunit pprint prolog_code pure_input \
+    quintus random rbtrees readutil solution_sequences sort statistics strings system tabling \
+    terms time ugraphs varnumbers when writef yall";
 
 /// Each feature, the libraries that have it, and how the names of its predicates begin.
-const LACKING: [(&str, &[&str], &[&str]); 5] = [
+const LACKING: [(&str, &[&str], &[&str]); 7] = [
     ("Constraint Handling Rules (CHR)", &["chr"], &["chr_", "find_chr_"]),
     ("dicts", &["dicts"], &["get_dict", "put_dict", "del_dict", "dict_", "is_dict"]),
     (
@@ -21,10 +22,30 @@ const LACKING: [(&str, &[&str], &[&str]); 5] = [
     ),
     ("CLP(B)", &["clpb"], &["taut", "sat_count"]),
     ("CLP(R) or CLP(Q)", &["clpr", "clpq"], &["{}", "bb_inf"]),
+    ("regular expressions", &["pcre"], &["re_match", "re_replace", "re_split", "re_compile"]),
+    ("tabled negation", &["wfs"], &["tnot"]),
 ];
 
 pub fn lacks(feature: &str) -> String {
     format!("SWI-Prolog has {feature}, but Hornbeam does not")
+}
+
+/// The name in `library(Name)`, or today's for an older one.
+pub fn library_name(heap: &Heap, name: Cell) -> Result<String> {
+    let name = heap.expect_path(name)?.to_string_lossy().replace('\\', "/").replace("clp/", "");
+    Ok(match name.as_str() {
+        "bounds" => "clpfd".into(),
+        "http/dcg_basics" => "dcg/basics".into(),
+        _ => name,
+    })
+}
+
+fn library_names() -> impl Iterator<Item = &'static str> {
+    PACKAGES.iter().map(|package| package.name).chain(ALWAYS_THERE.split(' '))
+}
+
+pub fn has_library(name: &str) -> bool {
+    library_names().any(|known| known == name)
 }
 
 /// Why a predicate is unknown, if it belongs to a library to import or to a feature that is
@@ -54,15 +75,13 @@ impl Session {
         into: Option<Atom>,
         request: Option<&Record>,
     ) -> Result<()> {
-        let name = self.machine.heap.expect_path(self.machine.heap.args(file)[0])?;
-        let name = name.to_string_lossy().replace('\\', "/").replace("clp/", "");
-        let name = if name == "bounds" { "clpfd" } else { &name };
+        let name = &*library_name(&self.machine.heap, self.machine.heap.args(file)[0])?;
         let exports = Session::library_exports(name);
         if let Some(package) = PACKAGES.iter().find(|package| package.name == name) {
             package.declare_operators(&mut self.syntax);
             return self.import(package.owner(), exports, into, request);
         }
-        if ALWAYS_THERE.split(' ').any(|known| known == name) {
+        if has_library(name) {
             for id in exports
                 .iter()
                 .filter_map(|&it| self.program.find(Owner::Library, it))
@@ -78,11 +97,8 @@ impl Session {
                 format!("{}. the clauses that need it are skipped", lacks(feature.0))
             }
             None => {
-                let names = PACKAGES.iter().map(|it| it.name).chain(ALWAYS_THERE.split(' '));
-                format!(
-                    "Hornbeam has no library({name}). it has {}",
-                    Vec::from_iter(names).join(", ")
-                )
+                let names = Vec::from_iter(library_names()).join(", ");
+                format!("Hornbeam has no library({name}). it has {names}")
             }
         };
         Err(Error::existence("source_sink", file).because(message))

@@ -8,7 +8,7 @@ use std::path::{Component, Path};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Files in memory, which [`Engine::set_files`](crate::Engine::set_files) gives a program in place
+/// Files in memory, which `Engine::set_files` gives a program in place
 /// of the disk. Clones share their files.
 ///
 /// Paths start at one root, and a folder exists while it holds a file.

@@ -58,3 +58,25 @@ case(R-M, ( select_option(a(_), [a(1), b(2)], R), merge_options([a(1)], [a(2), b
 case(R-M, nth_integer_root_and_remainder(3, 1000000000000000000001, R, M)).
 case(X, distinct(X, ( between(1, 100, N), X is N * N mod 17 ))).
 case(M-N, ( aggregate_all(max(X, Y), member(X-Y, [1-a, 3-b, 3-c]), M), aggregate_all(min(X), member(X, [1+1, 3]), N) )).
+case(L-R, phrase(sequence(integer, `,`, L), `1,2`, R)).
+case(L-R, phrase(sequence(integer, `,`, L), `1,2,`, R)).
+case(L, findnsols(2, X, member(X, [a, b, c]), L)).
+case(D, day_of_the_year(date(2024, 3, 1), D)).
+case(T, mapsubterms([a, b]>>true, f(a, g(a, c)), T)).
+case(T, varnumbers(f('$VAR'(1), '$VAR'(0), '$VAR'(1)), T)).
+case(S, term_string(f('A', "b"), S, [])).
+case(C, format_to_codes('~w', [ab], C)).
+case(L-G-C, ( L is lsb(12), G is getbit(5, 2), C is eval(1 + 1) )).
+case(yes, ( exists_source(library(lists)), \+ exists_source(library(no_such)) )).
+case(N-K, ( size_of([a, b], N), member(T, [f(1), f(_), g, _]), kind_of(T, K) )).
+case(X, no_arguments(X)).
+
+size_of([], N) => N = 0.
+size_of([_|Rest], N) => size_of(Rest, M), N is M + 1.
+
+kind_of(f(X), Kind), integer(X) => Kind = counted.
+kind_of(f(_), Kind) => Kind = open.
+kind_of(_, Kind) => Kind = other.
+
+no_arguments(yes) :- greeting().
+greeting().

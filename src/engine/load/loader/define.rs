@@ -4,6 +4,7 @@ use super::Loader;
 use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
+use crate::engine::load::libraries::lacks;
 use crate::engine::load::modules::in_module;
 use crate::learn::relational::problem::{Dialect, add_new};
 use crate::program::{End, NewClause, Origin};
@@ -39,7 +40,7 @@ impl Loader<'_> {
         };
         let origin = Origin::File { file: self.file, line: self.line_at(text, read.span.start) };
         let key = self.session.program.add(id, clause, origin, End::Back);
-        if term == read.term && !read.variables.is_empty() {
+        if !read.variables.is_empty() && (term == read.term || self.is_in_unit()) {
             let name = |var| {
                 read.variables
                     .iter()
@@ -87,6 +88,10 @@ impl Loader<'_> {
         let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
         let first_origin = predicate.clauses.iter().next().map(|(_, clause)| clause.origin);
         let warning = match (self.defined.insert(id), first_origin) {
+            (true, _) if functor.arity == 2 && functor.name == "goal_expansion" => Some(
+                Diagnostic::warning(lacks("goal expansion"))
+                    .help("these clauses are kept, but no goal is expanded by them"),
+            ),
             _ if is_open => None,
             (true, Some(Origin::File { file, .. })) if !sources.are_one_text(file, self.file) => {
                 let earlier = sources.files[usize::from(file)].name.clone();

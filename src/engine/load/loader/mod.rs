@@ -13,7 +13,7 @@ use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::learn::host::Host;
-use crate::syntax::{ReadTerm, Reader};
+use crate::syntax::{Fixity, ReadTerm, Reader};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub struct Loader<'a> {
@@ -227,7 +227,39 @@ impl Loader<'_> {
                 .rewrite("dcg_translate_rule", term)?
                 .ok_or_else(|| Error::domain("grammar_rule", term))?;
         }
+        if self.is_matching_rule(term) {
+            term = self.rewrite("$rule_clause", term)?.unwrap_or(term);
+        }
+        term = self.with_test_hidden(term);
         self.define(term, read, text)
+    }
+
+    /// Whether it is `Head => Body`, in a program that has not made `=>` an operator of its own.
+    fn is_matching_rule(&self, term: Cell) -> bool {
+        let Session { machine, syntax, .. } = &*self.session;
+        machine.heap.match_compound::<2>(term, Atom::MATCHING_NECK).is_some()
+            && (syntax.operators.get(Atom::MATCHING_NECK, Fixity::Infix))
+                .is_some_and(|operator| operator.priority == 1200)
+    }
+
+    fn is_in_unit(&self) -> bool {
+        let Session { program, sources, .. } = &*self.session;
+        sources.module.and_then(|name| program.modules.get(&name)).is_some_and(|it| it.is_sealed)
+    }
+
+    /// A unit keeps its tests as `'$test'/1,2`, so that they can call the program's own `test`.
+    fn with_test_hidden(&mut self, clause: Cell) -> Cell {
+        if !self.is_in_unit() {
+            return clause;
+        }
+        let heap = self.session.heap();
+        let [head, body] = heap.head_and_body(clause);
+        if !heap.functor(head).is_some_and(|it| it.name == "test" && matches!(it.arity, 1 | 2)) {
+            return clause;
+        }
+        let args = heap.args(head).to_vec();
+        let head = heap.compound("$test", &args);
+        heap.compound(Atom::NECK, &[head, body])
     }
 
     fn line_at(&mut self, text: &str, offset: usize) -> u32 {
