@@ -27,7 +27,9 @@ function wasmBindgen(): string {
   const own = join(OUTPUT, "tools", "bin", "wasm-bindgen");
   const found = ["wasm-bindgen", own].find((program) => ask(program, "--version")?.split(" ")[1] === version);
   if (found) return found;
-  run("cargo", "install", `wasm-bindgen-cli@=${version}`, "--debug", "--bin", "wasm-bindgen", "--root", join(OUTPUT, "tools"));
+  // It runs for seconds, so it is built in the quickest way: unoptimised, and without TLS.
+  const quickly = ["--debug", "--config", "profile.dev.debug=false", "--no-default-features", "--bin", "wasm-bindgen"];
+  run("cargo", "install", `wasm-bindgen-cli@=${version}`, "--locked", ...quickly, "--root", join(OUTPUT, "tools"));
   return own;
 }
 

@@ -1,0 +1,106 @@
+// Asking queries, and what appears under them.
+
+import assert from "node:assert/strict";
+import { onPage } from "./harness.ts";
+
+onPage("one click on the first screen shows the restaurant's tree, which can be saved", async (tab) => {
+  assert.match(await tab.press("Run"), /^pat \(6 yes, 6 no\)/);
+  const picture = tab.entry.getByRole("img");
+  assert.equal(await picture.count(), 1);
+  await picture.evaluate((image: HTMLImageElement) => image.decode());
+  assert.match(await tab.download("Download SVG"), /<svg[^]*>italian</);
+  assert.equal(await tab.press("class_of([pat = full, hun = yes, type = thai, fri = yes], Wait)."), "Wait = yes.");
+}, { offline: true });
+
+onPage("answers come one at a time or all at once, by button or by key", async (tab) => {
+  assert.equal(await tab.ask("between(1, 4, X)"), "X = 1");
+  assert.equal(await tab.press("Next answer"), "X = 1 ;\nX = 2");
+  assert.equal(await tab.press("All answers"), "X = 1 ;\nX = 2 ;\nX = 3 ;\nX = 4.");
+  await tab.ask("member(X, [a, b, c]).");
+  await tab.page.keyboard.press(";");
+  await tab.outcome();
+  await tab.page.keyboard.press("Escape");
+  assert.equal(await tab.outcome(), "X = a ;\nX = b.");
+});
+
+onPage("the prompt has history and completion", async (tab) => {
+  const { keyboard } = tab.page;
+  await tab.ask("X = 1.");
+  await tab.ask("X = 2.");
+  for (const key of ["ArrowUp", "ArrowUp", "Enter"]) await keyboard.press(key);
+  assert.equal(await tab.outcome(), "X = 1.");
+  await keyboard.type("cross_val");
+  await keyboard.press("Tab");
+  await tab.page.getByRole("option", { name: "cross_validate", exact: true }).waitFor();
+  await keyboard.press("Tab");
+  assert.equal(await tab.prompt.innerText(), "cross_validate");
+});
+
+onPage("an edit counts at the next query, and an error is marked where it is", async (tab) => {
+  await tab.newFile("mine.pl", "good(1).\nbad('é𝄞' oops).\n");
+  assert.equal(await tab.ask("good(X)."), "X = 1.");
+  assert.match(await tab.entry.innerText(), /a comma or an operator is missing/);
+  assert.equal(await tab.page.locator("#editor .cm-lintRange-error").innerText(), "oops");
+  await tab.write("good(2).\n");
+  assert.equal(await tab.ask("good(X)."), "X = 2.");
+  assert.equal(await tab.page.locator("#editor .cm-lintRange-error").count(), 0);
+});
+
+onPage("help, why and the trace work", async (tab) => {
+  await tab.openExample("examples/explaining.pl");
+  assert.match(await tab.ask("help(append)."), /append\(/);
+  await tab.ask("why(daughter(liz, tom)).");
+  assert.match(await tab.download("Download SVG"), /female\(liz\)/);
+  await tab.ask("trace, daughter(liz, tom).");
+  assert.match(await tab.entry.innerText(), /Call: \(1\) daughter\(liz, tom\)[^]*Exit: \(2\) female\(liz\)/);
+});
+
+onPage("a report is a table and a plot, which can be saved", async (tab) => {
+  await tab.openExample("examples/seedlings.csv");
+  await tab.ask("compare_learners([c45, knn], 5, Report).");
+  assert.deepEqual((await tab.entry.getByRole("rowheader").allInnerTexts()).toSorted(), ["c45", "knn", "majority"]);
+  assert.match(await tab.download("Download CSV"), /^knn,/m);
+  assert.match(await tab.download("Download SVG"), /knn/);
+});
+
+onPage("read/1 takes the text of its box", async (tab) => {
+  await tab.page.getByText("Input for read/1").click();
+  await tab.page.getByLabel("Input for read/1").fill("first. second(2).");
+  assert.equal(await tab.ask("read(A), read(B), read(C)."), "A = first,\nB = second(2),\nC = end_of_file.");
+});
+
+onPage("output, labels and file names stay text", async (tab) => {
+  const markup = "<u id=made>x";
+  await tab.newFile(`${markup}.pl`, `attribute(a, ['${markup}', b]). example(y, [a = '${markup}']). example('${markup}', [a = b]).`);
+  assert.equal(await tab.ask(`write('${markup}').`), `${markup}\ntrue.`);
+  await tab.ask(`induce_tree(T), cross_validate(id3, 2, R), tell('${markup}.svg'), write('${markup}'), told, throw('${markup}').`);
+  await tab.ask("induce_tree(T), cross_validate(id3, 2, R).");
+  assert.notEqual(await tab.entry.getByRole("rowheader", { name: markup }).count(), 0);
+  await tab.entry.getByRole("img").first().evaluate((image: HTMLImageElement) => image.decode());
+  assert.equal(await tab.page.locator("#made").count(), 0);
+});
+
+onPage("Tab reaches every control, and each has a name", async (tab) => {
+  await tab.newFile("mine.pl", "% ?- true.\n");
+  await tab.ask("show(tree(a, [x:leaf(y), z:leaf(n)])).");
+  const controls = await tab.page.locator("button, select, summary, [contenteditable]").filter({ visible: true }).all();
+  const reached = new Set<number>();
+  for (let presses = 0; presses < 2 * controls.length; presses++) {
+    await tab.page.keyboard.press("Tab");
+    const all = tab.page.locator("button, select, summary, [contenteditable]").filter({ visible: true });
+    reached.add(await all.evaluateAll((elements) => elements.findIndex((it) => it === document.activeElement)));
+  }
+  reached.delete(-1);
+  assert.equal(reached.size, controls.length);
+  assert.doesNotMatch(await tab.page.locator("body").ariaSnapshot(), /- (button|textbox|combobox|img)(:|$)/m);
+});
+
+onPage("on a dark tablet the page is dark, and fits", async (tab) => {
+  await tab.press("Run");
+  const { background, width } = await tab.page.evaluate(() => ({
+    background: getComputedStyle(document.body).backgroundColor,
+    width: document.documentElement.scrollWidth,
+  }));
+  assert.ok(background.match(/\d+/g)?.every((part) => Number(part) < 64), background);
+  assert.equal(width, 768);
+}, { colorScheme: "dark", viewport: { width: 768, height: 1024 } });

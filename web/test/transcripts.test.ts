@@ -1,0 +1,65 @@
+// The transcripts of the examples and the manual, which `cargo test` runs natively, give the same
+// answers in the page.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onPage } from "./harness.ts";
+import { ROOT, type Tab } from "./support.ts";
+
+/** So wide that no answer is laid out over more lines than in a pipe. */
+const WIDE = { viewport: { width: 8000, height: 500 } };
+
+const linesOf = (name: string): string[] => readFileSync(join(ROOT, name), "utf8").split(/\r?\n/);
+const filled = (lines: string[]): string[] => lines.map((line) => line.trimEnd()).filter((line) => line !== "");
+
+function files(folder: string, extension: string): string[] {
+  return readdirSync(join(ROOT, folder)).filter((name) => name.endsWith(extension)).map((name) => `${folder}/${name}`);
+}
+
+/** Does what the command line would, and gives what its goals print. */
+async function follow(tab: Tab, args: string[]): Promise<string[]> {
+  const [first, ...others] = args.filter((arg, index) => !arg.startsWith("-") && !args[index - 1]?.startsWith("-"));
+  await (first ? tab.openExample(first) : tab.newFile("empty.pl"));
+  for (const name of others) await tab.ask(`consult('${name}').`);
+  const printed: string[] = [];
+  for (const goal of args.filter((_, index) => args[index - 1] === "-g")) printed.push(await tab.ask(`\\+ \\+ (${goal}).`));
+  return printed.map((text) => text.replace(/true\.$/, ""));
+}
+
+function check(title: string, args: string[], lines: string[]): void {
+  const [queries, expected]: [string[], string[]] = [[], []];
+  for (const line of lines) {
+    if (queries.at(-1)?.endsWith(".") === false) queries.push(`${queries.pop()}\n${line}`);
+    else if (line.startsWith("?- ")) queries.push(line.slice(3));
+    else expected.push(line);
+  }
+  const run = async (tab: Tab): Promise<void> => {
+    const printed = await follow(tab, args);
+    for (const query of queries) {
+      await tab.ask(query);
+      // A pipe takes only the first answer.
+      await tab.page.keyboard.press("Escape");
+      printed.push(await tab.outcome());
+    }
+    assert.notDeepEqual(filled(expected), []);
+    assert.deepEqual(filled(printed.join("\n").split("\n")), filled(expected));
+  };
+  onPage(title, run, WIDE);
+}
+
+for (const name of files("examples", ".pl")) {
+  let inTranscript = false;
+  const lines = linesOf(name).filter((line) => (inTranscript = line.startsWith("% ?- ") || (inTranscript && line.startsWith("%"))));
+  check(name, [name], lines.map((line) => line.slice(2)));
+}
+
+for (const name of ["README.md", ...files("docs", ".md")]) {
+  const lines = linesOf(name);
+  lines.forEach((line, index) => {
+    const command = /^\$ (?:hornbeam|cargo run --release --)(.*)/.exec(line)?.[1];
+    if (lines[index - 1] !== "```console" || command === undefined) return;
+    const args = Array.from(command.matchAll(/"(.*?)"|\S+/g), ([word, quoted]) => quoted ?? word);
+    check(`${name}:${index + 1}`, args, lines.slice(index + 1, lines.indexOf("```", index)));
+  });
+}
