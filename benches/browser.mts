@@ -33,7 +33,7 @@ const SYSTEMS: Record<string, System> = {
     return () => (prolog.ask("once(main)."), host.end());
   },
   async swipl(program) {
-    const start = createRequire(join(WEB, "package.json"))("swipl-wasm") as typeof import("../web/node_modules/swipl-wasm/dist/common.js").default;
+    const start = createRequire(join(WEB, "package.json"))("swipl-wasm") as typeof import("../web/node_modules/swipl-wasm/dist/common.js");
     const { FS, prolog } = await start({ arguments: ["-q", "-O"] });
     FS.writeFile("/program.pl", program);
     prolog.query("consult('/program.pl')").once();

@@ -106,7 +106,7 @@ impl Heap {
         };
         self.expect_bound(arity)?;
         let name = self.expect_atom(name)?;
-        match self.expect_count(arity)? + hidden {
+        match self.expect_count(arity)?.saturating_add(hidden) {
             arity @ ..=Functor::MAX_ARITY => Ok(Functor::new(name, arity)),
             _ => Err(Error::representation("max_arity")),
         }

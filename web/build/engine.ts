@@ -29,7 +29,7 @@ function wasmBindgen(): string {
   if (found) return found;
   // It runs for seconds, so it is built in the quickest way: unoptimised, and without TLS.
   const quickly = ["--debug", "--config", "profile.dev.debug=false", "--no-default-features", "--bin", "wasm-bindgen"];
-  run("cargo", "install", `wasm-bindgen-cli@=${version}`, "--locked", ...quickly, "--root", join(OUTPUT, "tools"));
+  run("cargo", "install", `wasm-bindgen-cli@=${version}`, ...quickly, "--root", join(OUTPUT, "tools"));
   return own;
 }
 

@@ -16,7 +16,7 @@ try {
     options: {
       first: { type: "string", default: "examples/restaurant.pl" },
       out: { type: "string", default: join(WEB, "hornbeam.html") },
-      profile: { type: "string", default: "release" },
+      profile: { type: "string", default: "web" },
     },
   });
   const examples = gatherExamples(positionals.map(asTyped), values.first);

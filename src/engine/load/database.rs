@@ -6,6 +6,7 @@ use crate::builtins::learning::loaded::reading;
 use crate::builtins::{Builtin, Session};
 use crate::learn::relational::problem::Declarations;
 
+use crate::platform::files;
 use crate::program::{End, NewClause, Origin};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 use crate::text::layout::counted;
@@ -57,9 +58,9 @@ impl Session {
                     .extension()
                     .is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
         };
-        let entries = self.sources.resolve(folder).read_dir().into_iter().flatten().flatten();
+        let names = files::entries(&self.sources.resolve(folder)).into_iter();
         let mut files: Vec<PathBuf> =
-            entries.map(|entry| folder.join(entry.file_name())).filter(is_table).collect();
+            names.map(|name| folder.join(name)).filter(is_table).collect();
         files.sort();
         if !files.is_empty() {
             self.start_problem(Declarations::default());

@@ -8,6 +8,7 @@ use encoding_rs::UTF_8;
 use crate::builtins::{Builtin, Session, read_file};
 
 use crate::learn::relational::problem::{Declarations, Dialect, Examples, read_bias};
+use crate::platform::files;
 use crate::program::{End, NewClause, Origin, Owner};
 use crate::text::layout::counted;
 
@@ -95,9 +96,9 @@ fn load_problem(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let path = session.heap().expect_path(args[0])?;
     let folder = session.sources.resolve(&path);
     let aleph = session.sources.resolve(&with_extension(&path, "b"));
-    let examples = if !folder.is_dir() || aleph.is_file() {
+    let examples = if !files::is_folder(&folder) || files::is_file(&aleph) {
         session.load_aleph(&aleph)?
-    } else if folder.join("bias.pl").exists() || !session.load_database(&path)? {
+    } else if files::exists(&folder.join("bias.pl")) || !session.load_database(&path)? {
         session.load_popper(&folder)?
     } else {
         return Ok(true);
@@ -129,10 +130,10 @@ impl Session {
         self.declarations.is_loading = false;
         outcome?;
         // The background may declare operators that the examples use, or hold the examples itself.
-        let has_files = with_extension(background, "f").exists();
+        let has_files = files::exists(&with_extension(background, "f"));
         let examples = match self.declarations.chosen("train_pos") {
             None if !has_files => return self.adopt_background_examples(),
-            _ if has_files || with_extension(background, "n").exists() => {
+            _ if has_files || files::exists(&with_extension(background, "n")) => {
                 self.read_examples(background)?
             }
             _ => Vec::new(),
@@ -243,14 +244,14 @@ impl Session {
     fn read_examples(&mut self, path: &Path) -> Result<Vec<Cell>> {
         let [positives, negatives] =
             ["f", "n"].map(|extension| self.sources.resolve(&with_extension(path, extension)));
-        if !positives.is_file() && !negatives.is_file() {
+        if !files::is_file(&positives) && !files::is_file(&negatives) {
             return self.read_example_file(&self.find_source(path)?, None);
         }
         let mut examples = Vec::new();
-        for (file, sign) in
-            [(positives, "pos"), (negatives, "neg")].into_iter().filter(|(file, _)| file.is_file())
-        {
-            examples.extend(self.read_example_file(&file, Some(sign.into()))?);
+        for (file, sign) in [(positives, "pos"), (negatives, "neg")] {
+            if files::is_file(&file) {
+                examples.extend(self.read_example_file(&file, Some(sign.into()))?);
+            }
         }
         Ok(examples)
     }

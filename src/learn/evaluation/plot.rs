@@ -1,4 +1,7 @@
 //! Reports as SVG plots, for `draw/2`.
+//!
+//! Titles, axes and legends are laid out here. Those of `plotters` measure their text, which in
+//! WebAssembly takes a document, and a worker has none.
 
 use std::ops::Range;
 
@@ -67,20 +70,49 @@ fn chart<'a, 'b>(
     x: Range<f64>,
     y: Range<f64>,
 ) -> Option<Chart<'a, 'b>> {
+    write_in(canvas, title, (SIZE.0 as i32 / 2, 30), HPos::Center, (FONT, 24).into())?;
     let mut builder = ChartBuilder::on(canvas);
-    builder.caption(title, (FONT, 24)).margin(18).x_label_area_size(52).y_label_area_size(left);
+    builder.margin_top(56).margin_right(24).margin_bottom(70).margin_left(18 + left);
     builder.build_cartesian_2d(x, y).ok()
 }
 
 /// Draws the grid and the axes. One without a name gets no numbers.
-fn axes(chart: &mut Chart, x_name: &str, y_name: &str) -> Option<()> {
-    let mut mesh = chart.configure_mesh();
-    mesh.x_desc(x_name).y_desc(y_name).label_style((FONT, 17)).max_light_lines(0);
-    mesh.x_label_formatter(&|&x| brief(tidy(x))).y_label_formatter(&|&y| brief(tidy(y)));
-    mesh.bold_line_style(BLACK.mix(0.1))
-        .y_labels(if y_name.is_empty() { 0 } else { 10 })
-        .draw()
-        .ok()
+fn axes(canvas: &Canvas, chart: &Chart, x_name: &str, y_name: &str) -> Option<()> {
+    let (across, down) = chart.plotting_area().get_pixel_range();
+    let (left, right, top, bottom) = (across.start, across.end, down.start, down.end);
+    let rule = |from, to| canvas.draw(&PathElement::new([from, to], BLACK.mix(0.1))).ok();
+    let scales = chart.as_coord_spec();
+    for tick in scales.x_spec().key_points(11usize) {
+        let (x, _) = chart.backend_coord(&(tick, chart.y_range().start));
+        rule((x, top), (x, bottom))?;
+        write(canvas, &brief(tidy(tick)), (x, bottom + 16), HPos::Center, &BLACK)?;
+    }
+    for tick in scales.y_spec().key_points(11usize).into_iter().filter(|_| !y_name.is_empty()) {
+        let (_, y) = chart.backend_coord(&(chart.x_range().start, tick));
+        rule((left, y), (right, y))?;
+        write(canvas, &brief(tidy(tick)), (left - 8, y), HPos::Right, &BLACK)?;
+    }
+    canvas.draw(&PathElement::new([(left, top), (left, bottom), (right, bottom)], BLACK)).ok()?;
+    write(canvas, x_name, ((left + right) / 2, bottom + 44), HPos::Center, &BLACK)?;
+    let upright = (FONT, 17).into_font().transform(FontTransform::Rotate270);
+    write_in(canvas, y_name, (24, (top + bottom) / 2), HPos::Center, upright.into())
+}
+
+/// Names the curves, in the lower right corner.
+fn legend(canvas: &Canvas, chart: &Chart, names: &[String]) -> Option<()> {
+    const ROW: i32 = 22;
+    let (across, down) = chart.plotting_area().get_pixel_range();
+    let (right, bottom) = (across.end - 8, down.end - 8);
+    let left = right - 30 - room_for(names.iter()) as i32;
+    let top = bottom - ROW * names.len() as i32;
+    canvas.draw(&Rectangle::new([(left, top), (right, bottom)], WHITE.mix(0.8).filled())).ok()?;
+    for ((name, colour), row) in names.iter().zip(COLOURS.iter().cycle()).zip(0..) {
+        let y = top + ROW * row + ROW / 2;
+        let sample = PathElement::new([(left + 6, y), (left + 26, y)], colour.stroke_width(2));
+        canvas.draw(&sample).ok()?;
+        write(canvas, name, (left + 34, y), HPos::Left, &BLACK)?;
+    }
+    Some(())
 }
 
 /// A tick that was summed up from steps may miss 0 by a hair.
@@ -102,8 +134,17 @@ fn write(
     align: HPos,
     colour: &RGBColor,
 ) -> Option<()> {
-    let style = (FONT, 17).into_font().color(colour).pos(Pos::new(align, VPos::Center));
-    canvas.draw_text(text, &style, at).ok()
+    write_in(canvas, text, at, align, (FONT, 17).into_font().color(colour))
+}
+
+fn write_in(
+    canvas: &Canvas,
+    text: &str,
+    at: (i32, i32),
+    align: HPos,
+    style: TextStyle,
+) -> Option<()> {
+    canvas.draw_text(text, &style.pos(Pos::new(align, VPos::Center)), at).ok()
 }
 
 /// The name of a comparison's or a curve's score, and what to multiply it by.
@@ -126,8 +167,8 @@ fn comparison(canvas: &Canvas, report: Items) -> Option<()> {
     let end = span(contenders.iter().map(|it| scale * (it.score + deviation(it.report))))?.end;
     let title = "Score and deviation over the folds (grey: significantly worse than the best)";
     let rows = 0.0..contenders.len() as f64;
-    let mut chart = chart(canvas, title, room_for(names.iter()), 0.0..end.max(1e-9), rows.clone())?;
-    axes(&mut chart, name, "")?;
+    let chart = chart(canvas, title, room_for(names.iter()), 0.0..end.max(1e-9), rows.clone())?;
+    axes(canvas, &chart, name, "")?;
     for (place, (contender, name)) in contenders.iter().zip(&names).enumerate() {
         let (x, y) = (scale * contender.score, rows.end - place as f64 - 0.5);
         let colour = if contenders[0].is_better_than(contender) { GREY } else { COLOURS[0] };
@@ -156,8 +197,8 @@ fn curve(canvas: &Canvas, report: Items) -> Option<()> {
     let (x, y) =
         (span(band.iter().map(|it| it.0).chain([0.0]))?, span(band.iter().map(|it| it.1))?);
     let title = format!("Learning curve of {}", label(&report.name(report.get("learning_curve")?)));
-    let mut chart = chart(canvas, &title, 70, x, y)?;
-    axes(&mut chart, "Training examples", name)?;
+    let chart = chart(canvas, &title, 70, x, y)?;
+    axes(canvas, &chart, "Training examples", name)?;
     let area = chart.plotting_area();
     area.draw(&Polygon::new(band, COLOURS[0].mix(0.15))).ok()?;
     area.draw(&PathElement::new(line(0.0).collect::<Vec<_>>(), COLOURS[0].stroke_width(2))).ok()?;
@@ -177,25 +218,19 @@ fn roc(canvas: &Canvas, report: Items) -> Option<()> {
         curves
             .extend(report.pairs("roc")?.into_iter().map(|[class, it]| (report.label(class), it)));
     }
-    let mut chart = chart(canvas, &title, 70, 0.0..1.0, 0.0..1.0)?;
-    axes(&mut chart, "False positive rate", "True positive rate")?;
+    let chart = chart(canvas, &title, 70, 0.0..1.0, 0.0..1.0)?;
+    axes(canvas, &chart, "False positive rate", "True positive rate")?;
     chart.plotting_area().draw(&PathElement::new([(0.0, 0.0), (1.0, 1.0)], GREY)).ok()?;
-    for ((name, points), colour) in curves.into_iter().zip(COLOURS.iter().cycle()) {
+    for (&(_, points), colour) in curves.iter().zip(COLOURS.iter().cycle()) {
         let point = |pair| {
             let [x, y] = heap.match_compound(pair, Atom::MINUS)?;
             let rate = |rate| finite(heap, rate).filter(|rate| (0.0..=1.0).contains(rate));
             rate(x).zip(rate(y))
         };
         let points: Vec<(f64, f64)> = heap.elements(points).map(point).collect::<Option<_>>()?;
-        let style = colour.stroke_width(2);
-        let series = chart.draw_series([PathElement::new(points, style)]).ok()?;
-        series
-            .label(label(&name))
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
+        chart.plotting_area().draw(&PathElement::new(points, colour.stroke_width(2))).ok()?;
     }
-    let mut legend = chart.configure_series_labels();
-    legend.position(SeriesLabelPosition::LowerRight).label_font((FONT, 17));
-    legend.background_style(WHITE.mix(0.8)).draw().ok()
+    legend(canvas, &chart, &curves.iter().map(|(name, _)| label(name)).collect::<Vec<_>>())
 }
 
 /// Each cell is shaded by its share of its row.
@@ -249,8 +284,8 @@ fn scatter(canvas: &Canvas, report: Items) -> Option<()> {
     let dots: Vec<(f64, f64)> = predictions.map(dot).collect::<Option<_>>()?;
     let range = span(dots.iter().flat_map(|&(x, y)| [x, y]))?;
     let title = format!("Predicted against actual: R² = {:.3}", report.number("r2")?);
-    let mut chart = chart(canvas, &title, 70, range.clone(), range.clone())?;
-    axes(&mut chart, "Actual", "Predicted")?;
+    let chart = chart(canvas, &title, 70, range.clone(), range.clone())?;
+    axes(canvas, &chart, "Actual", "Predicted")?;
     let area = chart.plotting_area();
     area.draw(&PathElement::new([(range.start, range.start), (range.end, range.end)], GREY))
         .ok()?;
