@@ -23,12 +23,17 @@ function notices(packages: string[]): string {
 
 const pack = (bytes: Buffer | string): string => gzipSync(bytes, { level: 9 }).toString("base64");
 
+/** How the page's policy names a script that may run. */
+const hash = (script: string): string => `sha256-${createHash("sha256").update(script).digest("base64")}`;
+
 export function buildPage(engine: Buffer, examples: Examples): string {
-  const script = bundle("page/main.ts");
+  const [script, frame] = [bundle("page/main.ts"), bundle("page/engine/frame.ts").text];
   const parts: Record<string, string> = {
     style: bundle("page/style.css").text,
     script: script.text,
-    "script-hash": `sha256-${createHash("sha256").update(script.text).digest("base64")}`,
+    "script-hash": hash(script.text),
+    frame,
+    "frame-hash": hash(frame),
     worker: bundle("page/engine/worker.ts").text,
     engine: pack(engine),
     examples: pack(JSON.stringify(examples)),

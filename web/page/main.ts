@@ -13,7 +13,7 @@ async function start(): Promise<void> {
   const [examples, own] = await Promise.all([unpackExamples(embedded("packed-examples")), storage.load()]);
   const files = examples.collections.flatMap((collection) => Object.entries(collection.files));
   const workspace = new Workspace(new Map(files.map(([name, text]) => [name, fromBase64(text)])), own, storage);
-  const parts = { workerScript: embedded("worker-script"), packedEngine: embedded("packed-engine") };
+  const parts = { frameScript: embedded("frame-script"), workerScript: embedded("worker-script"), packedEngine: embedded("packed-engine") };
   await new App(parts, workspace, examples).start();
 }
 

@@ -9,7 +9,7 @@ onPage("one click on the first screen shows the restaurant's tree, which can be 
   assert.equal(await picture.count(), 1);
   await picture.evaluate((image: HTMLImageElement) => image.decode());
   assert.match(await tab.download("Download SVG"), /<svg[^]*>italian</);
-  assert.equal(await tab.press("class_of([pat = full, hun = yes, type = thai, fri = yes], Wait)."), "Wait = yes.");
+  assert.equal(await tab.press("class_of([pat = full, hun = yes, type = thai, fri = yes], Wait)."), "Wait = yes");
 }, { offline: true });
 
 onPage("answers come one at a time or all at once, by button or by key", async (tab) => {

@@ -1,9 +1,10 @@
 // One engine in its worker, as the page sees it.
 
+import { element } from "../dom.ts";
 import type { Bytes, Command, Item, Report, Request, Status } from "./protocol.ts";
-import { newSignal, raise } from "./signal.ts";
 
 export interface EngineParts {
+  frameScript: string;
   workerScript: string;
   packedEngine: string;
 }
@@ -23,21 +24,23 @@ export class Engine {
   /** Whether a command can be stopped without ending the worker. */
   hearsStop = true;
   loss: Loss | undefined;
-  private readonly worker: Worker;
-  private readonly addresses: string[];
+  private readonly frame: HTMLIFrameElement;
+  private readonly port: MessagePort;
   private readonly observer: Observer;
-  private running: { signal: string; finish(outcome: Status | Loss): void } | undefined;
+  private running: ((outcome: Status | Loss) => void) | undefined;
   private readonly completions: ((words: string[]) => void)[] = [];
 
-  constructor({ workerScript, packedEngine }: EngineParts, observer: Observer) {
-    const script = URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
-    const signal = newSignal();
-    this.addresses = [script, signal];
+  constructor({ frameScript, workerScript, packedEngine }: EngineParts, observer: Observer) {
+    const { port1, port2 } = new MessageChannel();
     this.observer = observer;
-    this.worker = new Worker(script);
-    this.worker.addEventListener("message", ({ data }: MessageEvent<Report>) => this.receive(data));
-    this.worker.addEventListener("error", () => this.end("The engine could not run in this browser."));
-    this.send({ kind: "start", packedEngine, signal });
+    this.port = port1;
+    this.port.addEventListener("message", ({ data }: MessageEvent<Report>) => this.receive(data));
+    this.port.start();
+    this.frame = element("iframe", { hidden: true, srcdoc: `<script>${frameScript}</script>` });
+    this.frame.sandbox.add("allow-scripts");
+    this.frame.addEventListener("load", () => this.frame.contentWindow?.postMessage(workerScript, "*", [port2]), { once: true });
+    document.body.append(this.frame);
+    this.send({ kind: "start", packedEngine });
   }
 
   setFile(name: string, bytes: Bytes | undefined): void {
@@ -48,8 +51,8 @@ export class Engine {
   run(command: Command): Promise<Status | Loss> {
     if (this.loss) return Promise.resolve(this.loss);
     return new Promise((finish) => {
-      this.running = { signal: newSignal(), finish };
-      this.send({ kind: "run", command, signal: this.running.signal });
+      this.running = finish;
+      this.send({ kind: "run", command });
     });
   }
 
@@ -61,28 +64,28 @@ export class Engine {
   }
 
   interrupt(): void {
-    if (this.running) raise(this.running.signal);
+    if (this.running) this.port.postMessage({ kind: "stop" });
   }
 
   end(cause: string): void {
-    this.worker.terminate();
-    this.addresses.forEach((address) => URL.revokeObjectURL(address));
+    this.port.close();
+    this.frame.remove();
     this.completions.splice(0).forEach((finish) => finish([]));
     this.loss ??= { cause };
     this.finish(this.loss);
   }
 
   private finish(outcome: Status | Loss): void {
-    this.interrupt();
-    this.running?.finish(outcome);
+    this.running?.(outcome);
     this.running = undefined;
   }
 
   private send(request: Request): void {
-    this.worker.postMessage(request);
+    this.port.postMessage(request);
   }
 
   private receive(report: Report): void {
+    if (this.loss) return;
     switch (report.kind) {
       case "started":
         this.hearsStop = report.hearsStop;

@@ -63,10 +63,16 @@ export type Command =
   | { verb: "reply"; wish: Wish };
 
 export type Request =
-  | { kind: "start"; packedEngine: string; signal: string }
+  | { kind: "start"; packedEngine: string }
   | { kind: "file"; name: string; bytes: Bytes | undefined }
-  | { kind: "run"; command: Command; signal: string }
+  | { kind: "run"; command: Command }
   | { kind: "complete"; text: string };
+
+/** A request, with the signal that may stop it. */
+export interface Order {
+  request: Request;
+  signal: string;
+}
 
 export type Report =
   | { kind: "started"; hearsStop: boolean }

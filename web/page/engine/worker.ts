@@ -3,7 +3,7 @@
 import initialise, { Prolog } from "../../target/glue/hornbeam_web.js";
 import { unpack } from "../packing.ts";
 import { Host } from "./host.ts";
-import { type Command, type Report, type Request, ROOM_FOR_FILES, type Status } from "./protocol.ts";
+import { type Command, type Order, type Report, ROOM_FOR_FILES, type Status } from "./protocol.ts";
 import { isRaised } from "./signal.ts";
 
 const send = (report: Report): void => postMessage(report);
@@ -20,19 +20,19 @@ function run(command: Command): string {
   return prolog[command.verb](command.text);
 }
 
-async function serve(request: Request): Promise<void> {
+async function serve({ request, signal }: Order): Promise<void> {
   switch (request.kind) {
     case "start":
       await initialise({ module_or_path: await unpack(request.packedEngine) });
       prolog = new Prolog(ROOM_FOR_FILES);
-      hearsStop = !isRaised(request.signal);
+      hearsStop = !isRaised(signal);
       return send({ kind: "started", hearsStop });
     case "file":
       return prolog.setFile(request.name, request.bytes);
     case "complete":
       return send({ kind: "completions", words: prolog.complete(request.text) });
     case "run": {
-      host.begin(hearsStop ? request.signal : undefined);
+      host.begin(hearsStop ? signal : undefined);
       const status = run(request.command) as Status;
       host.end();
       return send({ kind: "done", status });
@@ -48,6 +48,6 @@ function crash(error: unknown): void {
 }
 
 let served = Promise.resolve();
-addEventListener("message", ({ data }: MessageEvent<Request>) => {
+addEventListener("message", ({ data }: MessageEvent<Order>) => {
   served = served.then(() => serve(data)).catch(crash);
 });
