@@ -1,6 +1,6 @@
 // The page: which file is open, which program the queries run on, and what each control does.
 
-import { showActivity } from "./controls.ts";
+import { showActivity, showEditor } from "./controls.ts";
 import { announce, button, dialog, download, element, onClick, part } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import type { EngineParts } from "./engine/client.ts";
@@ -69,6 +69,7 @@ export class App {
     onClick("stop", () => this.runner.stop());
     onClick("restart", () => this.runner.restart());
     onClick("clear", () => this.transcript.clear(this.runner.activity !== "idle"));
+    onClick("widen", () => showEditor(part("source").hidden));
     onClick("load", () => this.load());
     onClick("download", () => download(baseName(this.editor.name), this.workspace.bytes(this.editor.name) ?? ""));
     onClick("new", () => this.newFile());
@@ -121,6 +122,7 @@ export class App {
   /** Opens a file, and leaves the program as it is. */
   private view(name: string, place?: Place): void {
     if (!this.workspace.has(name)) return announce(`There is no file ${name} any more.`);
+    showEditor(true);
     this.editor.open(name);
     this.render();
     if (place) this.editor.reveal(place);

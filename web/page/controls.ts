@@ -1,4 +1,4 @@
-// The buttons and the status line under the prompt.
+// The buttons whose state changes, and the status line under the prompt.
 
 import { part } from "./dom.ts";
 import type { Activity } from "./runner.ts";
@@ -10,6 +10,12 @@ const STATUS: Record<Activity, string> = {
   stopping: "Stopping…",
   stuck: "It has not stopped yet. Forcing it loses what was asserted.",
 };
+
+/** Without the editor, the answers have the whole width. */
+export function showEditor(isShown: boolean): void {
+  part("source").hidden = !isShown;
+  part("widen").textContent = isShown ? "Hide editor" : "Show editor";
+}
 
 export function showActivity(activity: Activity, progress?: string): void {
   const isWaiting = activity === "waiting";

@@ -122,6 +122,7 @@ export class Editor {
     const { text, isEditable, caveat } = contentsOf(this.workspace, name);
     this.caveats.set(name, caveat);
     const load = (): boolean => (this.load(), true);
+    const completion = autocompletion({ override: [completionSource(this.complete)], activateOnTyping: false, icons: false });
     const extensions = [
       lineNumbers(),
       lintGutter(),
@@ -130,7 +131,7 @@ export class Editor {
       history(),
       bracketMatching(),
       indentUnit.of("    "),
-      isProlog(name) ? [prolog, autocompletion({ override: [completionSource(this.complete)], activateOnTyping: false, icons: false })] : [],
+      isProlog(name) ? [prolog, completion, EditorView.lineWrapping] : [],
       keymap.of([{ key: "Mod-Enter", run: load }, { key: "Mod-s", run: load }]),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorState.readOnly.of(!isEditable),

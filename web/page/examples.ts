@@ -2,7 +2,7 @@
 
 import { dialog, element } from "./dom.ts";
 import { unpack } from "./packing.ts";
-import { mainFile, programOf } from "./programs.ts";
+import { isTable, mainFile, programOf } from "./programs.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Collection {
@@ -35,7 +35,7 @@ export async function chooseExample({ collections }: Examples, workspace: Worksp
     const programs = new Set(Object.keys(files).flatMap((name) => programOf(workspace, name) ?? []));
     const entry = (program: string): HTMLElement => {
       const name = element("code", {}, program.slice(prefix.length));
-      const about = element("span", {}, description(workspace.text(mainFile(program))));
+      const about = element("span", {}, description(workspace.text(mainFile(program))) || (isTable(program) ? "A table." : ""));
       return element("li", {}, element("button", { value: mainFile(program) }, name, about));
     };
     return element("section", {}, element("h3", {}, title), element("ul", {}, ...[...programs].map(entry)));

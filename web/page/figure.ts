@@ -32,7 +32,8 @@ function table({ rows, hasHeadings, leftColumns }: Table): HTMLElement {
     if (hasHeadings && row === 0) return element("th", { scope: "col", className }, text);
     return column === 0 ? element("th", { scope: "row", className }, text) : element("td", { className }, text);
   };
-  const lines = rows.map((texts, row) => element("tr", {}, ...texts.map((text, column) => cell(text, row, column))));
+  const length = rows.reduce((most, texts) => Math.max(most, texts.length), 0);
+  const lines = rows.map((texts, row) => element("tr", {}, ...Array.from({ length }, (_, column) => cell(texts[column] ?? "", row, column))));
   return element("table", {}, element("tbody", {}, ...lines));
 }
 

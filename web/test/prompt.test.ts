@@ -83,16 +83,22 @@ onPage("output, labels and file names stay text", async (tab) => {
 onPage("Tab reaches every control, and each has a name", async (tab) => {
   await tab.newFile("mine.pl", "% ?- true.\n");
   await tab.ask("show(tree(a, [x:leaf(y), z:leaf(n)])).");
-  const controls = await tab.page.locator("button, select, summary, [contenteditable]").filter({ visible: true }).all();
+  const controls = await tab.page.locator("button, select, summary, [role=textbox]").filter({ visible: true }).all();
   const reached = new Set<number>();
   for (let presses = 0; presses < 2 * controls.length; presses++) {
     await tab.page.keyboard.press("Tab");
-    const all = tab.page.locator("button, select, summary, [contenteditable]").filter({ visible: true });
+    const all = tab.page.locator("button, select, summary, [role=textbox]").filter({ visible: true });
     reached.add(await all.evaluateAll((elements) => elements.findIndex((it) => it === document.activeElement)));
   }
-  reached.delete(-1);
-  assert.equal(reached.size, controls.length);
+  assert.deepEqual(await Promise.all(controls.filter((_, index) => !reached.has(index)).map((it) => it.innerText())), []);
   assert.doesNotMatch(await tab.page.locator("body").ariaSnapshot(), /- (button|textbox|combobox|img)(:|$)/m);
+});
+
+onPage("the editor can make way for the answers, and comes back for a file", async (tab) => {
+  await tab.click("Hide editor");
+  assert.equal((await tab.page.getByRole("log").boundingBox())?.width, tab.page.viewportSize()?.width);
+  await tab.openExample("examples/family.pl");
+  assert.ok(await tab.editor.isVisible());
 });
 
 onPage("on a dark tablet the page is dark, and fits", async (tab) => {
