@@ -17,6 +17,8 @@ import initialise, { Prolog } from "../web/target/glue/hornbeam_web.js";
 import { launch, PAGE, ROOT, shared, Tab } from "../web/test/support.ts";
 
 const ROUNDS = 3;
+/** Milliseconds for a new browser to finish its own start. */
+const SETTLING = 1000;
 const PROGRAMS = join(ROOT, "benches", "programs");
 
 /** Loads a program, and gives what runs its `main`. */
@@ -78,6 +80,7 @@ async function inBrowser(rounds: number, measure: (tab: Tab) => Promise<number>)
   while (seconds.length < rounds) {
     const browser = await launch();
     const tab = new Tab(await browser.newPage());
+    await tab.page.waitForTimeout(SETTLING);
     seconds.push(await measure(tab).finally(() => browser.close()));
   }
   return `${median(seconds).toFixed(2)} s`;

@@ -134,7 +134,7 @@ impl Session {
     fn out_of_memory(&mut self) -> Diagnostic {
         let megabytes = self.machine.heap.memory_limit >> 20;
         let message = format!("resource error: out of memory, at the limit of {megabytes} MiB");
-        let means = if cfg!(feature = "cli") { "--memory-limit" } else { "the flag stack_limit" };
+        let means = if cfg!(feature = "cli") { "--memory-limit" } else { "the flag memory_limit" };
         let raise = &format!("if the program does need more, raise the limit with {means}");
         let Some(place) = self.recursing() else { return Diagnostic::error(message).help(raise) };
         let functor = self.program[place.0].functor;

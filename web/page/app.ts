@@ -3,7 +3,7 @@
 import { showActivity, showEditor } from "./controls.ts";
 import { announce, button, dialog, download, element, onClick, part } from "./dom.ts";
 import { Editor } from "./editor.ts";
-import type { EngineParts } from "./engine/client.ts";
+import type { Launcher } from "./engine/launcher.ts";
 import type { Place, Wish } from "./engine/protocol.ts";
 import { chooseExample, type Examples } from "./examples.ts";
 import { askName, FileList } from "./file-list.ts";
@@ -31,7 +31,7 @@ export class App {
   private readonly fileList: FileList;
   private readonly runner: Runner;
 
-  constructor(parts: EngineParts, workspace: Workspace, examples: Examples) {
+  constructor(launcher: Launcher, workspace: Workspace, examples: Examples) {
     this.workspace = workspace;
     this.examples = examples;
     const complete = (text: string): Promise<string[]> => this.complete(text);
@@ -43,7 +43,7 @@ export class App {
     input.value = recall("input") ?? "";
     input.addEventListener("input", () => remember("input", input.value));
     const { editor, transcript } = this;
-    this.runner = new Runner({ parts, workspace, transcript, editor, input: () => input.value.replace(/[^\n]$/, "$&\n"), show: showActivity });
+    this.runner = new Runner({ launcher, workspace, transcript, editor, input: () => input.value.replace(/[^\n]$/, "$&\n"), show: showActivity });
     workspace.watch(() => this.renderSoon());
     acceptFiles(workspace, (names) => this.added(names));
     this.connectControls();

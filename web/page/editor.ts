@@ -2,7 +2,7 @@
 
 import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching, indentUnit } from "@codemirror/language";
+import { bracketMatching, codeFolding, foldEffect, indentUnit } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Text, type TransactionSpec } from "@codemirror/state";
@@ -11,7 +11,7 @@ import { part, sizeText } from "./dom.ts";
 import type { Message, Place } from "./engine/protocol.ts";
 import { type Completer, completionSource, prolog } from "./language.ts";
 import { fullName } from "./paths.ts";
-import { isProlog } from "./programs.ts";
+import { isProlog, longAnswers } from "./programs.ts";
 import { encode, type Workspace } from "./workspace.ts";
 
 /** Of a larger file only the start is shown, since each key saves the whole. */
@@ -130,6 +130,7 @@ export class Editor {
       highlightSpecialChars(),
       history(),
       bracketMatching(),
+      codeFolding({ placeholderText: "its answer" }),
       indentUnit.of("    "),
       isProlog(name) ? [prolog, completion, EditorView.lineWrapping] : [],
       keymap.of([{ key: "Mod-Enter", run: load }, { key: "Mod-s", run: load }]),
@@ -140,6 +141,8 @@ export class Editor {
         if (docChanged) this.workspace.set(name, encode(state.doc.toString()), "editor");
       }),
     ];
-    return EditorState.create({ doc: text, extensions });
+    const state = EditorState.create({ doc: text, extensions });
+    const folded = this.workspace.isOwn(name) ? [] : longAnswers(state.doc.toString());
+    return state.update({ effects: folded.map((range) => foldEffect.of(range)) }).state;
   }
 }

@@ -2,6 +2,7 @@
 
 import { App } from "./app.ts";
 import { announce, part } from "./dom.ts";
+import { Launcher } from "./engine/launcher.ts";
 import { unpackExamples } from "./examples.ts";
 import { fromBase64 } from "./packing.ts";
 import { StoredFiles } from "./storage.ts";
@@ -9,12 +10,12 @@ import { Workspace } from "./workspace.ts";
 
 async function start(): Promise<void> {
   const embedded = (id: string): string => part(id).textContent;
+  const launcher = new Launcher({ frameScript: embedded("frame-script"), workerScript: embedded("worker-script"), packedEngine: embedded("packed-engine") });
   const storage = new StoredFiles();
   const [examples, own] = await Promise.all([unpackExamples(embedded("packed-examples")), storage.load()]);
   const files = examples.collections.flatMap((collection) => Object.entries(collection.files));
   const workspace = new Workspace(new Map(files.map(([name, text]) => [name, fromBase64(text)])), own, storage);
-  const parts = { frameScript: embedded("frame-script"), workerScript: embedded("worker-script"), packedEngine: embedded("packed-engine") };
-  await new App(parts, workspace, examples).start();
+  await new App(launcher, workspace, examples).start();
 }
 
 start().catch((error: unknown) => announce(`Hornbeam could not start. It needs a browser from 2023 or later. (${String(error)})`));

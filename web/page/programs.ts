@@ -37,6 +37,12 @@ export function queriesOf(workspace: Workspace, program: string): string[] {
   return [...new Set(Array.from(found, ([, query = ""]) => query.replace(/\s*\n%+\s*/g, " ")))];
 }
 
+/** Where comments quote a long answer to a query, which would push the program out of view. */
+export function longAnswers(text: string): { from: number; to: number }[] {
+  const found = text.matchAll(/^(% \?- (?:.*[^.\n]\n%){0,20}?.*\.)(?:\n% (?!\?-).*){4,}/gm);
+  return Array.from(found, ({ 0: whole, 1: query = "", index }) => ({ from: index + query.length, to: index + whole.length }));
+}
+
 /** The names that start a clause, which the engine does not know until the text is loaded. */
 export function definedNames(text: string): string[] {
   return [...new Set(text.match(/^[a-z]\w*/gm))];

@@ -1,7 +1,8 @@
 // Running queries: it keeps the engine's program and files up to date, and replaces a lost engine.
 
 import type { Editor } from "./editor.ts";
-import { Engine, type EngineParts } from "./engine/client.ts";
+import { Engine } from "./engine/client.ts";
+import type { Launcher } from "./engine/launcher.ts";
 import type { Command, Setting, Status, Wish } from "./engine/protocol.ts";
 import { baseName, quotedAtom, splitExtension } from "./paths.ts";
 import { isProlog, programOf } from "./programs.ts";
@@ -15,7 +16,7 @@ const PATIENCE = 1500;
 const LOST = "Clauses that were asserted or learned are lost. Your program and files are kept.";
 
 export interface Surroundings {
-  parts: EngineParts;
+  launcher: Launcher;
   workspace: Workspace;
   transcript: Transcript;
   editor: Editor;
@@ -176,9 +177,9 @@ export class Runner {
   }
 
   private newEngine(): Engine {
-    const { parts, workspace, transcript, editor, show } = this.around;
+    const { launcher, workspace, transcript, editor, show } = this.around;
     this.unsent = new Set(workspace.names());
-    return new Engine(parts, {
+    return new Engine(launcher.connect(), {
       items(items) {
         transcript.add(items);
         items.forEach((item) => "place" in item && editor.mark(item));

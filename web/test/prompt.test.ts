@@ -12,6 +12,12 @@ onPage("one click on the first screen shows the restaurant's tree, which can be 
   assert.equal(await tab.press("class_of([pat = full, hun = yes, type = thai, fri = yes], Wait)."), "Wait = yes");
 }, { offline: true });
 
+onPage("an answer that an example quotes is folded away until it is clicked", async (tab) => {
+  assert.doesNotMatch(await tab.editor.innerText(), /italian → no/);
+  await tab.editor.getByText("its answer").click();
+  assert.match(await tab.editor.innerText(), /italian → no/);
+});
+
 onPage("answers come one at a time or all at once, by button or by key", async (tab) => {
   assert.equal(await tab.ask("between(1, 4, X)"), "X = 1");
   assert.equal(await tab.press("Next answer"), "X = 1 ;\nX = 2");

@@ -1,13 +1,7 @@
 // One engine in its worker, as the page sees it.
 
-import { element } from "../dom.ts";
+import type { Connection } from "./launcher.ts";
 import type { Bytes, Command, Item, Report, Request, Status } from "./protocol.ts";
-
-export interface EngineParts {
-  frameScript: string;
-  workerScript: string;
-  packedEngine: string;
-}
 
 export interface Observer {
   items(items: Item[]): void;
@@ -30,17 +24,12 @@ export class Engine {
   private running: ((outcome: Status | Loss) => void) | undefined;
   private readonly completions: ((words: string[]) => void)[] = [];
 
-  constructor({ frameScript, workerScript, packedEngine }: EngineParts, observer: Observer) {
-    const { port1, port2 } = new MessageChannel();
+  constructor({ frame, port }: Connection, observer: Observer) {
+    this.frame = frame;
+    this.port = port;
     this.observer = observer;
-    this.port = port1;
-    this.port.addEventListener("message", ({ data }: MessageEvent<Report>) => this.receive(data));
-    this.port.start();
-    this.frame = element("iframe", { hidden: true, srcdoc: `<script>${frameScript}</script>` });
-    this.frame.sandbox.add("allow-scripts");
-    this.frame.addEventListener("load", () => this.frame.contentWindow?.postMessage(workerScript, "*", [port2]), { once: true });
-    document.body.append(this.frame);
-    this.send({ kind: "start", packedEngine });
+    port.addEventListener("message", ({ data }: MessageEvent<Report>) => this.receive(data));
+    port.start();
   }
 
   setFile(name: string, bytes: Bytes | undefined): void {
