@@ -18,4 +18,4 @@ async function start(): Promise<void> {
   await new App(launcher, workspace, examples).start();
 }
 
-start().catch((error: unknown) => announce(`Hornbeam could not start. It needs a browser from 2023 or later. (${String(error)})`));
+start().catch((error: unknown) => announce(`Hornbeam could not start. It needs a browser from 2024 or later. (${String(error)})`));

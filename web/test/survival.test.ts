@@ -16,16 +16,16 @@ async function checkWorkIsKept(tab: Tab): Promise<void> {
   assert.equal(await tab.ask("see('out.txt'), read(X), seen, true(X)."), "X = saved.");
 }
 
-/** Starts a goal, and waits until it is under way. */
-async function underWay(tab: Tab, goal: string): Promise<void> {
-  await tab.start(`writeln(begun), flush_output, ${goal}.`);
+/** Waits until the query has printed something. */
+async function underWay(tab: Tab): Promise<void> {
   await tab.entry.locator(".output").first().waitFor();
 }
 
 onPage("Stop ends an endless goal, and loses nothing", async (tab) => {
   await prepare(tab);
   for (const goal of ["loop", "repeat, fail", "sleep(1000)", "repeat, writeln(again), fail"]) {
-    await underWay(tab, goal);
+    await tab.start(`writeln(begun), flush_output, ${goal}.`);
+    await underWay(tab);
     await tab.press("Stop");
     assert.equal(await tab.ask("note(X)."), "X = kept.");
   }
@@ -42,7 +42,8 @@ onPage("a long learner shows its progress, and can be stopped", async (tab) => {
 
 onPage("a goal that will not stop can be forced to, and the page says what is lost", async (tab) => {
   await prepare(tab);
-  await underWay(tab, "setup_call_cleanup(true, loop, loop)");
+  await tab.start("setup_call_cleanup(true, (writeln(begun), flush_output, loop), loop).");
+  await underWay(tab);
   await tab.click("Stop");
   await tab.press("Force stop");
   assert.match(await tab.entry.innerText(), /asserted or learned are lost/);
