@@ -1,5 +1,5 @@
-//! The top level's logic: running typed queries and printing their answers. It returns when it needs
-//! the user's word, so a front end need not be able to wait.
+//! The top level's logic: running typed queries and printing their answers. It returns when it
+//! needs the user's word, so a front end need not be able to wait.
 
 use std::path::Path;
 

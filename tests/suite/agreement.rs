@@ -74,8 +74,8 @@ fn indexed_and_unindexed_calls_agree() {
     check_all(&program, &goals);
 }
 
-/// Keys of one shape are sorted by their abbreviations, so each list keeps to one shape: `#` stands for
-/// a small integer, `%` for a wide one, `@` for an atom and `?` for anything.
+/// Keys of one shape are sorted by their abbreviations, so each list keeps to one shape: `#` stands
+/// for a small integer, `%` for a wide one, `@` for an atom and `?` for anything.
 fn key(random: &mut ChaCha8Rng, shape: &str) -> String {
     let fill = |hole| match hole {
         '#' => format!("({})", random.random_range(-3..4)),

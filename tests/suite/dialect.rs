@@ -1,5 +1,5 @@
-//! Tables of `goal  ==>  outcome`, in the form that `dialect/driver.pl` prints. The `iso` tables hold
-//! what GNU Prolog 1.4 gives and the `default` ones what SWI-Prolog 9 gives, except where the
+//! Tables of `goal  ==>  outcome`, in the form that `dialect/driver.pl` prints. The `iso` tables
+//! hold what GNU Prolog 1.4 gives and the `default` ones what SWI-Prolog 9 gives, except where the
 //! standard or `docs/dialect.md` says otherwise.
 
 use crate::support::Scratch;

@@ -19,11 +19,15 @@ fn message(Message { is_error, text, summary, place, .. }: Message) -> Value {
     let place = place.map(|Place { source, line, column, length, .. }| {
         json!({ "source": source, "line": line, "column": column, "length": length })
     });
-    json!({ "kind": if is_error { "error" } else { "warning" }, "text": text, "summary": summary, "place": place })
+    let kind = if is_error { "error" } else { "warning" };
+    json!({ "kind": kind, "text": text, "summary": summary, "place": place })
+}
+
+fn table(Table { rows, has_headings, left_columns, .. }: Table) -> Value {
+    json!({ "rows": rows, "hasHeadings": has_headings, "leftColumns": left_columns })
 }
 
 fn figure(Figure { text, pictures, tables, remark, csv, .. }: Figure) -> Value {
-    let table = |Table { rows, has_headings, left_columns, .. }| json!({ "rows": rows, "hasHeadings": has_headings, "leftColumns": left_columns });
     json!({
         "kind": "figure",
         "text": text,

@@ -1,4 +1,5 @@
-//! Pictures of trees, proofs and reports: in files, for `draw/2` in `prelude/why.pl`, and as figures.
+//! Pictures of trees, proofs and reports: in files, for `draw/2` in `prelude/why.pl`, and as
+//! figures.
 
 use super::models;
 use super::theory::replace_file;

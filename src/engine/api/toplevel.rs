@@ -59,8 +59,8 @@ impl Toplevel {
         self.dialogue.layout = Some(Box::new(move |answer| wrap(answer, columns)));
     }
 
-    /// The offset in bytes of the word that `text` ends in, and what may take its place: predicates,
-    /// learners, options or file names.
+    /// The offset in bytes of the word that `text` ends in, and what may take its place:
+    /// predicates, learners, options or file names.
     pub fn complete(&self, text: &str) -> (usize, Vec<String>) {
         let _files = self.engine.session.enter_files();
         Names::of(&self.engine.session).complete(text)

@@ -93,8 +93,7 @@ impl Method for Foil {
 
     fn advice(&self, _: &Settings) -> Option<String> {
         let advice = "No literal separates them from the negatives at a cost that they repay: \
-            give more \
-         background predicates, or more examples.";
+            give more background predicates, or more examples.";
         Some(advice.into())
     }
 }

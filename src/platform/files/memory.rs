@@ -65,7 +65,8 @@ impl Files {
     ///
     /// # Errors
     ///
-    /// If there is no room, or the path is a folder's or leads through a file. Nothing changes then.
+    /// If there is no room, or the path is a folder's or leads through a file. Nothing changes
+    /// then.
     pub fn write(&self, path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
         self.lock().resized(&full_name(path.as_ref()), bytes.len())?.copy_from_slice(bytes);
         Ok(())

@@ -120,8 +120,8 @@ impl<H: Heuristic> BeamSearch<'_, H> {
         Ok(kept.into_iter().map(|new| self.refine(&beam[new.parent], new)).collect())
     }
 
-    /// Whether a test drops a negative, and leaves enough positives to beat the best rule if further
-    /// tests drop all the other negatives.
+    /// Whether a test drops a negative, and leaves enough positives to beat the best rule if
+    /// further tests drop all the other negatives.
     #[inline]
     fn is_promising(
         &self,
