@@ -236,8 +236,31 @@ impl<const WAKES: bool> Processor<'_, WAKES> {
                 self.branch(Some(holds), otherwise)
             }
 
-            // Built-ins, records, what a query or a table needs, and terms that lack room.
-            _ => Flow::Slow,
+            // Terms that lack room, built-ins, records, and what a query or a table needs. Naming
+            // them all spares each dispatch a test of its range.
+            Instr::GetStructure { .. }
+            | Instr::GetList { .. }
+            | Instr::PutVariable { .. }
+            | Instr::PutSavedVariable { .. }
+            | Instr::PutStructure { .. }
+            | Instr::PutList { .. }
+            | Instr::PutListValues { .. }
+            | Instr::GetRecord { .. }
+            | Instr::PutRecord { .. }
+            | Instr::UnifyVariable(_)
+            | Instr::UnifyValue(_)
+            | Instr::UnifyConstant(_)
+            | Instr::Builtin { .. }
+            | Instr::Live { .. }
+            | Instr::SoftCut { .. }
+            | Instr::Interpret { .. }
+            | Instr::Redo
+            | Instr::Cleanup
+            | Instr::Resume
+            | Instr::NewAnswer
+            | Instr::Complete
+            | Instr::Solved
+            | Instr::Exhausted => Flow::Slow,
         }
     }
 }

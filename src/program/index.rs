@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 
 use rustc_hash::FxBuildHasher;
-use slotmap::{Key, SecondaryMap};
+use slotmap::Key;
 
 use super::{ClauseKey, End};
 use crate::term::Cell;
@@ -18,10 +18,28 @@ pub struct Chain {
     pub length: u32,
 }
 
-#[derive(Clone, Copy)]
+/// The neighbours of each clause in its chain, by its slot. Goals read only `next`, so it is apart.
+#[derive(Default)]
 struct Links {
-    previous: ClauseKey,
-    next: ClauseKey,
+    previous: Vec<ClauseKey>,
+    next: Vec<ClauseKey>,
+}
+
+impl Links {
+    /// Makes `second` follow `first` in `chain`. The null key stands for an end.
+    #[inline]
+    fn join(&mut self, chain: &mut Chain, first: ClauseKey, second: ClauseKey) {
+        if !first.is_null() {
+            self.next[slot(first)] = second;
+        }
+        *(if second.is_null() { &mut chain.last } else { &mut self.previous[slot(second)] }) =
+            first;
+    }
+}
+
+#[inline(always)]
+fn slot(clause: ClauseKey) -> usize {
+    clause.data().as_ffi() as u32 as usize
 }
 
 /// Keys are often numbers, or atoms, that are made and used in order. This hash scatters runs of
@@ -53,13 +71,13 @@ pub struct Index {
     keyed: HashMap<Cell, Chain, BuildHasherDefault<Neighbourly>>,
     /// The clauses that have a variable for the argument.
     pub unkeyed: Chain,
-    links: SecondaryMap<ClauseKey, Links>,
+    links: Links,
 }
 
 impl Index {
     /// An index of `count` clauses, each with its key.
     pub fn of(clauses: impl Iterator<Item = (Option<Cell>, ClauseKey)>, count: usize) -> Index {
-        let mut index = Index { links: SecondaryMap::with_capacity(count), ..Index::default() };
+        let mut index = Index::default();
         for (done, (key, clause)) in clauses.enumerate() {
             // If the keys have all differed so far, the rest will: spare the table its doublings.
             if done == count / 8 && index.keyed.len() == done {
@@ -78,25 +96,24 @@ impl Index {
     /// The clause after `clause` in its chain, or the null key.
     #[inline(always)]
     pub fn next(&self, clause: ClauseKey) -> ClauseKey {
-        self.links.get(clause).expect("a clause in a chain has links").next
+        self.links.next[slot(clause)]
     }
 
     #[inline]
-    fn parts(&mut self, key: Option<Cell>) -> (&mut Chain, &mut SecondaryMap<ClauseKey, Links>) {
+    fn parts(&mut self, key: Option<Cell>) -> (&mut Chain, &mut Links) {
         (key.map_or(&mut self.unkeyed, |key| self.keyed.entry(key).or_default()), &mut self.links)
     }
 
     pub fn insert(&mut self, key: Option<Cell>, clause: ClauseKey, end: End) {
         let (chain, links) = self.parts(key);
-        let next = if end == End::Front { chain.start } else { ClauseKey::null() };
-        let previous = std::mem::replace(
-            links.get_mut(next).map_or(&mut chain.last, |next| &mut next.previous),
-            clause,
-        );
-        if let Some(previous) = links.get_mut(previous) {
-            previous.next = clause;
+        if links.next.len() <= slot(clause) {
+            links.next.resize(slot(clause) + 1, ClauseKey::null());
+            links.previous.resize(slot(clause) + 1, ClauseKey::null());
         }
-        links.insert(clause, Links { previous, next });
+        let next = if end == End::Front { chain.start } else { ClauseKey::null() };
+        let previous = if next.is_null() { chain.last } else { links.previous[slot(next)] };
+        links.join(chain, previous, clause);
+        links.join(chain, clause, next);
         if chain.start == next {
             chain.start = clause;
         }
@@ -107,18 +124,18 @@ impl Index {
     pub fn skip_erased(&mut self, key: Option<Cell>, is_erased: impl Fn(ClauseKey) -> bool) {
         let (chain, links) = self.parts(key);
         while !chain.start.is_null() && is_erased(chain.start) {
-            chain.start = links[chain.start].next;
+            chain.start = links.next[slot(chain.start)];
         }
     }
 
     /// Unlinks an erased clause.
     pub fn remove(&mut self, key: Option<Cell>, clause: ClauseKey) {
         let (chain, links) = self.parts(key);
-        if let Some(Links { previous, next }) = links.remove(clause) {
-            *links.get_mut(next).map_or(&mut chain.last, |next| &mut next.previous) = previous;
-            if let Some(previous) = links.get_mut(previous) {
-                previous.next = next;
-            }
+        let [previous, next] = [&mut links.previous, &mut links.next]
+            .map(|links| links.get_mut(slot(clause)).map(std::mem::take).unwrap_or_default());
+        // An index that was built after the clause was erased never had it.
+        if !next.is_null() || chain.last == clause {
+            links.join(chain, previous, next);
             chain.length -= 1;
         }
         if let (Some(key), 0) = (key, chain.length) {

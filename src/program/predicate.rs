@@ -18,6 +18,8 @@ const MOST_COMPILED_CLAUSES: usize = 5000;
 const CALLS_PER_CLAUSE: usize = 4;
 /// The same for a table of constants, where code gains less.
 const CALLS_PER_FACT: usize = 64;
+/// Compiling has a fixed cost of about one clause, which is nothing beside one of this many cells.
+const LONG_CLAUSE: usize = 1000;
 
 /// How the answers of a tabled predicate are kept.
 pub struct Tabling {
@@ -159,6 +161,7 @@ impl Predicate {
         };
         let calls = self.calls.load(Ordering::Relaxed) + 1;
         self.calls.store(calls, Ordering::Relaxed);
-        calls >> self.recompilations.min(32) > calls_per_clause * (clauses.len() + 1)
+        let overhead = usize::from(clauses.largest() < LONG_CLAUSE);
+        calls >> self.recompilations.min(32) > calls_per_clause * (clauses.len() + overhead)
     }
 }

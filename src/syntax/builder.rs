@@ -111,6 +111,23 @@ impl<'a> Builder<'a> {
         Ok(self.push(list, false, open))
     }
 
+    /// The clause, if it is a name whose arguments are single words. Files of data have millions of
+    /// those, and starting the grammar's parser costs as much as all the rest of reading one.
+    pub fn flat_fact(&mut self) -> Option<Result<Cell>> {
+        let kinds = self.tokens.iter().map(|token| token.kind);
+        let count = (self.tokens.len() / 2).checked_sub(2)? + 1;
+        let rest = [Kind::Comma, Kind::Word].into_iter().cycle().take(2 * (count - 1));
+        let shape = [Kind::Functor, Kind::Open, Kind::Word].into_iter().chain(rest);
+        kinds.eq(shape.chain([Kind::Close])).then(|| {
+            for number in 1..=count {
+                let run = self.token(2 * number);
+                self.argument(run)?;
+            }
+            let run = self.compound(0, 0);
+            self.clause(run)
+        })
+    }
+
     fn push(&mut self, value: Cell, is_name: bool, token: usize) -> usize {
         self.stacks.items.push(Item { value, is_name, token, priority: 0 });
         self.stacks.items.len() - 1

@@ -163,7 +163,11 @@ impl<'text> Reader<'text> {
         let span = first.span.start..end.as_ref().unwrap_or(&last.span).end;
         let mut builder = Builder::new(heap, &syntax.operators, list, &mut self.stacks);
         let kinds = list.iter().enumerate().map(|(index, token)| Ok(((), (token.kind, index), ())));
-        let fault = match ClauseParser::new().parse(&mut builder, kinds) {
+        let parsed = match builder.flat_fact() {
+            Some(fact) => fact.map_err(ParseError::from),
+            None => ClauseParser::new().parse(&mut builder, kinds),
+        };
+        let fault = match parsed {
             Ok(_) if end.is_none() && self.needs_full_stop => Fault::Unfinished,
             Ok(term) => {
                 let variables = std::mem::take(&mut self.tokens.variables);

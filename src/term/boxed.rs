@@ -58,12 +58,19 @@ impl Cell {
     /// unless one is a variable, which has none.
     #[inline(always)]
     pub fn key(self, cells: &[Cell]) -> Option<Cell> {
-        match self.tag() {
-            Tag::Var | Tag::AttVar => None,
-            Tag::Struct => Some(cells[self.address()]),
-            Tag::List => Some(Cell::header(Functor::LIST)),
-            Tag::Boxed => Some(self.box_key(cells)),
-            Tag::Atom | Tag::Int | Tag::Header => Some(self),
+        // A match would jump through a table, which is slower than these tests.
+        if !self.is_pointer() {
+            Some(self)
+        } else if self.is_var() {
+            None
+        } else if self.is_compound() {
+            Some(if self.is(Tag::List) {
+                Cell::header(Functor::LIST)
+            } else {
+                cells[self.address()]
+            })
+        } else {
+            Some(self.box_key(cells))
         }
     }
 
