@@ -45,8 +45,9 @@ fn main() {
 /// The programs of a folder, or the idioms of the one file that lists them by `size/2`.
 fn jobs(set: &str) -> Vec<Job> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches").join(set);
-    let file = folder.with_extension("pl");
-    if let Ok(text) = fs::read_to_string(&file) {
+    if !folder.is_dir() {
+        let file = folder.with_extension("pl");
+        let text = fs::read_to_string(&file).expect("the idioms");
         let names = text.lines().filter_map(|line| line.strip_prefix("size(")?.split(',').next());
         let goal = |name| format!("main({name}), write('{name}: ')");
         return names
