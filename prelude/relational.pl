@@ -1,15 +1,19 @@
 % What the relational learners need in Prolog: running clauses that are not in the database, the
 % backtracking of inverse_resolve/3, and Cigol's questions.
 
-%! '$prove_by'(+Goal, +First, +Theory, +Caller)
+%! '$prove_by'(:Goal, +First, +Theory, +Caller)
 %  Proves Goal by one of the clauses First. Theory's clauses hide the database's for their predicates.
 %  Unless Caller is unwatched, a goal that calls a variant of itself throws at once, and does not loop.
-'$prove_by'(Goal, First, Theory, Caller) :-
+'$prove_by'(Qualified, First, Theory, Caller) :-
+    strip_module(Qualified, Module, Goal),
+    prove_by(Goal, First, Theory, Caller, Module).
+
+prove_by(Goal, First, Theory, Caller, Module) :-
     '$level'(Level),
     descend(Caller, Goal, Called),
     member(Clause, First),
     '$matching_body'(Clause, Goal, Body),
-    prove_body(Body, Theory-Called, Level).
+    prove_body(Body, run(Theory, Called, Module), Level).
 
 % A goal with a structure is not watched, since copying one that grows would take quadratic time.
 descend(Caller, Goal, Called) :-
@@ -22,14 +26,15 @@ descend(Caller, Goal, Called) :-
 prove_body(true, _, _) :- !.
 prove_body((A, B), Run, Level) :- !, prove_body(A, Run, Level), prove_body(B, Run, Level).
 prove_body(!, _, Level) :- !, '$cut'(Level).
-prove_body(Body, Theory-_, _) :- \+ '$mentions'(Body, Theory), !, call(Body).
+prove_body(Body, run(Theory, _, Module), _) :- \+ '$mentions'(Body, Theory), !,
+    ( Module == user -> call(Body) ; call(Module:Body) ).
 prove_body((If -> Then ; Else), Run, Level) :- !,
     ( prove_apart(If, Run) -> prove_body(Then, Run, Level) ; prove_body(Else, Run, Level) ).
 prove_body((A ; B), Run, Level) :- !, ( prove_body(A, Run, Level) ; prove_body(B, Run, Level) ).
 prove_body((If -> Then), Run, Level) :- !, ( prove_apart(If, Run) -> prove_body(Then, Run, Level) ).
 prove_body(\+ Goal, Run, _) :- !, \+ prove_apart(Goal, Run).
 prove_body(not(Goal), Run, _) :- !, \+ prove_apart(Goal, Run).
-prove_body(Goal, Theory-Caller, _) :- '$prove_by'(Goal, Theory, Theory, Caller).
+prove_body(Goal, run(Theory, Caller, Module), _) :- prove_by(Goal, Theory, Theory, Caller, Module).
 
 prove_apart(Goal, Run) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body, Run, Level).
 

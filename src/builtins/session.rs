@@ -13,10 +13,10 @@ use crate::compile::PredicateId;
 use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
 use crate::platform::files::{self, Files};
-use crate::platform::progress;
+use crate::platform::{clock, progress};
 use crate::program::{Definition, Native, Owner, Program};
 use crate::syntax::Syntax;
-use crate::term::{Cell, Error, Heap, Record, Result};
+use crate::term::{Cell, Error, ErrorKind, Heap, Record, Result};
 
 /// No effect has more arguments than this.
 const MOST_ARGS: usize = 8;
@@ -85,6 +85,7 @@ impl Session {
         let predicate = &mut self.program[id];
         (predicate.is_protected, predicate.is_private) = (builtin.is_protected, builtin.is_private);
         (predicate.is_system, predicate.definition) = (is_system, Definition::Native(native));
+        predicate.is_transparent = !is_system && matches!(native, Native::Effect(_));
     }
 
     pub fn heap(&mut self) -> &mut Heap {
@@ -150,7 +151,9 @@ impl Session {
     /// Autoloads or compiles a predicate, or gives it clauses in place of rows.
     pub fn prepare(&mut self, id: PredicateId) -> Result<()> {
         match self.program[id].definition {
-            Definition::Autoload(file) => self.load_library_file(file)?,
+            Definition::Autoload(file) => {
+                self.in_module(Owner::User, |session| session.load_library_file(file))?
+            }
             Definition::Clauses => {
                 self.machine.reclaim_clauses(&mut self.program);
                 self.program.compile(id);
@@ -158,6 +161,36 @@ impl Session {
             _ => self.program.make_clausal(id),
         }
         Ok(())
+    }
+
+    /// The module from which the running built-in was called.
+    pub fn caller(&self) -> Owner {
+        self.program.owner_named(Some(self.program[self.machine.entered].owner.context()))
+    }
+
+    fn in_module<T>(&mut self, home: Owner, work: impl FnOnce(&mut Session) -> T) -> T {
+        let outer = std::mem::replace(&mut self.program.home, home);
+        let outcome = work(self);
+        self.program.home = outer;
+        outcome
+    }
+
+    /// Runs a learning built-in in its caller's module, with the alarm out of its proofs' reach.
+    fn run_learner(&mut self, run: EffectFn, args: &[Cell]) -> Result<bool> {
+        let limits = &mut self.machine.limits;
+        let (alarm, outer) = (limits.alarm.take(), limits.outer_alarm);
+        limits.outer_alarm = clock::earlier(alarm, outer);
+        let outcome = self.in_module(self.caller(), |session| run(session, args));
+        let limits = &mut self.machine.limits;
+        (limits.alarm, limits.outer_alarm) = (alarm, outer);
+        outcome.or_else(|error| match error.kind() {
+            ErrorKind::Halt(_) | ErrorKind::OutOfInferences => Err(error),
+            ErrorKind::OutOfTime => {
+                self.machine.check_signals().and(Err(Error::resource("time_limit")
+                    .because("time_limit passed before the examples and the background were read")))
+            }
+            _ => self.machine.check_signals().and(Err(error)),
+        })
     }
 
     fn unknown(&mut self, id: PredicateId) -> Result<bool> {
@@ -183,7 +216,12 @@ impl Driver for Session {
             Effect::Builtin(id, number) => {
                 let args: [Cell; MOST_ARGS] = self.machine.arguments();
                 let arity = self.program[id].functor.arity;
-                return self.effects[number](self, &args[..arity]);
+                let (run, args) = (self.effects[number], &args[..arity]);
+                return match (self.program[id].is_transparent, self.program.home) {
+                    (false, Owner::User) => run(self, args),
+                    (false, _) => self.in_module(Owner::User, |session| run(session, args)),
+                    (true, _) => self.run_learner(run, args),
+                };
             }
             Effect::Unknown(id) => return self.unknown(id),
             Effect::Prepare(id) => self.prepare(id)?,

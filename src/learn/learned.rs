@@ -49,7 +49,7 @@ pub trait Learned: Host {
     /// that they hid.
     fn forget(&mut self, target: Functor) {
         let program = self.program();
-        let Some(id) = program.find(Owner::User, target) else { return };
+        let Some(id) = program.find(program.learned_owner(target), target) else { return };
         erase_learned(program, id);
         let hides = program.find(Owner::Library, target).is_some_and(|id| program[id].is_defined());
         if hides && program[id].is_learned_only && program[id].clauses.len() == 0 {

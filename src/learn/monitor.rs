@@ -24,7 +24,7 @@ impl Monitor {
     pub fn new(limits: &Limits, display: Option<Display>) -> Monitor {
         Monitor {
             interrupt: limits.interrupt.clone(),
-            alarm: limits.alarm,
+            alarm: clock::earlier(limits.alarm, limits.outer_alarm),
             deadline: None,
             was_cut_short: Arc::default(),
             progress: display.map(|display| Arc::new(Progress::start(display))),
@@ -34,6 +34,15 @@ impl Monitor {
     /// The same monitor, for a search that starts now.
     pub fn with_time_limit(self, seconds: Option<f64>) -> Monitor {
         Monitor { deadline: seconds.and_then(clock::after).or(self.deadline), ..self }
+    }
+
+    /// The same, for a search that must also end by `deadline`.
+    pub fn until(&self, deadline: Option<Instant>) -> Monitor {
+        Monitor { deadline: clock::earlier(self.deadline, deadline), ..self.clone() }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
     }
 
     /// The same, for a part of the search whose end is not the end of the whole.

@@ -31,7 +31,10 @@ impl Machine {
                     Instr::Builtin { predicate, arity, ref args } => {
                         self.builtin(program, predicate, arity, args)
                     }
-                    Instr::Enter { predicate } => self.enter(program, program.resolve(predicate)),
+                    Instr::Enter { predicate } => {
+                        self.entered = predicate;
+                        self.enter(program, program.resolve(predicate))
+                    }
                     Instr::Redo => self.redo(program),
                     _ => self.slow_instruction(program),
                 },

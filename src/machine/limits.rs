@@ -20,6 +20,11 @@ pub struct Limits {
     pub interrupt: Interrupt,
     /// When to throw `time_limit_exceeded`.
     pub alarm: Option<Instant>,
+    /// The alarm of a goal around the running learner. It stops a proof as Ctrl-C does, so that
+    /// no `catch/3` in the background can take it.
+    pub outer_alarm: Option<Instant>,
+    /// When a learner's proofs end with `OutOfTime`.
+    pub search_deadline: Option<Instant>,
     /// Whether to collect at every call, which shakes out faults in the collector's roots.
     pub collect_always: bool,
     /// The inference count at which to throw `inference_limit_exceeded`.
@@ -43,6 +48,8 @@ impl Default for Limits {
         Limits {
             interrupt: Interrupt::default(),
             alarm: None,
+            outer_alarm: None,
+            search_deadline: None,
             collect_always: false,
             soft_deadline: u64::MAX,
             hard_deadline: u64::MAX,
@@ -60,6 +67,8 @@ impl Limits {
         Limits {
             interrupt: self.interrupt.clone(),
             alarm: self.alarm,
+            outer_alarm: self.outer_alarm,
+            search_deadline: self.search_deadline,
             collect_always: self.collect_always,
             ..Limits::default()
         }
@@ -164,8 +173,11 @@ impl Machine {
 
     /// An error if the user has pressed Ctrl-C, or a time limit has passed.
     pub fn check_signals(&mut self) -> Result<()> {
-        if self.limits.interrupt.is_raised() {
+        if self.limits.interrupt.is_raised() || clock::has_passed(self.limits.outer_alarm) {
             return Err(ErrorKind::Interrupt.into());
+        }
+        if clock::has_passed(self.limits.search_deadline) {
+            return Err(ErrorKind::OutOfTime.into());
         }
         if self.limits.alarm.take_if(|alarm| *alarm <= Instant::now()).is_some() {
             return Err(Error::ball(&self.heap, "time_limit_exceeded".into()));

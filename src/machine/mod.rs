@@ -22,7 +22,7 @@ mod wake;
 
 pub use inspect::{clause_reference, referenced_clause};
 pub use limits::Limits;
-pub use solve::{Driver, Query, solve};
+pub use solve::{Driver, Query, solve, with_deadline};
 
 use crate::compile::{Address, Code, PredicateId};
 use crate::program::{ClauseKey, Owner};
@@ -41,6 +41,9 @@ pub struct Machine {
     pub backtrace: Vec<Address>,
     /// Which of its two operands the latest arithmetic instruction to raise an error could not use.
     pub unbound_operand: usize,
+    /// The latest predicate that was entered without code, as its caller named it. Its owner is
+    /// the module that a transparent predicate works in.
+    pub entered: PredicateId,
     /// The argument and temporary registers.
     x: [Cell; 256],
     /// The next instruction.
@@ -96,6 +99,7 @@ impl Default for Machine {
             limits: Limits::default(),
             backtrace: Vec::new(),
             unbound_operand: 0,
+            entered: PredicateId(0),
             x: [Cell::NIL; 256],
             p: Code::FAIL,
             cp: Code::SOLVED,

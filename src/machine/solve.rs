@@ -5,7 +5,8 @@
 
 use super::{Effect, Machine, Stop, link};
 use crate::compile::{Address, Code};
-use crate::program::Program;
+use crate::platform::clock::{self, Duration, Instant};
+use crate::program::{Owner, Program};
 use crate::term::{Cell, Error, Heap, Mark, Result};
 
 /// How deeply queries may nest, since each is a recursion in Rust.
@@ -67,6 +68,10 @@ impl Query {
         let query = Query { barrier, bags, outer_deadlines, outer_woken, has_run: false };
         machine.push_choice(Code::BARRIER, 0);
         machine.cp = Code::SOLVED;
+        let goal = match program.home {
+            Owner::Module(name) => machine.heap.qualified(name, goal),
+            _ => goal,
+        };
         machine.continue_with(program, goal);
         Ok(query)
     }
@@ -111,12 +116,14 @@ impl Query {
         let was_interrupted = machine.limits.interrupt.replace(false);
         let deadline = std::mem::replace(&mut machine.limits.hard_deadline, self.outer_deadlines.1);
         let backtrace = std::mem::take(&mut machine.backtrace);
+        let times = (machine.limits.outer_alarm.take(), machine.limits.search_deadline.take());
         let outcome = driver.perform(Effect::Cleanup(goal));
         let machine = driver.parts().0;
         if was_interrupted {
             machine.limits.interrupt.replace(true);
         }
         (machine.limits.hard_deadline, machine.backtrace) = (deadline, backtrace);
+        (machine.limits.outer_alarm, machine.limits.search_deadline) = times;
         outcome.map(drop).or_else(|error| if error.is_catchable() { Ok(()) } else { Err(error) })
     }
 
@@ -170,6 +177,22 @@ pub fn solve(
     })();
     query.close(driver);
     outcome.map(|()| has_answer)
+}
+
+/// Does `work`, in which a proof that is still running soon after `deadline` ends with `OutOfTime`.
+/// The delay lets a search that looks at the clock between proofs end in its own way.
+pub fn with_deadline<D: Driver + ?Sized, T>(
+    driver: &mut D,
+    deadline: Option<Instant>,
+    work: impl FnOnce(&mut D) -> T,
+) -> T {
+    const GRACE: Duration = Duration::from_millis(150);
+    let limits = &mut driver.parts().0.limits;
+    let outer = limits.search_deadline;
+    limits.search_deadline = clock::earlier(outer, deadline.and_then(|end| end.checked_add(GRACE)));
+    let outcome = work(driver);
+    driver.parts().0.limits.search_deadline = outer;
+    outcome
 }
 
 impl Machine {

@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use super::{ClauseKey, Clauses, Definition, Owner, Program, Tabling};
+use super::{ClauseKey, Clauses, Definition, Program, Tabling};
 use crate::compile::PredicateId;
 use crate::term::Functor;
 
@@ -20,7 +20,7 @@ impl Program {
     /// Leaves the user's `functor` dynamic and empty. No goal that was running may go on until it
     /// has been restored.
     pub fn hide(&mut self, functor: Functor) -> Hidden {
-        let id = self.declare(Owner::User, functor);
+        let id = self.declare(self.learned_owner(functor), functor);
         let tabling = self[id].tabling.take();
         self.set_tabling(id, None);
         Hidden {

@@ -105,7 +105,7 @@ impl Program {
             let (owner, id) = self.namesakes(functor)[place];
             let new = self.visible(owner, functor).unwrap_or(id);
             let old = std::mem::replace(&mut self[id].meaning, new);
-            self.entries[id.0 as usize] = self[new].entry();
+            self.update_entry(id);
             is_code_stale |= old != new
                 && (is_inlined(functor)
                     || self.meta_arguments(owner, old) != self.meta_arguments(owner, new));
@@ -137,13 +137,20 @@ impl Program {
     }
 
     fn update_entries(&mut self, id: PredicateId) {
-        let (functor, entry) = (self[id].functor, self[id].entry());
+        let functor = self[id].functor;
         for place in 0..self.namesakes(functor).len() {
             let (_, caller) = self.namesakes(functor)[place];
             if self.resolve(caller) == id {
-                self.entries[caller.0 as usize] = entry;
+                self.update_entry(caller);
             }
         }
+    }
+
+    /// A transparent predicate is entered by the caller's own stub, which tells the module.
+    pub(super) fn update_entry(&mut self, id: PredicateId) {
+        let meaning = &self[self.resolve(id)];
+        self.entries[id.0 as usize] =
+            if meaning.is_transparent { Entry::always(self[id].stub) } else { meaning.entry() };
     }
 
     /// Frees the replaced code that none of the addresses `in_use` lies in, once there is enough of

@@ -35,6 +35,8 @@ pub struct Program {
     /// Where a call of each predicate goes.
     pub entries: Vec<Entry>,
     pub modules: modules::Modules,
+    /// The module whose names a learner uses: its caller's while it runs, and else `user`.
+    pub home: Owner,
     /// It grows when loading or learning changes the program, which makes tables stale.
     pub edition: u64,
     predicates: Vec<Predicate>,
@@ -95,7 +97,7 @@ impl Program {
         namesakes.push((owner, id));
         if namesakes.len() > 1 {
             self[id].meaning = self.visible(owner, functor).unwrap_or(id);
-            self.entries[id.0 as usize] = self[self.resolve(id)].entry();
+            self.update_entry(id);
         }
         id
     }
@@ -108,7 +110,7 @@ impl Program {
 
     /// The defined predicate that the user means by `functor`.
     pub fn lookup(&self, functor: Functor) -> Option<PredicateId> {
-        self.visible(Owner::User, functor)
+        self.visible(self.home, functor)
     }
 
     /// The same, unless it is the library's.

@@ -95,7 +95,9 @@ impl Program {
             [(Owner::Library, id)] if owner == Owner::User && !self[id].is_private => Some(id),
             ref all => match all.iter().find(|namesake| namesake.0 == owner) {
                 Some(&(_, id)) => Some(id),
-                None => self.visible(owner, functor),
+                None => self
+                    .visible(owner, functor)
+                    .filter(|&id| !self[id].is_transparent || owner.is_library()),
             },
         }
     }

@@ -68,6 +68,8 @@ pub struct Predicate {
     pub is_private: bool,
     /// Whether `current_predicate/1` sees it, though it is the library's.
     pub is_system: bool,
+    /// Whether it works in the module of its caller.
+    pub is_transparent: bool,
     /// A bit for each argument that is a goal, or otherwise needs the caller's module.
     pub meta_arguments: u32,
     pub tabling: Option<Box<Tabling>>,
@@ -100,6 +102,7 @@ impl Predicate {
             is_protected: false,
             is_private: false,
             is_system: false,
+            is_transparent: false,
             meta_arguments: 0,
             tabling: None,
             imported_from: None,

@@ -48,8 +48,12 @@ impl Program {
 
     /// The user's predicate `functor`, defined from now on and in the form of clauses.
     pub fn own(&mut self, heap: &mut Heap, functor: Functor) -> Result<PredicateId> {
-        let shared = self.lookup(functor).filter(|&id| !self[id].owner.is_library());
-        self.own_in(heap, shared.map_or(Owner::User, |id| self[id].owner), functor)
+        self.own_in(heap, self.learned_owner(functor), functor)
+    }
+
+    /// The module that gets what is learned for `functor`: the one that has it, or else `home`.
+    pub fn learned_owner(&self, functor: Functor) -> Owner {
+        self.user_predicate(functor).map_or(self.home, |predicate| predicate.owner)
     }
 
     /// The same in any module. A multifile or imported dynamic predicate stays where it is.

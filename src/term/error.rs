@@ -41,6 +41,8 @@ pub enum ErrorKind {
     Interrupt,
     /// A proof reached the inference limit that `solve` was given.
     OutOfInferences,
+    /// A learner's `time_limit` passed in the middle of a proof.
+    OutOfTime,
     /// A worker met a goal that only the driver can run.
     NeedsDriver,
 }
@@ -106,8 +108,14 @@ impl Error {
             ErrorKind::Halt(_)
                 | ErrorKind::Interrupt
                 | ErrorKind::OutOfInferences
+                | ErrorKind::OutOfTime
                 | ErrorKind::NeedsDriver
         )
+    }
+
+    /// Whether it ends a learner's whole search, and not only the proof that met it.
+    pub fn ends_search(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Interrupt | ErrorKind::OutOfTime | ErrorKind::NeedsDriver)
     }
 
     /// The term that `catch/3` sees, if it sees any. An ISO error is
@@ -140,6 +148,7 @@ impl Error {
             ErrorKind::Halt(_)
             | ErrorKind::Interrupt
             | ErrorKind::OutOfInferences
+            | ErrorKind::OutOfTime
             | ErrorKind::NeedsDriver => {
                 return None;
             }

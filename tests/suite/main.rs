@@ -16,6 +16,7 @@ mod front_end;
 mod help;
 mod laboratory;
 mod layers;
+mod learner_limits;
 mod lecture;
 mod libraries;
 mod modules;

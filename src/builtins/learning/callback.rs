@@ -13,13 +13,14 @@ pub fn call_user(
     inputs: &[Cell],
 ) -> Result<(Cell, Cell)> {
     let heap = session.heap();
-    let (closure, output) = (heap.unqualified(closure), heap.new_var());
+    let ((module, closure), output) = (heap.strip_module(closure), heap.new_var());
     let goal = heap.compound(
         heap.expect_callable(closure)?.name,
         &[heap.args(closure), inputs, &[output]].concat(),
     );
+    let qualified = module.map_or(goal, |module| heap.qualified(module, goal));
     let mut answer = None;
-    let outcome = session.for_each_answer(goal, &mut |heap| {
+    let outcome = session.for_each_answer(qualified, &mut |heap| {
         answer = Some(Record::new(heap, output));
         Ok(false)
     });

@@ -120,7 +120,7 @@ impl Experiment for ByClass {
     }
 
     fn test(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>> {
-        let RelationalExperiment { method, tasks, common } = &self.whole;
+        let RelationalExperiment { method, tasks, common, .. } = &self.whole;
         let ((task, examples), owners) = (&tasks[0], &self.labels.owners);
         let theories = in_folds(host, task, splits, run, common, |prover, split, run| {
             let is_seen =

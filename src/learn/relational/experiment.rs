@@ -11,6 +11,8 @@ use crate::learn::experiment::{Experiment, Model};
 use crate::learn::host::Host;
 use crate::learn::options::Common;
 use crate::learn::run::Run;
+use crate::machine::with_deadline;
+use crate::platform::clock::Instant;
 use crate::term::{Cell, Error, ErrorKind, Heap, Record, Result};
 use crate::text::layout::counted;
 
@@ -19,6 +21,8 @@ pub struct RelationalExperiment {
     pub method: Box<dyn Method>,
     pub tasks: Vec<(Task, Examples)>,
     pub common: Common,
+    /// When `time_limit` passes, counting the time that it took to set the tasks up.
+    pub deadline: Option<Instant>,
 }
 
 impl Experiment for RelationalExperiment {
@@ -41,6 +45,7 @@ impl Experiment for RelationalExperiment {
 
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
         let (mut theory, mut terms) = (Theory::default(), Vec::new());
+        run.monitor = run.monitor.until(self.deadline);
         for (task, examples) in &self.tasks {
             let budget = &mut self.method.budget(task, run, &self.common, 1);
             let own = theory
@@ -50,8 +55,14 @@ impl Experiment for RelationalExperiment {
             theory = theory.with(own.0);
             budget.warning().inspect(|&warning| run.warn(warning.into()));
             let covered = theory.while_installed(host, &[task.target], |host| {
-                Prover::new(task, &[], host, 1).covered_as_installed(None, examples.positives())
-            })?;
+                with_deadline(host, run.monitor.deadline(), |host| {
+                    Prover::new(task, &[], host, 1).covered_as_installed(None, examples.positives())
+                })
+            });
+            let covered = match covered {
+                Err(error) if matches!(error.kind(), ErrorKind::OutOfTime) => Default::default(),
+                covered => covered?,
+            };
             if let Some(first) = covered.zeroes().next()
                 && let Some(advice) = self.method.advice(&task.settings)
             {
@@ -135,7 +146,8 @@ pub fn show_best_if_interrupted<T>(
     error: Error,
 ) -> Result<T> {
     let best = earlier.with(budget.best_so_far.0.clone());
-    if matches!(error.kind(), ErrorKind::Interrupt) && !best.0.is_empty() {
+    let is_ctrl_c = host.parts().0.limits.interrupt.is_raised();
+    if matches!(error.kind(), ErrorKind::Interrupt) && is_ctrl_c && !best.0.is_empty() {
         let clauses: String = best.0.iter().map(|clause| budget.task.clause_text(clause)).collect();
         host.print(&format!("% The best so far, which is not asserted:\n{clauses}"))?;
     }

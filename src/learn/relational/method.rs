@@ -5,8 +5,8 @@ use super::problem::{Examples, Settings, Task};
 use super::proof::{Prover, Theory};
 use crate::learn::options::Common;
 use crate::learn::run::Run;
-use crate::machine::Driver;
-use crate::term::Result;
+use crate::machine::{Driver, with_deadline};
+use crate::term::{ErrorKind, Result};
 
 pub trait Method: Sync {
     fn fit(
@@ -58,8 +58,18 @@ impl dyn Method + '_ {
         let task = budget.task;
         loop {
             let known = task.impure_predicates();
-            let prover = &mut Prover::new(task, examples.positives(), driver, run.threads);
-            let theory = self.fit(prover, examples, run, budget)?;
+            let fitted = with_deadline(driver, run.monitor.deadline(), |driver| {
+                let prover = &mut Prover::new(task, examples.positives(), driver, run.threads);
+                self.fit(prover, examples, run, budget)
+            });
+            let theory = match fitted {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::OutOfTime) && budget.is_spent()? =>
+                {
+                    return Ok(budget.best_so_far.clone());
+                }
+                fitted => fitted?,
+            };
             if !task.impure_predicates().iter().any(|it| !known.contains(it) && theory.calls(*it)) {
                 return Ok(theory);
             }

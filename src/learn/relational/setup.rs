@@ -10,6 +10,8 @@ use crate::learn::host::Host;
 use crate::learn::learner::Constructor;
 use crate::learn::options::Common;
 use crate::learn::registry::Choice;
+use crate::machine::with_deadline;
+use crate::platform::clock;
 use crate::term::{Cell, Result};
 
 /// A learner with its options checked. The caller may still add to the request.
@@ -55,7 +57,9 @@ impl Setup {
             return Ok(Box::new(ColumnExperiment::new(host, self, table, column)?));
         }
         self.request.target = self.target.map(|it| heap.expect_indicator(it)).transpose()?;
-        let tasks = self.request.tasks(host)?;
-        Ok(RelationalExperiment { method: self.method, tasks, common: self.common }.by_class())
+        let deadline = self.common.time_limit.and_then(clock::after);
+        let tasks = with_deadline(host, deadline, |host| self.request.tasks(host))?;
+        let Setup { method, common, .. } = self;
+        Ok(RelationalExperiment { method, tasks, common, deadline }.by_class())
     }
 }

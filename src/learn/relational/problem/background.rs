@@ -76,7 +76,11 @@ fn declared(
 }
 
 fn users_predicates(host: &mut dyn Host) -> Vec<Functor> {
-    let own = host.program().predicates(Owner::User).map(|(_, predicate)| predicate);
+    let program = &*host.program();
+    let visible = program
+        .predicates(Owner::User)
+        .filter(|(id, own)| program.lookup(own.functor) == Some(*id));
+    let own = visible.map(|(_, predicate)| predicate);
     let own = own.filter(|it| {
         matches!(it.definition, Definition::Clauses) && !it.is_internal() && !it.is_learned_only
     });

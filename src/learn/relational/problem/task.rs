@@ -116,7 +116,8 @@ impl Task {
         });
         guard.refused.inspect(|&builtin| self.note_side_effect(functor, builtin));
         match listed {
-            Err(error) if matches!(error.kind(), ErrorKind::Interrupt | ErrorKind::NeedsDriver) => {
+            // With no time left, the search that needed the listing ends at once.
+            Err(error) if error.ends_search() && !matches!(error.kind(), ErrorKind::OutOfTime) => {
                 Err(error)
             }
             Ok(_) if guard.refused.is_none() => Ok(rows),

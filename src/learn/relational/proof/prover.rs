@@ -263,7 +263,7 @@ impl<'a> Prover<'a> {
     pub(super) fn excuse(&mut self, error: Error, goal: Option<Cell>) -> Result<()> {
         let (task, heap) = (self.task, self.heap());
         let cause = match error.kind() {
-            ErrorKind::Interrupt | ErrorKind::NeedsDriver => return Err(error),
+            _ if error.ends_search() => return Err(error),
             ErrorKind::OutOfInferences => None,
             ErrorKind::Halt(_) => Some("halt".into()),
             _ => error.to_term(heap, None),

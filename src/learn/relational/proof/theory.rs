@@ -11,7 +11,7 @@ use super::{Guard, Prover};
 use crate::learn::host::Host;
 use crate::learn::relational::problem::{Example, add_new};
 use crate::machine::solve;
-use crate::program::{End, NewClause, Origin, Owner, Program, Tabling};
+use crate::program::{End, NewClause, Origin, Program, Tabling};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
 /// A whole proof may take this many times the inferences of one background call.
@@ -134,8 +134,10 @@ fn tabled_by(heap: &Heap, directive: Cell) -> Option<Functor> {
 }
 
 pub fn table(program: &mut Program, predicate: Functor) {
-    let (id, modes) =
-        (program.declare(Owner::User, predicate), Record::new(&Heap::default(), Cell::NIL));
+    let (id, modes) = (
+        program.declare(program.learned_owner(predicate), predicate),
+        Record::new(&Heap::default(), Cell::NIL),
+    );
     program.set_tabling(id, Some(Tabling { moded: Vec::new(), modes }));
 }
 
