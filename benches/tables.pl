@@ -34,6 +34,22 @@ trained(Learner, Tests) :-
     ;   figures([End - Start])
     ).
 
+% CPU seconds for the best tree of depth 4, its errors and its splits.
+optimal(Cost) :-
+    statistics(process_cputime, Start),
+    learn(optimal_tree([split_cost(Cost), max_thresholds(4), budget(1000000)]), _),
+    statistics(process_cputime, End),
+    aggregate_all(count, (example(Class, Object), \+ class_of(Object, Class)), Errors),
+    aggregate_all(count, learned(_), Leaves),
+    figures([End - Start, Errors, Leaves - 1]).
+
+% Writes the table with tabs, and the class last.
+exported(File) :-
+    tell(File),
+    forall(example(Class, Object),
+           ( forall(member(_ = Value, Object), format("~w\t", [Value])), writeln(Class) )),
+    told.
+
 % The two address bits choose which of the four data bits is the class.
 multiplexer :-
     forall(( Data = [D0, D1, D2, D3], maplist(between(0, 1), [A0, A1|Data]) ),

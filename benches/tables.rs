@@ -1,8 +1,8 @@
-//! The table learners' accuracy, size and speed, beside scikit-learn if it is installed.
+//! The table learners' accuracy, size and speed, beside the peers that are installed.
 //!
-//! `cargo bench --bench tables -- FOLDER [accuracy] [laboratory] [speed] [forest] [evolution]`.
-//! FOLDER holds the UCI tables and `generate.py`. `PYTHON` names an interpreter that has
-//! scikit-learn and pandas.
+//! `cargo bench --bench tables -- FOLDER [accuracy] [laboratory] [speed] [forest] [optimal]
+//! [evolution]`. FOLDER holds the UCI tables and `generate.py`. `PYTHON` names an interpreter that
+//! has scikit-learn, pandas and pystreed.
 
 mod support;
 
@@ -34,6 +34,7 @@ fn main() {
         ("laboratory", laboratory),
         ("speed", speed),
         ("forest", forest),
+        ("optimal", optimal),
         ("evolution", evolution),
     ];
     for (name, part) in all {
@@ -64,7 +65,7 @@ fn figures(run: &Measured) -> Vec<f64> {
     run.stdout.split_whitespace().map(|figure| figure.parse().expect("a number")).collect()
 }
 
-fn scikit_learn(command: &str, files: &[&Path]) -> Option<Vec<f64>> {
+fn peer(command: &str, files: &[&Path]) -> Option<Vec<f64>> {
     measure(python().arg(beside_this("tables.py")).arg(command).args(files))
         .map(|run| figures(&run))
 }
@@ -136,7 +137,7 @@ fn forest(folder: &Path) {
         println!("| {name} | {rows} | {:.2} | {:.1} | {} |", figures[0], figures[1], figures[2]);
     };
     row("forest", 100_000, ours("forest", 100_000));
-    let theirs = scikit_learn("forest", &[&train, &test]);
+    let theirs = peer("forest", &[&train, &test]);
     row("scikit-learn's forest", 100_000, theirs.unwrap_or(vec![f64::NAN; 3]));
     for learner in ["aq", "concept_tree"] {
         [2000, 10_000, 100_000]
@@ -146,6 +147,41 @@ fn forest(folder: &Path) {
     let (file, options) = SETS[7];
     let auto = run(folder, &format!("load_table('{file}', [{options}]), learn(auto, _)"));
     println!("\nauto learns adult in {:.1} s, which is {:.1} CPU s", auto.wall, auto.cpu);
+}
+
+/// `optimal_tree` and pystreed on one table of 0/1 tests, where their trees must cost the same.
+fn optimal(folder: &Path) {
+    let scratch = tempfile::tempdir().expect("a scratch folder");
+    let [plain, binary] = ["plain.tsv", "binary.csv"].map(|name| scratch.path().join(name));
+    println!("\n| Set | Tests | Cost | Errors | Splits | CPU s | pystreed s | Ratio |");
+    println!("| --- |{}", " ---: |".repeat(7));
+    for set in SETS {
+        let export = format!(
+            "exported('{}'), aggregate_all(count, example(_, _), N), print(N)",
+            plain.display()
+        );
+        let rows = on_set(folder, set, &export)[0];
+        let Some(tests) = peer("binary", &[&plain, &binary]) else { break };
+        for cost in [0.01, 0.0] {
+            let ours = on_set(scratch.path(), ("binary.csv", ""), &format!("optimal({cost})"));
+            let theirs = peer("streed", &[&binary, Path::new(&cost.to_string())]);
+            let total = |figures: &[f64]| figures[1] + cost * rows * figures[2];
+            assert!(
+                theirs.as_ref().is_none_or(|theirs| (total(&ours) - total(theirs)).abs() < 1e-6)
+            );
+            let seconds = theirs.map_or(f64::NAN, |figures| figures[0]);
+            println!(
+                "| {} | {} | {cost} | {} | {} | {:.3} | {seconds:.3} | {:.2} |",
+                set.0,
+                tests[0],
+                ours[1],
+                ours[2],
+                ours[0],
+                ours[0] / seconds
+            );
+        }
+    }
+    accuracies(folder, ["optimal_tree", "c45([splits(binary)])", "c45"], 1);
 }
 
 fn speed(folder: &Path) {
@@ -163,7 +199,7 @@ fn speed(folder: &Path) {
         let ours =
             run(scratch.path(), &format!("load_table('{rows}.csv'), trained(c45, ['20000.csv'])"));
         let [seconds, accuracy, leaves] = figures(&ours)[..] else { panic!("three figures") };
-        let theirs = scikit_learn("tree", &[&train, &test]).map_or(f64::NAN, |figures| figures[0]);
+        let theirs = peer("tree", &[&train, &test]).map_or(f64::NAN, |figures| figures[0]);
         println!(
             "| {rows} | {seconds:.2} | {accuracy:.1} | {leaves} | {:.2} | {:.2} | {:.0} | \
              {theirs:.2} | {:.1} |",
@@ -175,8 +211,7 @@ fn speed(folder: &Path) {
     }
     let adult = SETS[7];
     println!("\ncn2 learns adult in {:.2} CPU s", on_set(folder, adult, "trained(cn2, [])")[0]);
-    let theirs =
-        scikit_learn("knn", &[&folder.join(adult.0)]).map_or(f64::NAN, |figures| figures[1]);
+    let theirs = peer("knn", &[&folder.join(adult.0)]).map_or(f64::NAN, |figures| figures[1]);
     let ours = on_set(folder, adult, "validated(knn, 1)")[2];
     println!("knn on adult takes {ours:.2} CPU s a fold, and scikit-learn {theirs:.2}");
 }

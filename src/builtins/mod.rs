@@ -130,6 +130,8 @@ const LEARNING: &[&[Builtin]] = &[
     learning::clauses::BUILTINS,
     learning::loaded::BUILTINS,
     learning::models::BUILTINS,
+    learning::predictions::BUILTINS,
+    learning::saving::BUILTINS,
     learning::measures::BUILTINS,
     learning::lecture::BUILTINS,
     learning::evolution::BUILTINS,

@@ -1,6 +1,6 @@
 //! `auto`: try several learners by an inner cross-validation, and go on with the best.
 
-use super::evaluation::{Plan, Report, Split, stratified_order};
+use super::evaluation::{Items, Metric, Plan, Report, Split, figure, stratified_order};
 use super::experiment::{Experiment, Model};
 use super::goal::template;
 use super::host::Host;
@@ -11,32 +11,38 @@ use super::run::Run;
 use super::table::loaded;
 use super::table::symbol::written;
 use crate::term::{Cell, Error, ErrorKind, Functor, Heap, Result};
-use crate::text::layout::{aligned, brief, percent, rounded};
+use crate::text::layout::{aligned, rounded};
 
 pub const AUTO: Learner = Learner {
     name: "auto",
     help: "Chooses among the learners by an inner cross-validation, and says what it chose and \
            why. In a tie it prefers the smaller model.",
-    options: &["among", "target", "background"],
+    options: &["among", "metric", "target", "background"],
     new: Constructor::General { arguments: &[], new: Auto::start },
 };
 
-const FOR_CLASSES: &str = "[majority, c45, cn2, naive_bayes, knn, forest]";
-const FOR_NUMBERS: &str = "[majority, m5([max_depth(0)]), m5([leaves(constant)]), m5]";
+const FOR_CLASSES: &str = "majority, c45, c45([splits(binary)]), cn2, naive_bayes, knn, forest";
+/// These are tried too, under a metric that counts a rare class as much as a common one.
+const FOR_RARE_CLASSES: &str = "c45([class_weights(balanced)]), cn2([class_weights(balanced)]), \
+    naive_bayes([class_weights(balanced)]), forest([class_weights(balanced), min_leaf(5)])";
+const FOR_NUMBERS: &str = "majority, m5([max_depth(0)]), m5([leaves(constant)]), m5, knn, forest";
 const FOR_RELATIONS: &[&str] = &["foil", "progol", "smallest"];
 /// These options of `auto` are handed on to the learners.
-const HANDED_ON: &[&str] = &["ignore", "target", "background"];
+const HANDED_ON: &[&str] = &["ignore", "use", "class_weights", "regress", "target", "background"];
 
 /// The learners are tried on a sample of at most this many examples.
 const MOST_EXAMPLES: usize = 20_000;
 /// Up to this many rows there are ten inner folds. More rows, and relations, get five.
 const FEW_ROWS: usize = 5000;
+/// A class of so many examples should be recognised at least once.
+const FEWEST_TO_RECOGNISE: f64 = 5.0;
 /// Scores that differ by less than this share are tied.
 const TIE: f64 = 0.001;
 
 struct Auto {
     candidates: Vec<Candidate>,
     is_relational: bool,
+    metric: Metric,
     common: Common,
 }
 
@@ -51,6 +57,8 @@ struct Trial<'a> {
     score: f64,
     size: f64,
     is_numeric: bool,
+    /// A class of which it got no example right.
+    missed: Option<String>,
 }
 
 impl Auto {
@@ -63,8 +71,12 @@ impl Auto {
         let given = |&name: &&'static str| Some((name, options.get(name)?));
         let handed_on: Vec<(&str, Cell)> = HANDED_ON.iter().filter_map(given).collect();
         let among = options.get("among");
+        let (metric, regresses) = (Metric::from_options(&options)?, options.flag("regress")?);
+        let balances = metric != Metric::Accuracy && options.get("class_weights").is_none();
         let is_relational = match examples {
-            _ if handed_on.iter().any(|&(name, _)| name != "ignore") => true,
+            _ if handed_on.iter().any(|&(name, _)| ["target", "background"].contains(&name)) => {
+                true
+            }
             Some(list) => !loaded::are_examples(host.heap(), list),
             None => !host.is_defined(Functor::named("example", 2)),
         };
@@ -75,10 +87,15 @@ impl Auto {
                     LEARNERS.iter().map(|it| it.name).filter(|it| FOR_RELATIONS.contains(it));
                 host.heap().list_of(names, |_, name| name.into())
             }
-            None if loaded::training(host, examples)?.has_numeric_class() => {
-                template(host.heap(), FOR_NUMBERS, &[])
+            None => {
+                let is_numeric = loaded::training(host, examples)?.has_numeric_class();
+                let list = match regresses.unwrap_or(is_numeric) {
+                    true => format!("[{FOR_NUMBERS}]"),
+                    false if balances => format!("[{FOR_CLASSES}, {FOR_RARE_CLASSES}]"),
+                    false => format!("[{FOR_CLASSES}]"),
+                };
+                template(host.heap(), &list, &[])
             }
-            None => template(host.heap(), FOR_CLASSES, &[]),
         };
         let mut candidates = Vec::new();
         for term in host.heap().expect_list(among)? {
@@ -92,8 +109,7 @@ impl Auto {
             let mut options = heap.expect_list(inner.options)?;
             options.extend(handed_on.iter().map(|&(name, value)| heap.compound(name, &[value])));
             inner.options = heap.list(&options);
-            (inner.common.seed, inner.common.by_class) =
-                (choice.common.seed, choice.common.by_class);
+            inner.common.seed = choice.common.seed;
             let name = written(heap, term);
             candidates.push(Candidate { name, experiment: inner.experiment(host, examples)? });
         }
@@ -102,7 +118,7 @@ impl Auto {
             let cause = "among/1 takes one or more learners that learn from the same examples";
             return Err(Error::domain("learners", among).because(cause));
         }
-        Ok(Box::new(Auto { candidates, is_relational, common: choice.common }))
+        Ok(Box::new(Auto { candidates, is_relational, metric, common: choice.common }))
     }
 
     /// Cross-validates each candidate on `examples`. The one to take comes first.
@@ -140,13 +156,17 @@ impl Auto {
                 host.warn(&format!("time_limit cut the choice short, at {}.", candidate.name));
                 break;
             }
-            let report = reports.into_iter().fold(Report::default(), Report::merge);
+            let (report, heap) = (Report::pooled(reports, self.metric)?, host.heap());
+            let mark = heap.mark();
+            let items = Items { list: candidate.experiment.report_term(heap, &report), heap };
             trials.push(Trial {
                 candidate,
-                score: report.score(),
+                score: items.score(),
                 size: report.size(),
                 is_numeric: report.is_numeric(),
+                missed: missed_class(items),
             });
+            heap.release(mark);
         }
         Ok(trials)
     }
@@ -173,6 +193,10 @@ impl Auto {
 }
 
 impl Experiment for Auto {
+    fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
+        self.first().advise(host, splits);
+    }
+
     fn strata(&self) -> Vec<u32> {
         self.first().strata()
     }
@@ -188,7 +212,13 @@ impl Experiment for Auto {
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
         let all: Vec<usize> = (0..self.strata().len()).collect();
         let trials = self.rank(host, &all, run)?;
-        let verdict = verdict(&trials);
+        let verdict = verdict(&trials, self.metric);
+        if let Some(class) = trials[0].missed.as_ref().filter(|_| self.metric == Metric::Accuracy) {
+            run.warn(format!(
+                "the most accurate learner gets no example of {class} right. If that class \
+                 matters, choose by auto([metric(balanced_accuracy)])."
+            ));
+        }
         if run.is_explaining() {
             run.explain(|| verdict);
         } else {
@@ -223,22 +253,31 @@ impl Trial<'_> {
     }
 }
 
+/// The first class with no recall, of those that have enough examples to tell or are one of two.
+fn missed_class(report: Items) -> Option<String> {
+    let fewest = if report.all::<2>("class").count() == 2 { 2.0 } else { FEWEST_TO_RECOGNISE };
+    let is_missed = |figures: Items| {
+        figures.number("recall") == Some(0.0) && figures.number("examples") >= Some(fewest)
+    };
+    let [class, _] = report.all("class").find(|&[_, figures]| is_missed(report.within(figures)))?;
+    Some(report.name(class))
+}
+
 /// What was chosen and why, and how each candidate did.
-fn verdict(trials: &[Trial]) -> String {
+fn verdict(trials: &[Trial], metric: Metric) -> String {
     let chosen = &trials[0];
-    let (measure, text): (_, fn(f64) -> String) =
-        if chosen.is_numeric { ("RMSE", brief) } else { ("Accuracy", percent) };
+    let measure = if chosen.is_numeric { "rmse" } else { metric.name() };
+    let [heading, _] = figure(measure, 0.0);
     let reason = match trials.get(1) {
         None => "it was the only one tried",
         Some(next) if next.ties_with(chosen) => "it is the smallest of those that tie for the best",
         Some(_) => "it scores best",
     };
-    let mut rows = vec![["  Learner", measure, "Size"].map(String::from).to_vec()];
-    rows.extend(
-        trials.iter().map(|it| {
-            vec![format!("  {}", it.candidate.name), text(it.score), rounded(it.size, 1)]
-        }),
-    );
+    let mut rows = vec![["  Learner", &heading, "Size"].map(String::from).to_vec()];
+    rows.extend(trials.iter().map(|it| {
+        let [_, score] = figure(measure, it.score);
+        vec![format!("  {}", it.candidate.name), score, rounded(it.size, 1)]
+    }));
     let name = &chosen.candidate.name;
     format!("auto chose {name} by cross-validation: {reason}.\n{}", aligned(&rows, 1))
 }

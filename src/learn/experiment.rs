@@ -20,6 +20,9 @@ pub trait Experiment {
         self.example(heap, number)
     }
 
+    /// Tells the user what about the examples bears on learning, or on a test by these splits.
+    fn advise(&self, _host: &mut dyn Host, _splits: &[Split]) {}
+
     /// Learns from all the examples.
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>>;
 
@@ -47,6 +50,7 @@ pub trait Model {
 /// Learns a model, tells the user what there is to tell, and only then asserts it.
 pub fn learn(host: &mut dyn Host, experiment: &dyn Experiment, common: &Common) -> Result<Cell> {
     let mut run = Run::new(host.monitor(), common);
+    experiment.advise(host, &[]);
     let model = experiment.fit(host, &mut run)?;
     let term = model.to_term(host.heap())?;
     run.monitor.check()?;

@@ -35,7 +35,9 @@ pub type NewExperiment = fn(&mut dyn Host, &Choice, Option<Cell>) -> Result<Box<
 impl Learner {
     pub fn all_options(&self) -> Vec<&'static str> {
         let family: &[&str] = match self.new {
-            Constructor::Table(_) | Constructor::General { .. } => &["ignore", "as"],
+            Constructor::Table(_) | Constructor::General { .. } => {
+                &["ignore", "use", "class_weights", "regress", "as"]
+            }
             Constructor::Relations(_) => &[],
         };
         [self.options, family, COMMON].concat()

@@ -159,8 +159,6 @@ pub struct Common {
     pub threads: Option<usize>,
     /// In seconds.
     pub time_limit: Option<f64>,
-    /// Whether a relation with a class argument is tested by class.
-    pub by_class: bool,
 }
 
 impl Default for Common {
@@ -172,7 +170,6 @@ impl Default for Common {
             name: None,
             threads: None,
             time_limit: None,
-            by_class: true,
         }
     }
 }
@@ -191,7 +188,6 @@ impl Common {
             name: options.read("as", "an atom", Cell::as_atom)?.or(self.name),
             threads: options.count("threads", 1..=MAX_THREADS)?.or(self.threads),
             time_limit: options.number("time_limit", 0.0..)?.or(self.time_limit),
-            by_class: options.flag("by_class")?.unwrap_or(self.by_class),
         })
     }
 

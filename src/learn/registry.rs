@@ -13,6 +13,7 @@ pub const LEARNERS: &[Learner] = &[
     baseline::MAJORITY,
     tree::ID3,
     tree::C45,
+    tree::OPTIMAL_TREE,
     forest::FOREST,
     m5::M5,
     bayes::NAIVE_BAYES,

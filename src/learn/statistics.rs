@@ -10,12 +10,20 @@ pub fn mean(numbers: impl Iterator<Item = f64>) -> f64 {
 
 /// The mean and the standard deviation of the numbers that are neither missing nor infinite.
 pub fn mean_and_deviation(numbers: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
-    let known = numbers.filter(|number| number.is_finite());
-    let count = known.clone().count().max(1) as f64;
-    let largest = known.clone().fold(f64::MIN_POSITIVE, |largest, it| largest.max(it.abs()));
+    weighted_mean_and_deviation(numbers.map(|number| (number, 1.0)))
+}
+
+/// The same, of numbers with their weights.
+pub fn weighted_mean_and_deviation(
+    numbers: impl Iterator<Item = (f64, f64)> + Clone,
+) -> (f64, f64) {
+    let known = numbers.filter(|(number, _)| number.is_finite());
+    let total = known.clone().map(|(_, weight)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
+    let largest = known.clone().fold(f64::MIN_POSITIVE, |largest, (it, _)| largest.max(it.abs()));
     // Working in units of the largest keeps the squares from overflowing.
-    let mean = known.clone().map(|it| it / largest).sum::<f64>() / count;
-    let variance = known.map(|it| (it / largest - mean).powi(2)).sum::<f64>() / count;
+    let mean = known.clone().map(|(it, weight)| weight * (it / largest)).sum::<f64>() / total;
+    let variance =
+        known.map(|(it, weight)| weight * (it / largest - mean).powi(2)).sum::<f64>() / total;
     (mean * largest, variance.sqrt() * largest)
 }
 

@@ -12,10 +12,19 @@ impl Spreadsheet {
     }
 
     pub fn add_row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) {
-        for cell in cells {
-            self.0.write_field(inert(cell.as_ref()).as_bytes()).expect("memory takes any write");
-        }
+        cells.into_iter().for_each(|cell| self.add_cell(&guarded(cell.as_ref())));
         self.0.write_record(None::<&[u8]>).expect("memory takes any write");
+    }
+
+    /// Starts a row with the cells of another file, which may have guarded them already.
+    pub fn copy_cells<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        for cell in cells {
+            self.add_cell(&if cell.starts_with('\'') { cell.into() } else { guarded(cell) });
+        }
+    }
+
+    fn add_cell(&mut self, cell: &str) {
+        self.0.write_field(cell).expect("memory takes any write");
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
@@ -23,13 +32,21 @@ impl Spreadsheet {
     }
 }
 
-/// Text that would be run as a formula gets a leading apostrophe. A signed number is no formula.
-fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula =
-        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula && !cell.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite) {
-        format!("'{cell}").into()
-    } else {
-        cell.into()
-    }
+fn starts_as_formula(cell: &str) -> bool {
+    let cell = cell.trim_start_matches('\'');
+    cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// Text that would be run as a formula gets a leading apostrophe. A signed number is no formula,
+/// nor is a lone sign.
+fn guarded(cell: &str) -> Cow<'_, str> {
+    let bare = cell.replace([',', '.', ' ', '%'], "");
+    let is_harmless = matches!(bare.as_str(), "+" | "-") || bare.parse().is_ok_and(f64::is_finite);
+    if starts_as_formula(cell) && !is_harmless { format!("'{cell}").into() } else { cell.into() }
+}
+
+/// The text that a cell was written for.
+#[inline]
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| starts_as_formula(rest)).unwrap_or(cell)
 }

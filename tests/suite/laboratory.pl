@@ -122,7 +122,8 @@ check(auto_takes_the_best_and_in_a_tie_the_smaller) :-
     table(example(C, [a = C, x = X]), ( member(C, [p, q]), between(1, 20, X) )),
     learn(auto([among([majority, knn, c45])]), decision_tree(_, tree(a, _, _))),
     cross_validate(auto, 2, R), memberchk(accuracy(1.0), R),
-    planes, learn(auto, model_tree(_, _, if(_, _, _))).
+    planes, learn(auto([among([majority, m5([max_depth(0)]), m5])]), model_tree(_, _, if(_, _, _))),
+    learn(auto, M), classify(M, [x = 5, y = 3, k = low], Z), abs(Z - 13) < 1.5.
 
 check(a_matrix_of_thousands_of_classes_is_summarised) :-
     table(example(c(N), [x = N]), ( between(1, 1500, N), between(1, 2, _) )),

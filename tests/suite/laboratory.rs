@@ -17,10 +17,6 @@ fn run(scratch: &Scratch, goal: &str) -> Run {
     run
 }
 
-fn read(scratch: &Scratch, name: &str) -> String {
-    fs::read_to_string(scratch.path().join(name)).unwrap()
-}
-
 #[test]
 fn each_check_holds() {
     let names = CHECKS.lines().filter_map(|line| line.strip_suffix(" :-"));
@@ -82,12 +78,10 @@ fn reports_are_saved_and_plotted_with_their_labels_as_text() {
          learning_curve(id3, T), draw(T, 'curve.svg'), planes, cross_validate(m5, 2, U), draw(U, \
          'm5.svg')",
     );
-    assert!(read(&scratch, "r.csv").contains("\n\"'=<b>\"\"\",1.0,1.0,1.0,2,2,0,"));
-    assert!(
-        read(&scratch, "r.json").contains(r#""confusion": [["=<b>\"", [2, 0]], ["q", [0, 2]]]"#)
-    );
-    assert!(read(&scratch, "p.csv").ends_with("\n3,q,q,1.0\n4,q,q,1.0\n"));
-    assert!(read(&scratch, "c.csv").contains("\nmajority,0.5,0.0,0.5,"));
+    assert!(scratch.read("r.csv").contains("\n\"'=<b>\"\"\",1.0,1.0,1.0,2,2,0,"));
+    assert!(scratch.read("r.json").contains(r#""confusion": [["=<b>\"", [2, 0]], ["q", [0, 2]]]"#));
+    assert!(scratch.read("p.csv").ends_with("\n3,q,q,1.0\n4,q,q,1.0\n"));
+    assert!(scratch.read("c.csv").contains("\nmajority,0.5,0.0,0.5,"));
     for (plot, text) in [
         ("matrix", "=&lt;b&gt;"),
         ("roc", "=&lt;b&gt;"),
@@ -95,7 +89,7 @@ fn reports_are_saved_and_plotted_with_their_labels_as_text() {
         ("curve", "curve of id3"),
         ("m5", "Predicted"),
     ] {
-        assert!(read(&scratch, &format!("{plot}.svg")).contains(text), "{plot}");
+        assert!(scratch.read(&format!("{plot}.svg")).contains(text), "{plot}");
     }
 }
 
@@ -107,7 +101,7 @@ fn a_trees_picture_fits_a_slide_and_colours_its_classes() {
         "draw(tree('Leaf size', [a:leaf('Iris one'), b:leaf('Iris two'), c:leaf('Iris one')]), \
          'small.svg'), noisy(300), learn(id3, M), draw(M, 'large.svg')",
     );
-    let (small, large) = (read(&scratch, "small.svg"), read(&scratch, "large.svg"));
+    let (small, large) = (scratch.read("small.svg"), scratch.read("large.svg"));
     let boxes = small.lines().filter(|line| line.contains("rx="));
     let fills: Vec<&str> = boxes.filter_map(|line| line.split("fill=").nth(1)).collect();
     assert!(fills[1] == fills[3] && fills[1] != fills[2] && !small.contains('\''), "{small}");
@@ -148,7 +142,7 @@ fn a_saved_numbered_variable_stays_a_term() {
 fn writers_go_through_links_and_into_fifos() {
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 
-    let scratch = lab().with("real.pl", "old");
+    let scratch = lab().with("real.pl", "");
     let at = |name: &str| scratch.path().join(name);
     fs::set_permissions(at("real.pl"), fs::Permissions::from_mode(0o640)).unwrap();
     for (target, link) in [("real.pl", "link.pl"), ("new.svg", "link.svg"), ("loop.pl", "loop.pl")]
@@ -161,9 +155,7 @@ fn writers_go_through_links_and_into_fifos() {
          raises(save_learned('loop.pl'), _), raises(save_learned('no/such.pl'), _)",
     );
     assert!(at("link.pl").is_symlink() && at("link.svg").is_symlink());
-    assert!(
-        read(&scratch, "real.pl").contains("p(1).") && read(&scratch, "new.svg").contains("yes")
-    );
+    assert!(scratch.read("real.pl").contains("p(1).") && scratch.read("new.svg").contains("yes"));
     assert_eq!(fs::metadata(at("real.pl")).unwrap().permissions().mode() & 0o777, 0o640);
 
     let fifo = at("fifo");
@@ -248,11 +240,11 @@ side(Example, Side) :- arg(1, Example, kind(X, _)), sub_atom(X, 0, 1, _, Side)."
     for goal in [
         "cross_validate(progol, 3, R), memberchk(examples(9), R), memberchk(confusion([mammal-[4, \
          0, 0, 0], bird-[0, 4, 0, 0], fish-[0, 0, 0, 1], (?)-_]), R)",
-        "cross_validate(progol, 3, [by_class(false), group(side)], R), memberchk(class(neg, _), \
-         R), memberchk(predictions([prediction(pos(kind(cat, mammal)), pos, pos, _)|_]), R)",
+        "cross_validate(progol, 3, [group(side)], R), memberchk(predictions([prediction(pos(kind(\
+         cat, mammal)), mammal, mammal, _)|_]), R)",
         "findall(F, (member(Xs, [[cat, hen], [dog, owl]]), findall(E, (member(X, Xs), (E = \
          pos(kind(X, _)) ; E = neg(kind(X, _))), call(E)), F)), Fs), cross_validate(progol, _, \
-         [folds(Fs), by_class(false)], R), memberchk(examples(12), R), memberchk(fold_scores([_, \
+         [folds(Fs)], R), memberchk(examples(4), R), memberchk(fold_scores([_, \
          _]), R)",
     ] {
         run(&scratch, goal);

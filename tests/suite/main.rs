@@ -1,6 +1,7 @@
 //! Tests of the `hornbeam` program, as one binary so that they link once.
 
 mod agreement;
+mod analyses;
 mod api;
 mod cases;
 mod clauses;
@@ -20,11 +21,13 @@ mod learner_limits;
 mod lecture;
 mod libraries;
 mod modules;
+mod optimal_trees;
 mod pictures;
 mod problems;
 mod random_programs;
 mod relations;
 mod robustness;
+mod saving;
 mod smallest;
 mod support;
 mod survival;

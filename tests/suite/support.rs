@@ -32,6 +32,18 @@ impl Scratch {
         self
     }
 
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// Loads `files` and checks that `goal` succeeds. Gives the messages, on one line.
+    #[track_caller]
+    pub fn prove(&self, files: &[&str], goal: &str) -> String {
+        let run = self.run(&[files, &["-g", goal, "-t", "halt"]].concat(), "");
+        assert_eq!(run.status, Some(0), "{goal}\n{}", run.stderr);
+        run.stderr.split_whitespace().filter(|&word| word != "│").collect::<Vec<_>>().join(" ")
+    }
+
     pub fn run(&self, args: &[&str], input: &str) -> Run {
         let mut child = Command::new(env!("CARGO_BIN_EXE_hornbeam"))
             .args(args)

@@ -52,7 +52,7 @@ fn each_case_is_read_as_its_author_meant() {
         ("golf.data", GOLF, "4 rows"),
         ("golf.names", GOLF, "4 rows"),
         ("quoted_question.arff", "p-[b=\"?\"] q-[b=y] q-[b= ?]", "3 rows"),
-        ("weights.arff", "p-[a=1,b=x] q-[a=2,b=y]", "weights of rows are ignored"),
+        ("weights.arff", "p-[a=1,b=x] q-[a=2,b=y]", "2 rows"),
         ("spaces.arff", "p-[a=1,b=x] q-[a=2,b=y]", "2 rows"),
         ("double_comma.arff", "p-[a=1,d=yes] q-[a= ?,d=no] q-[a=3,d=no] p-[a=4,d=yes]", "4 rows"),
     ] {
@@ -68,10 +68,8 @@ fn each_case_is_read_as_its_author_meant() {
         // 3 April 2001 is 92 days into its year.
         "load_table('dates.arff'), example(p, [d = D]), abs(D - 2001 - 92 / 365) < 1.0e-6, \
          induce_tree(tree(d, [=<(_):leaf(p), >(_):leaf(q)]))",
-        "load_table('dates.arff', [dates(labels)]), example(p, [d = '2001-04-03'])",
+        "load_table('dates.arff', [nominal([d])]), example(p, [d = '2001-04-03'])",
         "load_table('class_order.arff'), learn(id3, decision_tree([classes([yes, no])|_], _))",
-        "load_table('class_order.arff', [class_order(rows)]), learn(id3, \
-         decision_tree([classes([no, yes])|_], _))",
         "read_table('unlabelled.csv', [example(?, [y = a, x = 9]), _], [class(none)])",
         "load_table('train.csv'), read_table('unlabelled.csv', [example(?, [y = a, x = 9]), _], \
          [])",
@@ -92,7 +90,7 @@ fn a_model_predicts_a_file_by_the_names_of_its_columns() {
         ("unknown_class.csv", "x,y,label,predicted,confidence\n9,a,?,yes,1\n1,b,?,no,1\n", None),
         (
             "odd.csv",
-            "note,x,predicted,confidence\n'=1+1,\"9,5\",yes,1\na;b,-1,no,1\n",
+            "note;x;predicted;confidence\n'=1+1;9,5;yes;1\n\"a;b\";-1;no;1\n",
             Some("attribute note"),
         ),
         ("one.csv", "x,predicted,confidence\n9,yes,1\n", Some("no column is named y")),

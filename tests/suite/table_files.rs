@@ -70,10 +70,10 @@ fn a_fault_names_its_line_its_cause_and_its_mend() {
         (numbers("4,Q"), ["line 7", "only in case", "fold_case(true)"]),
         (numbers("4,q."), ["line 7", "only in how they are typed", "fold_case(true)"]),
         (
-            b"id,class\na,p\nb,q\nc,p\nd,q\ne,p\nf,q\n".into(),
-            ["line 1", "identifier", "ignore([id])"],
+            b"name,class\na,p\nb,q\nc,p\nd,q\ne,p\nf,q\n".into(),
+            ["line 1", "identifier", "ignore([name])"],
         ),
-        (b"x,y\nu,1.5\nv,2.25\nu,3.5\n".into(), ["line 1", "measurement", "class(Name)"]),
+        (b"x,y\nu,1.5\nv,2.25\nu,3.5\n".into(), ["is numeric", "m5 predicts", "nominal([y])"]),
         (
             b"x;class\n1,234;p\n2,500;q\n".into(),
             ["line 2", "decimals or thousands", "decimal(comma)"],

@@ -16,11 +16,14 @@ fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
         .collect()
 }
 
-/// Runs the queries among `lines` in a copy of the examples, and compares the rest with the output.
-fn fault(args: &[&str], lines: &[&str]) -> Option<String> {
-    let scratch = files("examples", "")
+fn copy_of_examples() -> Scratch {
+    files("examples", "")
         .iter()
-        .fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text));
+        .fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text))
+}
+
+/// Runs the queries among `lines`, and compares the rest with the output.
+fn fault(scratch: &Scratch, args: &[&str], lines: &[&str]) -> Option<String> {
     let (mut queries, mut expected, mut in_query) = (String::new(), Vec::new(), false);
     for line in lines {
         if in_query || line.starts_with("?- ") {
@@ -53,7 +56,7 @@ fn examples_print_what_their_comments_show() {
             lines.extend(in_transcript.then(|| line.get(2..).unwrap_or_default()));
         }
         assert!(!lines.is_empty(), "{name} has no transcript");
-        faults.extend(fault(&[&name], &lines));
+        faults.extend(fault(&copy_of_examples(), &[&name], &lines));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
@@ -62,6 +65,8 @@ fn examples_print_what_their_comments_show() {
 fn the_manual_prints_what_it_shows() {
     let (mut faults, mut count) = (Vec::new(), 0);
     for (_, text) in files(".", "README.md").into_iter().chain(files("docs", ".md")) {
+        // A transcript may read what an earlier one on its page wrote.
+        let scratch = copy_of_examples();
         for block in text.split("```console\n").skip(1) {
             let lines: Vec<&str> = block.lines().take_while(|line| *line != "```").collect();
             let Some(command) = ["$ hornbeam", "$ cargo run --release --"]
@@ -77,7 +82,7 @@ fn the_manual_prints_what_it_shows() {
                     if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }
                 })
                 .collect();
-            faults.extend(fault(&args, &lines[1..]));
+            faults.extend(fault(&scratch, &args, &lines[1..]));
             count += 1;
         }
     }

@@ -27,23 +27,32 @@ async function follow(tab: Tab, args: string[]): Promise<string[]> {
   return printed.map((text) => text.replace(/true\.$/, ""));
 }
 
-function check(title: string, args: string[], lines: string[]): void {
+interface Transcript {
+  args: string[];
+  lines: string[];
+}
+
+async function replay(tab: Tab, { args, lines }: Transcript): Promise<void> {
   const [queries, expected]: [string[], string[]] = [[], []];
   for (const line of lines) {
     if (queries.at(-1)?.endsWith(".") === false) queries.push(`${queries.pop()}\n${line}`);
     else if (line.startsWith("?- ")) queries.push(line.slice(3));
     else expected.push(line);
   }
+  const printed = await follow(tab, args);
+  for (const query of queries) {
+    await tab.ask(query);
+    // A pipe takes only the first answer.
+    await tab.page.keyboard.press("Escape");
+    printed.push(await tab.outcome());
+  }
+  assert.notDeepEqual(filled(expected), []);
+  assert.deepEqual(filled(printed.join("\n").split("\n")), filled(expected));
+}
+
+function check(title: string, transcripts: Transcript[]): void {
   const run = async (tab: Tab): Promise<void> => {
-    const printed = await follow(tab, args);
-    for (const query of queries) {
-      await tab.ask(query);
-      // A pipe takes only the first answer.
-      await tab.page.keyboard.press("Escape");
-      printed.push(await tab.outcome());
-    }
-    assert.notDeepEqual(filled(expected), []);
-    assert.deepEqual(filled(printed.join("\n").split("\n")), filled(expected));
+    for (const transcript of transcripts) await replay(tab, transcript);
   };
   onPage(title, run, WIDE);
 }
@@ -51,15 +60,19 @@ function check(title: string, args: string[], lines: string[]): void {
 for (const name of files("examples", ".pl")) {
   let inTranscript = false;
   const lines = linesOf(name).filter((line) => (inTranscript = line.startsWith("% ?- ") || (inTranscript && line.startsWith("%"))));
-  check(name, [name], lines.map((line) => line.slice(2)));
+  check(name, [{ args: [name], lines: lines.map((line) => line.slice(2)) }]);
 }
 
 for (const name of ["README.md", ...files("docs", ".md")]) {
   const lines = linesOf(name);
+  const transcripts: Transcript[] = [];
   lines.forEach((line, index) => {
     const command = /^\$ (?:hornbeam|cargo run --release --)(.*)/.exec(line)?.[1];
     if (lines[index - 1] !== "```console" || command === undefined) return;
     const args = Array.from(command.matchAll(/"(.*?)"|\S+/g), ([word, quoted]) => quoted ?? word);
-    check(`${name}:${index + 1}`, args, lines.slice(index + 1, lines.indexOf("```", index)));
+    const own = lines.slice(index + 1, lines.indexOf("```", index));
+    transcripts.push({ args, lines: own });
+    // A model that is loaded was saved by the transcript before.
+    check(`${name}:${index + 1}`, transcripts.slice(own.some((text) => text.includes("load_model(")) ? -2 : -1));
   });
 }

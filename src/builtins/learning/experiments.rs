@@ -1,7 +1,6 @@
 //! Testing learners, comparing them, and saving the reports.
 
 use super::loaded::blame_failed_load;
-use super::theory::replace_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::evaluation::{
     Plan, Protocol, compare_learners, learning_curve, report_csv, report_json, validate,
@@ -29,7 +28,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "cross_validate(+Learner, ?Folds, +Options, -Report)",
-        "The same, with the options examples(List), by_class(Bool), seed(N) and threads(N). \
+        "The same, with the options examples(List), seed(N), threads(N) and metric(accuracy | \
+         balanced_accuracy | f_measure | auc). \
          folds(Lists) gives the examples of each fold, or their numbers. group(Goal) keeps in one \
          fold the examples for which call(Goal, Example, Group) gives one group.",
         |session, args| by_folds(session, validate, args, args[2]),
@@ -110,5 +110,5 @@ fn save_report(session: &mut Session, args: &[Cell]) -> Result<bool> {
                      compare_learners/3 or learning_curve/2";
         Error::type_error("report", report).because(cause)
     })?;
-    replace_file(heap, args[1], bytes).map(|()| true)
+    session.replace_file(args[1], bytes).map(|()| true)
 }

@@ -1,12 +1,18 @@
 //! Loading a table from a file, and changing the one that is loaded.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::models;
 use crate::builtins::sources::read_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
+use crate::learn::options::Options;
 use crate::learn::table::binning::Discretization;
 use crate::learn::table::data::Table;
-use crate::learn::table::file::{Purpose, Reading};
+use crate::learn::table::file::{OPTIONS, Purpose, Reading};
 use crate::learn::table::loaded::{self, training};
+use crate::platform::files;
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -20,15 +26,14 @@ pub const BUILTINS: &[Builtin] = &[
         "load_table(+File, +Options)",
         "The same, with the options class(Column | none), header(Bool), names(Names), skip(Lines), \
          separator(C), decimal(point | comma), encoding(E), missing(Tokens), ignore(Columns), \
-         nominal(Columns), fold_case(Bool), dates(dmy | mdy | labels), row_names(Bool) and \
-         class_order(declared | rows).",
+         nominal(Columns), fold_case(Bool), dates(dmy | mdy), row_names(Bool) and use(Columns).",
         |session, args| load_table(session, args[0], args[1]),
     ),
     Builtin::effect(
         "read_table(+File, -Examples, +Options)",
-        "Examples is the table in File as a list of example/2 terms, for a test set. The options \
-         are those of load_table/2. Under class(none), every column is an attribute and every \
-         class is ?.",
+        "Examples is the table in File as a list of example/2 terms, for a test set. It is read as \
+         the table or the model was that was loaded last, or as model(Model) was. The other \
+         options are those of load_table/2. Under class(none), every class is ?.",
         read_table,
     ),
     Builtin::effect(
@@ -44,28 +49,43 @@ fn install(session: &mut Session, table: Table) {
     session.machine.reclaim_clauses(&mut session.program);
 }
 
-/// Lends `work` a file to read, and passes on what there is to tell about it.
+/// Lends `work` a file of data to load, and passes on what there is to tell about it.
 pub fn reading<T>(
     session: &mut Session,
     file: Cell,
     options: Cell,
     work: impl FnOnce(&mut Reading) -> Result<T>,
 ) -> Result<T> {
+    let (outcome, opened) = read(session, file, options, &[], work)?;
+    opened.iter().for_each(|path| session.protect(path));
+    Ok(outcome)
+}
+
+/// The same, with more options for the caller's own use. Also gives the files that were opened.
+pub fn read<T>(
+    session: &mut Session,
+    file: Cell,
+    options: Cell,
+    own: &[&str],
+    work: impl FnOnce(&mut Reading) -> Result<T>,
+) -> Result<(T, Vec<PathBuf>)> {
     let path = session.heap().expect_path(file)?;
     let name = Atom::try_new(&path.to_string_lossy())?;
     let (path, monitor) = (session.sources.resolve(&path), session.monitor());
-    let mut reading = Reading::new(&session.machine.heap, name, path, read_file, options, monitor)?;
+    let options = Options::new(&session.machine.heap, options, &[OPTIONS, own])?;
+    let mut reading = Reading::new(name, path, read_file, options, monitor);
     let outcome = work(&mut reading)?;
-    let Reading { notes, warnings, .. } = reading;
+    let Reading { notes, warnings, opened, .. } = reading;
     notes.iter().for_each(|note| session.note(note));
     warnings.iter().for_each(|warning| session.warn(warning));
-    Ok(outcome)
+    Ok((outcome, opened.iter().filter_map(|path| files::canonical(path)).collect()))
 }
 
 fn load_table(session: &mut Session, file: Cell, options: Cell) -> Result<bool> {
     session.memos.failed_table = Some(session.show(file));
     let (table, summary) = reading(session, file, options, |it| it.table(Purpose::Training))?;
     session.memos.failed_table = None;
+    session.memos.loaded_model = None;
     install(session, table);
     session.note(&summary);
     Ok(true)
@@ -82,9 +102,20 @@ pub fn blame_failed_load(session: &Session, error: Error) -> Error {
 }
 
 fn read_table(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let like = loaded::file_schema(session);
-    let purpose = Purpose::Test(like.as_deref());
-    let (table, _) = reading(session, args[0], args[2], |reading| reading.table(purpose))?;
+    let like = match Options::new(session.heap(), args[2], &[OPTIONS, &["model"]])?.get("model") {
+        Some(model) => Some(models::classifier(session, model)?.schema().clone()),
+        None => session
+            .memos
+            .loaded_model
+            .clone()
+            .or_else(|| loaded::file_schema(session).map(Arc::unwrap_or_clone)),
+    };
+    let purpose = Purpose::Test(like.as_ref());
+    let ((table, _), opened) =
+        read(session, args[0], args[2], &["model"], |reading| reading.table(purpose))?;
+    // Predictions that were only read back may be made again.
+    let memos = &mut session.memos;
+    memos.loaded_files.extend(opened.into_iter().filter(|path| !memos.saved_files.contains(path)));
     let examples = table.examples(session.heap())?;
     Ok(session.heap().unify(args[1], examples))
 }

@@ -13,7 +13,9 @@ pub mod measures;
 pub mod memo;
 pub mod models;
 pub mod pictures;
+pub mod predictions;
 pub mod relations;
+pub mod saving;
 pub mod theory;
 
 use std::sync::Arc;
@@ -115,9 +117,7 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     if heap.match_compound::<2>(thing, Atom::NECK).is_some() {
         thing = heap.list(&[thing]);
     }
-    let is_model =
-        TableModel::is_named_by(heap, thing) || UserModel::from_term(heap, thing).is_some();
-    if !is_model && !are_clauses(heap, thing) {
+    if !is_model(heap, thing) {
         let cause = "show/1 takes a model, clauses or a report";
         return Err(Error::type_error("model", args[0]).because(cause));
     }
@@ -125,7 +125,19 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
     session.print_figure(&text, |session| session.figure(thing))
 }
 
-fn are_clauses(heap: &Heap, list: Cell) -> bool {
-    heap.skip_list(list).1 == Cell::NIL
-        && heap.elements(list).all(|clause| head_functor(heap, clause).is_some())
+/// Whether a term has the form of a table learner's model, or of a list of clauses.
+fn is_model(heap: &Heap, term: Cell) -> bool {
+    TableModel::is_named_by(heap, term)
+        || UserModel::from_term(heap, term).is_some()
+        || (heap.skip_list(term).1 == Cell::NIL
+            && heap.elements(term).all(|clause| head_functor(heap, clause).is_some()))
+}
+
+fn expect_model(session: &mut Session, term: Cell) -> Result<()> {
+    let heap = session.heap();
+    heap.require_acyclic(heap.expect_bound(term)?)?;
+    if !is_model(heap, term) {
+        return Err(Error::type_error("model", term).because("a model comes from learn/2"));
+    }
+    model(session, term).map(drop)
 }

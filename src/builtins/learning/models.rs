@@ -2,26 +2,20 @@
 
 use std::sync::Arc;
 
-use super::loaded::reading;
-use super::theory::replace_file;
 use crate::builtins::{Builtin, Session};
 use crate::learn::evaluation::{NO_ANSWER, Prediction};
 use crate::learn::host::Host;
 use crate::learn::options::Options;
 use crate::learn::table::classifier::Classifier;
-use crate::learn::table::condition::number_text;
-use crate::learn::table::data::tidy;
 use crate::learn::table::forest::Forest;
 use crate::learn::table::model::{TableModel, is_lecture_tree};
 use crate::learn::table::schema::{Schema, expect_pairs};
 use crate::learn::table::symbol::Dictionary;
 use crate::learn::table::tree::{MAX_DEPTH, Node, follow_path};
-use crate::learn::table::unseen::Unseen;
 use crate::learn::table::user::UserModel;
 use crate::learn::table::{context, loaded};
-use crate::term::{Atom, Cell, Error, Heap, Result};
-use crate::text::layout::{counted, percent, rounded};
-use crate::text::spreadsheet::Spreadsheet;
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
+use crate::text::layout::percent;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -49,21 +43,13 @@ pub const BUILTINS: &[Builtin] = &[
          Ps = [yes-0.75, no-0.25].",
         class_probabilities,
     ),
-    Builtin::effect(
-        "predict(+Model, +InFile, +OutFile)",
-        "Writes the rows of the table in InFile as CSV, with the columns predicted and confidence \
-         added. Columns are matched by name, and the class may be absent.",
-        |session, args| predict(session, args, Cell::NIL),
-    ),
-    Builtin::effect(
-        "predict(+Model, +InFile, +OutFile, +Options)",
-        "The same, with the options of load_table/2 for reading InFile.",
-        |session, args| predict(session, args, args[3]),
-    ),
 ];
 
 pub fn model(session: &mut Session, term: Cell) -> Result<Arc<TableModel>> {
     let term = session.heap().expect_bound(term)?;
+    if let Some([name]) = session.heap().match_compound(term, "stored") {
+        return stored(session, name);
+    }
     let malformed = || {
         Error::type_error("model", term).because(format!(
             "a model comes from learn/2 or induce_tree/1. It has no variables, and a tree is at \
@@ -90,6 +76,27 @@ pub fn model(session: &mut Session, term: Cell) -> Result<Arc<TableModel>> {
         is_readable(heap).then(|| Node::from_lecture_term(heap, term, table.as_deref())).flatten();
     let (schema, tree) = tree.ok_or_else(malformed)?;
     Ok(Arc::new(TableModel { schema: Arc::new(schema), predictor: Box::new(tree) }))
+}
+
+/// The model in the fact `Name(Model)`, which is read once for as long as the fact stays.
+fn stored(session: &mut Session, name: Cell) -> Result<Arc<TableModel>> {
+    let heap = &mut session.machine.heap;
+    let functor = Functor::new(heap.expect_atom(name)?, 1);
+    let first = session.program.user_predicate(functor).and_then(|it| it.clauses.iter().next());
+    let Some((key, clause)) = first else {
+        return Err(Error::existence("procedure", heap.indicator(functor)));
+    };
+    if let Some((known, model)) = session.memos.stored_models.get(&functor)
+        && *known == key
+    {
+        return Ok(model.clone());
+    }
+    let fact = clause.load(heap, functor);
+    let term = heap.args(heap.head_and_body(fact)[0])[0];
+    let model = heap.is_ground(term).then(|| TableModel::from_term(heap, term)).flatten();
+    let model = Arc::new(model.ok_or_else(|| Error::type_error("model", term))?);
+    session.memos.stored_models.insert(functor, (key, model.clone()));
+    Ok(model)
 }
 
 pub fn classifier(session: &mut Session, term: Cell) -> Result<Arc<dyn Classifier>> {
@@ -184,41 +191,4 @@ fn class_probabilities(session: &mut Session, args: &[Cell]) -> Result<bool> {
         heap.compound(Atom::MINUS, &pair)
     });
     Ok(heap.unify(args[2], list))
-}
-
-fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
-    let (classifier, monitor) = (classifier(session, args[0])?, session.monitor());
-    let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
-    if out.extension().is_some_and(|it| it.eq_ignore_ascii_case("arff")) {
-        let cause = "predictions are written as CSV or TSV: end the name in .csv or .tsv";
-        return Err(Error::domain("csv_file", args[2]).because(cause));
-    }
-    let objects = reading(session, args[1], options, |reading| reading.objects(schema))?;
-    let is_tsv = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("tsv"));
-    let mut sheet = Spreadsheet::new(if is_tsv { b'\t' } else { b',' });
-    let added = ["predicted", "confidence"];
-    let renamed =
-        |name: &str| if added.contains(&name) { format!("{name} before") } else { name.into() };
-    sheet.add_row(objects.names().map(renamed).chain(added.map(String::from)));
-    let (mut classes, mut unseen) = (schema.classes.clone(), Unseen::default());
-    for row in 0..objects.len() {
-        monitor.check()?;
-        let (mark, heap) = (session.heap().mark(), session.heap());
-        let pairs = objects.pairs(heap, row);
-        let object = heap.list_of(&pairs, |heap, pair| heap.compound(Atom::EQUALS, pair));
-        unseen.check(session, schema, &pairs);
-        let prediction = classifier.predict(session, object, &pairs, &mut classes)?;
-        let added = match prediction {
-            Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
-            Prediction::Class(class, _) => {
-                [classes[class].unquoted(), rounded(prediction.probability(class), 4)]
-            }
-            Prediction::Number(number) => [number_text(tidy(number)), String::new()],
-        };
-        sheet.add_row(objects.texts(row).chain(added.iter().map(String::as_str)));
-        session.heap().release(mark);
-    }
-    replace_file(session.heap(), args[2], sheet.into_bytes())?;
-    session.note(&format!("{}: {}", out.display(), counted(objects.len(), "prediction")));
-    Ok(true)
 }

@@ -2,7 +2,6 @@
 //! figures.
 
 use super::models;
-use super::theory::replace_file;
 use crate::builtins::{Builtin, Figure, Session};
 use crate::learn::evaluation::{plot, report_csv, report_tables};
 use crate::learn::outline::Outline;
@@ -69,7 +68,7 @@ fn draw_thing(session: &mut Session, args: &[Cell]) -> Result<bool> {
     if !heap.expect_path(file)?.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
         return Err(Error::domain("picture_file", file).because("a plot's name must end in .svg"));
     }
-    replace_file(heap, file, svg).map(|()| true)
+    session.replace_file(file, svg).map(|()| true)
 }
 
 fn draw(session: &mut Session, outline: &Outline, file: Cell) -> Result<bool> {
@@ -82,5 +81,5 @@ fn draw(session: &mut Session, outline: &Outline, file: Cell) -> Result<bool> {
             return Err(Error::domain("picture_file", file).because(cause));
         }
     };
-    replace_file(session.heap(), file, &text).map(|()| true)
+    session.replace_file(file, &text).map(|()| true)
 }

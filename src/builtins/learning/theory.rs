@@ -1,12 +1,12 @@
 //! What has been learned: listing it, forgetting it and saving it.
 
+use super::saving::save_sealed;
 use crate::builtins::{Builtin, Session};
-
 use crate::learn::learned::Learned;
-use crate::platform::files;
+
 use crate::program::{Origin, Owner};
 use crate::syntax::{Syntax, WriteOptions, write_clause, write_term};
-use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
+use crate::term::{Atom, Cell, Functor, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "save_learned(+File)",
-        "Writes the learned clauses as a Prolog file. The file is replaced whole or not at all.",
+        "Writes the learned clauses as a Prolog file. It replaces no file but one that it saved.",
         save,
     ),
 ];
@@ -80,11 +80,5 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
             text += &write_clause(heap, &syntax, clause)?;
         }
     }
-    replace_file(session.heap(), args[0], &text).map(|()| true)
-}
-
-/// Writes a file whole or not at all.
-pub fn replace_file(heap: &Heap, file: Cell, text: impl AsRef<[u8]>) -> Result<()> {
-    files::write(&heap.expect_path(file)?, text.as_ref())
-        .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
+    save_sealed(session.heap(), args[0], "theory", &text).map(|()| true)
 }

@@ -33,6 +33,7 @@ impl Session {
         sign: Option<Atom>,
     ) -> Result<Vec<Cell>> {
         let (bytes, name) = (read_file(path)?, path.display().to_string());
+        self.protect(path);
         let mut contents = self.read_contents(&UTF_8.decode(&bytes).0, sign);
         if !contents.clauses.is_empty() || !contents.directives.is_empty() {
             self.run_example_program(&mut contents)?;

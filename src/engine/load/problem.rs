@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 use encoding_rs::UTF_8;
 
 use crate::builtins::{Builtin, Session, read_file};
-
 use crate::learn::relational::problem::{Declarations, Dialect, Examples, read_bias};
 use crate::platform::files;
 use crate::program::{End, NewClause, Origin, Owner};
-use crate::text::layout::counted;
-
 use crate::term::{Cell, Functor, Record, Result};
+use crate::text::layout::counted;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -166,6 +164,7 @@ impl Session {
         let [background, examples, bias] =
             ["bk.pl", "exs.pl", "bias.pl"].map(|name| folder.join(name));
         let bytes = read_file(&bias)?;
+        self.protect(&bias);
         self.erase_examples();
         self.consult_background(&background)?;
         let examples = self.read_example_file(&examples, None)?;

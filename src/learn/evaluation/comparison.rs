@@ -1,9 +1,10 @@
 //! Several learners on the same folds, and which of their differences are more than chance.
 
 use super::folds::Split;
+use super::items::Items;
 use super::prediction::Prediction;
 use super::report::Report;
-use super::validation::{Protocol, pooled};
+use super::validation::Protocol;
 use crate::learn::host::Host;
 use crate::learn::options::Common;
 use crate::learn::statistics::{corrected_t_test, mean};
@@ -34,7 +35,7 @@ pub fn compare_learners(host: &mut dyn Host, list: Cell, protocol: &Protocol) ->
     let splits = protocol.splits(host, &**first, seed)?;
     let mut reports = Vec::new();
     for (experiment, common) in experiments.iter().flatten() {
-        reports.push(pooled(host, &**experiment, &splits, common)?);
+        reports.push(protocol.pooled(host, &**experiment, &splits, common)?);
     }
     if reports.iter().any(|report| report.measure() != reports[0].measure()) {
         let cause = "some of them predict numbers and some classes, so their scores do not compare";
@@ -46,6 +47,7 @@ pub fn compare_learners(host: &mut dyn Host, list: Cell, protocol: &Protocol) ->
 
     let heap = host.heap();
     let mut items = vec![heap.compound("comparison", &[reports[0].measure().into()])];
+    let mut scores = Vec::new();
     for (at, &learner) in learners.iter().enumerate() {
         let own = experiments.get(at).and_then(Option::as_ref);
         if own.is_none() {
@@ -54,10 +56,14 @@ pub fn compare_learners(host: &mut dyn Host, list: Cell, protocol: &Protocol) ->
         let report =
             own.map_or(first, |(experiment, _)| experiment).report_term(heap, &reports[at]);
         items.push(heap.compound("learner", &[learner, report]));
+        scores.push(Items { heap, list: report }.fold_scores());
     }
     for a in 0..learners.len() {
         for b in a + 1..learners.len() {
-            items.push(difference(heap, [learners[a], learners[b]], [&reports[a], &reports[b]]));
+            let sign = if reports[0].is_numeric() { -1.0 } else { 1.0 };
+            let gains: Vec<f64> =
+                scores[a].iter().zip(&scores[b]).map(|(a, b)| sign * (a - b)).collect();
+            items.push(difference(heap, learners[a], learners[b], &gains));
         }
     }
     Ok(heap.list(&items))
@@ -83,15 +89,13 @@ fn baseline_report(other: &Report, splits: &[Split]) -> Report {
         report
     };
     let report = splits.iter().map(test).fold(Report::default(), Report::merge);
-    Report { examples: other.examples.clone(), ..report }
+    Report { examples: other.examples.clone(), metric: other.metric, ..report }
 }
 
-fn difference(heap: &mut Heap, [a, b]: [Cell; 2], [first, second]: [&Report; 2]) -> Cell {
-    let scores = first.fold_scores().into_iter().zip(second.fold_scores());
-    let differences: Vec<f64> = scores.map(|(first, second)| first - second).collect();
-    let mean = mean(differences.iter().copied());
-    let is_first_better = if first.is_numeric() { mean <= 0.0 } else { mean >= 0.0 };
-    let (better, worse) = if is_first_better { (a, b) } else { (b, a) };
-    let args = [better, worse, heap.float(mean.abs()), heap.float(corrected_t_test(&differences))];
+/// `gains` says by how much `a` is better than `b` in each fold.
+fn difference(heap: &mut Heap, a: Cell, b: Cell, gains: &[f64]) -> Cell {
+    let mean = mean(gains.iter().copied());
+    let (better, worse) = if mean >= 0.0 { (a, b) } else { (b, a) };
+    let args = [better, worse, heap.float(mean.abs()), heap.float(corrected_t_test(gains))];
     heap.compound("difference", &args)
 }

@@ -1,7 +1,8 @@
 //! The learning curve: cross-validation on growing shares of each training set.
 
 use super::folds::{Split, stratified_order};
-use super::validation::{Protocol, pooled};
+use super::items::Items;
+use super::validation::Protocol;
 use crate::learn::host::Host;
 use crate::learn::statistics::{mean, sample_deviation};
 use crate::term::{Cell, Result};
@@ -27,8 +28,11 @@ pub fn learning_curve(host: &mut dyn Host, learner: Cell, protocol: &Protocol) -
         if std::mem::replace(&mut previous, examples) == examples {
             continue;
         }
-        let (report, heap) = (pooled(host, &*experiment, &splits, &common)?, host.heap());
-        let figures = [share, report.score(), sample_deviation(&report.fold_scores())];
+        let (report, heap) = (protocol.pooled(host, &*experiment, &splits, &common)?, host.heap());
+        let mark = heap.mark();
+        let items = Items { list: experiment.report_term(heap, &report), heap };
+        let figures = [share, items.score(), sample_deviation(&items.fold_scores())];
+        heap.release(mark);
         let [share, score, deviation] = figures.map(|figure| heap.float(figure));
         points.insert(0, heap.compound("point", &[share, Cell::count(examples), score, deviation]));
         measure = report.measure();

@@ -48,7 +48,7 @@ pub fn report_csv(heap: &Heap, thing: Cell) -> Option<Vec<u8>> {
             rows.collect()
         }
         Kind::Curve => {
-            let measure = report.measure()?;
+            let measure = report.measure();
             let cell = |(name, value): (&str, Cell)| (name.to_owned(), report.label(value));
             let row = |args: [Cell; 4]| {
                 ["share", "examples", &measure, "deviation"]
@@ -89,6 +89,7 @@ fn overall(report: Items) -> Row {
         &["accuracy", "r2", "rmse", "mae", "deviation", "auc"][..],
         &FIGURES,
         &["size", "examples"],
+        if report.measure() == "balanced_accuracy" { &["balanced_accuracy"] } else { &[] },
     ];
     let scores = report.heap.elements(report.get("fold_scores").unwrap_or(Cell::NIL));
     let scores =

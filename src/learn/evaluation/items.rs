@@ -88,9 +88,18 @@ impl<'heap> Items<'heap> {
         Symbol::new(self.heap, term).unquoted()
     }
 
-    /// The name of the score in a comparison or a curve.
-    pub fn measure(self) -> Option<String> {
-        Some(self.name(self.get("comparison").or(self.get("measure"))?))
+    /// The name of its score.
+    pub fn measure(self) -> String {
+        let usual = if self.get("rmse").is_some() { "rmse" } else { "accuracy" };
+        self.get("comparison").or(self.get("measure")).map_or(usual.into(), |it| self.name(it))
+    }
+
+    pub fn score(self) -> f64 {
+        self.number(&self.measure()).unwrap_or(0.0)
+    }
+
+    pub fn fold_scores(self) -> Vec<f64> {
+        self.get("fold_scores").and_then(|list| self.numbers(list)).unwrap_or_default()
     }
 
     /// Each class with its row of the confusion matrix, unless that was summarised.
@@ -122,7 +131,7 @@ impl<'heap> Items<'heap> {
 
     /// The learners of a comparison, the best first.
     pub fn contenders(self) -> Option<Vec<Contender<'heap>>> {
-        let (measure, mut contenders) = (self.measure()?, Vec::new());
+        let (measure, mut contenders) = (self.measure(), Vec::new());
         for [learner, report] in self.all("learner") {
             let beaten = |[better, worse, _, p]: [Cell; 4]| {
                 let p = finite(self.heap, p).filter(|&p| p < SIGNIFICANCE)?;
@@ -137,7 +146,7 @@ impl<'heap> Items<'heap> {
                 beats,
             });
         }
-        let sign = if measure == "accuracy" { -1.0 } else { 1.0 };
+        let sign = if measure == "rmse" { 1.0 } else { -1.0 };
         contenders.sort_by(|a, b| (sign * a.score).total_cmp(&(sign * b.score)));
         Some(contenders).filter(|contenders| !contenders.is_empty())
     }

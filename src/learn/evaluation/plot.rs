@@ -149,7 +149,14 @@ fn write_in(
 
 /// The name of a comparison's or a curve's score, and what to multiply it by.
 fn scale(report: Items) -> Option<(&'static str, f64)> {
-    Some(if report.measure()? == "accuracy" { ("Accuracy, %", 100.0) } else { ("RMSE", 1.0) })
+    match report.measure().as_str() {
+        "accuracy" => Some(("Accuracy, %", 100.0)),
+        "balanced_accuracy" => Some(("Balanced accuracy, %", 100.0)),
+        "f_measure" => Some(("F-measure, %", 100.0)),
+        "auc" => Some(("AUC", 1.0)),
+        "rmse" => Some(("RMSE", 1.0)),
+        _ => None,
+    }
 }
 
 /// The room that the widest of some labels needs.

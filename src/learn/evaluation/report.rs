@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use super::prediction::{NO_ANSWER, Prediction};
 use super::roc::Roc;
+use crate::learn::options::Options;
 use crate::learn::statistics::{mean, sample_deviation};
-use crate::term::{Atom, Cell, Heap};
+use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const FIGURES: [&str; 3] = ["precision", "recall", "f_measure"];
 /// With more classes, the confusion matrix gives way to its largest entries off the diagonal.
@@ -17,8 +18,30 @@ const MOST_CURVES: usize = 30;
 /// Of a prediction's probabilities, only this many of the largest are kept.
 const MOST_PROBABILITIES: usize = 32;
 
+/// The figure by which classifiers are compared.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Metric {
+    #[default]
+    Accuracy,
+    BalancedAccuracy,
+    FMeasure,
+    Auc,
+}
+
+impl Metric {
+    pub fn name(self) -> &'static str {
+        ["accuracy", "balanced_accuracy", "f_measure", "auc"][self as usize]
+    }
+
+    pub fn from_options(options: &Options) -> Result<Metric> {
+        let all = [Metric::Accuracy, Metric::BalancedAccuracy, Metric::FMeasure, Metric::Auc];
+        Ok(options.choice("metric", &all.map(|it| (it.name(), it)))?.unwrap_or_default())
+    }
+}
+
 #[derive(Default)]
 pub struct Report {
+    pub metric: Metric,
     pub folds: Vec<Fold>,
     /// For each outcome in turn, the number of its example and what names it. Without these, the
     /// outcomes are numbered from 1.
@@ -64,7 +87,7 @@ impl Outcome {
 impl Report {
     /// An empty report on a model of `size` leaves, rules or clauses.
     pub fn of_size(size: usize) -> Report {
-        Report { folds: vec![Fold { size, outcomes: Vec::new() }], examples: Vec::new() }
+        Report { folds: vec![Fold { size, outcomes: Vec::new() }], ..Report::default() }
     }
 
     pub fn add(&mut self, actual: f64, mut prediction: Prediction) {
@@ -80,6 +103,21 @@ impl Report {
     /// Adds the answer of a model that gives no probabilities.
     pub fn record(&mut self, actual: usize, predicted: usize) {
         self.add(actual as f64, Prediction::certain(predicted as u32));
+    }
+
+    /// The predictions of several folds, to be scored by a metric that suits them.
+    pub fn pooled(reports: Vec<Report>, metric: Metric) -> Result<Report> {
+        let report =
+            Report { metric, ..reports.into_iter().fold(Report::default(), Report::merge) };
+        let is_mixed =
+            |fold: &Fold| fold.outcomes.windows(2).any(|it| it[0].actual != it[1].actual);
+        let cause = match metric {
+            Metric::Accuracy => return Ok(report),
+            _ if report.is_numeric() => "the class is numeric, and is scored by RMSE",
+            Metric::Auc if !report.folds.iter().any(is_mixed) => "it takes a fold with two classes",
+            _ => return Ok(report),
+        };
+        Err(Error::domain("metric", metric.name().into()).because(cause))
     }
 
     /// Pools the predictions of two folds.
@@ -112,15 +150,26 @@ impl Report {
 
     /// The name of its score.
     pub fn measure(&self) -> &'static str {
-        if self.is_numeric() { "rmse" } else { "accuracy" }
+        if self.is_numeric() { "rmse" } else { self.metric.name() }
     }
 
-    pub fn score(&self) -> f64 {
+    /// The accuracy, or the RMSE.
+    fn score(&self) -> f64 {
         self.score_of(self.outcomes())
     }
 
-    pub fn fold_scores(&self) -> Vec<f64> {
-        self.folds.iter().map(|fold| self.score_of(fold.outcomes.iter())).collect()
+    /// A fold that has only one class has no area.
+    fn fold_scores(&self, names: &[Cell], positive: Option<usize>) -> Vec<f64> {
+        let score = |fold: &Fold| {
+            let confusion = || Confusion::new(std::slice::from_ref(fold), names, positive);
+            match self.metric {
+                Metric::Accuracy => Some(self.score_of(fold.outcomes.iter())),
+                Metric::BalancedAccuracy => Some(confusion().balanced_accuracy()),
+                Metric::FMeasure => Some(confusion().overall()[2]),
+                Metric::Auc => area(&confusion().curves(std::slice::from_ref(fold))),
+            }
+        };
+        self.folds.iter().filter_map(score).collect()
     }
 
     fn score_of<'a>(&self, outcomes: impl Iterator<Item = &'a Outcome>) -> f64 {
@@ -148,15 +197,22 @@ impl Report {
             items.extend(self.errors().map(|(name, value)| figure(heap, name, value)));
             items.extend(counts);
         } else {
-            let confusion = Confusion::new(self, names, positive);
+            let confusion = Confusion::new(&self.folds, names, positive);
             items.push(figure(heap, "accuracy", self.score()));
-            items.extend(confusion.overall(heap));
+            items.extend(
+                FIGURES.iter().zip(confusion.overall()).map(|(name, it)| figure(heap, name, it)),
+            );
             items.extend(counts);
             items.extend((0..confusion.names.len()).map(|class| confusion.class(heap, class)));
             items.push(confusion.matrix(heap));
             items.extend(confusion.roc(heap, self));
+            items.push(figure(heap, "balanced_accuracy", confusion.balanced_accuracy()));
+            if self.metric != Metric::Accuracy {
+                items.push(heap.compound("measure", &[self.metric.name().into()]));
+            }
         }
-        if let scores @ [_, _, ..] = &self.fold_scores()[..] {
+        if self.folds.len() > 1 {
+            let scores = &self.fold_scores(names, positive);
             let list = heap.list_of(scores, |heap, &score| heap.float(score));
             items.push(heap.compound("fold_scores", &[list]));
             items.push(figure(heap, "deviation", sample_deviation(scores)));
@@ -208,10 +264,10 @@ struct Confusion {
 }
 
 impl Confusion {
-    fn new(report: &Report, known: &[Cell], positive: Option<usize>) -> Confusion {
+    fn new(folds: &[Fold], known: &[Cell], positive: Option<usize>) -> Confusion {
         let (mut counts, mut names) = (BTreeMap::new(), known.to_vec());
         let (mut actual, mut predicted) = (vec![0; known.len() + 1], vec![0; known.len() + 1]);
-        for outcome in report.outcomes() {
+        for outcome in folds.iter().flat_map(|fold| &fold.outcomes) {
             let Prediction::Class(class, _) = outcome.prediction else { continue };
             let class = if class == NO_ANSWER { known.len() } else { class as usize };
             *counts.entry((outcome.actual as usize, class)).or_default() += 1;
@@ -239,9 +295,14 @@ impl Confusion {
         (0..self.names.len()).filter(counts)
     }
 
-    fn overall(&self, heap: &mut Heap) -> [Cell; 3] {
-        let overall = |at: usize| mean(self.averaged().map(|class| self.figures(class)[at]));
-        std::array::from_fn(|at| figure(heap, FIGURES[at], overall(at)))
+    fn overall(&self) -> [f64; 3] {
+        std::array::from_fn(|at| mean(self.averaged().map(|class| self.figures(class)[at])))
+    }
+
+    /// The mean recall of the classes that have examples.
+    fn balanced_accuracy(&self) -> f64 {
+        let classes = (0..self.names.len()).filter(|&class| self.actual[class] > 0);
+        mean(classes.map(|class| self.figures(class)[1]))
     }
 
     fn class(&self, heap: &mut Heap, class: usize) -> Cell {
@@ -273,30 +334,41 @@ impl Confusion {
         heap.compound("confusion", &[matrix])
     }
 
-    /// `auc(Area)` and `roc([Class-Points, ...])`, unless all the examples are of one class.
-    fn roc(&self, heap: &mut Heap, report: &Report) -> Vec<Cell> {
-        let mut scored = vec![Vec::new(); self.names.len()];
-        for outcome in report.outcomes() {
-            let Prediction::Class(_, shares) = &outcome.prediction else { continue };
-            for &(class, share) in shares.iter().filter(|it| it.0 != NO_ANSWER) {
-                scored[class as usize].push((share, f64::from(class) == outcome.actual));
+    /// For each class, its curve in each fold that has it and another. The scores of different
+    /// models do not compare, so folds are never pooled.
+    fn curves(&self, folds: &[Fold]) -> BTreeMap<usize, Vec<Roc>> {
+        let mut curves = BTreeMap::<usize, Vec<Roc>>::new();
+        for Fold { outcomes, .. } in folds {
+            let (mut scored, mut sizes) =
+                (vec![Vec::new(); self.names.len()], vec![0; self.names.len()]);
+            for outcome in outcomes {
+                let Prediction::Class(_, shares) = &outcome.prediction else { continue };
+                sizes[outcome.actual as usize] += 1;
+                for &(class, share) in shares.iter().filter(|it| it.0 != NO_ANSWER) {
+                    scored[class as usize].push((share, f64::from(class) == outcome.actual));
+                }
+            }
+            for class in self.averaged() {
+                let scored = std::mem::take(&mut scored[class]);
+                if let Some(curve) = Roc::new(scored, sizes[class], outcomes.len() - sizes[class]) {
+                    curves.entry(class).or_default().push(curve);
+                }
             }
         }
-        let total: usize = self.actual.iter().sum();
-        let curve = |class: usize| {
-            let (scored, positives) = (std::mem::take(&mut scored[class]), self.actual[class]);
-            Some((class, Roc::new(scored, positives, total - positives)?))
-        };
-        let curves: Vec<(usize, Roc)> = self.averaged().filter_map(curve).collect();
-        if curves.is_empty() {
+        curves
+    }
+
+    /// `auc(Area)` and `roc([Class-Points, ...])`, unless each fold has only one class.
+    fn roc(&self, heap: &mut Heap, report: &Report) -> Vec<Cell> {
+        let curves = self.curves(&report.folds);
+        let Some(area) = area(&curves).map(|area| figure(heap, "auc", area)) else {
             return Vec::new();
-        }
-        let area = figure(heap, "auc", mean(curves.iter().map(|(_, curve)| curve.area())));
+        };
         if curves.len() > MOST_CURVES {
             return vec![area];
         }
-        let curves = heap.list_of(curves, |heap, (class, curve)| {
-            let points = heap.list_of(curve.points(), |heap, (x, y)| {
+        let curves = heap.list_of(curves, |heap, (class, folds)| {
+            let points = heap.list_of(Roc::mean_points(&folds), |heap, (x, y)| {
                 let pair = [heap.float(x), heap.float(y)];
                 heap.compound(Atom::MINUS, &pair)
             });
@@ -304,4 +376,10 @@ impl Confusion {
         });
         vec![area, heap.compound("roc", &[curves])]
     }
+}
+
+/// The mean over the classes of the mean area over the folds.
+fn area(curves: &BTreeMap<usize, Vec<Roc>>) -> Option<f64> {
+    (!curves.is_empty())
+        .then(|| mean(curves.values().map(|folds| mean(folds.iter().map(Roc::area)))))
 }

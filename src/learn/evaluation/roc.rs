@@ -1,5 +1,7 @@
 //! The receiver operating characteristic of one class against the rest.
 
+use crate::learn::statistics::mean;
+
 /// A report keeps about this many points of a curve.
 const MOST_POINTS: usize = 100;
 
@@ -30,8 +32,26 @@ impl Roc {
         self.0.windows(2).map(trapezium).sum()
     }
 
-    /// Enough points to draw it.
-    pub fn points(&self) -> Vec<(f64, f64)> {
+    /// Enough points to draw the mean of several curves, which is taken vertically.
+    pub fn mean_points(curves: &[Roc]) -> Vec<(f64, f64)> {
+        if let [only] = curves {
+            return only.points();
+        }
+        let rates = (0..=MOST_POINTS / 2).map(|step| step as f64 / (MOST_POINTS / 2) as f64);
+        let point = |rate: f64| (rate, mean(curves.iter().map(|curve| curve.height(rate))));
+        let mut points = Vec::from_iter([(0.0, 0.0)].into_iter().chain(rates.map(point)));
+        points.dedup();
+        points
+    }
+
+    /// The highest true positive rate at a false positive rate.
+    fn height(&self, rate: f64) -> f64 {
+        let after = self.0.partition_point(|&(x, _)| x <= rate);
+        let (x, y) = self.0[after - 1];
+        self.0.get(after).map_or(y, |(next_x, next_y)| y + (next_y - y) * (rate - x) / (next_x - x))
+    }
+
+    fn points(&self) -> Vec<(f64, f64)> {
         let step = |&mut (x, y): &mut (f64, f64)| ((x + y) / 2.0 * MOST_POINTS as f64) as usize;
         let mut points = self.0.clone();
         points.dedup_by_key(step);

@@ -47,9 +47,11 @@ fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
 }
 
 /// The heading of a figure, and its value as text.
-fn figure(key: &str, value: f64) -> [String; 2] {
+pub fn figure(key: &str, value: f64) -> [String; 2] {
     let (heading, value) = match key {
         "accuracy" => ("Accuracy", percent(value)),
+        "balanced_accuracy" => ("Balanced accuracy", percent(value)),
+        "f_measure" => ("F-measure", percent(value)),
         "auc" => ("AUC", format!("{value:.3}")),
         "r2" => ("R²", format!("{value:.3}")),
         "rmse" => ("RMSE", brief(value)),
@@ -61,12 +63,14 @@ fn figure(key: &str, value: f64) -> [String; 2] {
 
 /// The figures that a report has, with the folds' deviation after its score.
 fn figures(report: Items) -> Vec<[String; 2]> {
-    let mut figures = Vec::new();
-    for key in ["accuracy", "auc", "r2", "rmse", "mae", "size"] {
+    let (mut figures, measure) = (Vec::new(), report.measure());
+    let mut keys = vec!["accuracy", "auc", "r2", "rmse", "mae", "size"];
+    if !keys.contains(&measure.as_str()) {
+        keys.insert(0, &measure);
+    }
+    for key in keys {
         figures.extend(report.number(key).map(|value| figure(key, value)));
-        if let ("accuracy" | "rmse", Some(_), Some(deviation)) =
-            (key, report.get(key), report.number("deviation"))
-        {
+        if let Some(deviation) = report.number("deviation").filter(|_| key == measure) {
             let [_, deviation] = figure(key, deviation);
             figures.push(["Deviation".into(), deviation]);
         }
@@ -153,7 +157,7 @@ fn comparison(report: Items) -> Option<ReportTables> {
 }
 
 fn curve(report: Items) -> Option<Table> {
-    let measure = report.measure()?;
+    let measure = report.measure();
     let [heading, _] = figure(&measure, 0.0);
     let mut rows = vec![row(["Share", "Examples", &heading, "Deviation"])];
     for point in report.points()? {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::folds::{Folds, Plan, Split};
-use super::report::Report;
+use super::report::{Metric, Report};
 use crate::learn::experiment::Experiment;
 use crate::learn::goal::call_once;
 use crate::learn::host::Host;
@@ -13,7 +13,7 @@ use crate::learn::run::Run;
 use crate::learn::table::symbol::{Dictionary, Symbol, written};
 use crate::term::{Cell, Error, Heap, Result};
 
-const OPTIONS: &[&str] = &["examples", "folds", "group", "by_class", "seed", "threads"];
+const OPTIONS: &[&str] = &["examples", "folds", "group", "metric", "seed", "threads"];
 
 /// How a learner is to be tested.
 pub struct Protocol {
@@ -23,38 +23,42 @@ pub struct Protocol {
     /// From `folds(Lists)`: examples, or their numbers.
     lists: Vec<Vec<Cell>>,
     group: Option<Cell>,
+    pub metric: Metric,
 }
 
 /// The report of a learner's holdout or cross-validation.
 pub fn validate(host: &mut dyn Host, learner: Cell, protocol: &Protocol) -> Result<Cell> {
     let (experiment, common) = protocol.experiment(host, learner)?;
     let splits = protocol.splits(host, &*experiment, common.seed)?;
-    let report = pooled(host, &*experiment, &splits, &common)?;
+    let report = protocol.pooled(host, &*experiment, &splits, &common)?;
     Ok(experiment.report_term(host.heap(), &report))
 }
 
-/// Tests on each split, and pools the predictions.
-pub fn pooled(
-    host: &mut dyn Host,
-    experiment: &dyn Experiment,
-    splits: &[Split],
-    common: &Common,
-) -> Result<Report> {
-    let run = Run::new(host.monitor(), &Common { explain: false, time_limit: None, ..*common });
-    let reports = experiment.test(host, splits, &run)?;
-    run.finish(host)?;
-    let mut report = reports.into_iter().fold(Report::default(), Report::merge);
-    let (tested, heap) = (splits.iter().flat_map(|split| &split.test), host.heap());
-    report.examples = tested.map(|&number| (number, experiment.label(heap, number))).collect();
-    Ok(report)
-}
-
 impl Protocol {
+    /// Tests on each split, and pools the predictions.
+    pub fn pooled(
+        &self,
+        host: &mut dyn Host,
+        experiment: &dyn Experiment,
+        splits: &[Split],
+        common: &Common,
+    ) -> Result<Report> {
+        let run = Run::new(host.monitor(), &Common { explain: false, time_limit: None, ..*common });
+        let reports = experiment.test(host, splits, &run)?;
+        run.finish(host)?;
+        let mut report = Report::pooled(reports, self.metric)?;
+        let (tested, heap) = (splits.iter().flat_map(|split| &split.test), host.heap());
+        report.examples = tested.map(|&number| (number, experiment.label(heap, number))).collect();
+        Ok(report)
+    }
+
     /// Under `folds(Lists)`, the lists take the place of `plan`.
     pub fn new(heap: &mut Heap, plan: Plan, list: Cell) -> Result<Protocol> {
         let options = Options::new(heap, list, &[OPTIONS])?;
         let (examples, group) = (options.get("examples"), options.get("group"));
-        let mut protocol = Protocol { plan, options: list, examples, lists: Vec::new(), group };
+        let metric = Metric::from_options(&options)?;
+        let mut protocol =
+            Protocol { plan, options: list, examples, lists: Vec::new(), group, metric };
         if options.get("folds").is_none() {
             return Ok(protocol);
         }
@@ -119,6 +123,7 @@ impl Protocol {
             let cause = format!("fold {} has no example of the target", empty + 1);
             return Err(Error::domain("folds", self.options).because(cause));
         }
+        experiment.advise(host, &splits);
         Ok(splits)
     }
 

@@ -33,10 +33,7 @@ impl RelationalExperiment {
     /// The experiment that reports by class if there is a class argument, and else this one.
     pub fn by_class(self) -> Box<dyn Experiment> {
         match &self.tasks[..] {
-            [(task, examples)]
-                if self.common.by_class
-                    && let Some(labels) = Labels::new(task, examples) =>
-            {
+            [(task, examples)] if let Some(labels) = Labels::new(task, examples) => {
                 Box::new(ByClass { whole: self, labels })
             }
             _ => Box::new(self),

@@ -9,7 +9,7 @@ use crate::learn::evaluation::Prediction;
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::finite;
 use crate::learn::run::Run;
-use crate::learn::statistics::mean_and_deviation;
+use crate::learn::statistics::{mean_and_deviation, weighted_mean_and_deviation};
 use crate::term::{Atom, Cell, Heap, Result};
 use crate::text::layout::{aligned, brief};
 
@@ -67,7 +67,8 @@ impl NaiveBayes {
         let mut cases = all_cases(table);
         cases.sort_by_key(|case| case.class);
         let classes: Vec<&[Case]> = cases.chunk_by(|a, b| a.class == b.class).collect();
-        let sizes: Vec<f64> = classes.iter().map(|cases| cases.len() as f64).collect();
+        let sizes: Vec<f64> =
+            classes.iter().map(|cases| cases.iter().map(|case| case.weight).sum()).collect();
         let mut profiles = Vec::new();
         for (cases, prior) in classes.iter().zip(smoothed(sizes, smoothing)) {
             profiles.push(Profile { class: cases[0].class, prior, likelihoods: Vec::new() });
@@ -133,15 +134,17 @@ fn smoothed(counts: Vec<f64>, smoothing: f64) -> Vec<f64> {
 impl Likelihood {
     fn estimate(table: &Table, attribute: usize, cases: &[Case], smoothing: f64) -> Likelihood {
         let column = &table.columns[attribute];
-        let codes = cases.iter().map(|case| column.codes[case.row as usize]);
+        let codes = cases.iter().map(|case| (column.codes[case.row as usize], case.weight));
         if !table.is_numeric(attribute) {
             let mut counts = vec![0.0; table.arity(attribute)];
-            codes.filter(|&code| code != MISSING).for_each(|code| counts[code as usize] += 1.0);
+            for (code, weight) in codes.filter(|&(code, _)| code != MISSING) {
+                counts[code as usize] += weight;
+            }
             return Likelihood::Values(smoothed(counts, smoothing));
         }
-        let numbers = codes.map(|code| column.decode(code));
-        let (mean, deviation) = if numbers.clone().any(f64::is_finite) {
-            mean_and_deviation(numbers)
+        let numbers = codes.map(|(code, weight)| (column.decode(code), weight));
+        let (mean, deviation) = if numbers.clone().any(|(number, _)| number.is_finite()) {
+            weighted_mean_and_deviation(numbers)
         } else {
             mean_and_deviation(column.codes.iter().map(|&code| column.decode(code)))
         };

@@ -40,6 +40,16 @@ impl<Leaf> Branching<Leaf> {
         }
     }
 
+    pub fn for_each_leaf(&mut self, visit: &mut impl FnMut(&mut Leaf)) {
+        match self {
+            Branching::Leaf(leaf) => visit(leaf),
+            Branching::If(fork) => {
+                fork.yes.for_each_leaf(visit);
+                fork.no.for_each_leaf(visit);
+            }
+        }
+    }
+
     pub fn leaves(&self) -> usize {
         match self {
             Branching::Leaf(_) => 1,

@@ -2,6 +2,7 @@
 
 use super::condition::{Condition, Order};
 use super::schema::{Schema, number_term};
+use super::symbol::written;
 use crate::learn::goal::template;
 use crate::term::{Atom, Cell, Heap};
 
@@ -63,6 +64,36 @@ pub fn clause_from_text(
     heap.clause(head, &[body])
 }
 
+/// `Name(Key, X, Answer) :- Goals`.
+pub fn keyed_clause(
+    heap: &mut Heap,
+    schema: &Schema,
+    name: Atom,
+    key: Cell,
+    condition: &Condition,
+    answer: Cell,
+) -> Cell {
+    let object = heap.new_var();
+    let goals = Body { heap, schema, object }.goals(std::slice::from_ref(condition));
+    let head = heap.compound(name, &[key, object, answer]);
+    heap.clause(head, &goals)
+}
+
+/// The name of a predicate that helps `name/2`, as in `class_of_vote`.
+pub fn helper(name: Atom, job: &str) -> Atom {
+    Atom::new(&format!("{name}_{job}"))
+}
+
+/// A text in which each `$job` is the name of that helper.
+pub fn with_helpers(heap: &Heap, text: &str, name: Atom) -> String {
+    let mut pieces = text.split('$');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let (job, rest) = piece.split_at(piece.find('(').unwrap_or(piece.len()));
+        text + &written(heap, helper(name, job).into()) + rest
+    })
+}
+
 /// `Name(X, Y) :- Goals, Y is Constant + Coefficient * Value + ...`. The value of an attribute with
 /// a list of `values` is 1 if the object has one of them, and else 0.
 pub fn formula_clause<'a>(
@@ -116,6 +147,13 @@ impl Body<'_> {
                     });
                     goals.push(self.compare(value, order, threshold));
                 }
+                &Condition::Missing(attribute) => {
+                    let is_known = self.is_known(attribute);
+                    goals.push(self.heap.compound(Atom::NOT_PROVABLE, &[is_known]));
+                }
+                Condition::Not(inner) if let Condition::Missing(at) = **inner => {
+                    goals.push(self.is_known(at))
+                }
                 Condition::Not(inner) => {
                     let inner = self.goal(inner);
                     goals.push(self.heap.compound(Atom::NOT_PROVABLE, &[inner]));
@@ -143,6 +181,13 @@ impl Body<'_> {
     fn has(&mut self, attribute: usize, value: Cell) -> Cell {
         let pair = self.schema.pair(self.heap, attribute, value);
         self.heap.compound("memberchk", &[pair, self.object])
+    }
+
+    fn is_known(&mut self, attribute: usize) -> Cell {
+        let (value, is_numeric) =
+            (self.heap.new_var(), self.schema.attributes[attribute].is_numeric);
+        let values = [("Has", self.has(attribute, value)), ("V", value)];
+        template(self.heap, if is_numeric { "Has, number(V)" } else { "Has, V \\== (?)" }, &values)
     }
 
     fn compare(&mut self, value: Cell, order: Order, threshold: f64) -> Cell {

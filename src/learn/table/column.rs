@@ -41,6 +41,10 @@ impl Column {
         Column { codes, is_whole: levels.iter().copied().all(is_whole), levels, exact: Vec::new() }
     }
 
+    pub fn has_gaps(&self) -> bool {
+        self.codes.contains(&MISSING)
+    }
+
     pub fn subset(&self, rows: &[usize]) -> Column {
         let codes = rows.iter().map(|&row| self.codes[row]).collect();
         if self.levels.is_empty() {

@@ -2,8 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::data::{Table, rows_where};
-use super::schema::{Object, Schema, number_term};
+use super::data::{MISSING, Table, rows_where};
+use super::schema::{Object, Schema, is_missing, number_term};
 use crate::learn::options::finite;
 use crate::term::{Atom, Cell, Heap, Term};
 
@@ -16,6 +16,7 @@ pub enum Condition {
     Is(usize, u32),
     In(usize, Vec<u32>),
     Compare(usize, Order, f64),
+    Missing(usize),
     Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),
@@ -28,7 +29,7 @@ pub enum Order {
 }
 
 impl Order {
-    fn holds(self, value: f64, threshold: f64) -> bool {
+    pub fn holds(self, value: f64, threshold: f64) -> bool {
         match self {
             Order::AtMost => value <= threshold,
             Order::Above => value > threshold,
@@ -71,9 +72,20 @@ impl Condition {
             &Condition::Is(attribute, code) => object[attribute] == f64::from(code),
             Condition::In(at, codes) => codes.iter().any(|&code| object[*at] == f64::from(code)),
             &Condition::Compare(at, order, threshold) => order.holds(object[at], threshold),
+            &Condition::Missing(attribute) => object[attribute].is_nan(),
             Condition::Not(inner) => !inner.holds(object),
             Condition::All(parts) => parts.iter().all(|part| part.holds(object)),
             Condition::Any(parts) => parts.iter().any(|part| part.holds(object)),
+        }
+    }
+
+    /// Whether a test of one value or one threshold holds of its attribute's value.
+    #[inline]
+    pub fn holds_of(&self, value: f64) -> bool {
+        match *self {
+            Condition::Is(_, code) => value == f64::from(code),
+            Condition::Compare(_, order, threshold) => order.holds(value, threshold),
+            _ => false,
         }
     }
 
@@ -91,6 +103,7 @@ impl Condition {
                     if is_upper { 0..edge as u32 } else { edge as u32..levels.len() as u32 };
                 rows_where(codes(attribute), |code| ranks.contains(&code))
             }
+            &Condition::Missing(at) => rows_where(codes(at), |code| code == MISSING),
             Condition::Not(inner) => &table.all_rows() ^ &inner.cover(table),
             Condition::All(parts) => cover_all(parts, table),
             Condition::Any(parts) => {
@@ -126,12 +139,19 @@ impl Condition {
                 format!("{} in [{}]", schema.name(*at), values.collect::<Vec<_>>().join(", "))
             }
             &Condition::Compare(at, order, threshold) => {
-                format!("{} {} {}", schema.name(at), order.atom(), number_text(threshold))
+                format!(
+                    "{} {} {}",
+                    schema.name(at),
+                    order.atom(),
+                    schema.number_text(at, threshold)
+                )
             }
+            &Condition::Missing(at) => format!("{} = ?", schema.name(at)),
             Condition::Not(inner) => match **inner {
                 Condition::Is(at, code) => {
                     format!("{} \\= {}", schema.name(at), schema.value(at, code))
                 }
+                Condition::Missing(at) => format!("{} \\= ?", schema.name(at)),
                 _ => format!("NOT {}", inner.text(schema)),
             },
             Condition::All(parts) => joined(parts, " AND "),
@@ -147,8 +167,10 @@ impl Condition {
                 ("in".into(), *at, heap.list_of(codes, |heap, &code| value(heap, *at, code)))
             }
             &Condition::Compare(at, order, limit) => (order.atom(), at, number_term(heap, limit)),
+            &Condition::Missing(at) => (Atom::EQUALS, at, "?".into()),
             Condition::Not(inner) => match **inner {
                 Condition::Is(at, code) => ("\\=".into(), at, value(heap, at, code)),
+                Condition::Missing(at) => ("\\=".into(), at, "?".into()),
                 _ => {
                     let inner = inner.to_term(heap, schema);
                     return heap.compound("not", &[inner]);
@@ -180,6 +202,12 @@ impl Condition {
             ("or", &[list]) => parts(list).map(Condition::Any),
             ("not", &[inner]) => {
                 Condition::from_term(heap, inner, schema, depth).map(Self::negated)
+            }
+            (test @ ("=" | "\\="), &[name, operand]) if is_missing(heap.deref(operand)) => {
+                let attribute =
+                    schema.find(heap, name).or_else(|| schema.mention(heap, name, false))?;
+                let condition = Condition::Missing(attribute);
+                Some(if test == "=" { condition } else { condition.negated() })
             }
             (test @ ("=" | "\\=" | "in"), &[attribute, operand]) => {
                 let attribute = schema.mention(heap, attribute, false)?;

@@ -1,5 +1,6 @@
 //! The first argument of a model term: what the model knows of the table that it came from.
 
+use super::format::Format;
 use super::schema::{Attribute, Schema, number_term};
 use super::symbol::{Dictionary, Symbol};
 use crate::learn::options::finite;
@@ -9,7 +10,8 @@ use crate::term::{Atom, Cell, Heap, Term};
 const MOST_VALUES: usize = 1000;
 
 /// `classes(Classes)` unless the model predicts numbers, `ranges(Attribute, Cuts, Names)` for each
-/// discretized attribute, `attributes([Attribute-Values, ...])` and `unused(Names)`.
+/// discretized attribute, `attributes([Attribute-Values, ...])`, `unused(Names)`,
+/// `missing_values(true)` and `read_with(Format)`.
 pub fn items(heap: &mut Heap, schema: &Schema, is_numeric: bool) -> Vec<Cell> {
     let mut items = Vec::new();
     if !is_numeric {
@@ -38,6 +40,13 @@ pub fn items(heap: &mut Heap, schema: &Schema, is_numeric: bool) -> Vec<Cell> {
             name.as_atom().map_or(name, |atom| heap.string(&atom.text()))
         });
         items.push(heap.compound("unused", &[unused]));
+    }
+    if schema.has_gaps {
+        items.push(heap.compound("missing_values", &[Cell::TRUE]));
+    }
+    if schema.format != Format::default() {
+        let format = schema.format.to_term(heap);
+        items.push(heap.compound("read_with", &[format]));
     }
     items
 }
@@ -85,6 +94,8 @@ pub fn schema(heap: &Heap, context: Cell) -> Option<Schema> {
                     }
                 }
             }
+            ("missing_values", &[flag]) => schema.has_gaps = heap.expect_bool(flag).ok()?,
+            ("read_with", &[list]) => schema.format = Format::from_term(heap, list)?,
             // It belongs to a list of rules.
             ("otherwise", [_]) => {}
             _ => return None,

@@ -21,14 +21,23 @@ pub struct Table {
     pub schema: Arc<Schema>,
     pub columns: Vec<Arc<Column>>,
     pub classes: Vec<u32>,
+    /// One for each row, or none if they are all 1.
+    pub weights: Vec<f64>,
     /// How `discretize/2` made columns, so that evaluation can do it again in each fold.
     pub binnings: Vec<Binning>,
 }
 
 impl Table {
-    pub fn new(schema: Schema, columns: Vec<Column>, classes: Vec<u32>) -> Table {
+    pub fn new(mut schema: Schema, columns: Vec<Column>, classes: Vec<u32>) -> Table {
+        schema.has_gaps = columns.iter().any(Column::has_gaps);
         let columns = columns.into_iter().map(Arc::new).collect();
-        Table { schema: Arc::new(schema), columns, classes, binnings: Vec::new() }
+        Table {
+            schema: Arc::new(schema),
+            columns,
+            classes,
+            weights: Vec::new(),
+            binnings: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -57,6 +66,7 @@ impl Table {
             schema: self.schema.clone(),
             columns: self.columns.iter().map(|column| Arc::new(column.subset(rows))).collect(),
             classes: rows.iter().map(|&row| self.classes[row]).collect(),
+            weights: rows.iter().filter_map(|&row| self.weights.get(row).copied()).collect(),
             binnings: Vec::new(),
         }
     }
@@ -72,7 +82,8 @@ impl Table {
             let binning = self.binnings.iter().find(|binning| binning.attribute == old);
             binnings.extend(binning.map(|binning| Binning { attribute, ..binning.clone() }));
         }
-        Table { schema: Arc::new(schema), columns, classes: self.classes.clone(), binnings }
+        schema.has_gaps = columns.iter().any(|column| column.has_gaps());
+        Table { schema: Arc::new(schema), columns, binnings, ..self.clone() }
     }
 
     /// The number that each class is, if they all are numbers.
@@ -120,10 +131,10 @@ impl Table {
         rows_where(&self.classes, |other| other != class)
     }
 
-    /// How many of `rows` each class has.
+    /// The weight that each class has among `rows`.
     pub fn counts(&self, rows: impl IntoIterator<Item = usize>) -> Vec<f64> {
         let mut counts = vec![0.0; self.class_count()];
-        rows.into_iter().for_each(|row| counts[self.classes[row] as usize] += 1.0);
+        rows.into_iter().for_each(|row| counts[self.classes[row] as usize] += self.weight(row));
         counts
     }
 

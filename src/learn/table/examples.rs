@@ -60,6 +60,8 @@ impl Builder {
         let mut builder = Builder::new(adherence);
         builder.schema.unused = schema.unused.clone();
         builder.schema.is_class_numeric = schema.is_class_numeric;
+        builder.schema.format = schema.format.clone();
+        builder.schema.wanted = schema.wanted.clone();
         for (at, attribute) in schema.attributes.iter().enumerate() {
             builder.declare(schema.name(at).clone(), Some(attribute.clone()));
         }
@@ -149,6 +151,14 @@ impl Builder {
         if self.adherence == Adherence::Open && self.is_used.contains(&false) {
             // These are not examples of the declared table.
             (schema.unused, schema.is_class_numeric) = (Dictionary::default(), None);
+            if !self
+                .is_used
+                .iter()
+                .zip(&self.is_declared)
+                .any(|(used, declared)| *used && *declared)
+            {
+                schema.format = Default::default();
+            }
         }
         self.passed_over.symbols().iter().for_each(|name| _ = schema.unused.add(name.clone()));
         let mut columns = Vec::new();

@@ -1,5 +1,6 @@
 //! A table learner at work on a table.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::classifier::report_term;
@@ -8,6 +9,7 @@ use super::loaded;
 use super::model::TableModel;
 use super::predictor::Fit;
 use super::schema::Schema;
+use super::weights::ClassWeights;
 use crate::learn::evaluation::{Report, Split};
 use crate::learn::experiment::{Experiment, Model};
 use crate::learn::host::Host;
@@ -20,25 +22,79 @@ use crate::term::{Cell, Heap, Result};
 /// A numeric class is stratified by this many ranges.
 const NUMERIC_STRATA: usize = 10;
 
+/// The other learners get copies of the rows in place of their weights.
+const USING_WEIGHTS: &[&str] =
+    &["majority", "id3", "c45", "optimal_tree", "naive_bayes", "knn", "forest"];
+
 /// The examples of an experiment on a table.
 pub struct Examples {
-    /// It lacks the attributes to `ignore`.
+    /// It lacks the attributes to `ignore`, and the identifiers.
     pub table: Arc<Table>,
     whole: Arc<Table>,
     /// Their terms, if they were given as a list.
     given: Vec<Cell>,
+    identifiers: Vec<usize>,
+    class_weights: Option<ClassWeights>,
+    uses_weights: bool,
 }
 
 impl Examples {
     pub fn new(host: &mut dyn Host, choice: &Choice, list: Option<Cell>) -> Result<Examples> {
         let whole = loaded::training(host, list)?;
         let options = choice.options(host.heap())?;
-        let attribute = |name| whole.schema.expect_attribute(options.heap, name);
-        let ignored: Vec<usize> =
-            options.list("ignore").into_iter().map(attribute).collect::<Result<_>>()?;
-        let table =
-            if ignored.is_empty() { whole.clone() } else { Arc::new(whole.without(&ignored)) };
-        Ok(Examples { table, whole, given: options.heap.expect_list(list.unwrap_or(Cell::NIL))? })
+        let attributes = |option: &str| -> Result<Vec<usize>> {
+            options
+                .list(option)
+                .into_iter()
+                .map(|name| whole.schema.expect_attribute(options.heap, name))
+                .collect()
+        };
+        let (ignored, used) = (attributes("ignore")?, attributes("use")?);
+        let is_chosen = |at: &usize| {
+            ignored.contains(at)
+                || used.contains(at)
+                || whole.schema.wanted.contains(&whole.schema.name(*at).unquoted())
+        };
+        let identifiers = Vec::from_iter(
+            whole.attributes().filter(|at| !is_chosen(at) && whole.is_identifier(*at)),
+        );
+        let mut table = whole.without(&[&ignored[..], &identifiers].concat());
+        // This is settled here, so that every fold takes the class alike.
+        let is_numeric = options.flag("regress")?.unwrap_or_else(|| whole.has_numeric_class());
+        if is_numeric && whole.targets().is_none() {
+            return Err(options.invalid("regress", "false here: some classes are not numbers"));
+        }
+        Arc::make_mut(&mut table.schema).is_class_numeric = Some(is_numeric);
+        Ok(Examples {
+            class_weights: ClassWeights::new(&options, &table.schema)?,
+            uses_weights: USING_WEIGHTS.contains(&choice.learner.name),
+            given: options.heap.expect_list(list.unwrap_or(Cell::NIL))?,
+            table: Arc::new(table),
+            whole,
+            identifiers,
+        })
+    }
+
+    /// A part of the table, with its weights as the learner takes them.
+    pub fn weighted<'a>(&self, part: &'a Table) -> Cow<'a, Table> {
+        match part.weighted(self.class_weights.as_ref()) {
+            Cow::Owned(table) if !self.uses_weights => Cow::Owned(table.repeated().into_owned()),
+            table => table,
+        }
+    }
+
+    pub fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
+        for name in self.identifiers.iter().map(|&at| self.whole.schema.name(at)) {
+            host.note(&format!(
+                "{name} is an identifier, and is left out. use([{name}]) learns from it."
+            ));
+        }
+        if !splits.is_empty()
+            && let Some(copies) = self.table.leaked_copies(splits)
+        {
+            host.warn(&format!("{copies} of the {} rows are copies of others, and so fall on both sides of a \
+                 fold, which flatters the score. Remove them, or keep them together with group(Goal).", self.table.len()));
+        }
     }
 
     pub fn strata(&self) -> Vec<u32> {
@@ -76,9 +132,22 @@ impl TableExperiment {
         let fit = new(&choice.options(host.heap())?, &examples.table.schema)?;
         Ok(TableExperiment { fit, examples, common: choice.common })
     }
+
+    fn check_numbers(&self, host: &mut dyn Host, predicts_numbers: bool) {
+        if self.examples.table.has_numeric_class() && !predicts_numbers {
+            host.warn(
+                "the class is numeric, and this learner takes each number for a label. m5, forest \
+                 and knn predict numbers; regress(false) says that labels are meant.",
+            );
+        }
+    }
 }
 
 impl Experiment for TableExperiment {
+    fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
+        self.examples.advise(host, splits);
+    }
+
     fn strata(&self) -> Vec<u32> {
         self.examples.strata()
     }
@@ -91,28 +160,33 @@ impl Experiment for TableExperiment {
         Cell::count(number + 1)
     }
 
-    fn fit(&self, _: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
-        let predictor = (self.fit)(&self.examples.table, run)?;
+    fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
+        let predictor = (self.fit)(&self.examples.weighted(&self.examples.table), run)?;
+        self.check_numbers(host, predictor.is_numeric());
         Ok(Box::new(TableModel { schema: self.examples.table.schema.clone(), predictor }))
     }
 
-    fn test(&self, _: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>> {
+    fn test(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>> {
         let threads = Some((run.threads / splits.len()).max(1));
         let quiet = Common { explain: false, threads, ..self.common };
         let numbered: Vec<(usize, &Split)> = (1..).zip(splits).collect();
-        workers::try_map(run.threads, &numbered, |&(number, split)| {
-            run.monitor.progress(&format!("fold {number} of {}", splits.len()));
-            let (train, test) = self.examples.table.divide(split);
-            let predictor = (self.fit)(&train, &mut Run::new(run.monitor.clone(), &quiet))?;
-            let targets = predictor.is_numeric().then(|| test.targets()).flatten();
-            let mut report = Report::of_size(predictor.size());
-            for (row, &class) in test.classes.iter().enumerate() {
-                run.monitor.check()?;
-                let actual = targets.as_ref().map_or(class.into(), |targets| targets[row]);
-                report.add(actual, predictor.predict(&test.object(row), test.class_count()));
-            }
-            Ok(report)
-        })
+        let reports =
+            workers::try_map(run.threads, &numbered, |&(number, split)| -> Result<Report> {
+                run.monitor.progress(&format!("fold {number} of {}", splits.len()));
+                let (train, test) = self.examples.table.divide(split);
+                let train = self.examples.weighted(&train);
+                let predictor = (self.fit)(&train, &mut Run::new(run.monitor.clone(), &quiet))?;
+                let targets = predictor.is_numeric().then(|| test.targets()).flatten();
+                let mut report = Report::of_size(predictor.size());
+                for (row, &class) in test.classes.iter().enumerate() {
+                    run.monitor.check()?;
+                    let actual = targets.as_ref().map_or(class.into(), |targets| targets[row]);
+                    report.add(actual, predictor.predict(&test.object(row), test.class_count()));
+                }
+                Ok(report)
+            })?;
+        self.check_numbers(host, reports.iter().all(Report::is_numeric));
+        Ok(reports)
     }
 
     fn report_term(&self, heap: &mut Heap, report: &Report) -> Cell {

@@ -13,7 +13,10 @@ pub struct Case {
 }
 
 pub fn all_cases(table: &Table) -> Vec<Case> {
-    (0..).zip(&table.classes).map(|(row, &class)| Case { row, class, weight: 1.0 }).collect()
+    (0..)
+        .zip(&table.classes)
+        .map(|(row, &class)| Case { row, class, weight: table.weight(row as usize) })
+        .collect()
 }
 
 pub fn class_counts(table: &Table, cases: &[Case]) -> Vec<f64> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::bayes::NaiveBayes;
 use super::classifier::{Classifier, TARGET, evaluate};
+use super::clauses::helper;
 use super::context;
 use super::forest::Forest;
 use super::instances::{Neighbours, Prototypes};
@@ -58,8 +59,10 @@ impl Model for TableModel {
         if clauses.is_empty() {
             let (object, class) = (heap.new_var(), heap.new_var());
             let head = heap.compound(name, &[object, class]);
-            let body = heap.compound("classify", &[term, object, class]);
-            clauses.push(heap.clause(head, &[body]));
+            let fact = helper(name, "model");
+            let stored = heap.compound("stored", &[fact.into()]);
+            let body = heap.compound("classify", &[stored, object, class]);
+            clauses = vec![heap.clause(head, &[body]), heap.compound(fact, &[term])];
         }
         assert_clauses(host, name, &clauses)
     }

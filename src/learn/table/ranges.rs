@@ -84,8 +84,9 @@ fn by_entropy(tally: &Tally) -> Vec<usize> {
 }
 
 /// `'=<30'`, `'30..60'`, `'>60'`.
-fn range_names(cuts: &[f64]) -> Dictionary {
-    let name = |range: usize| match (range.checked_sub(1).map(|at| cuts[at]), cuts.get(range)) {
+fn range_names(cuts: &[f64], text: impl Fn(f64) -> String) -> Dictionary {
+    let cuts: Vec<String> = cuts.iter().map(|&cut| text(cut)).collect();
+    let name = |range: usize| match (range.checked_sub(1).map(|at| &cuts[at]), cuts.get(range)) {
         (None, None) => "all".to_string(),
         (None, Some(high)) => format!("=<{high}"),
         (Some(low), Some(high)) => format!("{low}..{high}"),
@@ -134,7 +135,16 @@ impl Table {
             Arc::new(Column::nominal(ranges(&binning.numbers, &cuts)));
         let values = match &binning.how {
             Discretization::Cuts(_, Some(names)) => names.clone(),
-            _ => range_names(&cuts),
+            _ if self.schema.is_date(binning.attribute) => {
+                let names =
+                    range_names(&cuts, |cut| self.schema.number_text(binning.attribute, cut));
+                if names.len() > cuts.len() {
+                    names
+                } else {
+                    range_names(&cuts, |cut| cut.to_string())
+                }
+            }
+            _ => range_names(&cuts, |cut| cut.to_string()),
         };
         Arc::make_mut(&mut self.schema).attributes[binning.attribute] =
             Attribute { is_numeric: false, values, cuts: Some(cuts) };

@@ -1,5 +1,8 @@
 //! The attributes and classes that a table or a model speaks of, and objects encoded by them.
 
+use super::condition::number_text;
+use super::file::date_text;
+use super::format::Format;
 use super::symbol::{Dictionary, Symbol, written};
 use crate::learn::options::{Options, finite};
 use crate::term::{Atom, Cell, Error, Heap, Result};
@@ -20,6 +23,11 @@ pub struct Schema {
     pub unused: Dictionary,
     /// Whether it has only what a model tests, and not all that the model was learned from.
     pub is_partial: bool,
+    /// Whether the table has missing values.
+    pub has_gaps: bool,
+    pub format: Format,
+    /// The identifiers that `use(Columns)` kept when the table was loaded.
+    pub wanted: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -104,6 +112,16 @@ impl Schema {
 
     pub fn value(&self, attribute: usize, code: u32) -> &Symbol {
         &self.attributes[attribute].values[code]
+    }
+
+    pub fn is_date(&self, attribute: usize) -> bool {
+        self.format.date_pattern(&self.name(attribute).unquoted()).is_some()
+    }
+
+    /// A number of an attribute as a person reads it, which may be as a date.
+    pub fn number_text(&self, attribute: usize, number: f64) -> String {
+        let date = self.is_date(attribute).then(|| date_text(number)).flatten();
+        date.unwrap_or_else(|| number_text(number))
     }
 
     /// Adds an attribute, unless one has its name. Gives its number.

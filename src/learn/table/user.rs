@@ -57,7 +57,7 @@ impl UserLearner {
     }
 
     fn learn(&self, host: &mut dyn Host, table: &Table) -> Result<UserModel> {
-        let examples = table.examples(host.heap())?;
+        let examples = self.examples.weighted(table).examples(host.heap())?;
         let model = call_once(host, self.fit, &[examples])?.ok_or_else(|| {
             let cause = format!("call(Fit, Examples, Model) failed on {} examples", table.len());
             Error::domain("goal_that_succeeds", self.fit).because(cause)
@@ -68,6 +68,10 @@ impl UserLearner {
 }
 
 impl Experiment for UserLearner {
+    fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
+        self.examples.advise(host, splits);
+    }
+
     fn strata(&self) -> Vec<u32> {
         self.examples.strata()
     }

@@ -1,12 +1,10 @@
 //! Warnings about columns that load well, but would mislead a learner.
 
 use super::numbers::is_number;
-use super::sheet::{Declared, Sheet};
+use super::sheet::Sheet;
 use super::{Reading, quoted};
-use crate::learn::table::data::Table;
-
-/// In a shorter table, a column may well have no value twice.
-const FEWEST_ROWS: usize = 6;
+use crate::learn::table::data::{MOST_NUMERIC_LABELS, Table};
+use crate::learn::table::identifiers::{FEWEST_ROWS, are_distinct, is_identifier_name};
 
 impl Reading<'_> {
     /// For a nominal column with this many values.
@@ -26,7 +24,7 @@ impl Reading<'_> {
                 "{name} is read as labels, because {text} is not a plain number. Take the units \
                  off its numbers, or say nominal([{name}])."
             ));
-        } else if rows >= FEWEST_ROWS && 20 * values >= 19 * rows {
+        } else if are_distinct(values, rows) {
             self.warn_of_identifier(sheet, at, &format!("it has {values} values in {rows} rows"));
         }
     }
@@ -43,6 +41,10 @@ impl Reading<'_> {
     }
 
     fn warn_of_identifier(&mut self, sheet: &Sheet, at: usize, evidence: &str) {
+        // The learners leave such a column out, and say so.
+        if is_identifier_name(&sheet.columns[at].name) {
+            return;
+        }
         let name = quoted(&sheet.columns[at].name);
         self.warn(sheet.header_line, format!(
             "{name} looks like an identifier: {evidence}. A learner would learn it by heart, so \
@@ -62,6 +64,8 @@ impl Reading<'_> {
         let name = quoted(&column.name);
         let start = format!("the class, {name},");
         let count = format!("it has {classes} values in {rows} rows");
+        let (numbers, words): (Vec<_>, Vec<_>) =
+            column.used_texts().into_iter().partition(|(_, text)| is_number(text));
         let cause = if classes == 1 && rows > 1 {
             let value = &table.schema.classes[0];
             format!(
@@ -69,15 +73,17 @@ impl Reading<'_> {
                  column with class(Name)."
             )
         } else if table.has_numeric_class() {
-            if column.declared == Declared::Numeric {
-                return self
-                    .notes
-                    .push(format!("The class, {name}, is numeric: m5 predicts numbers."));
-            }
+            return self.notes.push(format!(
+                "The class, {name}, is numeric: m5 predicts numbers, and so do forest and knn. \
+                 nominal([{name}]) makes them labels."
+            ));
+        } else if let Some((_, word)) =
+            words.first().filter(|_| !is_nominal && numbers.len() > MOST_NUMERIC_LABELS)
+        {
             format!(
-                "{start} looks like a measurement: {count}. m5 predicts numbers, and the other \
-                 learners take each for a label. If that is not meant, choose another column with \
-                 class(Name), or say nominal([{name}])."
+                "{start} is read as labels, because {0} stands among its numbers. If that means \
+                 no value, say missing([{0}]).",
+                quoted(word)
             )
         } else if rows >= FEWEST_ROWS && 2 * classes > rows && !is_nominal {
             format!(

@@ -2,6 +2,7 @@
 
 use super::sheet::{Declared, Sheet, TextColumn};
 use super::{Reading, quoted};
+use crate::learn::table::weights::MOST_WEIGHT;
 use crate::term::Result;
 use crate::text::layout::counted;
 
@@ -71,13 +72,16 @@ fn items<T>(
 /// A value, and whether it stood in quotes.
 type Value = (String, bool);
 
+fn ends_value(character: char, parts_at_blanks: bool) -> bool {
+    matches!(character, ',' | '\t' | '}' | '%') || (parts_at_blanks && character == ' ')
+}
+
 /// To Weka, a comma is just another blank. Files that it would refuse have blanks inside their
 /// values, or an empty cell for a missing one, so each line is tried both ways.
 fn values(list: &str, parts_at_blanks: bool) -> std::result::Result<Vec<Value>, Fault> {
-    let ends = |it: char| matches!(it, ',' | '\t' | '}' | '%') || (parts_at_blanks && it == ' ');
     let mut values = items(list, |rest| {
         let is_quoted = rest.trim_start().starts_with(['\'', '"']);
-        Ok((word(rest, ends)?, is_quoted))
+        Ok((word(rest, |it| ends_value(it, parts_at_blanks))?, is_quoted))
     })?;
     values.retain(|(text, is_quoted)| !parts_at_blanks || *is_quoted || !text.is_empty());
     Ok(values)
@@ -113,7 +117,11 @@ fn attribute(mut rest: &str) -> std::result::Result<TextColumn, Fault> {
 }
 
 /// A sparse row lists `Index Value`. The other columns have 0, or their first value.
-fn sparse_row(list: &str, columns: &[TextColumn]) -> std::result::Result<Vec<Value>, Fault> {
+fn sparse_row(
+    list: &str,
+    columns: &[TextColumn],
+    parts_at_blanks: bool,
+) -> std::result::Result<Vec<Value>, Fault> {
     let zero = |column: &TextColumn| match column.declared {
         Declared::Values(_) => (column.text(0).to_owned(), true),
         _ => ("0".to_owned(), false),
@@ -122,7 +130,7 @@ fn sparse_row(list: &str, columns: &[TextColumn]) -> std::result::Result<Vec<Val
     let entry = |rest: &mut &str| {
         let (index, is_quoted) =
             (word(rest, char::is_whitespace)?, rest.trim_start().starts_with(['\'', '"']));
-        Ok((index, (word(rest, |it| matches!(it, ',' | '\t' | '}' | '%'))?, is_quoted)))
+        Ok((index, (word(rest, |it| ends_value(it, parts_at_blanks))?, is_quoted)))
     };
     for (index, value) in items(list, entry)? {
         let cell = index.parse().ok().and_then(|index: usize| cells.get_mut(index));
@@ -143,7 +151,9 @@ fn weighted(line: &str) -> Option<(&str, f64)> {
 
 fn add_row(line: &str, columns: &mut [TextColumn]) -> std::result::Result<(), Fault> {
     let mut cells = match line.strip_prefix('{') {
-        Some(list) => sparse_row(list, columns)?,
+        Some(list) => {
+            sparse_row(list, columns, true).or_else(|_| sparse_row(list, columns, false))?
+        }
         None => values(line, false)?,
     };
     if cells.len() != columns.len() {
@@ -181,17 +191,23 @@ impl Reading<'_> {
             }
             sheet.header_line = number;
         }
-        let mut has_weights = false;
+
         for (number, line) in lines {
             self.monitor.check()?;
             let (line, weight) = weighted(line).unwrap_or((line, 1.0));
-            if weight != 1.0 && !std::mem::replace(&mut has_weights, true) {
-                self.warn(number, "the weights of rows are ignored: each row counts once.".into());
+            if !(0.0..=MOST_WEIGHT).contains(&weight) {
+                return Err(
+                    self.fault(number, format!("a row's weight is from 0 to {MOST_WEIGHT:e}"))
+                );
             }
+            sheet.weights.push(weight);
             add_row(line, &mut sheet.columns).map_err(|cause| self.fault(number, cause))?;
             sheet.lines.push(number);
             // Sparse rows can stand for far more cells than the file has bytes.
             self.options.heap.reserve(sheet.lines.len() * sheet.columns.len() / 2)?;
+        }
+        if sheet.weights.iter().all(|&weight| weight == 1.0) {
+            sheet.weights.clear();
         }
         Ok(sheet)
     }

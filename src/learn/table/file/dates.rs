@@ -1,10 +1,12 @@
 //! Dates as years with a fraction, so that they are ordered, evenly spaced and still readable.
 
+use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta};
+
 use crate::learn::table::data::tidy;
 
 pub const ISO: &str = "yyyy-MM-dd'T'HH:mm:ss.SSS";
-pub const DAY_FIRST: &str = "dd/MM/yyyy HH:mm:ss";
-pub const MONTH_FIRST: &str = "MM/dd/yyyy HH:mm:ss";
+pub const DAY_FIRST: &str = "dd/MM/yyyy HH:mm:ss.SSS";
+pub const MONTH_FIRST: &str = "MM/dd/yyyy HH:mm:ss.SSS";
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -34,35 +36,82 @@ pub fn has_date_form(text: &str) -> bool {
     }
 }
 
+/// The names of time zones, with their hours east of Greenwich.
+const ZONES: [(&str, i64); 9] = [
+    ("z ut utc gmt wet", 0),
+    ("bst cet west", 1),
+    ("cest eet", 2),
+    ("eest", 3),
+    ("edt", -4),
+    ("est cdt", -5),
+    ("cst mdt", -6),
+    ("mst pdt", -7),
+    ("pst", -8),
+];
+
+/// Takes the characters that pass a test off the front of a text.
+fn take<'a>(text: &mut &'a str, test: impl Fn(char) -> bool) -> &'a str {
+    let taken;
+    (taken, *text) = text.split_at(text.find(|it| !test(it)).unwrap_or(text.len()));
+    taken
+}
+
+/// Takes AM or PM off the front, and says whether it is the latter.
+fn half_of_day(text: &mut &str) -> Option<bool> {
+    let mut rest = text.trim_start();
+    let word = take(&mut rest, |it| it.is_alphabetic() || it == '.').replace('.', "");
+    let half = ["am", "pm"].iter().position(|it| it.eq_ignore_ascii_case(&word))?;
+    *text = rest;
+    Some(half == 1)
+}
+
+/// Takes a zone such as `Z`, `+09:00`, `GMT-5` or `CET` off the front, and gives its minutes.
+fn zone(text: &mut &str) -> Option<i64> {
+    let mut rest = text.trim_start();
+    let name = take(&mut rest, char::is_alphabetic).to_lowercase();
+    let named = ZONES.iter().find(|(names, _)| names.split(' ').any(|it| it == name));
+    let mut minutes = 60 * if name.is_empty() { 0 } else { named?.1 };
+    if let Some(mut offset) = rest.trim_start().strip_prefix(['+', '-']) {
+        let sign = if rest.trim_start().starts_with('-') { -1 } else { 1 };
+        let digits = take(&mut offset, |it| it.is_ascii_digit() || it == ':').replace(':', "");
+        let number = i64::from(digits.parse::<u16>().ok()?);
+        minutes +=
+            sign * if digits.len() > 2 { number / 100 * 60 + number % 100 } else { 60 * number };
+        rest = offset;
+    } else if name.is_empty() {
+        return None;
+    }
+    *text = rest;
+    Some(minutes)
+}
+
 /// Reads a date by a pattern of Java's `SimpleDateFormat`, as ARFF gives it. Any punctuation stands
-/// for any other, the time may be left off, and a time zone is passed over.
+/// for any other, the time may be left off, and AM, PM or a zone may follow it. The result is in UTC.
 pub fn parse(mut text: &str, pattern: &str) -> Option<f64> {
     let letters: Vec<char> =
         pattern.split('\'').step_by(2).collect::<Vec<_>>().join(" ").chars().collect();
     let runs: Vec<&[char]> = letters.chunk_by(|a, b| a == b).collect();
     let (mut year, mut month, mut day, mut hours, mut seconds) = (1970, 1, 1, 0, 0.0);
+    let (mut is_afternoon, mut offset) = (None, None);
     for (at, run) in runs.iter().enumerate().filter(|(_, run)| run[0].is_ascii_alphabetic()) {
-        text = text.trim_start_matches(|it: char| !it.is_alphanumeric());
-        if text.is_empty() && !matches!(run[0], 'y' | 'M' | 'd') {
-            break;
-        }
-        let (word, rest) =
-            text.split_at(text.find(|it: char| !it.is_alphabetic()).unwrap_or(text.len()));
-        let word = word.to_lowercase();
+        let mut rest = text;
+        let gap = take(&mut rest, |it| !it.is_alphanumeric());
+        let word = take(&mut rest, char::is_alphabetic).to_lowercase();
+        let is_packed = runs.get(at + 1).is_some_and(|next| next[0].is_ascii_alphabetic());
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        let digits = if is_packed { digits.min(run.len()) } else { digits };
+        let starts_zone = gap.contains(['+', '-']) && at > 0 && runs[at - 1][0] != '-';
         match run[0] {
+            'a' => is_afternoon = half_of_day(&mut text),
+            'z' | 'Z' | 'X' => offset = zone(&mut text),
+            'E' => text = rest,
             'M' if !word.is_empty() => {
-                month = 1 + MONTHS.iter().position(|it| word.starts_with(it))?
+                month = 1 + MONTHS.iter().position(|it| word.starts_with(it))? as u32;
+                text = rest;
             }
-            'a' => hours = hours % 12 + if word == "pm" { 12 } else { 0 },
-            'E' | 'z' | 'Z' | 'X' => {}
+            'H' | 'h' | 'k' | 'K' | 'm' | 's' | 'S' if digits == 0 || starts_zone => {}
             letter => {
-                let is_packed = runs.get(at + 1).is_some_and(|next| next[0].is_ascii_alphabetic());
-                let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-                let digits = if is_packed { digits.min(run.len()) } else { digits };
-                if digits == 0 && letter == 'S' {
-                    break;
-                }
-                let number: usize = rest[..digits].parse().ok()?;
+                let number: u32 = rest[..digits].parse().ok()?;
                 match letter {
                     'y' if digits <= 2 && run.len() <= 2 => {
                         year = number + if number < 50 { 2000 } else { 1900 }
@@ -70,26 +119,47 @@ pub fn parse(mut text: &str, pattern: &str) -> Option<f64> {
                     'y' => year = number,
                     'M' => month = number,
                     'd' => day = number,
-                    'H' | 'h' | 'k' | 'K' => hours = number,
-                    'm' => seconds += 60.0 * number as f64,
-                    's' => seconds += number as f64,
-                    'S' => seconds += number as f64 / 10f64.powi(digits as i32),
+                    'H' | 'K' => hours = number,
+                    'h' => hours = if number == 12 { 0 } else { number },
+                    'k' => hours = if number == 24 { 0 } else { number },
+                    'm' if number < 60 => seconds += 60.0 * f64::from(number),
+                    's' if number <= 60 => seconds += f64::from(number),
+                    'S' => seconds += f64::from(number) / 10f64.powi(digits as i32),
                     _ => return None,
                 }
                 text = &rest[digits..];
-                continue;
             }
         }
-        text = rest;
     }
-    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    let lengths = [31, 28 + usize::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-    if !(1..=*lengths.get(month.checked_sub(1)?)?).contains(&day) || hours > 24 {
+    hours = match is_afternoon.or_else(|| half_of_day(&mut text)) {
+        Some(false) if hours > 12 => return None,
+        Some(is_afternoon) => hours % 12 + 12 * u32::from(is_afternoon),
+        None => hours,
+    };
+    let offset = offset.or_else(|| zone(&mut text)).unwrap_or(0);
+    let rest = text.trim_matches(|it: char| !it.is_alphanumeric());
+    if hours > 24 || !(rest.is_empty() || pattern.contains(&format!("'{rest}'"))) {
         return None;
     }
-    let days = lengths[..month - 1].iter().sum::<usize>() + day - 1;
-    let days = days as f64 + (hours as f64 + seconds / 3600.0) / 24.0;
-    Some(tidy(year as f64 + days / lengths.iter().sum::<usize>() as f64))
+    let time = ((3600.0 * f64::from(hours) + seconds) * 1e6) as i64 - 60_000_000 * offset;
+    let midnight = NaiveDateTime::from(NaiveDate::from_ymd_opt(year.try_into().ok()?, month, day)?);
+    let moment = midnight.checked_add_signed(TimeDelta::microseconds(time))?;
+    let (start, length) = span_of(moment.year())?;
+    Some(tidy(f64::from(moment.year()) + (moment - start).as_seconds_f64() / length))
+}
+
+/// When a year starts, and how many seconds it has.
+fn span_of(year: i32) -> Option<(NaiveDateTime, f64)> {
+    let start = NaiveDate::from_yo_opt(year, 1)?;
+    Some((start.into(), 86_400.0 * if start.leap_year() { 366.0 } else { 365.0 }))
+}
+
+/// `2001-07-02 12:00`, without a time or seconds that are zero.
+pub fn date_text(years: f64) -> Option<String> {
+    let (start, length) = span_of(years.floor() as i32).filter(|_| years.is_finite())?;
+    let seconds = ((years - years.floor()) * length).round() as i64;
+    let text = start.checked_add_signed(TimeDelta::seconds(seconds))?.to_string();
+    Some(text.strip_suffix(" 00:00:00").or(text.strip_suffix(":00")).unwrap_or(&text).to_owned())
 }
 
 #[cfg(test)]
@@ -106,10 +176,21 @@ mod tests {
             ("2-Jul-2001 12:00", DAY_FIRST),
             ("7/2/2001 12:00:00", MONTH_FIRST),
             ("0107021200", "yyMMddHHmm"),
+            ("7/2/2001 12:00:00 PM", MONTH_FIRST),
+            ("7/2/2001 9 p.m. +0900", MONTH_FIRST),
+            ("2001-07-02T17:30+05:30", ISO),
+            ("2001-07-02 07:00:00-05", ISO),
+            ("2001-07-02T12:00:00.000Z", ISO),
+            ("2001-07-03 12:30 AM GMT+12:30", ISO),
+            ("02-07-2001 08-00 EDT", "dd-MM-yyyy HH-mm z"),
             ("Mon, July 2, 2001 12:00 PM", "EEE, MMMM d, yyyy hh:mm a"),
         ] {
             assert_eq!(parse(text, pattern), Some(2001.5), "{text}");
         }
         assert_eq!([parse("2001-02-29", ISO), parse("2001-13-01", ISO)], [None, None]);
+        assert_eq!(parse("2001-07-02 12:00 Mars", ISO), None);
+        for text in ["2001-07-02", "2024-02-29 23:59", "1999-12-31 00:00:01"] {
+            assert_eq!(date_text(parse(text, ISO).unwrap()).unwrap(), text);
+        }
     }
 }

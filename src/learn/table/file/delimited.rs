@@ -46,7 +46,11 @@ impl Reading<'_> {
         if !rows.advance() {
             return Err(self.fault(rows.line, "the file has no rows".into()));
         }
-        if width == 1 && !is_one_column && self.options.get("class") != Some("none".into()) {
+        if width == 1
+            && !is_one_column
+            && !self.keeps_rows
+            && self.options.get("class") != Some("none".into())
+        {
             self.check_quotes(&rows)?;
             let cause = "there is only one column. If something else parts the cells, name it, as \
                          in separator(':')";
@@ -68,6 +72,8 @@ impl Reading<'_> {
                 .zip(&last.cells)
                 .for_each(|(it, name)| it.name = name.clone());
             (sheet.has_row_names, sheet.header_line) = (true, last.line);
+            sheet.header =
+                Some([""].into_iter().chain(last.cells.iter().map(String::as_str)).collect());
             self.note_title(&above[..above.len() - 1], last.line);
             return Ok(sheet);
         } else if let Some(row) = above.iter().find(is_full).filter(|_| !has_own_header) {
@@ -87,7 +93,10 @@ impl Reading<'_> {
             return Err(self.fault(sheet.header_line, cause));
         }
         self.note_title(&above, sheet.header_line);
-        if header.unwrap_or_else(|| names_known || self.has_header(&sheet, &first)) {
+        // A file like one that had no header is taken to have none either.
+        let is_bare = like.is_some_and(|it| it.format.lacks_header()) && !has_own_header;
+        if header.unwrap_or_else(|| names_known || (!is_bare && self.has_header(&sheet, &first))) {
+            sheet.header = sheet.verbatim.first().cloned();
             // Files that were joined end to end repeat their header.
             let is_header = |row| sheet.columns.iter().all(|it| it.codes[row] == it.codes[0]);
             let is_kept: Vec<bool> = (0..sheet.lines.len()).map(|row| !is_header(row)).collect();
@@ -141,6 +150,7 @@ impl Reading<'_> {
                 (separator, self.separator) = (b':', Some("colons"));
             }
         }
+        self.has_blanks = separator == BLANKS;
         let (text, separator) = if separator == BLANKS {
             (with_tabs_for_blanks(text).into(), b'\t')
         } else {
@@ -211,8 +221,23 @@ impl Reading<'_> {
         let columns = (0..width).map(|_| TextColumn::named("")).collect();
         let (mut sheet, mut has_warned) =
             (Sheet { columns, header_line: rows.line, ..Sheet::default() }, false);
+        sheet.separator = (width > 1 && !self.has_blanks).then_some(rows.dialect.separator);
+        rows.keeps_empty = self.keeps_rows;
         loop {
             self.check_row(rows, width, sheet.header_line)?;
+            if self.keeps_rows {
+                // In a single column, an empty cell is an empty line.
+                let is_plain =
+                    width == 1 && sheet.verbatim.last().is_some_and(|it| !it[0].contains('\n'));
+                for line in
+                    sheet.lines.last().filter(|_| is_plain).map_or(0..0, |last| last + 1..rows.line)
+                {
+                    sheet.columns[0].push("");
+                    sheet.lines.push(line);
+                    sheet.verbatim.push([""].into_iter().collect());
+                }
+                sheet.verbatim.push(rows.verbatim(width));
+            }
             if width > 1
                 && rows.may_have_swallowed_rows()
                 && !std::mem::replace(&mut has_warned, true)
@@ -221,7 +246,8 @@ impl Reading<'_> {
                              cell. If it is a stray quote, delete it.";
                 self.warn(rows.line, cause.into());
             }
-            sheet.columns.iter_mut().zip(rows.cells()).for_each(|(column, cell)| column.push(cell));
+            let cells = rows.cells().chain(std::iter::repeat(""));
+            sheet.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
             sheet.lines.push(rows.line);
             if sheet.lines.len().is_multiple_of(4096) {
                 self.monitor.check()?;
@@ -245,7 +271,9 @@ impl Reading<'_> {
     fn check_row(&self, rows: &Rows, width: usize, header_line: usize) -> Result<()> {
         self.check_quotes(rows)?;
         let count = rows.record.len();
-        if count == width || (count > width && rows.cells().skip(width).all(str::is_empty)) {
+        if count == width
+            || rows.cells().skip(if count > width { width } else { 0 }).all(str::is_empty)
+        {
             return Ok(());
         }
         let mend = if count > width {

@@ -2,6 +2,8 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
+use crate::text::spreadsheet::unguarded;
+
 /// The dialect and the width of a table are judged from this many rows.
 pub const SAMPLE: usize = 1000;
 
@@ -128,12 +130,14 @@ pub fn with_tabs_for_blanks(text: &str) -> String {
 /// The rows that are not blank, one at a time.
 pub struct Rows<'a> {
     text: &'a str,
-    dialect: Dialect,
+    pub dialect: Dialect,
     reader: csv::Reader<&'a [u8]>,
     pub record: StringRecord,
     /// Where the current row starts, as a byte and as a line.
     pub start: usize,
     pub line: usize,
+    /// Whether a row of empty cells counts.
+    pub keeps_empty: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -142,7 +146,15 @@ impl<'a> Rows<'a> {
         builder.has_headers(false).flexible(true).delimiter(dialect.separator).quote(dialect.quote);
         let reader =
             builder.escape((dialect.quote == b'\'').then_some(b'\\')).from_reader(text.as_bytes());
-        Rows { text, dialect, reader, record: StringRecord::new(), start: 0, line: 1 }
+        Rows {
+            text,
+            dialect,
+            reader,
+            record: StringRecord::new(),
+            start: 0,
+            line: 1,
+            keeps_empty: false,
+        }
     }
 
     pub fn advance(&mut self) -> bool {
@@ -156,7 +168,9 @@ impl<'a> Rows<'a> {
             if !self.reader.read_record(&mut self.record).unwrap_or(false) {
                 return false;
             }
-            if self.cells().any(|cell| !cell.is_empty()) {
+            if self.cells().any(|cell| !cell.is_empty())
+                || (self.keeps_empty && self.record.len() > 1)
+            {
                 return true;
             }
         }
@@ -170,8 +184,18 @@ impl<'a> Rows<'a> {
                 && inner.starts_with(char::from(self.dialect.quote))
                 && inner.ends_with(char::from(self.dialect.quote))
                 && cell.starts_with(' ');
-            if is_quoted { inner[1..inner.len() - 1].trim() } else { inner }
+            unguarded(if is_quoted { inner[1..inner.len() - 1].trim() } else { inner })
         })
+    }
+
+    /// The cells with their spaces and guards, cut or padded to a width.
+    pub fn verbatim(&self, width: usize) -> StringRecord {
+        let has_quotes = |cell: &str| {
+            cell.starts_with(' ') && cell.trim_start().starts_with(char::from(self.dialect.quote))
+        };
+        let cells = self.record.iter().zip(self.cells());
+        let cells = cells.map(|(cell, inner)| if has_quotes(cell) { inner } else { cell });
+        cells.chain(std::iter::repeat("")).take(width).collect()
     }
 
     pub fn filled(&self) -> usize {

@@ -4,6 +4,7 @@
 mod advice;
 mod arff;
 mod c45;
+mod date_columns;
 mod dates;
 mod delimited;
 mod dialect;
@@ -17,8 +18,11 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
+pub use self::dates::date_text;
+pub use self::numbers::Decimal;
 use self::sheet::Sheet;
 use super::data::Table;
+use super::format::Format;
 use super::schema::Schema;
 use super::symbol::Symbol;
 use crate::learn::monitor::Monitor;
@@ -28,7 +32,7 @@ use crate::syntax::{Reader, Syntax, format_number};
 use crate::term::{Atom, Cell, Error, Heap, Result, Term};
 use crate::text::layout::counted;
 
-const OPTIONS: &[&str] = &[
+pub const OPTIONS: &[&str] = &[
     "class",
     "header",
     "names",
@@ -42,7 +46,7 @@ const OPTIONS: &[&str] = &[
     "fold_case",
     "dates",
     "row_names",
-    "class_order",
+    "use",
 ];
 
 /// How a zip archive and an OLE file start, which is what workbooks are.
@@ -58,6 +62,15 @@ pub struct Reading<'a> {
     monitor: Monitor,
     /// What parts the cells, if that was in doubt.
     separator: Option<&'static str>,
+    /// How the file that this one is like was read, and how this one has been so far.
+    earlier: Format,
+    format: Format,
+    /// Whether the rows are to be written again.
+    keeps_rows: bool,
+    /// Whether runs of blanks part the cells.
+    has_blanks: bool,
+    /// The files that it has opened.
+    pub opened: Vec<PathBuf>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -67,7 +80,7 @@ pub type Row = Vec<Option<Symbol>>;
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
     Training,
-    /// With the schema of the table that is loaded. A column that is text there stays text.
+    /// With the schema of a table or a model, like whose file it is read.
     Test(Option<&'a Schema>),
 }
 
@@ -102,21 +115,33 @@ fn starts_as_prolog(text: &str) -> bool {
 
 impl<'a> Reading<'a> {
     pub fn new(
-        heap: &'a Heap,
         file: Atom,
         path: PathBuf,
         read: fn(&Path) -> Result<Vec<u8>>,
-        options: Cell,
+        options: Options<'a>,
         monitor: Monitor,
-    ) -> Result<Reading<'a>> {
-        let options = Options::new(heap, options, &[OPTIONS])?;
-        let (notes, warnings) = Default::default();
-        Ok(Reading { file, path, read, options, monitor, separator: None, notes, warnings })
+    ) -> Reading<'a> {
+        Reading {
+            file,
+            path,
+            read,
+            options,
+            monitor,
+            separator: None,
+            earlier: Format::default(),
+            format: Format::default(),
+            keeps_rows: false,
+            has_blanks: false,
+            opened: Vec::new(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// The table, and a line that sums it up.
     pub fn table(&mut self, purpose: Purpose) -> Result<(Table, String)> {
-        let sheet = self.sheet(if let Purpose::Test(like) = purpose { like } else { None })?;
+        let like = if let Purpose::Test(like) = purpose { like } else { None };
+        let sheet = self.sheet(like)?;
         let (table, class) = self.typed(sheet, purpose)?;
         let (rows, attributes) =
             (counted(table.len(), "row"), counted(table.columns.len(), "attribute"));
@@ -129,10 +154,10 @@ impl<'a> Reading<'a> {
     /// The names of the columns, and the rows, for a relation. A missing value is `None`.
     pub fn rows(&mut self) -> Result<(Vec<String>, Vec<Row>)> {
         let mut sheet = self.sheet(None)?;
-        self.name_columns(&mut sheet)?;
+
         let (used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
         self.check_names(&sheet, &used)?;
-        self.blank_missing(&mut sheet)?;
+        self.blank_missing(&mut sheet);
         let decimal = self.decimal(&sheet, &used, &nominal)?;
         let mut rows = vec![Row::new(); sheet.lines.len()];
         for &at in &used {
@@ -144,20 +169,31 @@ impl<'a> Reading<'a> {
         Ok((used.into_iter().map(|at| sheet.columns[at].name.clone()).collect(), rows))
     }
 
-    /// A first row that names attributes of `like` is a header.
+    /// The cells in named columns. A first row that names attributes of `like` is a header, and if
+    /// the file has any of them it is read as that one's was.
     fn sheet(&mut self, like: Option<&Schema>) -> Result<Sheet> {
-        if let Some(sheet) = self.read_c45()? {
-            return Ok(sheet);
+        let mut sheet = match self.read_c45()? {
+            Some(sheet) => sheet,
+            None => match self.text(&self.path.clone())? {
+                text if arff::is_arff(&text) => self.read_arff(&text)?,
+                text => self.read_delimited(&text, like)?,
+            },
+        };
+        self.name_columns(&mut sheet, like)?;
+        if let Some(like) = like.filter(|like| shares_attribute(&sheet, like)) {
+            self.earlier = like.format.clone();
         }
-        let text = self.text(&self.path)?;
-        if arff::is_arff(&text) { self.read_arff(&text) } else { self.read_delimited(&text, like) }
+        self.format.folds_case = self.options.flag("fold_case")?.unwrap_or(self.earlier.folds_case);
+        self.format.missing = [self.texts("missing")?, self.earlier.missing.clone()].concat();
+        Ok(sheet)
     }
 
     fn has_extension(&self, extension: &str) -> bool {
         self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
     }
 
-    fn text(&self, path: &Path) -> Result<String> {
+    fn text(&mut self, path: &Path) -> Result<String> {
+        self.opened.push(path.to_owned());
         // An atom needs no quotes if it has `_` in place of a label's `-`.
         let named = |name| {
             let label = text_of(self.options.heap, name)?.replace("iso_latin_1", "latin1");
@@ -205,7 +241,11 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn text_of(heap: &Heap, term: Cell) -> Option<String> {
+fn shares_attribute(sheet: &Sheet, schema: &Schema) -> bool {
+    schema.names().iter().map(Symbol::unquoted).any(|name| sheet.find(&name).is_some())
+}
+
+pub fn text_of(heap: &Heap, term: Cell) -> Option<String> {
     match heap.view(term) {
         Term::Atom(atom) => Some(atom.to_string()),
         Term::String(text) => Some(text),

@@ -6,6 +6,14 @@ pub enum Decimal {
     Comma,
 }
 
+impl Decimal {
+    pub const ALL: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
+
+    pub fn name(self) -> &'static str {
+        if self == Decimal::Point { "point" } else { "comma" }
+    }
+}
+
 /// What stands for a missing value in a column of numbers, in any letter case.
 pub fn is_not_available(text: &str) -> bool {
     ["na", "n/a", "#n/a", "nan", "null", "-"].iter().any(|word| word.eq_ignore_ascii_case(text))

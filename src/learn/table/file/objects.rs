@@ -1,17 +1,19 @@
 //! A file's rows as objects for a model to predict. The model, and not the file, says which columns
 //! are numbers.
 
+use csv::StringRecord;
+
 use super::numbers::{Decimal, infinity, is_not_available};
 use super::sheet::Sheet;
 use super::values::{folded, label, number_symbol};
 use super::{Reading, quoted};
-use crate::learn::table::data::MISSING;
 use crate::learn::table::schema::{Attribute, Schema};
 use crate::learn::table::symbol::Symbol;
 use crate::term::{Atom, Cell, Heap, Result};
 
 pub struct Objects {
     sheet: Sheet,
+    decimal: Decimal,
     /// The columns that a model is given: each with its name, and the value of each of its texts.
     given: Vec<(usize, Atom, Vec<Symbol>)>,
 }
@@ -21,15 +23,24 @@ impl Objects {
         self.sheet.lines.len()
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.sheet.columns.iter().map(|column| column.name.as_str())
+    /// What parted the cells of the file, or else suits its numbers.
+    pub fn separator(&self) -> u8 {
+        self.sheet.separator.unwrap_or(if self.decimal == Decimal::Comma { b';' } else { b',' })
     }
 
-    pub fn texts(&self, row: usize) -> impl Iterator<Item = &str> {
-        self.sheet.columns.iter().map(move |column| match column.codes[row] {
-            MISSING => "?",
-            code => column.text(code as usize),
-        })
+    /// A number's text, with the file's decimal mark.
+    pub fn localised(&self, number: String) -> String {
+        if self.decimal == Decimal::Comma { number.replace('.', ",") } else { number }
+    }
+
+    pub fn headings(&self) -> Vec<&str> {
+        let names = || self.sheet.columns.iter().map(|column| column.name.as_str()).collect();
+        self.sheet.header.as_ref().map_or_else(names, |header| header.iter().collect())
+    }
+
+    /// As the file had them.
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.sheet.verbatim[row].iter()
     }
 
     pub fn pairs(&self, heap: &mut Heap, row: usize) -> Vec<[Cell; 2]> {
@@ -43,11 +54,20 @@ impl Objects {
 
 impl Reading<'_> {
     pub fn objects(&mut self, schema: &Schema) -> Result<Objects> {
+        self.keeps_rows = true;
         let mut sheet = self.sheet(Some(schema))?;
-        self.name_columns(&mut sheet)?;
+        if sheet.header.is_none() {
+            let cells = |row: usize| {
+                sheet.columns.iter().map(|it| it.text(it.codes[row] as usize)).collect()
+            };
+            let is_whole = |row: &StringRecord| row.len() == sheet.columns.len();
+            if !sheet.verbatim.first().is_some_and(is_whole) {
+                sheet.verbatim = (0..sheet.lines.len()).map(cells).collect();
+            }
+        }
         let mut used = self.used_columns(&sheet)?;
         self.check_names(&sheet, &used)?;
-        self.blank_missing(&mut sheet)?;
+        self.blank_missing(&mut sheet);
         let names: Vec<String> = schema.names().iter().map(Symbol::unquoted).collect();
         let attribute = |at: usize| {
             names
@@ -63,7 +83,10 @@ impl Reading<'_> {
                 .zip(counts)
                 .all(|(text, count)| count == 0 || classes.iter().any(|it| it == text))
         };
-        used.retain(|&at| attribute(at).is_some() || !is_class(at));
+        let is_unused = |at: usize| {
+            schema.unused.symbols().iter().any(|it| it.unquoted() == sheet.columns[at].name)
+        };
+        used.retain(|&at| attribute(at).is_some() || !(is_unused(at) || is_class(at)));
         let is_numeric = |it: &Attribute| it.is_numeric || it.cuts.is_some();
         let numeric: Vec<usize> =
             used.iter().copied().filter(|&at| attribute(at).is_some_and(is_numeric)).collect();
@@ -84,7 +107,12 @@ impl Reading<'_> {
             );
             self.warn(sheet.header_line, cause);
         }
-        Ok(Objects { sheet, given })
+        // Between commas, only a file that has decimal commas gets more of them.
+        let has_commas =
+            numeric.iter().any(|&at| sheet.columns[at].texts().any(|it| it.contains(',')));
+        let decimal =
+            if sheet.separator == Some(b',') && !has_commas { Decimal::Point } else { decimal };
+        Ok(Objects { sheet, decimal, given })
     }
 
     /// What each text of a column is, as a value of `attribute`.
@@ -98,7 +126,7 @@ impl Reading<'_> {
         let (known, scratch) = (&attribute.values, &mut Heap::default());
         let is_numeric = attribute.is_numeric || attribute.cuts.is_some();
         let dates = if is_numeric { self.dates(sheet, at)? } else { None };
-        let folds_case = self.options.flag("fold_case")?.unwrap_or(false);
+        let folds_case = self.format.folds_case;
         let value = |(code, text): (usize, &str)| {
             if let Some(number) = dates
                 .as_ref()

@@ -1,11 +1,12 @@
 //! A table whose cells are still text. Each distinct text of a column is kept once.
 
+use csv::StringRecord;
 use rustc_hash::FxBuildHasher;
 use string_interner::backend::StringBackend;
 use string_interner::symbol::SymbolU32;
 use string_interner::{StringInterner, Symbol};
 
-use crate::learn::table::data::MISSING;
+use crate::learn::table::data::{MISSING, recode};
 
 #[derive(Default)]
 pub struct Sheet {
@@ -15,6 +16,13 @@ pub struct Sheet {
     pub header_line: usize,
     /// Whether the first column only names the rows, as R writes it.
     pub has_row_names: bool,
+    /// Each row's weight, if ARFF gives any.
+    pub weights: Vec<f64>,
+    /// For rows that are to be written again: what parted their cells, and the header and the rows
+    /// as the file had them.
+    pub separator: Option<u8>,
+    pub header: Option<StringRecord>,
+    pub verbatim: Vec<StringRecord>,
 }
 
 /// What an ARFF or `.names` file says of a column.
@@ -75,6 +83,19 @@ impl TextColumn {
         SymbolU32::try_from_usize(code).and_then(|it| self.texts.resolve(it)).unwrap_or("?")
     }
 
+    /// Makes the cells missing whose texts pass a test.
+    pub fn blank(&mut self, is_missing: impl Fn(&str) -> bool) {
+        let kept = |(text, code)| if is_missing(text) { MISSING } else { code };
+        let codes: Vec<u32> = self.texts().zip(0..).map(kept).collect();
+        recode(&mut self.codes, &codes);
+    }
+
+    /// Each text that some row has, after its code.
+    pub fn used_texts(&self) -> Vec<(usize, &str)> {
+        let counts = self.frequencies();
+        self.texts().enumerate().filter(|&(code, _)| counts[code] > 0).collect()
+    }
+
     /// How many rows have each text.
     pub fn frequencies(&self) -> Vec<usize> {
         let mut counts = vec![0; self.texts.len()];
@@ -87,6 +108,10 @@ impl TextColumn {
 }
 
 impl Sheet {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
     /// Keeps the rows for which `is_kept` says so.
     pub fn retain(&mut self, is_kept: &[bool]) {
         fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
@@ -94,6 +119,8 @@ impl Sheet {
             items.retain(|_| is_kept.next() == Some(&true));
         }
         retain(&mut self.lines, is_kept);
+        retain(&mut self.weights, is_kept);
+        retain(&mut self.verbatim, is_kept);
         self.columns.iter_mut().for_each(|column| retain(&mut column.codes, is_kept));
     }
 

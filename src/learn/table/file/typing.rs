@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::numbers::Decimal;
-use super::sheet::{Declared, Sheet};
-use super::values::{Spelling, long_integers};
-use super::{Purpose, Reading, quoted, text_of};
+use super::numbers::{Decimal, is_not_available, is_number, parse};
+use super::sheet::{Declared, Sheet, TextColumn};
+use super::values::{Spelling, long_integers, without_zero_fraction};
+use super::{Purpose, Reading, quoted, shares_attribute, text_of};
 use crate::learn::table::data::{Column, MISSING, Table, recode};
+use crate::learn::table::format::Format;
 use crate::learn::table::schema::{Attribute, Schema};
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::term::{Atom, Cell, Error, Result};
@@ -21,19 +22,28 @@ impl Reading<'_> {
         purpose: Purpose,
     ) -> Result<(Table, Option<String>)> {
         let like = if let Purpose::Test(like) = purpose { like } else { None };
-        self.name_columns(&mut sheet)?;
+
         let (mut used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
         let class = self.class_column(&sheet, &used, like)?;
         used.retain(|&at| Some(at) != class);
+        let name = |at: usize| sheet.columns[at].name.clone();
+        let wanted = self.columns(&sheet, "use")?.into_iter().map(name).collect();
+        let is_ignored = |at: &usize| Some(*at) != class && used.binary_search(at).is_err();
+        self.format.ignored = (0..sheet.columns.len()).filter(is_ignored).map(name).collect();
+        self.format.class = class.map(name);
         self.check_names(&sheet, &[&used[..], class.as_slice()].concat())?;
-        self.blank_missing(&mut sheet)?;
+        self.blank_missing(&mut sheet);
+        if let Some(class) = class.filter(|class| !nominal.contains(class)) {
+            let is_quantity = like.is_some_and(|it| !has_text(&it.classes));
+            blank_among_numbers(&mut sheet.columns[class], is_quantity);
+        }
         let is_labelled =
             |&at: &usize| like.is_none() || sheet.columns[at].codes.iter().any(|&it| it != MISSING);
         let class = class.filter(is_labelled);
         self.drop_unlabelled(&mut sheet, class)?;
         let decimal = self.decimal(&sheet, &used, &nominal)?;
-
         let (mut schema, mut columns) = (Schema::default(), Vec::new());
+        schema.wanted = wanted;
         for at in 0..sheet.columns.len() {
             self.monitor.check()?;
             let name = Atom::try_new(&sheet.columns[at].name)?;
@@ -44,11 +54,14 @@ impl Reading<'_> {
             let known =
                 like.and_then(|it| Some(&it.attributes[it.find(self.options.heap, name.into())?]));
             let is_text = known.is_some_and(|it| it.cuts.is_none() && has_text(&it.values));
+            let is_nominal = nominal.contains(&at)
+                || known.is_some_and(|it| it.cuts.is_none() && !it.is_numeric);
             let (attribute, column) =
-                self.attribute(&mut sheet, at, decimal, nominal.contains(&at), is_text)?;
+                self.attribute(&mut sheet, at, decimal, is_nominal, is_text)?;
             schema.add(name.into(), attribute);
             columns.push(column);
         }
+        schema.format = self.format.clone();
         let Some(class) = class else {
             let unknown = schema.classes.add(Atom::new("?").into());
             return Ok((Table::new(schema, columns, vec![unknown; sheet.lines.len()]), None));
@@ -60,7 +73,8 @@ impl Reading<'_> {
             Declared::Nothing => None,
             declared => Some(declared == Declared::Numeric),
         };
-        let table = Table::new(schema, columns, classes);
+        let mut table = Table::new(schema, columns, classes);
+        table.weights = std::mem::take(&mut sheet.weights);
         if matches!(purpose, Purpose::Training) {
             self.check_class(&sheet, class, &table, nominal.contains(&class));
         }
@@ -70,6 +84,9 @@ impl Reading<'_> {
     /// Those that are neither ignored nor the names of the rows, ascending.
     pub(super) fn used_columns(&mut self, sheet: &Sheet) -> Result<Vec<usize>> {
         let mut ignored = self.columns(sheet, "ignore")?;
+        if self.options.get("ignore").is_none() {
+            ignored.extend(self.earlier.ignored.iter().filter_map(|name| sheet.find(name)));
+        }
         if self.options.flag("row_names")?.unwrap_or(sheet.has_row_names) && !ignored.contains(&0) {
             self.notes.push(
                 "The first column names the rows, and is left out. row_names(false) keeps it."
@@ -82,8 +99,8 @@ impl Reading<'_> {
         Ok((0..sheet.columns.len()).filter(is_used).collect())
     }
 
-    /// The last column, unless the option names another, or it is an attribute of the table `like`
-    /// whose test set this is.
+    /// The column that the option names, or else the class of the table `like` whose test set this
+    /// is, or else the last that is no attribute there.
     fn class_column(
         &mut self,
         sheet: &Sheet,
@@ -94,6 +111,9 @@ impl Reading<'_> {
             let is_none =
                 which == "none".into() && sheet.columns.iter().all(|it| it.name != "none");
             return if is_none { Ok(None) } else { self.column(sheet, which).map(Some) };
+        }
+        if let Some(class) = self.earlier.class.as_ref().and_then(|name| sheet.find(name)) {
+            return Ok(Some(class));
         }
         let Some(&last) = used.last() else {
             return Err(self.fault(sheet.header_line, "no column is left to be the class".into()));
@@ -107,7 +127,7 @@ impl Reading<'_> {
             [only] => Ok(Some(only)),
             [] => {
                 self.notes.push(format!(
-                    "{} has only the loaded table's attributes, so each class is ?.",
+                    "{} has only the known attributes, so each class is ?.",
                     self.file
                 ));
                 Ok(None)
@@ -167,12 +187,11 @@ impl Reading<'_> {
         };
         let all: Vec<usize> = (0..sheet.columns.len()).collect();
         let decimal = self.decimal(sheet, &all, &[]).unwrap_or(Decimal::Point);
+        schema.format.decimal = schema.format.decimal.or(self.format.decimal);
         let (values, mut classes) = self.symbols(sheet, at, decimal, spelling)?;
-        let orders = [("declared", true), ("rows", false)];
+
         let mut order = classes.clone();
-        if self.options.choice("class_order", &orders)?.unwrap_or(true)
-            && matches!(declared, Declared::Values(_))
-        {
+        if matches!(declared, Declared::Values(_)) {
             order.sort_unstable();
         }
         let mut codes = vec![MISSING; values.len()];
@@ -185,12 +204,15 @@ impl Reading<'_> {
         Ok(classes)
     }
 
-    pub(super) fn name_columns(&self, sheet: &mut Sheet) -> Result<()> {
+    pub(super) fn name_columns(&mut self, sheet: &mut Sheet, like: Option<&Schema>) -> Result<()> {
         // A spreadsheet saves the empty columns beside its table too.
         sheet
             .columns
             .retain(|it| !it.name.is_empty() || it.codes.iter().any(|&code| code != MISSING));
         let mut names = self.texts("names")?;
+        if let Some(like) = like.filter(|like| names.is_empty() && !shares_attribute(sheet, like)) {
+            names = earlier_names(sheet, &like.format);
+        }
         if sheet.has_row_names && names.len() + 1 == sheet.columns.len() {
             names.insert(0, "column1".into());
         }
@@ -200,11 +222,16 @@ impl Reading<'_> {
                 .invalid("names", &format!("{} names here", sheet.columns.len())));
         }
         for (at, column) in sheet.columns.iter_mut().enumerate() {
-            if let Some(name) = names.get(at) {
+            let heading = column.name.clone();
+            if let Some(name) = names.get(at).filter(|name| !name.is_empty()) {
                 column.name = name.clone();
             } else if column.name.is_empty() {
                 column.name = format!("column{}", at + 1);
             }
+            self.format.names.push((heading, column.name.clone()));
+        }
+        if names.is_empty() && !self.format.lacks_header() {
+            self.format.names.clear();
         }
         Ok(())
     }
@@ -244,15 +271,18 @@ impl Reading<'_> {
         self.options.list(option).into_iter().map(|which| self.column(sheet, which)).collect()
     }
 
-    /// Blanks the cells that `missing(Tokens)` lists.
-    pub(super) fn blank_missing(&self, sheet: &mut Sheet) -> Result<()> {
-        for token in self.texts("missing")? {
+    /// Blanks the cells that `missing(Tokens)` lists. A number may be spelled in any way.
+    pub(super) fn blank_missing(&self, sheet: &mut Sheet) {
+        for token in &self.format.missing {
+            let number = parse(token, Decimal::Point);
+            let is_spelled = |text: &str| {
+                let whole = without_zero_fraction(text);
+                whole != text && number.is_some() && parse(whole, Decimal::Point) == number
+            };
             for column in &mut sheet.columns {
-                let Some(code) = column.code(&token) else { continue };
-                column.codes.iter_mut().filter(|it| **it == code).for_each(|it| *it = MISSING);
+                column.blank(|text| text == token || is_spelled(text));
             }
         }
-        Ok(())
     }
 
     fn drop_unlabelled(&mut self, sheet: &mut Sheet, class: Option<usize>) -> Result<()> {
@@ -287,4 +317,33 @@ impl Reading<'_> {
 
 fn has_text(values: &Dictionary) -> bool {
     values.symbols().iter().any(|it| matches!(it, Symbol::Word(word) if word.as_atom().is_some()))
+}
+
+/// The names that the columns of an earlier file were given: by their headings, or else by their
+/// places, where the class may be absent.
+fn earlier_names(sheet: &Sheet, earlier: &Format) -> Vec<String> {
+    let mut names: Vec<String> = earlier.names.iter().map(|(_, name)| name.clone()).collect();
+    if sheet.columns.iter().any(|column| !column.name.is_empty()) {
+        let renamed = |column: &TextColumn| {
+            let pair = earlier.names.iter().find(|(heading, _)| *heading == column.name);
+            pair.map_or(&column.name, |(_, name)| name).clone()
+        };
+        return if names.is_empty() { names } else { sheet.columns.iter().map(renamed).collect() };
+    }
+    if names.len() == sheet.columns.len() + 1 {
+        names.retain(|name| Some(name) != earlier.class.as_ref());
+    }
+    if names.len() == sheet.columns.len() { names } else { Vec::new() }
+}
+
+/// `NA` and its kin are missing in a class that has only numbers otherwise.
+fn blank_among_numbers(column: &mut TextColumn, is_quantity: bool) {
+    let mut others = column.used_texts();
+    others.retain(|(_, text)| !is_not_available(text));
+    if !matches!(column.declared, Declared::Values(_))
+        && (others.len() > 1 || is_quantity)
+        && others.iter().all(|(_, text)| is_number(text))
+    {
+        column.blank(is_not_available);
+    }
 }

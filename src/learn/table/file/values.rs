@@ -1,9 +1,10 @@
 //! What the texts of a column stand for: numbers, dates or labels.
 
+use std::cmp::Ordering;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::dates::{self, DAY_FIRST, ISO, MONTH_FIRST, has_date_form};
 use super::numbers::{Decimal, infinity, is_not_available, is_padded, parse};
 use super::sheet::{Declared, Sheet, TextColumn};
 use super::{Reading, quoted};
@@ -96,67 +97,10 @@ impl Reading<'_> {
         column.texts().map(|text| label(text).map(Some)).collect()
     }
 
-    /// The date for each text of a column of dates, or NaN. `None` if it is no such column.
-    pub(super) fn dates(&mut self, sheet: &Sheet, at: usize) -> Result<Option<Vec<f64>>> {
-        let (column, counts) = (&sheet.columns[at], sheet.columns[at].frequencies());
-        let choices = [("dmy", DAY_FIRST), ("mdy", MONTH_FIRST), ("labels", "")];
-        let (chosen, name) = (self.options.choice("dates", &choices)?, quoted(&column.name));
-        let known = || {
-            column
-                .texts()
-                .enumerate()
-                .filter(|&(code, text)| counts[code] > 0 && !is_not_available(text))
-        };
-        let patterns: Vec<&str> = match column.declared {
-            _ if chosen == Some("") => return Ok(None),
-            Declared::Date if column.date_pattern.is_empty() => vec![ISO],
-            Declared::Date => vec![&column.date_pattern],
-            Declared::Nothing
-                if known().next().is_some() && known().all(|it| has_date_form(it.1)) =>
-            {
-                let is_iso =
-                    known().all(|(_, text)| text.bytes().take(4).all(|it| it.is_ascii_digit()));
-                if is_iso {
-                    vec![ISO]
-                } else {
-                    chosen.map_or(vec![DAY_FIRST, MONTH_FIRST], |it| vec![it])
-                }
-            }
-            _ => return Ok(None),
-        };
-        let misfit =
-            |pattern: &str| known().find(|(_, text)| dates::parse(text, pattern).is_none());
-        let read = |pattern: &&str| {
-            column.texts().map(|it| dates::parse(it, pattern).unwrap_or(f64::NAN)).collect()
-        };
-        let mut readings: Vec<Vec<f64>> =
-            patterns.iter().filter(|it| misfit(it).is_none()).map(read).collect();
-        readings.dedup_by(|a, b| known().all(|(code, _)| a[code] == b[code]));
-        if readings.len() == 1 {
-            self.notes.push(format!(
-                "The dates of {name} are read as years with a fraction. \
-                dates(labels) keeps them as they are."
-            ));
-            return Ok(readings.pop());
-        }
-        let (line, cause) = match misfit(patterns[0]) {
-            Some((code, text)) => (
-                sheet.line_of(column, code),
-                format!("{} is no date of the form {}", quoted(text), patterns[0]),
-            ),
-            None => (
-                sheet.header_line,
-                "its dates may have the day or the month first: say dates(dmy) or dates(mdy)"
-                    .into(),
-            ),
-        };
-        self.warn(line, format!("{name} is read as labels, because {cause}."));
-        Ok(None)
-    }
-
-    /// The decimal mark of the whole file: the one under which more cells are numbers.
+    /// The decimal mark of the whole file: the one under which more cells are numbers. Where
+    /// that does not tell, it is the earlier file's.
     pub(super) fn decimal(
-        &self,
+        &mut self,
         sheet: &Sheet,
         used: &[usize],
         nominal: &[usize],
@@ -167,13 +111,14 @@ impl Reading<'_> {
             (",", Decimal::Comma),
             ("comma", Decimal::Comma),
         ];
-        if let Some(decimal) = self.options.choice("decimal", &marks)? {
+        self.format.decimal = self.options.choice("decimal", &marks)?;
+        if let Some(decimal) = self.format.decimal {
             return Ok(decimal);
         }
-        let (mut points, mut commas, mut doubtful) = (0, 0, None);
+        let (mut points, mut commas, mut doubtful, mut has_point) = (0, 0, None, false);
         for column in used.iter().filter(|at| !nominal.contains(at)).map(|&at| &sheet.columns[at]) {
             if column.declared != Declared::Nothing {
-                return Ok(Decimal::Point);
+                return Ok(*self.format.decimal.insert(Decimal::Point));
             }
             for (code, text) in column.texts().enumerate().filter(|(_, it)| it.contains(['.', ',']))
             {
@@ -183,11 +128,19 @@ impl Reading<'_> {
                     (Some(_), Some(_)) if text.contains(',') => {
                         doubtful = doubtful.or(Some((column, code)))
                     }
-                    _ => {}
+                    (Some(_), Some(_)) => has_point = true,
+                    (None, None) => {}
                 }
             }
         }
-        match doubtful.filter(|_| points + commas == 0) {
+        self.format.decimal = match commas.cmp(&points) {
+            Ordering::Greater => Some(Decimal::Comma),
+            Ordering::Less => Some(Decimal::Point),
+            Ordering::Equal => {
+                self.earlier.decimal.or((has_point || points > 0).then_some(Decimal::Point))
+            }
+        };
+        match doubtful.filter(|_| points + commas == 0 && self.earlier.decimal.is_none()) {
             Some((column, code)) => Err(self.fault(
                 sheet.line_of(column, code),
                 format!(
@@ -196,7 +149,7 @@ impl Reading<'_> {
                     quoted(column.text(code))
                 ),
             )),
-            None => Ok(if commas > points { Decimal::Comma } else { Decimal::Point }),
+            None => Ok(self.format.decimal.unwrap_or(Decimal::Point)),
         }
     }
 
@@ -259,7 +212,18 @@ impl Reading<'_> {
             .texts()
             .enumerate()
             .filter(|&(code, _)| code < declared || frequencies[code] > 0);
-        let live: Vec<(usize, &str)> = live.collect();
+
+        // Exports that were joined may spell one whole number as `1` and as `1.0`.
+        let live: Vec<(usize, &str)> = live
+            .map(|(code, text)| {
+                let whole = without_zero_fraction(text);
+                (code, if declared == 0 && column.code(whole).is_some() { whole } else { text })
+            })
+            .collect();
+        let spelled: FxHashSet<&str> = live
+            .iter()
+            .map(|&(_, text)| if declared == 0 { without_zero_fraction(text) } else { text })
+            .collect();
         let number = |&(_, text): &(usize, &str)| match spelling {
             Spelling::Text => None,
             Spelling::Counts if is_padded(text) || parse(text, decimal)?.abs() >= 1e15 => None,
@@ -268,10 +232,10 @@ impl Reading<'_> {
         };
         let are_distinct = |numbers: &Vec<Symbol>| {
             spelling != Spelling::Counts
-                || numbers.iter().collect::<FxHashSet<_>>().len() == numbers.len()
+                || numbers.iter().collect::<FxHashSet<_>>().len() == spelled.len()
         };
         let numbers = live.iter().map(number).collect::<Option<Vec<_>>>().filter(are_distinct);
-        let folds_case = self.options.flag("fold_case")?.unwrap_or(false);
+        let folds_case = self.format.folds_case;
 
         let (mut values, mut new_codes) = (Dictionary::default(), vec![MISSING; frequencies.len()]);
         let (mut spellings, mut clash) = (FxHashMap::default(), None);
@@ -314,4 +278,19 @@ impl Reading<'_> {
 pub fn folded(text: &str) -> String {
     let text = text.strip_suffix('.').unwrap_or(text);
     text.nfkc().map(|it| if it == '’' { '\'' } else { it }).flat_map(char::to_lowercase).collect()
+}
+
+/// `1` for `1.0` or `1,00`. Three zeros may be thousands, and stay.
+pub fn without_zero_fraction(text: &str) -> &str {
+    match text.rsplit_once(['.', ',']) {
+        Some((whole, zeros))
+            if zeros.len() != 3
+                && !zeros.is_empty()
+                && zeros.bytes().all(|it| it == b'0')
+                && whole.parse::<i64>().is_ok() =>
+        {
+            whole
+        }
+        _ => text,
+    }
 }

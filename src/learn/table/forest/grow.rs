@@ -1,21 +1,27 @@
 //! One tree of a forest: each node takes the best question about a few attributes drawn at random.
 
 use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 
 use super::bins::{Binned, Kind, NO_VALUE};
-use super::{OutOfBag, ROWS_PER_LEAF_EXAMPLE, Settings, Tree};
+use super::out_of_bag::{OutOfBag, extent};
+use super::{ROWS_PER_LEAF_EXAMPLE, Settings, Tree};
 use crate::learn::monitor::Monitor;
 use crate::learn::options::{Random, random};
 use crate::learn::table::condition::{Condition, Order};
-use crate::learn::table::data::Table;
+use crate::learn::table::data::{Table, tidy};
 use crate::term::Result;
 
 const BINS: usize = NO_VALUE + 1;
 
 /// A row, and how often the bootstrap drew it.
+///
+/// A numeric class is taken for a mixture of two classes, the least and the greatest number at the
+/// node, in `steps` parts. The Gini impurity of that mixture falls just as the variance does.
 #[derive(Clone, Copy)]
 struct Draw {
     row: u32,
+    /// Or how many parts are of the greatest number.
     class: u16,
     times: u16,
 }
@@ -28,17 +34,19 @@ struct Cut {
     place: usize,
     /// The side on which the missing values go. The question is about the other.
     is_missing_left: bool,
-    /// For each side, the sum of the squares of the class counts, over their sum. Gini's impurity
-    /// is what this falls short of the weight by.
+    /// For each side, the sum of the squares of the class counts, over their sum. Weighted Gini =
+    /// weight − purity.
     purity: f64,
 }
 
 pub struct Grower<'a> {
     table: &'a Table,
     columns: &'a [Binned],
-    out_of_bag: &'a OutOfBag,
+    out_of_bag: &'a OutOfBag<'a>,
     monitor: &'a Monitor,
     random: Random,
+    /// 1, unless the class is numeric.
+    steps: u32,
     features: usize,
     min_leaf: u64,
     max_depth: usize,
@@ -61,22 +69,29 @@ impl<'a> Grower<'a> {
         table: &'a Table,
         columns: &'a [Binned],
         settings: &Settings,
-        out_of_bag: &'a OutOfBag,
+        out_of_bag: &'a OutOfBag<'a>,
         monitor: &'a Monitor,
         seed: u64,
     ) -> Grower<'a> {
-        let classes = table.class_count();
+        let is_numeric = out_of_bag.targets.is_some();
+        let classes = if is_numeric { 2 } else { table.class_count() };
+        let steps =
+            if is_numeric { (i32::MAX as usize / table.len()).min(u16::MAX.into()) } else { 1 };
+        let features = columns.len().isqrt().max(1 + columns.len().max(1).ilog2() as usize);
+        let min_leaf = settings.min_leaf.unwrap_or(table.len().div_ceil(ROWS_PER_LEAF_EXAMPLE));
         Grower {
             table,
             columns,
             out_of_bag,
             monitor,
             random: random(seed),
-            features: settings
-                .features
-                .unwrap_or(columns.len().isqrt().max(1 + columns.len().max(1).ilog2() as usize)),
-            min_leaf: settings.min_leaf.unwrap_or(table.len().div_ceil(ROWS_PER_LEAF_EXAMPLE))
-                as u64,
+            steps: steps as u32,
+            features: settings.features.unwrap_or(if is_numeric {
+                features.max(columns.len() / 3)
+            } else {
+                features
+            }),
+            min_leaf: (min_leaf as u64).saturating_mul(steps as u64),
             max_depth: settings.max_depth,
             attributes: table.attributes().collect(),
             gains: vec![0.0; columns.len()],
@@ -93,8 +108,13 @@ impl<'a> Grower<'a> {
         let rows = (0..).zip(&self.table.classes);
         let mut draws: Vec<Draw> =
             rows.map(|(row, &it)| Draw { row, class: it as u16, times: 0 }).collect();
+        let by_weight = WeightedIndex::new(&self.table.weights);
         for _ in 0..draws.len() {
-            draws[self.random.random_range(0..self.table.len() as u32) as usize].times += 1;
+            let row = match &by_weight {
+                Ok(weights) => self.random.sample(weights),
+                Err(_) => self.random.random_range(0..self.table.len() as u32) as usize,
+            };
+            draws[row].times = draws[row].times.saturating_add(1);
         }
         let (mut sample, mut left_out): (Vec<_>, Vec<_>) =
             draws.iter().partition(|it| it.times > 0);
@@ -104,13 +124,25 @@ impl<'a> Grower<'a> {
     fn node(&mut self, sample: &mut [Draw], left_out: &mut [Draw], depth: usize) -> Result<Tree> {
         self.monitor.check()?;
         self.counts.fill(0);
-        sample.iter().for_each(|it| self.counts[usize::from(it.class)] += u32::from(it.times));
-        let class = (0..self.counts.len()).rev().max_by_key(|&it| self.counts[it]).unwrap_or(0);
+        let (answer, pivot, scale) = match self.out_of_bag.targets {
+            Some(targets) => {
+                let (mean, range) = self.mix(sample, targets);
+                (mean, 1, (range / self.out_of_bag.range).powi(2))
+            }
+            None => {
+                sample
+                    .iter()
+                    .for_each(|it| self.counts[usize::from(it.class)] += u32::from(it.times));
+                let class =
+                    (0..self.counts.len()).rev().max_by_key(|&it| self.counts[it]).unwrap_or(0);
+                (class as f64, class, 1.0)
+            }
+        };
         let is_pure = self.counts.iter().filter(|&&count| count > 0).count() < 2;
         let is_leaf = is_pure || depth == self.max_depth || self.monitor.is_out_of_time();
-        let Some(cut) = (if is_leaf { None } else { self.best_cut(sample, class) }) else {
-            left_out.iter().for_each(|draw| self.out_of_bag.vote(draw.row, class as u32));
-            return Ok(Tree::Leaf(class as u32));
+        let Some(cut) = (if is_leaf { None } else { self.best_cut(sample, pivot, scale) }) else {
+            left_out.iter().for_each(|draw| self.out_of_bag.vote(draw.row as usize, answer));
+            return Ok(Tree::Leaf(answer));
         };
         let (condition, says_yes) = self.question(cut);
         let bins = &self.columns[cut.attribute].bins;
@@ -123,13 +155,31 @@ impl<'a> Grower<'a> {
         })
     }
 
-    /// Draws attributes until `features` of them have offered a cut, and takes the purest.
-    fn best_cut(&mut self, sample: &[Draw], commonest: usize) -> Option<Cut> {
+    /// Makes each number a mixture, and counts the parts. Gives the mean and the range.
+    fn mix(&mut self, sample: &mut [Draw], targets: &[f64]) -> (f64, f64) {
+        let (low, range) = extent(sample.iter().map(|draw| targets[draw.row as usize]));
+        let (mut sum, mut count) = (0.0, 0.0);
+        for draw in sample {
+            let (place, times) =
+                ((targets[draw.row as usize] - low) / range, u32::from(draw.times));
+            draw.class = (place.min(1.0) * f64::from(self.steps)).round() as u16;
+            self.counts[0] += times * (self.steps - u32::from(draw.class));
+            self.counts[1] += times * u32::from(draw.class);
+            sum += f64::from(times) * place;
+            count += f64::from(times);
+        }
+        let mean = if sum > 0.0 { tidy(low + range * (sum / count).min(1.0)) } else { low };
+        (mean, range)
+    }
+
+    /// Draws attributes until `features` of them have offered a cut, and takes the purest. Its
+    /// gain counts `scale` times.
+    fn best_cut(&mut self, sample: &[Draw], pivot: usize, scale: f64) -> Option<Cut> {
         let (mut best, mut offers) = (None::<Cut>, 0);
         for drawn in 0..self.attributes.len() {
             let other = self.random.random_range(drawn as u32..self.attributes.len() as u32);
             self.attributes.swap(drawn, other as usize);
-            let Some(cut) = self.cut(self.attributes[drawn], sample, commonest) else { continue };
+            let Some(cut) = self.cut(self.attributes[drawn], sample, pivot) else { continue };
             if best.is_none_or(|best| cut.purity > best.purity) {
                 best = Some(cut);
                 std::mem::swap(&mut self.order, &mut self.best_order);
@@ -141,7 +191,7 @@ impl<'a> Grower<'a> {
         }
         let counts = self.counts.iter().map(|&count| f64::from(count));
         let purity = counts.clone().map(|count| count * count).sum::<f64>() / counts.sum::<f64>();
-        self.gains[best?.attribute] += (best?.purity - purity).max(0.0);
+        self.gains[best?.attribute] += scale * (best?.purity - purity).max(0.0);
         best
     }
 
@@ -176,7 +226,13 @@ impl<'a> Grower<'a> {
         let histogram = &mut self.histogram[..];
         for draw in sample {
             let bin = usize::from(bins[draw.row as usize]);
-            histogram[bin * classes + usize::from(draw.class)] += u32::from(draw.times);
+            let (class, times) = (u32::from(draw.class), u32::from(draw.times));
+            if self.steps == 1 {
+                histogram[bin * classes + class as usize] += times;
+            } else {
+                histogram[2 * bin] += times * (self.steps - class);
+                histogram[2 * bin + 1] += times * class;
+            }
             is_used[bin] = 1;
         }
         self.order.clear();

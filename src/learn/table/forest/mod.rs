@@ -2,21 +2,20 @@
 
 mod bins;
 mod grow;
-
-use std::sync::atomic::{AtomicU16, Ordering};
+mod out_of_bag;
 
 use rand::RngExt;
 
 use self::bins::Binned;
 use self::grow::Grower;
+use self::out_of_bag::OutOfBag;
 use super::branching::{Branching, TreeReader};
-use super::clauses::clause_from_text;
+use super::clauses::{clause_from_text, helper, with_helpers};
 use super::condition::Condition;
 use super::data::{Table, majority};
 use super::information::{add, total};
 use super::predictor::{Predictor, method};
 use super::schema::{Object, Schema};
-use super::symbol::written;
 use super::tree::{MAX_DEPTH, MAX_NODES};
 use crate::learn::evaluation::Prediction;
 use crate::learn::goal::template;
@@ -24,20 +23,19 @@ use crate::learn::learner::{Constructor, Learner};
 use crate::learn::observer::Observer;
 use crate::learn::options::{Options, finite};
 use crate::learn::run::Run;
+use crate::learn::statistics::mean;
 use crate::platform::workers;
-use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::term::{Atom, Cell, Heap, Result};
 use crate::text::layout::{aligned, counted, percent};
 
 pub const FOREST: Learner = Learner {
     name: "forest",
     help: "A random forest, grown on every core, with its out-of-bag accuracy and the importance \
-           of each attribute.",
+           of each attribute. On a numeric class it gives the mean of its trees.",
     options: &["trees", "features", "min_leaf", "max_depth"],
     new: Constructor::Table(|options, _| method(Settings::new(options)?, Forest::fit)),
 };
 
-/// The out-of-bag votes take two bytes for each example and class.
-const MOST_VOTES: usize = 200_000_000;
 /// By default, a leaf needs one more example for each so many rows, which bounds a forest's size.
 const ROWS_PER_LEAF_EXAMPLE: usize = 100_000;
 
@@ -60,26 +58,23 @@ impl Settings {
     }
 }
 
-/// Its leaves are classes.
-type Tree = Branching<u32>;
+/// Its leaves are numbers, or the codes of classes.
+type Tree = Branching<f64>;
 
 pub struct Forest {
     trees: Vec<Tree>,
+    is_numeric: bool,
+    /// The accuracy, or R².
     out_of_bag: f64,
     /// Each attribute with its share of the fall in Gini impurity, the largest first.
     importance: Vec<(usize, f64)>,
 }
 
-/// For each example and class, the votes of the trees whose samples left the example out.
-struct OutOfBag {
-    votes: Vec<AtomicU16>,
-    classes: usize,
-}
-
 impl Forest {
     /// Grows each tree on a bootstrap sample, and lets it vote on the examples that were left out.
     fn fit(settings: &Settings, table: &Table, run: &mut Run) -> Result<Forest> {
-        let out_of_bag = OutOfBag::new(table)?;
+        let targets = table.targets().filter(|_| table.has_numeric_class());
+        let out_of_bag = OutOfBag::new(table, targets.as_deref())?;
         let columns = Binned::all(table, run)?;
         let seeds: Vec<(usize, u64)> =
             (0..settings.trees).map(|at| (at, run.random.random())).collect();
@@ -96,8 +91,12 @@ impl Forest {
             add(&mut gains, &own_gains, 1.0);
             trees.push(tree);
         }
-        let forest =
-            Forest { trees, out_of_bag: out_of_bag.accuracy(table), importance: ranked(&gains) };
+        let forest = Forest {
+            trees,
+            is_numeric: targets.is_some(),
+            out_of_bag: to_four_places(out_of_bag.score(table)),
+            importance: ranked(&gains),
+        };
         run.explain(|| forest.text(&table.schema));
         Ok(forest)
     }
@@ -107,8 +106,13 @@ impl Forest {
         let item = |name: &str| {
             heap.elements(figures).find_map(|it| heap.match_compound(it, name).map(|[it]| it))
         };
+        let is_numeric = schema.classes.len() == 0;
         let leaf = |heap: &Heap, term: Cell, schema: &mut Schema| {
-            heap.match_compound(term, "leaf").map(|[class]| schema.classes.add_term(heap, class))
+            let [answer] = heap.match_compound(term, "leaf")?;
+            match schema.classes.len() {
+                0 => finite(heap, answer),
+                _ => Some(schema.classes.add_term(heap, answer).into()),
+            }
         };
         let mut reader = TreeReader { heap, schema, leaf, nodes_left: 4 * MAX_NODES };
         let trees = heap.expect_list(trees).ok().filter(|trees| !trees.is_empty())?;
@@ -118,7 +122,12 @@ impl Forest {
             schema.find(heap, name).zip(finite(heap, share))
         };
         let importance = heap.elements(item("importance")?).filter_map(share).collect();
-        Some(Forest { trees, out_of_bag: finite(heap, item("out_of_bag")?)?, importance })
+        Some(Forest {
+            trees,
+            is_numeric,
+            out_of_bag: finite(heap, item("out_of_bag")?)?,
+            importance,
+        })
     }
 
     /// The vote of the trees in a forest's term, which reads only the paths that the object takes.
@@ -131,7 +140,7 @@ impl Forest {
     ) -> Option<Prediction> {
         let [_, _, trees] = heap.match_compound(term, FOREST.name)?;
         let (object, mut schema) = (known.encode_pairs(heap, pairs), known.clone());
-        let mut votes = vec![0.0; known.classes.len()];
+        let (is_numeric, mut answers) = (known.classes.len() == 0, Vec::new());
         for mut tree in heap.expect_list(trees).ok().filter(|trees| !trees.is_empty())? {
             for _ in 0..MAX_DEPTH {
                 let Some([test, yes, no]) = heap.match_compound(tree, "if") else { break };
@@ -142,11 +151,23 @@ impl Forest {
                 }
                 tree = if condition.holds(&object) { yes } else { no };
             }
-            let [class] = heap.match_compound(tree, "leaf")?;
-            votes[known.classes.find(heap, class)? as usize] += 1.0;
+            let [answer] = heap.match_compound(tree, "leaf")?;
+            answers.push(if is_numeric {
+                finite(heap, answer)?
+            } else {
+                known.classes.find(heap, answer)?.into()
+            });
         }
-        Some(Prediction::weighted(majority(&votes), &votes))
+        Some(verdict(answers.into_iter(), (!is_numeric).then_some(known.classes.len())))
     }
+}
+
+/// The vote of the trees among so many classes, or else their mean.
+fn verdict(answers: impl Iterator<Item = f64>, classes: Option<usize>) -> Prediction {
+    let Some(classes) = classes else { return Prediction::Number(mean(answers)) };
+    let mut votes = vec![0.0; classes];
+    answers.for_each(|class| votes[class as usize] += 1.0);
+    Prediction::weighted(majority(&votes), &votes)
 }
 
 fn to_four_places(share: f64) -> f64 {
@@ -159,36 +180,6 @@ fn ranked(gains: &[f64]) -> Vec<(usize, f64)> {
         gains.iter().map(|gain| to_four_places(gain / whole)).enumerate().collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     shares
-}
-
-impl OutOfBag {
-    fn new(table: &Table) -> Result<OutOfBag> {
-        let (rows, classes) = (table.len(), table.class_count());
-        if rows.saturating_mul(classes) > MOST_VOTES || classes > usize::from(u16::MAX) {
-            return Err(Error::representation("classes").because(format!(
-                "{classes} classes are too many for a forest on {rows} rows. For a numeric class, \
-                 use m5"
-            )));
-        }
-        Ok(OutOfBag { votes: (0..rows * classes).map(|_| AtomicU16::new(0)).collect(), classes })
-    }
-
-    fn vote(&self, row: u32, class: u32) {
-        self.votes[row as usize * self.classes + class as usize].fetch_add(1, Ordering::Relaxed);
-    }
-
-    /// Over the examples that some tree left out.
-    fn accuracy(&self, table: &Table) -> f64 {
-        let (mut right, mut all) = (0.0, 0.0);
-        for (votes, &class) in self.votes.chunks(self.classes).zip(&table.classes) {
-            let votes: Vec<f64> =
-                votes.iter().map(|it| it.load(Ordering::Relaxed).into()).collect();
-            if total(&votes) > 0.0 {
-                (right, all) = (right + f64::from(majority(&votes) == class), all + 1.0);
-            }
-        }
-        to_four_places(right / f64::max(all, 1.0))
-    }
 }
 
 impl Observer {
@@ -215,6 +206,10 @@ const CLASS_OF: &str = "
             Tally),
     keysort(Tally, [_-Best|_]), Class = Best";
 
+const MEAN_OF: &str = "
+    findall(Vote, (between(1, Trees, Tree), $vote(Tree, Object, Vote)), Votes),
+    sum_list(Votes, Sum), Class is Sum / Trees";
+
 const VOTE: &str = "
     $vote(Tree, Object, Class) :-
         (   Tree = leaf(Class) -> true
@@ -233,8 +228,7 @@ const VOTE: &str = "
 /// Cuts trees into numbered parts. The trees themselves have the first numbers.
 struct Parts<'a> {
     schema: &'a Schema,
-    /// The term of each class's leaf.
-    leaves: Vec<Cell>,
+    leaves: Leaves,
     parts: Vec<Cell>,
 }
 
@@ -242,7 +236,7 @@ impl Parts<'_> {
     /// The term of a tree in which numbers stand for large parts, and how many nodes it has.
     fn cut(&mut self, heap: &mut Heap, tree: &Tree) -> (Cell, usize) {
         let fork = match tree {
-            Branching::Leaf(class) => return (self.leaves[*class as usize], 0),
+            Branching::Leaf(answer) => return (self.leaves.term(heap, *answer), 0),
             Branching::If(fork) => fork,
         };
         let [(yes, left), (no, right)] =
@@ -258,16 +252,36 @@ impl Parts<'_> {
     }
 }
 
-fn leaf_terms(heap: &mut Heap, schema: &Schema) -> Vec<Cell> {
-    let classes: Vec<Cell> = schema.classes.symbols().iter().map(|it| it.to_term(heap)).collect();
-    classes.into_iter().map(|class| heap.compound("leaf", &[class])).collect()
+/// The term of each class's leaf, which the trees share. There is none if they give numbers.
+struct Leaves(Vec<Cell>);
+
+impl Leaves {
+    fn new(heap: &mut Heap, schema: &Schema, is_numeric: bool) -> Leaves {
+        let classes = if is_numeric { &[] } else { schema.classes.symbols() };
+        Leaves(Vec::from_iter(classes.iter().map(|class| {
+            let class = class.to_term(heap);
+            heap.compound("leaf", &[class])
+        })))
+    }
+
+    fn term(&self, heap: &mut Heap, answer: f64) -> Cell {
+        self.0.get(answer as usize).copied().unwrap_or_else(|| {
+            let number = heap.float(answer);
+            heap.compound("leaf", &[number])
+        })
+    }
 }
 
 impl Predictor for Forest {
     fn predict(&self, object: &Object, classes: usize) -> Prediction {
-        let mut votes = vec![0.0; classes];
-        self.trees.iter().for_each(|tree| votes[*tree.leaf_for(object) as usize] += 1.0);
-        Prediction::weighted(majority(&votes), &votes)
+        verdict(
+            self.trees.iter().map(|tree| *tree.leaf_for(object)),
+            (!self.is_numeric).then_some(classes),
+        )
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.is_numeric
     }
 
     fn size(&self) -> usize {
@@ -281,11 +295,14 @@ impl Predictor for Forest {
                 .iter()
                 .map(|&(at, share)| vec![schema.name(at).to_string(), percent(share)]),
         );
+        let score = match self.is_numeric {
+            true => format!("R² is {:.3}", self.out_of_bag),
+            false => format!("accuracy is {}", percent(self.out_of_bag)),
+        };
         format!(
-            "A forest of {}, with {} in all. Its out-of-bag accuracy is {}.\n\n{}",
+            "A forest of {}, with {} in all. Its out-of-bag {score}.\n\n{}",
             counted(self.trees.len(), "tree"),
             counted(self.size(), "leaf"),
-            percent(self.out_of_bag),
             aligned(&rows, 1)
         )
     }
@@ -300,25 +317,23 @@ impl Predictor for Forest {
         let accuracy = heap.float(self.out_of_bag);
         let figures =
             [heap.compound("out_of_bag", &[accuracy]), heap.compound("importance", &[importance])];
-        let leaves = leaf_terms(heap, schema);
-        let leaf = |_: &mut Heap, &class: &u32| leaves[class as usize];
+        let leaves = Leaves::new(heap, schema, self.is_numeric);
+        let leaf = |heap: &mut Heap, &answer: &f64| leaves.term(heap, answer);
         let trees = heap.list_of(&self.trees, |heap, tree| tree.to_term(heap, schema, &leaf));
         Ok((FOREST.name, vec![heap.list(&figures), trees]))
     }
 
     fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
-        let [vote, tree] = ["vote", "tree"].map(|helper| Atom::new(&format!("{name}_{helper}")));
-        let [vote_name, tree_name] = [vote, tree].map(|helper| written(heap, helper.into()));
-        let named = |text: &str| text.replace("$vote", &vote_name).replace("$tree", &tree_name);
+        let body = if self.is_numeric { MEAN_OF } else { CLASS_OF };
+        let ([body, vote], tree) =
+            ([body, VOTE].map(|text| with_helpers(heap, text, name)), helper(name, "tree"));
         let values =
             [("Trees", Cell::count(self.trees.len())), ("Classes", schema.classes.to_term(heap))];
-        let mut clauses = vec![
-            clause_from_text(heap, schema, name, &named(CLASS_OF), &values),
-            template(heap, &named(VOTE), &[]),
-        ];
+        let mut clauses =
+            vec![clause_from_text(heap, schema, name, &body, &values), template(heap, &vote, &[])];
         let mut parts = Parts {
             schema,
-            leaves: leaf_terms(heap, schema),
+            leaves: Leaves::new(heap, schema, self.is_numeric),
             parts: vec![Cell::NIL; self.trees.len()],
         };
         for (number, root) in self.trees.iter().enumerate() {

@@ -4,10 +4,10 @@ use super::nearest::{Points, TIE};
 use crate::learn::evaluation::Prediction;
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::observer::Observer;
-use crate::learn::options::Options;
+use crate::learn::options::{Options, finite};
 use crate::learn::run::Run;
-use crate::learn::statistics::mean_and_deviation;
-use crate::learn::table::data::{Column, Table, majority};
+use crate::learn::statistics::{mean_and_deviation, weighted_mean_and_deviation};
+use crate::learn::table::data::{Column, Table, majority, tidy};
 use crate::learn::table::predictor::{Predictor, method};
 use crate::learn::table::schema::{Attribute, Object, Schema, number_term};
 use crate::learn::table::symbol::Symbol;
@@ -16,7 +16,7 @@ use crate::text::layout::{counted, rounded};
 
 pub const KNN: Learner = Learner {
     name: "knn",
-    help: "The vote of the k nearest examples.",
+    help: "The vote of the k nearest examples, or their mean if the class is numeric.",
     options: &["k", "weighting"],
     new: Constructor::Table(|options, _| method(Voting::new(options)?, Neighbours::fit)),
 };
@@ -45,9 +45,18 @@ impl Voting {
     }
 }
 
+/// What each example says.
+struct Answers {
+    /// Numbers, or the codes of classes.
+    values: Vec<f64>,
+    are_numbers: bool,
+    /// None if they are all 1.
+    weights: Vec<f64>,
+}
+
 pub struct Neighbours {
     voting: Voting,
-    classes: Vec<u32>,
+    answers: Answers,
     /// For each attribute, what the examples' objects have for it.
     columns: Vec<Vec<f64>>,
     /// For each attribute, its origin and its unit.
@@ -74,8 +83,14 @@ impl Neighbours {
         let numbers = |it: &Column| it.codes.iter().map(|&code| it.decode(code)).collect();
         let columns =
             table.columns.iter().map(|it| check().map(|()| numbers(it))).collect::<Result<_>>()?;
-        let model =
-            Neighbours::new(*voting, &table.schema, table.classes.clone(), columns, &check)?;
+        let targets = table.targets().filter(|_| table.has_numeric_class());
+        let answers = Answers {
+            are_numbers: targets.is_some(),
+            values: targets
+                .unwrap_or_else(|| table.classes.iter().map(|&class| class.into()).collect()),
+            weights: table.weights.clone(),
+        };
+        let model = Neighbours::new(*voting, &table.schema, answers, columns, &check)?;
         run.observer.neighbours(&model, table);
         Ok(model)
     }
@@ -83,7 +98,7 @@ impl Neighbours {
     fn new(
         voting: Voting,
         schema: &Schema,
-        classes: Vec<u32>,
+        answers: Answers,
         columns: Vec<Vec<f64>>,
         check: &dyn Fn() -> Result<()>,
     ) -> Result<Neighbours> {
@@ -99,8 +114,8 @@ impl Neighbours {
         let axis =
             |&at: &usize| columns[at].iter().map(|&value| scaled(value, scales[at])).collect();
         let points =
-            Points::new(classes.len(), &order.iter().map(axis).collect::<Vec<_>>(), check)?;
-        Ok(Neighbours { voting, classes, columns, scales, order, points })
+            Points::new(answers.values.len(), &order.iter().map(axis).collect::<Vec<_>>(), check)?;
+        Ok(Neighbours { voting, answers, columns, scales, order, points })
     }
 
     /// The `k` nearest examples and all that tie with the last, each after its distance.
@@ -113,16 +128,17 @@ impl Neighbours {
     fn described(&self, example: usize, schema: &Schema) -> String {
         let pair = |(at, column): (usize, &Vec<f64>)| match column[example] {
             value if value.is_nan() => format!("{} = ?", schema.name(at)),
-            value if schema.attributes[at].is_numeric => format!("{} = {value}", schema.name(at)),
+            value if schema.attributes[at].is_numeric => {
+                format!("{} = {}", schema.name(at), schema.number_text(at, value))
+            }
             code => format!("{} = {}", schema.name(at), schema.value(at, code as u32)),
         };
         let pairs: Vec<String> = self.columns.iter().enumerate().map(pair).collect();
-        format!(
-            "example {}, {}: {}",
-            example + 1,
-            schema.classes[self.classes[example]],
-            pairs.join(", ")
-        )
+        let answer = match self.answers.values[example] {
+            number if self.answers.are_numbers => number.to_string(),
+            class => schema.classes[class as u32].to_string(),
+        };
+        format!("example {}, {answer}: {}", example + 1, pairs.join(", "))
     }
 
     fn listed(&self, mut near: Vec<(f32, usize)>, schema: &Schema) -> String {
@@ -160,16 +176,27 @@ impl Observer {
 
 impl Predictor for Neighbours {
     fn size(&self) -> usize {
-        self.classes.len()
+        self.answers.values.len()
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.answers.are_numbers
     }
 
     fn predict(&self, object: &Object, classes: usize) -> Prediction {
-        let mut votes = vec![0.0; classes];
-        for (distance, example) in self.nearest(object, self.voting.k) {
-            let weight =
+        let ballots = self.nearest(object, self.voting.k).into_iter().map(|(distance, example)| {
+            let nearness =
                 if self.voting.is_weighted { f64::from(distance.max(TIE)).powi(-2) } else { 1.0 };
-            votes[self.classes[example] as usize] += weight;
+            (
+                self.answers.values[example],
+                nearness * self.answers.weights.get(example).unwrap_or(&1.0),
+            )
+        });
+        if self.answers.are_numbers {
+            return Prediction::Number(tidy(weighted_mean_and_deviation(ballots).0));
         }
+        let mut votes = vec![0.0; classes];
+        ballots.for_each(|(class, weight)| votes[class as usize] += weight);
         Prediction::weighted(majority(&votes), &votes)
     }
 
@@ -200,23 +227,35 @@ impl Predictor for Neighbours {
         heap.reserve(self.size() * (5 + 4 * self.columns.len()))?;
         let weighting = if self.voting.is_weighted { "distance" } else { "none" };
         let k = Cell::count(self.voting.k.min(self.size()));
-        let options = [heap.compound("k", &[k]), heap.compound("weighting", &[weighting.into()])];
+        let mut options =
+            vec![heap.compound("k", &[k]), heap.compound("weighting", &[weighting.into()])];
+        if !self.answers.weights.is_empty() {
+            let weights = heap.list_of(&self.answers.weights, |heap, &it| number_term(heap, it));
+            options.push(heap.compound("weights", &[weights]));
+        }
         let attributes =
             heap.list_of(schema.attributes.iter().enumerate(), |heap, (at, attribute)| {
                 let pair = [schema.name(at).to_term(heap), attribute.to_term(heap)];
                 heap.compound(Atom::MINUS, &pair)
             });
-        let examples = heap.list_of(self.classes.iter().enumerate(), |heap, (row, &class)| {
-            let values = heap.list_of(self.columns.iter().enumerate(), |heap, (at, column)| {
-                match column[row] {
-                    value if value.is_nan() => "?".into(),
-                    value if schema.attributes[at].is_numeric => number_term(heap, value),
-                    code => schema.value(at, code as u32).to_term(heap),
-                }
+        let examples =
+            heap.list_of(self.answers.values.iter().enumerate(), |heap, (row, &answer)| {
+                let values =
+                    heap.list_of(
+                        self.columns.iter().enumerate(),
+                        |heap, (at, column)| match column[row] {
+                            value if value.is_nan() => "?".into(),
+                            value if schema.attributes[at].is_numeric => number_term(heap, value),
+                            code => schema.value(at, code as u32).to_term(heap),
+                        },
+                    );
+                let class = if self.answers.are_numbers {
+                    number_term(heap, answer)
+                } else {
+                    schema.classes[answer as u32].to_term(heap)
+                };
+                heap.compound(Atom::MINUS, &[class, values])
             });
-            let class = schema.classes[class].to_term(heap);
-            heap.compound(Atom::MINUS, &[class, values])
-        });
         Ok(("neighbours", vec![heap.list(&options), attributes, examples]))
     }
 }
@@ -224,8 +263,14 @@ impl Predictor for Neighbours {
 impl Neighbours {
     pub fn from_terms(heap: &Heap, terms: &[Cell], schema: &mut Schema) -> Option<Neighbours> {
         let &[options, attributes, examples] = terms else { return None };
-        let voting =
-            Voting::new(&Options::new(heap, options, &[&["k", "weighting"]]).ok()?).ok()?;
+        let options = Options::new(heap, options, &[&["k", "weighting", "weights"]]).ok()?;
+        let weights =
+            options.list("weights").into_iter().map(|it| finite(heap, it).filter(|&it| it > 0.0));
+        let mut answers = Answers {
+            values: Vec::new(),
+            are_numbers: schema.classes.len() == 0,
+            weights: weights.collect::<Option<_>>()?,
+        };
         let mut order = Vec::new();
         for attribute in heap.expect_list(attributes).ok()? {
             let [name, values] = heap.match_compound(attribute, Atom::MINUS)?;
@@ -236,7 +281,7 @@ impl Neighbours {
         let examples = heap.expect_list(examples).ok().filter(|it| !it.is_empty())?;
         heap.reserve(examples.len() * schema.attributes.len()).ok()?;
         let mut columns = vec![vec![f64::NAN; examples.len()]; schema.attributes.len()];
-        let mut classes = Vec::new();
+
         for (row, example) in examples.into_iter().enumerate() {
             let [class, values] = heap.match_compound(example, Atom::MINUS)?;
             if heap.skip_list(values) != (order.len(), Cell::NIL) {
@@ -245,8 +290,12 @@ impl Neighbours {
             for (&at, value) in order.iter().zip(heap.elements(values)) {
                 columns[at][row] = schema.attributes[at].encode(heap, value);
             }
-            classes.push(schema.classes.add_term(heap, class));
+            answers.values.push(if answers.are_numbers {
+                finite(heap, class)?
+            } else {
+                schema.classes.add_term(heap, class).into()
+            });
         }
-        Neighbours::new(voting, schema, classes, columns, &|| Ok(())).ok()
+        Neighbours::new(Voting::new(&options).ok()?, schema, answers, columns, &|| Ok(())).ok()
     }
 }

@@ -32,6 +32,8 @@ const FEWEST_EXAMPLES: usize = 4;
 const LEAST_DEVIATION: f64 = 0.05;
 /// Each side of a split has at least one in this many of the examples.
 const MOST_LOPSIDED: usize = 5;
+/// Rounding a formula may move a prediction by this share of the error on the examples.
+const ROUNDING: f64 = 0.01;
 /// The squares of larger numbers would overflow.
 const LARGEST_TARGET: f64 = 1e150;
 
@@ -103,7 +105,13 @@ impl Settings {
         let root = Grower { settings: self, schema, regression, observer, root_deviation }
             .grow(rows, 0)?;
         let usual = inputs.iter().map(|input| (input.attribute, input.usual)).collect();
-        let tree = self.smoothed(root, &mut Vec::new(), &inputs, root_deviation);
+        let tolerance = ROUNDING * (root.errors / table.len() as f64).sqrt();
+        let size = |at: usize| {
+            table.columns[at].finite_levels().iter().fold(0.0, |most, it| it.abs().max(most))
+        };
+        let largest: Vec<f64> = table.attributes().map(size).collect();
+        let mut tree = self.smoothed(root, &mut Vec::new(), &inputs, root_deviation);
+        tree.for_each_leaf(&mut |leaf| leaf.shorten(&largest, tolerance));
         let model = ModelTree { usual, tree };
         run.explain(|| model.text(schema));
         Ok(model)

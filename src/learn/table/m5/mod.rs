@@ -4,11 +4,14 @@ mod grow;
 mod inputs;
 mod regression;
 
+use std::collections::BTreeSet;
+
 pub use grow::M5;
 
 use super::branching::{Branching, TreeReader};
-use super::clauses::formula_clause;
-use super::condition::{Condition, conjoin};
+use super::clauses::{clause_from_text, formula_clause, helper, with_helpers};
+use super::condition::{Condition, conjoin, number_text};
+use super::data::tidy;
 use super::predictor::Predictor;
 use super::schema::{Object, Schema, UNSEEN, number_term, pairs};
 use super::tree::MAX_NODES;
@@ -16,7 +19,7 @@ use crate::learn::evaluation::Prediction;
 use crate::learn::options::finite;
 use crate::learn::outline::Outline;
 use crate::term::{Atom, Cell, Heap, Result};
-use crate::text::layout::{brief, counted};
+use crate::text::layout::counted;
 
 pub struct ModelTree {
     /// For each attribute, the mean or the commonest value, which stands in for a missing one.
@@ -49,6 +52,26 @@ impl Variable {
 }
 
 impl Leaf {
+    /// Keeps the fewest digits that move no prediction by more than `tolerance`, given the `largest`
+    /// size of each attribute. So the formula that is printed is the one that is used.
+    fn shorten(&mut self, largest: &[f64], tolerance: f64) {
+        let tolerance = tolerance / (1 + self.terms.len()) as f64;
+        let shorten = |number: &mut f64, scale: f64| {
+            let exact = *number;
+            let mut rounded =
+                (3..12).filter_map(|digits| format!("{exact:.digits$e}").parse().ok());
+            *number =
+                rounded.find(|it: &f64| (it - exact).abs() * scale <= tolerance).unwrap_or(exact);
+        };
+        shorten(&mut self.constant, 1.0);
+        for (coefficient, variable) in &mut self.terms {
+            shorten(
+                coefficient,
+                if variable.values.is_empty() { largest[variable.attribute] } else { 1.0 },
+            );
+        }
+    }
+
     /// The constant and each term, with their signs.
     fn parts(&self, schema: &Schema) -> Vec<String> {
         let term = |(coefficient, variable): &(f64, Variable)| {
@@ -59,10 +82,10 @@ impl Leaf {
             format!(
                 "{} {} * {name}",
                 if *coefficient < 0.0 { '-' } else { '+' },
-                brief(coefficient.abs())
+                number_text(coefficient.abs())
             )
         };
-        [brief(self.constant)].into_iter().chain(self.terms.iter().map(term)).collect()
+        [number_text(self.constant)].into_iter().chain(self.terms.iter().map(term)).collect()
     }
 
     /// `leaf(Constant, [Coefficient * Attribute, Coefficient * Condition, ...], Examples)`.
@@ -118,7 +141,7 @@ fn opposite(condition: &Condition, schema: &Schema) -> Condition {
 
 impl ModelTree {
     pub fn constant(constant: f64, examples: usize) -> ModelTree {
-        let leaf = Leaf { constant, terms: Vec::new(), examples };
+        let leaf = Leaf { constant: tidy(constant), terms: Vec::new(), examples };
         ModelTree { usual: Vec::new(), tree: Branching::Leaf(leaf) }
     }
 
@@ -133,6 +156,40 @@ impl ModelTree {
                 .collect(),
             tree,
         })
+    }
+
+    fn usual_term(&self, heap: &mut Heap, schema: &Schema) -> Cell {
+        heap.list_of(&self.usual, |heap, &(at, value)| {
+            let value = if schema.attributes[at].is_numeric {
+                number_term(heap, value)
+            } else {
+                schema.value(at, value as u32).to_term(heap)
+            };
+            schema.pair(heap, at, value)
+        })
+    }
+
+    /// The clause that fills in what an object lacks, and hands it to the clauses of the leaves.
+    fn filling_clause(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Cell {
+        const BODY: &str = "
+            findall(A = V,
+                    ( member(A = Default, Usual), memberchk(A = Values, Kinds),
+                      (   memberchk(A = V, Object),
+                          ( Values == numeric -> number(V), abs(V) < 1.0e308 ; memberchk(V, Values) )
+                      ->  true
+                      ;   V = Default
+                      ) ),
+                    Filled),
+            $complete(Filled, Class)";
+        let kinds = heap.list_of(&self.usual, |heap, &(at, _)| {
+            let values = schema.attributes[at].to_term(heap);
+            schema.pair(heap, at, values)
+        });
+        let (body, values) = (
+            with_helpers(heap, BODY, name),
+            [("Usual", self.usual_term(heap, schema)), ("Kinds", kinds)],
+        );
+        clause_from_text(heap, schema, name, &body, &values)
     }
 
     /// The questions, and at each leaf what `describe` makes of it: a text, and its detail.
@@ -187,34 +244,39 @@ impl Predictor for ModelTree {
     /// A formula that would not fit beside its leaf stands below the tree, a term to a line.
     fn text(&self, schema: &Schema) -> String {
         const WIDEST: usize = 60;
-        let mut formulas = Vec::new();
+        let (mut formulas, mut dates) = (Vec::new(), BTreeSet::new());
         let outline = self.to_outline(schema, |leaf| {
             let (parts, examples) = (leaf.parts(schema), counted(leaf.examples, "example"));
             let mut text = parts.join(" ");
+            dates.extend(
+                leaf.terms
+                    .iter()
+                    .map(|(_, it)| it.attribute)
+                    .filter(|&at| schema.attributes[at].is_numeric && schema.is_date(at)),
+            );
             if text.len() > WIDEST {
                 text = format!("formula {}", formulas.len() + 1);
                 formulas.push(format!("\n{text} = {}\n", parts.join("\n    ")));
             }
             [text, format!(" ({examples})")]
         });
-        outline.to_text() + &formulas.concat()
+        let remark = |at| format!("In a formula, {} is a year with a fraction.\n", schema.name(at));
+        outline.to_text() + &formulas.concat() + &dates.into_iter().map(remark).collect::<String>()
     }
 
     fn to_terms(&self, heap: &mut Heap, schema: &Schema) -> Result<(&'static str, Vec<Cell>)> {
-        let usual = heap.list_of(&self.usual, |heap, &(at, value)| {
-            let value = if schema.attributes[at].is_numeric {
-                number_term(heap, value)
-            } else {
-                schema.value(at, value as u32).to_term(heap)
-            };
-            schema.pair(heap, at, value)
-        });
+        let usual = self.usual_term(heap, schema);
         let tree = self.tree.to_term(heap, schema, &|heap, leaf| leaf.to_term(heap, schema));
         Ok(("model_tree", vec![usual, tree]))
     }
 
     fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
         let (mut clauses, mut pending) = (Vec::new(), vec![(&self.tree, Vec::new())]);
+        let fills = schema.has_gaps && !self.usual.is_empty();
+        if fills {
+            clauses.push(self.filling_clause(heap, schema, name));
+        }
+        let name = if fills { helper(name, "complete") } else { name };
         while let Some((tree, path)) = pending.pop() {
             match tree {
                 Branching::Leaf(Leaf { constant, terms, .. }) => {

@@ -58,8 +58,14 @@ impl Aq {
         let selectors = &Selectors::new(table, &run.monitor)?;
         cover_from_seeds(table, self.class, seeds, run, |seed, left, run| {
             let (class, width) = (table.classes[seed], self.beam);
-            let star =
-                BeamSearch { selectors, class, width, seed: Some(seed), heuristic: Consistency };
+            let star = BeamSearch {
+                selectors,
+                class,
+                width,
+                max_conditions: usize::MAX,
+                seed: Some(seed),
+                heuristic: Consistency,
+            };
             let Some(best) = star.learn_one_rule(left, run)? else {
                 run.observer.dead_end("No rule covers it and no other class");
                 return Ok(Vec::new());

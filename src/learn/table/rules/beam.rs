@@ -37,6 +37,7 @@ pub struct BeamSearch<'a, H> {
     pub selectors: &'a Selectors<'a>,
     pub class: u32,
     pub width: usize,
+    pub max_conditions: usize,
     /// An example that the rule must cover.
     pub seed: Option<usize>,
     pub heuristic: H,
@@ -91,7 +92,9 @@ impl<H: Heuristic> BeamSearch<'_, H> {
     ) -> Result<Vec<Candidate>> {
         let mut kept: Vec<Refinement> = Vec::new();
         for (parent, candidate) in beam.iter().enumerate() {
-            if candidate.coverage.negatives == 0 {
+            if candidate.coverage.negatives == 0
+                || candidate.conditions.len() >= self.max_conditions
+            {
                 continue;
             }
             run.monitor.check()?;
@@ -99,19 +102,25 @@ impl<H: Heuristic> BeamSearch<'_, H> {
             for attribute in self.selectors.table.attributes() {
                 // Neighbouring thresholds would crowd the beam, so each direction offers its best.
                 let mut best_by_direction = [Vec::new(), Vec::new()];
-                self.selectors.tests(attribute, &counts, candidate.coverage, |test, coverage| {
+                let mut offer = |test: Test, coverage| {
                     if self.is_promising(candidate, coverage, best)
-                        && self.seed.is_none_or(|seed| self.selectors.passes(seed, attribute, test))
+                        && self
+                            .seed
+                            .is_none_or(|seed| self.selectors.passes(seed, attribute, &test))
                     {
                         let score = self.heuristic.score(coverage);
                         let new = Refinement { parent, attribute, test, coverage, score };
-                        if let Test::Compare(direction, ..) = test {
+                        if let Test::Compare(direction, ..) = new.test {
                             keep(&mut best_by_direction[direction as usize], new, 1);
                         } else {
                             keep(&mut kept, new, self.width);
                         }
                     }
-                });
+                };
+                self.selectors.tests(attribute, &counts, candidate.coverage, &mut offer);
+                if self.seed.is_none() {
+                    self.selectors.wider_tests(attribute, &counts, candidate.coverage, offer);
+                }
                 for new in best_by_direction.into_iter().flatten() {
                     keep(&mut kept, new, self.width);
                 }
@@ -138,8 +147,8 @@ impl<H: Heuristic> BeamSearch<'_, H> {
     fn refine(&self, parent: &Candidate, refinement: Refinement) -> Candidate {
         let Refinement { attribute, test, coverage, score, .. } = refinement;
         let mut conditions = parent.conditions.clone();
-        conjoin(&mut conditions, self.selectors.condition(attribute, test));
-        let passes = |&row: &u32| self.selectors.passes(row as usize, attribute, test);
+        conjoin(&mut conditions, self.selectors.condition(attribute, &test));
+        let passes = |&row: &u32| self.selectors.passes(row as usize, attribute, &test);
         let rows = parent.rows.iter().copied().filter(passes).collect();
         Candidate { conditions, coverage, score, rows }
     }

@@ -18,7 +18,7 @@ use crate::term::{Cell, Heap, Result, Term};
 pub const CN2: Learner = Learner {
     name: "cn2",
     help: "Rules by sequential covering and a general-to-specific beam search.",
-    options: &["beam", "measure", "threshold", "class", "prune"],
+    options: &["beam", "measure", "threshold", "class", "prune", "max_conditions"],
     new: Constructor::Table(|options, schema| {
         method(Cn2::new(options, schema.only_class(options)?)?, Cn2::fit)
     }),
@@ -26,6 +26,7 @@ pub const CN2: Learner = Learner {
 
 pub struct Cn2 {
     beam: usize,
+    max_conditions: usize,
     measure: Option<Measure>,
     threshold: Option<f64>,
     class: Option<u32>,
@@ -61,6 +62,7 @@ impl Cn2 {
     pub fn new(options: &Options, class: Option<u32>) -> Result<Cn2> {
         Ok(Cn2 {
             beam: options.count("beam", 1..=1000)?.unwrap_or(5),
+            max_conditions: options.count("max_conditions", 1..)?.unwrap_or(usize::MAX),
             measure: options
                 .get("measure")
                 .map(|it| Measure::from_term(options.heap, it))
@@ -79,7 +81,14 @@ impl Cn2 {
         let mut rules = Vec::new();
         for class in classes_to_learn(table, self.class) {
             let heuristic = heuristics[class as usize];
-            let search = BeamSearch { selectors, class, width: self.beam, seed: None, heuristic };
+            let search = BeamSearch {
+                selectors,
+                class,
+                width: self.beam,
+                max_conditions: self.max_conditions,
+                seed: None,
+                heuristic,
+            };
             // While positives are left, learn one rule.
             let covering =
                 cover(table.rows_of(class), |left, _| self.next_rule(&search, left, run))?;

@@ -46,13 +46,7 @@ impl Pruning {
     /// CN2's likelihood ratio test: whether a rule's examples differ from a random draw, with this
     /// `share` of positives, by more bits than its conditions cost.
     pub(super) fn is_significant(self, rule: &Candidate, share: f64) -> bool {
-        let coverage = rule.coverage;
-        let (right, wrong) = (f64::from(coverage.positives), f64::from(coverage.negatives));
-        let surprise = |count: f64, share: f64| {
-            if count > 0.0 { count * (count / (right + wrong) / share).log2() } else { 0.0 }
-        };
-        surprise(right, share) + surprise(wrong, 1.0 - share)
-            >= self.bits_per_condition * rule.conditions.len() as f64
+        rule.coverage.surprise(share) >= self.bits_per_condition * rule.conditions.len() as f64
     }
 
     /// The bits that say which examples are wrong, and what their classes are. Past a quarter of

@@ -10,6 +10,9 @@ use crate::term::Result;
 /// A numeric attribute offers at most this many thresholds, at its quantiles.
 const MOST_THRESHOLDS: usize = 1000;
 
+/// From this many values, a set of them may be tested at once.
+const MANY_VALUES: usize = 10;
+
 /// How many examples of the class a conjunction covers, and how many of the others.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Coverage {
@@ -18,6 +21,19 @@ pub struct Coverage {
 }
 
 impl Coverage {
+    pub fn share(self) -> f64 {
+        f64::from(self.positives) / f64::from(self.positives + self.negatives)
+    }
+
+    /// The likelihood ratio in bits, against a random draw with this `share` of positives.
+    pub fn surprise(self, share: f64) -> f64 {
+        let bits = |count: u32, own: f64, share: f64| {
+            if count > 0 { f64::from(count) * (own / share).log2() } else { 0.0 }
+        };
+        bits(self.positives, self.share(), share)
+            + bits(self.negatives, 1.0 - self.share(), 1.0 - share)
+    }
+
     fn plus(self, other: Coverage) -> Coverage {
         Coverage {
             positives: self.positives + other.positives,
@@ -46,9 +62,11 @@ pub struct Selectors<'a> {
 }
 
 /// A condition, in terms of slots.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Test {
     Is(usize),
+    /// Ascending.
+    In(Vec<usize>),
     IsNot(usize),
     /// A threshold between two slots.
     Compare(Order, usize, usize),
@@ -99,10 +117,11 @@ impl<'a> Selectors<'a> {
         counts
     }
 
-    pub fn passes(&self, row: usize, attribute: usize, test: Test) -> bool {
+    pub fn passes(&self, row: usize, attribute: usize, test: &Test) -> bool {
         let slot = self.row(row)[attribute] as usize;
-        match test {
+        match *test {
             Test::Is(value) => slot == value,
+            Test::In(ref values) => values.binary_search(&slot).is_ok(),
             Test::IsNot(value) => slot != value,
             Test::Compare(Order::AtMost, low, _) => slot <= low,
             Test::Compare(Order::Above, low, _) => {
@@ -111,14 +130,43 @@ impl<'a> Selectors<'a> {
         }
     }
 
-    pub fn condition(&self, attribute: usize, test: Test) -> Condition {
-        match test {
-            Test::Is(slot) => Condition::Is(attribute, self.codes[slot].0),
-            Test::IsNot(slot) => Condition::Is(attribute, self.codes[slot].0).negated(),
+    pub fn condition(&self, attribute: usize, test: &Test) -> Condition {
+        let is = |slot: usize| match self.codes[slot].0 {
+            MISSING => Condition::Missing(attribute),
+            code => Condition::Is(attribute, code),
+        };
+        match *test {
+            Test::Is(slot) => is(slot),
+            Test::IsNot(slot) => is(slot).negated(),
+            Test::In(ref slots) => {
+                Condition::In(attribute, slots.iter().map(|&slot| self.codes[slot].0).collect())
+            }
             Test::Compare(order, low, high) => {
                 let threshold =
                     self.table.columns[attribute].between(self.codes[low].1, self.codes[high].0);
                 Condition::Compare(attribute, order, threshold)
+            }
+        }
+    }
+
+    /// Offers the tests that CN2 has beyond AQ's: for a missing value, and for a set among many.
+    pub fn wider_tests(
+        &self,
+        attribute: usize,
+        counts: &[Coverage],
+        whole: Coverage,
+        mut offer: impl FnMut(Test, Coverage),
+    ) {
+        let missing = self.starts[attribute + 1] - 1;
+        if counts[missing] != Coverage::default() {
+            offer(Test::Is(missing), counts[missing]);
+            offer(Test::IsNot(missing), whole.less(counts[missing]));
+        }
+        if !self.table.is_numeric(attribute) && self.table.arity(attribute) >= MANY_VALUES {
+            let used = (self.starts[attribute]..missing)
+                .filter(|&slot| counts[slot] != Coverage::default());
+            if let Some((slots, coverage)) = best_set(used.collect(), counts, whole) {
+                offer(Test::In(slots), coverage);
             }
         }
     }
@@ -153,6 +201,32 @@ impl<'a> Selectors<'a> {
             (previous, below) = (Some(high), below.plus(counts[high]));
         }
     }
+}
+
+/// The values with the most positives, as many as tell the most beyond the bits that it takes to
+/// name them. Among values that say nothing, no set pays for itself.
+fn best_set(
+    mut slots: Vec<usize>,
+    counts: &[Coverage],
+    whole: Coverage,
+) -> Option<(Vec<usize>, Coverage)> {
+    slots.sort_by(|&a, &b| counts[b].share().total_cmp(&counts[a].share()));
+    let (mut best, mut most) = (None, 0.0);
+    let (mut coverage, mut naming) = (Coverage::default(), 0.0);
+    for (before, &slot) in
+        slots.iter().enumerate().take_while(|&(_, &slot)| counts[slot].share() > whole.share())
+    {
+        coverage = coverage.plus(counts[slot]);
+        naming += ((slots.len() - before) as f64 / (before + 1) as f64).log2();
+        let saved = coverage.surprise(whole.share()) - naming;
+        if before > 0 && saved > most {
+            (best, most) = (Some((before + 1, coverage)), saved);
+        }
+    }
+    let (size, coverage) = best?;
+    slots.truncate(size);
+    slots.sort_unstable();
+    Some((slots, coverage))
 }
 
 /// The highest code in each of an attribute's slots.

@@ -16,7 +16,7 @@ use crate::term::Result;
 
 /// C4.5 takes a gain this far below the average to be average.
 const NEAR_AVERAGE: f64 = 1e-3;
-const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf", "max_depth"];
+const OPTIONS: &[&str] = &["criterion", "order", "prune", "min_leaf", "max_depth", "splits"];
 
 pub const ID3: Learner = Learner {
     name: "id3",
@@ -40,6 +40,8 @@ pub struct Settings {
     pruning: Pruning,
     min_leaf: usize,
     max_depth: usize,
+    /// Whether a nominal attribute is split into one value and the rest.
+    is_binary: bool,
     /// As C4.5 does, charge for thresholds, and pass over tests of no or below average gain.
     is_cautious: bool,
 }
@@ -51,6 +53,7 @@ impl Settings {
         pruning: Pruning::None,
         min_leaf: 1,
         max_depth: MAX_DEPTH,
+        is_binary: false,
         is_cautious: false,
     };
 
@@ -60,8 +63,14 @@ impl Settings {
         pruning: Pruning::Pessimistic(0.25),
         min_leaf: 2,
         max_depth: MAX_DEPTH,
+        is_binary: false,
         is_cautious: true,
     };
+
+    /// A greedy tree of the kind that `optimal_tree` seeks.
+    pub(super) fn binary(max_depth: usize) -> Settings {
+        Settings { criterion: Criterion::Gini, max_depth, is_binary: true, ..Settings::ID3 }
+    }
 
     pub fn with(self, options: &Options, schema: &Schema) -> Result<Settings> {
         use Criterion::{Gain, GainRatio, Gini};
@@ -76,6 +85,9 @@ impl Settings {
             pruning: pruning.transpose()?.unwrap_or(self.pruning),
             min_leaf: options.count("min_leaf", 1..)?.unwrap_or(self.min_leaf),
             max_depth: options.count("max_depth", 0..)?.map_or(MAX_DEPTH, |it| it.min(MAX_DEPTH)),
+            is_binary: options
+                .choice("splits", &[("multiway", false), ("binary", true)])?
+                .unwrap_or(self.is_binary),
             ..self
         })
     }
@@ -132,7 +144,7 @@ pub fn gain(table: &Table, attribute: usize) -> f64 {
 pub fn best_threshold(table: &Table, attribute: usize) -> Option<f64> {
     match root_split(table, attribute)?.test(table) {
         Test::Threshold(_, threshold) => Some(threshold),
-        Test::Values(..) => None,
+        Test::Values(..) | Test::Holds(..) => None,
     }
 }
 
@@ -199,7 +211,12 @@ impl Grower<'_> {
         let mut splits = Vec::new();
         for attribute in self.table.attributes() {
             self.observer.run.monitor.check()?;
-            if !self.path.iter().any(|it| matches!(it, Condition::Is(at, _) if *at == attribute)) {
+            if self.path.iter().any(|it| matches!(it, Condition::Is(at, _) if *at == attribute)) {
+                continue;
+            }
+            if self.settings.is_binary && !self.table.is_numeric(attribute) {
+                splits.extend(self.splitter.binary_splits(attribute, cases, &node.counts));
+            } else {
                 splits.extend(self.splitter.split(attribute, cases, node.weight()));
             }
         }

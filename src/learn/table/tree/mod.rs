@@ -1,16 +1,19 @@
-//! Decision trees: ID3 and C4.5.
+//! Decision trees: ID3, C4.5 and optimal trees.
 
+mod gaps;
 mod grow;
 mod observer;
+mod optimal;
 mod prune;
 mod split;
 mod terms;
 
 pub use grow::{C45, ID3, Settings, best_threshold, choose_attribute, gain, grow};
+pub use optimal::OPTIMAL_TREE;
 pub use terms::{MAX_NODES, follow_path};
 
 use super::clauses::clause;
-use super::condition::{Condition, Order, conjoin, number_text};
+use super::condition::{Condition, Order, conjoin};
 use super::data::{TOLERANCE, Table, majority};
 use super::information::{Case, add, class_counts, total};
 use super::predictor::Predictor;
@@ -43,18 +46,22 @@ pub enum Test {
     Values(usize, Vec<u32>),
     /// An attribute and a number. The branches are `=<` and `>`.
     Threshold(usize, f64),
+    /// An attribute, and a condition on its value. The second branch takes all else, missing too.
+    Holds(usize, Condition),
 }
 
 impl Test {
     pub fn attribute(&self) -> usize {
-        let (Test::Values(attribute, _) | Test::Threshold(attribute, _)) = self;
+        let (Test::Values(attribute, _)
+        | Test::Threshold(attribute, _)
+        | Test::Holds(attribute, _)) = self;
         *attribute
     }
 
     fn outcomes(&self) -> usize {
         match self {
             Test::Values(_, values) => values.len(),
-            Test::Threshold(..) => 2,
+            Test::Threshold(..) | Test::Holds(..) => 2,
         }
     }
 
@@ -65,6 +72,8 @@ impl Test {
             Test::Threshold(attribute, threshold) => {
                 Condition::Compare(attribute, [Order::AtMost, Order::Above][branch], threshold)
             }
+            Test::Holds(_, ref condition) if branch == 0 => condition.clone(),
+            Test::Holds(_, ref condition) => condition.clone().negated(),
         }
     }
 
@@ -72,6 +81,7 @@ impl Test {
     #[inline]
     fn branch(&self, value: f64) -> Option<usize> {
         match self {
+            Test::Holds(_, condition) => Some(usize::from(!condition.holds_of(value))),
             _ if value.is_nan() => None,
             Test::Threshold(_, threshold) => Some(usize::from(value > *threshold)),
             Test::Values(_, values) if values.get(value as usize) == Some(&(value as u32)) => {
@@ -156,11 +166,17 @@ impl Node {
             for child in &self.children {
                 child.vote(object, share * child.weight() / below, votes);
             }
-        } else if self.weight() > 0.0 && majority(&self.counts) == self.class {
-            add(votes, &self.counts, share / self.weight());
         } else {
-            votes[self.class as usize] += share;
+            add(votes, &self.shares(), share);
         }
+    }
+
+    /// How a leaf divides its vote between the classes.
+    fn shares(&self) -> Vec<f64> {
+        if self.weight() > 0.0 && majority(&self.counts) == self.class {
+            return self.counts.iter().map(|count| count / self.weight()).collect();
+        }
+        (0..=self.class).map(|class| f64::from(class == self.class)).collect()
     }
 
     /// One rule for each leaf, from left to right.
@@ -219,10 +235,19 @@ impl Node {
             outline.nodes[number].colour = tested.is_none().then_some(node.class as usize);
             let branches: Vec<_> = node.branches().collect();
             for (condition, child) in branches.into_iter().rev() {
+                let compared = |at, order: Order, limit| {
+                    format!("{} {}", order.atom(), schema.number_text(at, limit))
+                };
                 let edge = match condition {
                     Condition::Is(attribute, value) => text(schema.value(attribute, value)),
-                    Condition::Compare(_, order, limit) => {
-                        format!("{} {}", order.atom(), number_text(limit))
+                    Condition::Compare(at, order, limit) => compared(at, order, limit),
+                    Condition::Not(ref inner) if let Condition::Is(at, value) = **inner => {
+                        format!("\\= {}", text(schema.value(at, value)))
+                    }
+                    Condition::Not(ref inner)
+                        if let Condition::Compare(at, order, limit) = **inner =>
+                    {
+                        compared(at, order.opposite(), limit) + " or ?"
                     }
                     other => other.text(schema),
                 };
@@ -283,8 +308,12 @@ impl Predictor for Node {
     }
 
     fn clauses(&self, heap: &mut Heap, schema: &Schema, name: Atom) -> Vec<Cell> {
-        let leaves = self.rules().into_iter();
-        leaves.map(|leaf| clause(heap, schema, name, &leaf.conditions, leaf.class, false)).collect()
+        let of_leaf = |leaf: Rule| clause(heap, schema, name, &leaf.conditions, leaf.class, false);
+        let mut clauses: Vec<Cell> = self.rules().into_iter().map(of_leaf).collect();
+        if schema.has_gaps && self.needs_values() {
+            clauses.extend(self.voting_clauses(heap, schema, name));
+        }
+        clauses
     }
 
     fn outline(&self, schema: &Schema) -> Option<Outline> {

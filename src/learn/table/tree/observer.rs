@@ -80,7 +80,7 @@ fn scores_text(table: &Table, splits: &[Split], criterion: Criterion) -> String 
     let row = |split: &Split| {
         let label = match split.test(table) {
             Test::Values(attribute, _) => table.schema.name(attribute).to_string(),
-            threshold => threshold.condition(0).text(&table.schema),
+            binary => binary.condition(0).text(&table.schema),
         };
         let gain = split.gain.max(0.0);
         let scores = match criterion {

@@ -1,6 +1,7 @@
 //! How well each attribute would split some cases.
 
 use super::Test;
+use crate::learn::table::condition::Condition;
 use crate::learn::table::data::{TOLERANCE, Table};
 use crate::learn::table::information::{Case, Tally, add, bits, gini_mass, total};
 
@@ -17,6 +18,8 @@ type Cut = (u32, u32);
 pub struct Split {
     pub attribute: usize,
     cut: Option<Cut>,
+    /// The one value that is split from the rest.
+    value: Option<u32>,
     /// In bits, or under `Gini` the fall in impurity.
     pub gain: f64,
     /// What the criterion makes of it.
@@ -29,6 +32,9 @@ impl Split {
         match self.cut {
             Some((low, high)) => {
                 Test::Threshold(attribute, table.columns[attribute].between(low, high))
+            }
+            None if let Some(value) = self.value => {
+                Test::Holds(attribute, Condition::Is(attribute, value))
             }
             None => Test::Values(attribute, (0..table.arity(attribute) as u32).collect()),
         }
@@ -62,11 +68,32 @@ impl Splitter<'_> {
         // Dividing by the whole weight discounts an attribute for its missing values.
         let gain = (self.impurity(&known) - left) / weight;
         sizes.push(weight - total(&known));
-        let score = match self.criterion {
-            Criterion::GainRatio => gain * weight / bits(&sizes).max(TOLERANCE),
+        Some(Split { attribute, cut, value: None, gain, score: self.score(gain, &sizes, weight) })
+    }
+
+    /// The split of each value of a nominal attribute from the rest. `all` are the cases' counts.
+    pub fn binary_splits(&mut self, attribute: usize, cases: &[Case], all: &[f64]) -> Vec<Split> {
+        self.tally.count(self.table, attribute, cases);
+        let (weight, mut splits) = (total(all), Vec::new());
+        for (&value, own) in self.tally.codes.iter().zip(self.tally.counts()) {
+            let mut rest = all.to_vec();
+            add(&mut rest, own, -1.0);
+            let sizes = [total(own), total(&rest)];
+            if sizes.iter().all(|&size| size >= self.min_leaf - TOLERANCE) {
+                let gain =
+                    (self.impurity(all) - self.impurity(own) - self.impurity(&rest)) / weight;
+                let score = self.score(gain, &sizes, weight);
+                splits.push(Split { attribute, cut: None, value: Some(value), gain, score });
+            }
+        }
+        splits
+    }
+
+    fn score(&self, gain: f64, sizes: &[f64], weight: f64) -> f64 {
+        match self.criterion {
+            Criterion::GainRatio => gain * weight / bits(sizes).max(TOLERANCE),
             Criterion::Gain | Criterion::Gini => gain,
-        };
-        Some(Split { attribute, cut, gain, score })
+        }
     }
 
     #[inline]

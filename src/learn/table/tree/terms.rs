@@ -2,7 +2,7 @@
 
 use super::{MAX_DEPTH, Node, Test};
 use crate::learn::options::finite;
-use crate::learn::table::condition::Condition;
+use crate::learn::table::condition::{Condition, Order};
 use crate::learn::table::data::{TOLERANCE, Table, majority};
 use crate::learn::table::information::{Case, add, all_cases};
 use crate::learn::table::schema::{Schema, counts_from_term, counts_term, number_term};
@@ -107,18 +107,30 @@ impl Test {
     /// The attribute, and the list of `Outcome:Child`.
     fn to_terms(&self, heap: &mut Heap, schema: &Schema, children: Vec<Cell>) -> [Cell; 2] {
         let branches = heap.list_of(children.into_iter().enumerate(), |heap, (branch, child)| {
-            let outcome = match self.condition(branch) {
-                Condition::Is(attribute, value) => schema.value(attribute, value).to_term(heap),
-                Condition::Compare(_, order, threshold) => {
-                    let threshold = number_term(heap, threshold);
-                    heap.compound(order.atom(), &[threshold])
+            let outcome = match *self {
+                Test::Values(attribute, ref values) => {
+                    schema.value(attribute, values[branch]).to_term(heap)
                 }
-                _ => unreachable!("a branch tests one value or one threshold"),
+                _ => outcome_term(heap, schema, &self.condition(branch)),
             };
             heap.compound(Atom::COLON, &[outcome, child])
         });
         [schema.name(self.attribute()).to_term(heap), branches]
     }
+}
+
+/// A condition without its attribute: `=(V)`, `\=(V)`, `=<(T)`, `>(T)`, or `not` of the last two.
+fn outcome_term(heap: &mut Heap, schema: &Schema, condition: &Condition) -> Cell {
+    let (name, operand) = match *condition {
+        Condition::Is(at, value) => (Atom::EQUALS, schema.value(at, value).to_term(heap)),
+        Condition::Compare(_, order, threshold) => (order.atom(), number_term(heap, threshold)),
+        Condition::Not(ref inner) => match **inner {
+            Condition::Is(at, value) => ("\\=".into(), schema.value(at, value).to_term(heap)),
+            _ => ("not".into(), outcome_term(heap, schema, inner)),
+        },
+        _ => unreachable!("a branch tests one value or one threshold"),
+    };
+    heap.compound(name, &[operand])
 }
 
 /// A small term that shares its subtrees can stand for a vast tree.
@@ -172,11 +184,18 @@ impl Reader<'_> {
         depth_left: usize,
     ) -> Option<()> {
         let (heap, branches) = (self.heap, branches(self.heap, list)?);
-        let threshold = threshold(heap, &branches);
-        let attribute = self.schema.mention(heap, name, threshold.is_some())?;
+        let binary = binary(heap, &branches);
+        let is_numeric = matches!(binary, Some(Binary::Threshold(_) | Binary::Compare(..)));
+        let attribute = self.schema.mention(heap, name, is_numeric)?;
         let values = &mut self.schema.attributes[attribute].values;
-        node.test = Some(match threshold {
-            Some(threshold) => Test::Threshold(attribute, threshold),
+        node.test = Some(match binary {
+            Some(Binary::Threshold(threshold)) => Test::Threshold(attribute, threshold),
+            Some(Binary::Compare(order, threshold)) => {
+                Test::Holds(attribute, Condition::Compare(attribute, order, threshold))
+            }
+            Some(Binary::Is(value)) => {
+                Test::Holds(attribute, Condition::Is(attribute, values.add_term(heap, value)))
+            }
             None => {
                 let codes = branches.iter().map(|&[value, _]| values.add_term(heap, value));
                 Test::Values(attribute, codes.collect())
@@ -195,11 +214,28 @@ fn branches(heap: &Heap, list: Cell) -> Option<Vec<[Cell; 2]>> {
     list.into_iter().map(|branch| heap.match_compound(branch, Atom::COLON)).collect()
 }
 
-fn threshold(heap: &Heap, branches: &[[Cell; 2]]) -> Option<f64> {
-    let &[[low, _], [high, _]] = branches else { return None };
-    let ([low], [high]) =
-        (heap.match_compound(low, Atom::AT_MOST)?, heap.match_compound(high, Atom::GREATER)?);
-    finite(heap, low).filter(|_| heap.identical(low, high))
+/// Two branches that are not just two values.
+enum Binary {
+    Threshold(f64),
+    Compare(Order, f64),
+    Is(Cell),
+}
+
+fn binary(heap: &Heap, branches: &[[Cell; 2]]) -> Option<Binary> {
+    let &[[yes, _], [no, _]] = branches else { return None };
+    let Term::Compound(name, &[operand]) = heap.view(yes) else { return None };
+    let second_is = |name: &str, inner| {
+        heap.match_compound(no, name).is_some_and(|[it]| heap.identical(it, inner))
+    };
+    match name.text().as_str() {
+        "=" if second_is("\\=", operand) => Some(Binary::Is(operand)),
+        "=<" if second_is(">", operand) => finite(heap, operand).map(Binary::Threshold),
+        "=<" if second_is("not", yes) => {
+            Some(Binary::Compare(Order::AtMost, finite(heap, operand)?))
+        }
+        ">" if second_is("not", yes) => Some(Binary::Compare(Order::Above, finite(heap, operand)?)),
+        _ => None,
+    }
 }
 
 /// The class at the end of an object's path through a tree term, if it needs no counts to tell.
@@ -217,8 +253,20 @@ pub fn follow_path(heap: &Heap, mut tree: Cell, object: &[[Cell; 2]]) -> Option<
                 let &[_, value] =
                     object.iter().find(|[name, _]| heap.identical(*name, attribute))?;
                 let branches = branches(heap, list)?;
-                let branch = match threshold(heap, &branches) {
-                    Some(threshold) => usize::from(finite(heap, value)? > threshold),
+                let branch = match binary(heap, &branches) {
+                    Some(Binary::Threshold(threshold)) => {
+                        usize::from(finite(heap, value)? > threshold)
+                    }
+                    Some(Binary::Compare(order, threshold)) => {
+                        usize::from(!order.holds(finite(heap, value)?, threshold))
+                    }
+                    // A number may stand for its range, or for the atom that spells it.
+                    Some(Binary::Is(key))
+                        if heap.as_number(value).is_some() && heap.as_number(key).is_none() =>
+                    {
+                        return None;
+                    }
+                    Some(Binary::Is(key)) => usize::from(!heap.identical(key, value)),
                     None => branches.iter().position(|[key, _]| heap.identical(*key, value))?,
                 };
                 tree = branches[branch][1];

@@ -1,0 +1,99 @@
+//! A model's answers for the rows of a file, as another file.
+
+use super::loaded::read;
+use super::models::classifier;
+use super::saving::refusal;
+use crate::builtins::{Builtin, Session};
+use crate::learn::evaluation::{NO_ANSWER, Prediction};
+use crate::learn::host::Host;
+use crate::learn::options::Options;
+use crate::learn::table::condition::number_text;
+use crate::learn::table::data::tidy;
+use crate::learn::table::file::OPTIONS;
+use crate::learn::table::symbol::Symbol;
+use crate::learn::table::unseen::Unseen;
+use crate::platform::files;
+use crate::term::{Atom, Cell, Error, Result};
+use crate::text::layout::{counted, rounded};
+use crate::text::spreadsheet::Spreadsheet;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect(
+        "predict(+Model, +InFile, +OutFile)",
+        "Writes the rows of InFile as they are, with the columns predicted and confidence added. \
+         InFile is read as the model's table was. Columns are matched by name, and the class may \
+         be absent.",
+        |session, args| predict(session, args, Cell::NIL),
+    ),
+    Builtin::effect(
+        "predict(+Model, +InFile, +OutFile, +Options)",
+        "The same. probabilities(true) adds a column for each class, and the options of \
+         load_table/2 are for reading InFile.",
+        |session, args| predict(session, args, args[3]),
+    ),
+];
+
+const OWN_OPTIONS: &[&str] = &["probabilities"];
+
+fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
+    let (classifier, monitor) = (classifier(session, args[0])?, session.monitor());
+    let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
+    let has_extension = |name| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    if has_extension("arff") {
+        let cause = "predictions are written as CSV or TSV: end the name in .csv or .tsv";
+        return Err(Error::domain("csv_file", args[2]).because(cause));
+    }
+    let checked = Options::new(session.heap(), options, &[OPTIONS, OWN_OPTIONS])?;
+    let listed = match checked.flag("probabilities")? {
+        Some(true) if classifier.is_numeric() => {
+            return Err(checked.invalid("probabilities", "false here: the model predicts numbers"));
+        }
+        Some(true) => schema.classes.symbols(),
+        _ => &[],
+    };
+    let (objects, opened) =
+        read(session, args[1], options, OWN_OPTIONS, |reading| reading.objects(schema))?;
+    if files::canonical(&out).is_some_and(|out| files::is_file(&out) && opened.contains(&out)) {
+        return Err(refusal(args[2], "the rows are read from it"));
+    }
+
+    let mut sheet =
+        Spreadsheet::new(if has_extension("tsv") { b'\t' } else { objects.separator() });
+    let mut added = vec!["predicted".to_owned(), "confidence".to_owned()];
+    added.extend(listed.iter().map(|class| format!("P({})", class.unquoted())));
+    let renamed = |name: &str| {
+        if added.iter().any(|it| it == name) { format!("{name} before") } else { name.into() }
+    };
+    let headings: Vec<String> = objects.headings().into_iter().map(renamed).collect();
+    sheet.copy_cells(headings.iter().map(String::as_str));
+    sheet.add_row(&added);
+
+    let (mut classes, mut unseen) = (schema.classes.clone(), Unseen::default());
+    for row in 0..objects.len() {
+        monitor.check()?;
+        let (mark, heap) = (session.heap().mark(), session.heap());
+        let pairs = objects.pairs(heap, row);
+        let object = heap.list_of(&pairs, |heap, pair| heap.compound(Atom::EQUALS, pair));
+        unseen.check(session, schema, &pairs);
+        let prediction = classifier.predict(session, object, &pairs, &mut classes)?;
+        let probability = |class| objects.localised(rounded(prediction.probability(class), 4));
+        let answer = match prediction {
+            Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
+            Prediction::Class(class, _) => match &classes[class] {
+                name @ Symbol::Other(_) if name.number(session.heap()).is_some() => {
+                    [objects.localised(name.unquoted()), probability(class)]
+                }
+                name => [name.unquoted(), probability(class)],
+            },
+            Prediction::Number(number) => {
+                [objects.localised(number_text(tidy(number))), String::new()]
+            }
+        };
+        sheet.copy_cells(objects.cells(row));
+        sheet.add_row(answer.into_iter().chain((0..listed.len() as u32).map(probability)));
+        session.heap().release(mark);
+    }
+    session.replace_file(args[2], sheet.into_bytes())?;
+    session.note(&format!("{}: {}", out.display(), counted(objects.len(), "prediction")));
+    Ok(true)
+}

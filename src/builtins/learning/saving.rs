@@ -1,0 +1,123 @@
+//! Writing files without losing any, and models in files.
+
+use std::path::Path;
+
+use super::{expect_model, models};
+use crate::builtins::{Builtin, Session, read_file};
+use crate::platform::files;
+use crate::syntax::{Reader, Syntax, WriteOptions, write_term};
+use crate::term::{Cell, Error, Heap, Result};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect(
+        "save_model(+Model, +File)",
+        "Writes the model of any learner to a file. It replaces no file but a model that it saved.",
+        save_model,
+    ),
+    Builtin::effect(
+        "load_model(+File, -Model)",
+        "Reads a model that was saved. It runs no code, and asserts nothing: assert_model/1 does that.",
+        load_model,
+    ),
+];
+
+/// The version of saved models and theories.
+const FORMAT: u32 = 2;
+/// How a theory starts that was saved without a seal.
+const UNSEALED_THEORY: &str = ":- encoding(utf8).\n\n:- dynamic((";
+
+/// The first line of a saved file of some `kind`. Its checksum is FNV-1a, whatever ends the lines.
+fn seal(kind: &str, body: &str) -> String {
+    let bytes = body.trim_end().bytes().filter(|&byte| byte != b'\r');
+    let checksum = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("% Hornbeam {kind}, format {FORMAT}, checksum {checksum:016x}")
+}
+
+fn is_sealed(kind: &str, text: &str) -> bool {
+    text.split_once('\n').is_some_and(|(first, body)| first.trim_end() == seal(kind, body))
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_file(path)?).0.into_owned())
+}
+
+fn write(heap: &Heap, file: Cell, bytes: &[u8]) -> Result<()> {
+    files::write(&heap.expect_path(file)?, bytes)
+        .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
+}
+
+pub fn refusal(file: Cell, cause: &str) -> Error {
+    Error::permission("overwrite", "file", file).because(format!("{cause}. Choose another name"))
+}
+
+/// Saves a model or a theory, in place of nothing but an unchanged one of its kind.
+pub fn save_sealed(heap: &Heap, file: Cell, kind: &str, body: &str) -> Result<()> {
+    let path = heap.expect_path(file)?;
+    if files::is_file(&path) && !path.starts_with("/dev") {
+        let old = read_text(&path)?;
+        let is_unsealed = kind == "theory" && old.starts_with(UNSEALED_THEORY);
+        if !(old.is_empty() || is_unsealed || is_sealed(kind, &old)) {
+            return Err(refusal(file, &format!("it is not a saved {kind}, or was edited since")));
+        }
+    }
+    write(heap, file, format!("{}\n{body}", seal(kind, body)).as_bytes())
+}
+
+impl Session {
+    /// Keeps `replace_file` from a file of data.
+    pub fn protect(&mut self, path: &Path) {
+        self.memos.loaded_files.extend(files::canonical(path));
+    }
+
+    /// Writes a picture, a report or predictions, in place of any file that was not loaded.
+    pub fn replace_file(&mut self, file: Cell, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.heap().expect_path(file)?;
+        if let Some(old) = files::canonical(&path).filter(|old| files::is_file(old))
+            && (self.memos.loaded_files.contains(&old)
+                || self.sources.files.iter().any(|source| source.path.as_ref() == Some(&old)))
+        {
+            return Err(refusal(file, "it was loaded"));
+        }
+        write(self.heap(), file, bytes.as_ref())?;
+        self.memos.saved_files.extend(files::canonical(&path));
+        Ok(())
+    }
+}
+
+fn save_model(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    expect_model(session, args[0])?;
+    let options = WriteOptions { numbervars: false, ..WriteOptions::quoted() };
+    let text = write_term(session.heap(), &Syntax::default(), args[0], &options)?;
+    save_sealed(session.heap(), args[1], "model", &format!("{text}.\n")).map(|()| true)
+}
+
+/// A file with no seal may hold a model as `writeq/1` wrote it.
+fn load_model(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let path = session.heap().expect_path(args[0])?;
+    let path = session.sources.resolve(&path);
+    let text = read_text(&path)?;
+    let fault = |cause: &str| Error::domain("model_file", args[0]).because(cause);
+    if let Some(rest) = text.strip_prefix("% Hornbeam model") {
+        let version = rest.split([' ', ',']).find_map(|word| word.parse::<u32>().ok());
+        if let Some(later) = version.filter(|&version| version > FORMAT) {
+            return Err(fault(&format!("it has format {later}, which needs a later Hornbeam")));
+        } else if !is_sealed("model", &text) {
+            return Err(fault("it is damaged: it has changed since it was saved"));
+        }
+    }
+    let (mut reader, syntax, heap) = (Reader::new(&text), Syntax::default(), session.heap());
+    let no_model =
+        || fault("it is damaged, or is not one model. What save_learned/1 wrote is consulted");
+    let (Some(Ok(read)), None) = (reader.read(heap, &syntax), reader.read(heap, &syntax)) else {
+        return Err(no_model());
+    };
+    expect_model(session, read.term)
+        .map_err(|it| if it.is_catchable() { no_model() } else { it })?;
+    if let Ok(classifier) = models::classifier(session, read.term) {
+        session.memos.loaded_model = Some(classifier.schema().clone());
+    }
+    session.protect(&path);
+    Ok(session.heap().unify(args[1], read.term))
+}
