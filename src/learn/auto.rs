@@ -194,7 +194,9 @@ impl Auto {
 
 impl Experiment for Auto {
     fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
-        self.first().advise(host, splits);
+        let all = Vec::from_iter(0..self.strata().len());
+        let own = splits.is_empty().then(|| self.inner_splits(&all).ok()).flatten();
+        self.first().advise(host, own.as_deref().unwrap_or(splits));
     }
 
     fn strata(&self) -> Vec<u32> {

@@ -72,6 +72,7 @@ fn each_case_gives_its_right_value() {
             "patient_id is an identifier",
         ),
         ("repeated_rows", "load_table('t.csv'), score(knn, _)", "of the 90 rows are copies"),
+        ("repeated_rows", "load_table('t.csv'), learn(auto([among([knn])]), _)", "are copies"),
         ("cn2_many_values", "load_table('t.csv'), score(cn2, accuracy(A)), A >= 0.95", ""),
         (
             "test_set_class",
@@ -209,7 +210,7 @@ fn models_show_dates_as_dates() {
     prove(
         &scratch,
         "load_table('t.csv'), forall(member(L, [c45, cn2([prune(false)]), aq, optimal_tree]), \
-         (learn(L, M), shown(M, \" 2021-03-04\")))",
+         (learn(L, M), shown(M, \" 2021-03-04\"))), learn(naive_bayes, B), shown(B, \"2021-03-02 ± 0.8\")",
     );
 }
 

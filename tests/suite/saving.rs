@@ -102,6 +102,19 @@ fn a_theory_that_holds_its_model_works_inside_a_module() {
 }
 
 #[test]
+fn each_module_saves_what_it_learned() {
+    let module = |name| format!(":- module({name}, []).\n:- dynamic class_of/2, class_of_model/1.");
+    let scratch = Scratch::new().with("one.pl", module("one")).with("two.pl", module("two"));
+    let said = scratch.prove(
+        &["one.pl", "two.pl"],
+        "one:learn(knn, [example(a, [x = 1])], _), two:learn(knn, [example(b, [x = 1])], _), \
+         one:class_of([x = 1], a), two:class_of([x = 1], b), two:save_learned('saved.pl')",
+    );
+    assert!(said.contains("one:class_of/2 was learned in another module"), "{said}");
+    scratch.prove(&["saved.pl"], "findall(C, class_of([x = 1], C), [b])");
+}
+
+#[test]
 fn a_complete_table_keeps_a_clause_for_each_leaf() {
     Scratch::new().with("t.pl", example("restaurant.pl")).prove(
         &["t.pl"],

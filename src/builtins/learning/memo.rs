@@ -5,19 +5,20 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::compile::PredicateId;
 use crate::learn::cases::Index;
 use crate::learn::table::model::TableModel;
 use crate::learn::table::schema::Schema;
 use crate::learn::table::unseen::Unseen;
 use crate::program::ClauseKey;
-use crate::term::{Cell, Functor, Heap, Record, Result, Tag};
+use crate::term::{Cell, Heap, Record, Result, Tag};
 
 #[derive(Default)]
 pub struct Memos {
     pub model: Memo<TableModel>,
     pub context: Memo<Schema>,
     /// By the predicate that holds each, with its clause.
-    pub stored_models: HashMap<Functor, (ClauseKey, Arc<TableModel>)>,
+    pub stored_models: HashMap<PredicateId, (ClauseKey, Arc<TableModel>)>,
     /// What `classify/3` has warned of, for models with a whole schema and with a partial one.
     pub unseen: [Unseen; 2],
     /// The file of the last table, if it failed to load.

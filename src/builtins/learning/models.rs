@@ -82,11 +82,11 @@ pub fn model(session: &mut Session, term: Cell) -> Result<Arc<TableModel>> {
 fn stored(session: &mut Session, name: Cell) -> Result<Arc<TableModel>> {
     let heap = &mut session.machine.heap;
     let functor = Functor::new(heap.expect_atom(name)?, 1);
-    let first = session.program.user_predicate(functor).and_then(|it| it.clauses.iter().next());
-    let Some((key, clause)) = first else {
+    let first = |id| Some((id, session.program[id].clauses.iter().next()?));
+    let Some((id, (key, clause))) = session.program.lookup(functor).and_then(first) else {
         return Err(Error::existence("procedure", heap.indicator(functor)));
     };
-    if let Some((known, model)) = session.memos.stored_models.get(&functor)
+    if let Some((known, model)) = session.memos.stored_models.get(&id)
         && *known == key
     {
         return Ok(model.clone());
@@ -95,7 +95,7 @@ fn stored(session: &mut Session, name: Cell) -> Result<Arc<TableModel>> {
     let term = heap.args(heap.head_and_body(fact)[0])[0];
     let model = heap.is_ground(term).then(|| TableModel::from_term(heap, term)).flatten();
     let model = Arc::new(model.ok_or_else(|| Error::type_error("model", term))?);
-    session.memos.stored_models.insert(functor, (key, model.clone()));
+    session.memos.stored_models.insert(id, (key, model.clone()));
     Ok(model)
 }
 

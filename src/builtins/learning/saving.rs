@@ -23,8 +23,6 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// The version of saved models and theories.
 const FORMAT: u32 = 2;
-/// How a theory starts that was saved without a seal.
-const UNSEALED_THEORY: &str = ":- encoding(utf8).\n\n:- dynamic((";
 
 /// The first line of a saved file of some `kind`. Its checksum is FNV-1a, whatever ends the lines.
 fn seal(kind: &str, body: &str) -> String {
@@ -37,6 +35,12 @@ fn seal(kind: &str, body: &str) -> String {
 
 fn is_sealed(kind: &str, text: &str) -> bool {
     text.split_once('\n').is_some_and(|(first, body)| first.trim_end() == seal(kind, body))
+}
+
+/// A theory of format 1 has no seal, and is known by how it starts.
+fn is_format_1(theory: &str) -> bool {
+    let rest = theory.strip_prefix(":- encoding(utf8).\n");
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("\n:- dynamic(("))
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -57,8 +61,7 @@ pub fn save_sealed(heap: &Heap, file: Cell, kind: &str, body: &str) -> Result<()
     let path = heap.expect_path(file)?;
     if files::is_file(&path) && !path.starts_with("/dev") {
         let old = read_text(&path)?;
-        let is_unsealed = kind == "theory" && old.starts_with(UNSEALED_THEORY);
-        if !(old.is_empty() || is_unsealed || is_sealed(kind, &old)) {
+        if !(old.is_empty() || is_sealed(kind, &old) || (kind == "theory" && is_format_1(&old))) {
             return Err(refusal(file, &format!("it is not a saved {kind}, or was edited since")));
         }
     }

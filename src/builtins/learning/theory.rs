@@ -2,8 +2,8 @@
 
 use super::saving::save_sealed;
 use crate::builtins::{Builtin, Session};
+use crate::compile::PredicateId;
 use crate::learn::learned::Learned;
-
 use crate::program::{Origin, Owner};
 use crate::syntax::{Syntax, WriteOptions, write_clause, write_term};
 use crate::term::{Atom, Cell, Functor, Result};
@@ -32,13 +32,22 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// The predicates that have learned clauses, or that exist only because a learner found none.
-fn targets(session: &Session) -> Vec<Functor> {
-    let all = session.program.predicates(Owner::User).map(|(_, predicate)| predicate);
-    let learned = all.filter(|own| {
+fn all_targets(session: &Session) -> impl Iterator<Item = PredicateId> {
+    let learned = session.program.predicates(Owner::User).filter(|(_, own)| {
         own.is_learned_only
             || own.clauses.iter().any(|(_, clause)| clause.origin == Origin::Learned)
     });
-    learned.map(|predicate| predicate.functor).collect()
+    learned.map(|(id, _)| id)
+}
+
+fn is_visible(session: &Session, id: PredicateId) -> bool {
+    session.program.lookup(session.program[id].functor) == Some(id)
+}
+
+/// Those that the caller's module sees.
+fn targets(session: &Session) -> Vec<Functor> {
+    let visible = all_targets(session).filter(|&id| is_visible(session, id));
+    visible.map(|id| session.program[id].functor).collect()
 }
 
 fn forget(session: &mut Session, args: &[Cell]) -> Result<bool> {
@@ -80,5 +89,14 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
             text += &write_clause(heap, &syntax, clause)?;
         }
     }
-    save_sealed(session.heap(), args[0], "theory", &text).map(|()| true)
+    save_sealed(session.heap(), args[0], "theory", &text)?;
+    let hidden = all_targets(session).find(|&id| !is_visible(session, id));
+    if let Some(id) = hidden {
+        let indicator = session.program.indicator(&mut session.machine.heap, id);
+        let name = session.show(indicator);
+        session.warn(&format!(
+            "{name} was learned in another module, and is not saved. Call save_learned/1 there."
+        ));
+    }
+    Ok(true)
 }

@@ -215,6 +215,10 @@ impl Likelihood {
                 };
                 (0..).zip(all).map(line).collect()
             }
+            &Likelihood::Normal { mean, deviation } if schema.is_date(attribute) => {
+                let (date, days) = (schema.number_text(attribute, mean), brief(365.25 * deviation));
+                vec![(name.to_string(), format!("{date} ± {days} days"))]
+            }
             Likelihood::Normal { mean, deviation } => {
                 vec![(name.to_string(), format!("{} ± {}", brief(*mean), brief(*deviation)))]
             }

@@ -49,7 +49,7 @@ impl OptimalTree {
         let greedy = || grow(&Settings::binary(self.max_depth), table, &mut run.silenced());
         let candidates = Candidates::new(table, self.split_cost, self.max_thresholds, greedy)?;
         let tests = counted(candidates.tests.len(), "test");
-        run.explain(|| format!("There are {tests} to choose from."));
+        run.explain(|| format!("The search chooses among {tests}."));
         // Twice as many short counts fit in a vector register.
         let (shape, is_complete) = if candidates.weights.iter().sum::<i64>() <= i16::MAX.into() {
             self.search::<i16>(&candidates, run)?
