@@ -71,6 +71,11 @@ fn each_case_gives_its_right_value() {
              score(c45([use([patient_id])]), accuracy(B)), B > 0.9",
             "patient_id is an identifier",
         ),
+        (
+            "identifier_with_gaps",
+            "load_table('t.csv'), induce_tree(T), T = tree(x, _)",
+            "patient_id is an identifier",
+        ),
         ("repeated_rows", "load_table('t.csv'), score(knn, _)", "of the 90 rows are copies"),
         ("repeated_rows", "load_table('t.csv'), learn(auto([among([knn])]), _)", "are copies"),
         ("cn2_many_values", "load_table('t.csv'), score(cn2, accuracy(A)), A >= 0.95", ""),
@@ -144,7 +149,7 @@ fn what_is_amiss_among_new_dates_is_named() {
             "'31/02/2021' is no date",
             Some("31/02/2021,a,0.5\n02/11/2021,b,1\n"),
         ),
-        ("11/25/2021", "the other way round", Some("11/25/2021,b,1\n")),
+        ("11/25/2021", "fit only with day and month", Some("11/25/2021,b,1\n")),
         ("2021-11-02", "1 prediction", Some("2021-11-02,b,1\n")),
         ("44502", "44502 is a number, and d holds dates", None),
     ] {

@@ -77,6 +77,9 @@ fn induce(session: &mut Session, table: &Table) -> Result<(Node, Cell)> {
 
 fn induce_loaded(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let table = loaded::training(session, None).map_err(|it| blame_failed_load(session, it))?;
+    let identifiers = table.identifiers();
+    table.note_left_out(session, &identifiers);
+    let table = table.without(&identifiers);
     let (tree, term) = induce(session, &table)?;
     let model = TableModel { schema: table.schema.clone(), predictor: Box::new(tree) };
     model.assert(session, term, None)?;

@@ -16,7 +16,8 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "load_model(+File, -Model)",
-        "Reads a model that was saved. It runs no code, and asserts nothing: assert_model/1 does that.",
+        "Reads a model that was saved. It runs no code, and asserts nothing: assert_model/1 \
+         does that.",
         load_model,
     ),
 ];

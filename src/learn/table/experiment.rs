@@ -50,14 +50,8 @@ impl Examples {
                 .collect()
         };
         let (ignored, used) = (attributes("ignore")?, attributes("use")?);
-        let is_chosen = |at: &usize| {
-            ignored.contains(at)
-                || used.contains(at)
-                || whole.schema.wanted.contains(&whole.schema.name(*at).unquoted())
-        };
-        let identifiers = Vec::from_iter(
-            whole.attributes().filter(|at| !is_chosen(at) && whole.is_identifier(*at)),
-        );
+        let mut identifiers = whole.identifiers();
+        identifiers.retain(|at| !ignored.contains(at) && !used.contains(at));
         let mut table = whole.without(&[&ignored[..], &identifiers].concat());
         // This is settled here, so that every fold takes the class alike.
         let is_numeric = options.flag("regress")?.unwrap_or_else(|| whole.has_numeric_class());
@@ -84,16 +78,16 @@ impl Examples {
     }
 
     pub fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
-        for name in self.identifiers.iter().map(|&at| self.whole.schema.name(at)) {
-            host.note(&format!(
-                "{name} is an identifier, and is left out. use([{name}]) learns from it."
-            ));
-        }
+        self.whole.note_left_out(host, &self.identifiers);
         if !splits.is_empty()
             && let Some(copies) = self.table.leaked_copies(splits)
         {
-            host.warn(&format!("{copies} of the {} rows are copies of others, and so fall on both sides of a \
-                 fold, which flatters the score. Remove them, or keep them together with group(Goal).", self.table.len()));
+            host.warn(&format!(
+                "{copies} of the {} rows are copies of others, and so fall on both sides of a \
+                 fold, which flatters the score. Remove them, or keep them together with \
+                 group(Goal).",
+                self.table.len()
+            ));
         }
     }
 

@@ -132,7 +132,11 @@ impl Reading<'_> {
         let Some((columns, class)) = declared else {
             if !self.has_extension("names") {
                 if entries.is_some() {
-                    self.notes.push("The .names file does not list classes and attributes as C4.5 does, so it is not used.".into());
+                    self.notes.push(
+                        "The .names file does not list classes and attributes as C4.5 does, so it \
+                         is not used."
+                            .into(),
+                    );
                 }
                 return Ok(None);
             }

@@ -61,10 +61,17 @@ impl Reading<'_> {
                     "The dates of {name} are read as years with a fraction. \
                      nominal([{name}]) keeps them as they are."
                 )),
-                (Some(DAY_FIRST), MONTH_FIRST) | (Some(MONTH_FIRST), DAY_FIRST) if chosen.is_none() => self.warn(
-                    sheet.header_line,
-                    format!("the dates of {name} fit only with day and month the other way round than in the training file, and are read so."),
-                ),
+                (Some(DAY_FIRST), MONTH_FIRST) | (Some(MONTH_FIRST), DAY_FIRST)
+                    if chosen.is_none() =>
+                {
+                    self.warn(
+                        sheet.header_line,
+                        format!(
+                            "the dates of {name} fit only with day and month the other way round \
+                             from the training file's, and are read so."
+                        ),
+                    )
+                }
                 _ => {}
             }
             return Ok(readings.pop());

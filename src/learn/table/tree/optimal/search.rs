@@ -217,8 +217,11 @@ impl<'a, C: Count> Search<'a, C> {
     }
 
     fn remember(&mut self, rows: &FixedBitSet, depth: usize, bounds: &Bounds) {
-        if self.cache[depth].len() * (rows.len() / 8 + 200) > MOST_CACHE_BYTES {
-            self.cache[depth].clear();
+        let entries: usize = self.cache.iter().map(FxHashMap::len).sum();
+        if entries * (rows.len() / 8 + 200) > MOST_CACHE_BYTES
+            && let Some(largest) = self.cache.iter_mut().max_by_key(|sets| sets.len())
+        {
+            *largest = FxHashMap::default();
         }
         self.cache[depth].insert(rows.clone(), bounds.clone());
         // A comparison is cheap beside a deep search, but not beside one of depth two.
