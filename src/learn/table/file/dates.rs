@@ -86,7 +86,7 @@ fn zone(text: &mut &str) -> Option<i64> {
 }
 
 /// Reads a date by a pattern of Java's `SimpleDateFormat`, as ARFF gives it. Any punctuation stands
-/// for any other, the time may be left off, and AM, PM or a zone may follow it. The result is in UTC.
+/// for any other, the time may be left off, and AM, PM or a zone may follow it. Gives UTC.
 pub fn parse(mut text: &str, pattern: &str) -> Option<f64> {
     let letters: Vec<char> =
         pattern.split('\'').step_by(2).collect::<Vec<_>>().join(" ").chars().collect();

@@ -21,7 +21,9 @@ const SCALED_WEIGHT: f64 = (1 << 29) as f64;
 
 pub struct Candidate {
     pub test: Test,
+    /// The rows that pass it or, if it `is_reversed`, those that fail it.
     pub rows: FixedBitSet,
+    pub is_reversed: bool,
 }
 
 /// The tests of one attribute. A row passes at most one or, if they are nested, all from one on.
@@ -42,7 +44,7 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// An attribute with too many thresholds gets those at its quantiles, and those of a `greedy` tree.
+    /// An attribute with too many thresholds gets its quantiles, and those of a `greedy` tree.
     pub fn new(
         table: &'a Table,
         split_cost: f64,
@@ -125,9 +127,14 @@ impl<'a> Candidates<'a> {
         }
         let mut firsts = vec![range.end as u16; self.table.len()];
         for test in tests {
-            let rows = test.condition(0).cover(self.table);
+            let mut rows = test.condition(0).cover(self.table);
+            // Counting takes time for each row that passes.
+            let is_reversed = range.len() == 1 && 2 * rows.count_ones(..) > rows.len();
+            if is_reversed {
+                rows.toggle_range(..);
+            }
             rows.ones().for_each(|row| firsts[row] = firsts[row].min(self.tests.len() as u16));
-            self.tests.push(Candidate { test, rows });
+            self.tests.push(Candidate { test, rows, is_reversed });
         }
         if !range.is_empty() {
             self.groups.push(Group { tests: range, is_nested, firsts });

@@ -89,8 +89,9 @@ impl<C: Count> Tally<C> {
                     for (count, &more) in counts.iter_mut().zip(&passed[start..]) {
                         *count = zip(*count, more, C::add);
                     }
+                    steps += blocks - start;
                 }
-                steps += 4 + blocks - start;
+                steps += 4;
             }
         }
         self.rows.clone_from(rows);

@@ -4,7 +4,7 @@ mod candidates;
 mod depth_two;
 mod search;
 
-use self::candidates::Candidates;
+use self::candidates::{Candidate, Candidates};
 use self::search::{Search, Shape};
 use super::{Node, Settings, grow};
 use crate::learn::learner::{Constructor, Learner};
@@ -122,11 +122,13 @@ fn summary(tree: &Node) -> String {
 fn build(shape: &Shape, candidates: &Candidates, cases: &[Case], parent_class: u32) -> Node {
     let mut node = Node::leaf(candidates.table, cases, parent_class);
     if let Shape::Split(test, sides) = shape {
-        let test = candidates.tests[*test].test.clone();
-        let parts = sides.iter().zip(test.partition(candidates.table, cases));
+        let Candidate { test, is_reversed, .. } = &candidates.tests[*test];
+        let [first, second] = &**sides;
+        let sides = if *is_reversed { [second, first] } else { [first, second] };
+        let parts = sides.into_iter().zip(test.partition(candidates.table, cases));
         node.children =
             parts.map(|(side, part)| build(side, candidates, &part, node.class)).collect();
-        node.test = Some(test);
+        node.test = Some(test.clone());
     }
     node
 }

@@ -133,7 +133,7 @@ impl<'a, C: Count> Search<'a, C> {
         depth: usize,
         bound: i64,
     ) -> Result<i64> {
-        // In their own order the tests give similar sets, which the solver for depth two is quick on.
+        // In their own order the tests give similar sets, which are quick to count.
         let tests =
             if depth == 3 { (0..self.candidates.tests.len()).collect() } else { self.ranked(rows) };
         let mut lower = i64::MAX;
