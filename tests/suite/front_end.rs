@@ -140,6 +140,23 @@ fn programs_see_only_the_files_in_memory() {
     files.write("big", &[0; 1_000_000]).unwrap();
 }
 
+#[test]
+fn a_model_is_saved_and_used_among_the_files_in_memory() {
+    let table = "x,c\n1,a\n2,a\n8,b\n9,b\n";
+    let (mut toplevel, screen, files) = toplevel_with(&[("data/t.csv", table), ("mine.pl", "p.")]);
+    toplevel.load("data/t.csv");
+    toplevel.ask("learn(c45, _M), save_model(_M, model), save_model(_M, model)");
+    toplevel.load("mine.pl");
+    toplevel.ask("load_model(model, _M), predict(_M, 'data/t.csv', 'out.csv')");
+    assert_eq!(files.names(), ["data/t.csv", "mine.pl", "model", "out.csv"], "{}", screen.take());
+    for goal in
+        ["save_learned('mine.pl')", "load_model(model, M), predict(M, 'out.csv', 'data/t.csv')"]
+    {
+        assert_eq!(toplevel.ask(goal), Status::Raised);
+        assert!(screen.take().contains("no permission to overwrite"));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 16,
