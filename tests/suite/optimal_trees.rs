@@ -103,7 +103,8 @@ fn no_tree_costs_less() {
         let list = format!("[c0-{}, c1-{}, c2-{}]", weights[0], weights[1], weights[2]);
         let goal = format!(
             "learn(optimal_tree([max_depth({depth}), split_cost({split_cost}), \
-             class_weights({list})]), _), aggregate_all(count, learned(_), Leaves), \
+             class_weights({list})]), M), findall(example(C, O), example(C, O), Es), \
+             evaluate(M, Es, R), memberchk(size(Leaves), R), \
              aggregate_all(sum(W), (example(C, O), class_of(O, D), C \\== D, \
              member(C-W, {list})), Errors), format('~w ~w', [Leaves, Errors])"
         );
