@@ -40,7 +40,7 @@ fn main() {
         "consult",
         [&few_facts, &facts].map(|file| best_of(3, || run(hornbeam(), &[file], "true"))),
     );
-    for work in ["asserting", "finding", "grouping", "sorting", "collecting"] {
+    for work in ["asserting", "finding", "grouping", "sorting", "collecting", "reshaping"] {
         growth(
             work,
             [100_000, 1_000_000].map(|size| {
@@ -48,6 +48,11 @@ fn main() {
             }),
         );
     }
+
+    println!("\n| Work | 10,000 s | 100,000 s | Growth |\n| --- | ---: | ---: | ---: |");
+    let modules =
+        |count| best_of(3, || run(hornbeam(), &[&workloads], &format!("modules({count})")));
+    growth("modules", [10_000, 100_000].map(modules));
 
     if let Some(lecture) = arguments().first() {
         println!("\n| `induce_tree/1` on 5,000 examples | CPU s |\n| --- | ---: |");

@@ -44,3 +44,16 @@ make_examples(Count) :-
              Object = [_ = A, _ = B, _ = C|_],
              ( ( A == B ; C == high ; N mod 50 =:= 0 ) -> Class = yes ; Class = no ),
              assertz(example(Class, Object)) )).
+
+% Look-ups inside a term, after eight other shapes of call.
+reshaping(Count) :-
+    forall(between(1, Count, I),
+           ( A is I mod 7, B is I mod 11, assertz(w(f(A, I), g(B, I), h(I, A))) )),
+    forall(( member(F, [_, f(1, _)]), member(G, [_, g(1, _)]), member(H, [_, h(_, 1)]) ),
+           ignore(w(F, G, H))),
+    ignore(w(f(1, 1), _, _)),
+    forall(between(1, Count, I), w(f(_, I), _, _)).
+
+% Modules that each have a predicate of one name.
+modules(Count) :-
+    forall(between(1, Count, I), ( atom_concat(m, I, M), assertz(M:z(I)), M:z(I) )).

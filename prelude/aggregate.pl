@@ -1,4 +1,4 @@
-% Summing up the answers of a goal.
+% Summing up the answers of a goal. The loops are negations, which refuse an incomplete table.
 
 %! aggregate_all(+Summary, :Goal, -Result)
 %  Sums up all the answers of Goal. Summary is count, sum(X), max(X), min(X), max(X, Witness),
@@ -11,7 +11,7 @@ aggregate_all(count(_), Goal, Count) :- !, aggregate_all(sum(1), Goal, Count).
 aggregate_all(sum(X), Goal, Sum) :- !,
     State = sum(_),
     nb_setarg(1, State, 0),
-    ( call(Goal), arg(1, State, Old), New is Old + X, nb_setarg(1, State, New), fail ; true ),
+    \+ ( call(Goal), arg(1, State, Old), New is Old + X, nb_setarg(1, State, New), fail ),
     arg(1, State, Sum).
 aggregate_all(max(X), Goal, Max) :- !, running_extreme(Goal, >, X-[], Max-_).
 aggregate_all(min(X), Goal, Min) :- !, running_extreme(Goal, <, X-[], Min-_).
@@ -26,17 +26,17 @@ aggregate_all(Summary, Goal, Result) :-
 % The best by value counts, unless some answer has none: then the best in the standard order does.
 running_extreme(Goal, Order, Term-Witness, Result) :-
     duplicate_term(best(none, none, true), State),
-    (   call(Goal),
-        keep_extreme(1, State, Order, Term, Witness),
-        (   number(Term) -> keep_extreme(2, State, Order, Term, Witness)
-        ;   arg(3, State, true), catch(Value is Term, error(_, _), fail)
-        ->  keep_extreme(2, State, Order, Value, Witness)
-        ;   nb_setarg(3, State, false)
-        ),
-        fail
-    ;   State = best(ByOrder, ByValue, AreValues),
-        ( AreValues == true -> Result = ByValue ; Result = ByOrder )
-    ).
+    \+ (   call(Goal),
+           keep_extreme(1, State, Order, Term, Witness),
+           (   number(Term) -> keep_extreme(2, State, Order, Term, Witness)
+           ;   arg(3, State, true), catch(Value is Term, error(_, _), fail)
+           ->  keep_extreme(2, State, Order, Value, Witness)
+           ;   nb_setarg(3, State, false)
+           ),
+           fail
+       ),
+    State = best(ByOrder, ByValue, AreValues),
+    ( AreValues == true -> Result = ByValue ; Result = ByOrder ).
 
 keep_extreme(Place, State, Order, Value, Witness) :-
     arg(Place, State, Best),

@@ -11,7 +11,8 @@ csv_read_file(File, Rows) :- csv_read_file(File, Rows, []).
 
 csv_read_file(File, Rows, Given) :-
     options_for_file(File, Given, Options),
-    setup_call_cleanup(open(File, read, In, Options), csv_read_stream(In, Rows, Options),
+    '$readable_file'(File, Path),
+    setup_call_cleanup(open(Path, read, In, Options), csv_read_stream(In, Rows, Options),
                        close(In)).
 
 options_for_file(File, Given, Options) :-

@@ -16,9 +16,21 @@ clause(Head, Body, Reference) :-
     ;   '$referenced_clause'(Reference, Head, Body)
     ).
 
-%! abolish(+Name, +Arity)
+%! abolish(:Name, +Arity)
 %  The same as abolish(Name/Arity).
 abolish(Name, Arity) :- abolish(Name/Arity).
+
+%! thread_local(:Indicators)
+%! dynamic(:Indicators, +Options)
+%  As dynamic/1, since there is one thread. Of SWI-Prolog's options, multifile(true) and
+%  discontiguous(true) make a difference.
+thread_local(Indicators) :- dynamic(Indicators).
+
+dynamic(Indicators, Options) :-
+    must_be(list, Options),
+    dynamic(Indicators),
+    ( option(multifile(true), Options) -> multifile(Indicators) ; true ),
+    ( option(discontiguous(true), Options) -> discontiguous(Indicators) ; true ).
 
 %! current_predicate(?Name, :Head)
 %  Head is the most general goal of a predicate of the user's that is called Name.

@@ -58,11 +58,18 @@ stamp_date_time(Stamp, date(Y, M, D, H, Min, S, Offset, Name, Summer), Zone) :-
 day_of_the_week(date(Y, M, D), Day) :- day_number(Y, M, D, Days), Day is (Days + 3) mod 7 + 1.
 
 %! date_time_value(?Key, +Date, ?Value)
-%  A field of a full date: year, month, day, hour, minute, second, utc_offset, date or time.
-date_time_value(Key, date(Y, M, D, H, Min, S, Offset, _, _), Value) :-
+%  A field of a full date: year, month, day, hour, minute, second, utc_offset, time_zone,
+%  daylight_saving, date or time. A zone or a summer time of `-` is not known, and has no value.
+date_time_value(Key, date(Y, M, D, H, Min, S, Offset, Zone, Summer), Value) :-
     Fields = [year-Y, month-M, day-D, hour-H, minute-Min, second-S, utc_offset-Offset,
-              date-date(Y, M, D), time-time(H, Min, S)],
-    ( atom(Key) -> memberchk(Key-Value, Fields) ; member(Key-Value, Fields) ).
+              time_zone-Zone, daylight_saving-Summer, date-date(Y, M, D), time-time(H, Min, S)],
+    ( atom(Key) -> memberchk(Key-Field, Fields) ; member(Key-Field, Fields) ),
+    Field \== (-),
+    Value = Field.
+
+%! convert_time(+Stamp, -String)
+%  The local time of a stamp, as in "Sun Sep  9 01:46:40 2001".
+convert_time(Stamp, String) :- format_time(string(String), '%c', Stamp).
 
 %! parse_time(+Text, -Stamp)
 %! parse_time(+Text, ?Format, -Stamp)

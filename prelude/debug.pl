@@ -12,10 +12,9 @@ debugging(Topic) :- '$debugging'(Topic).
 
 %! debug(+Topic, +Format, :Arguments)
 %  If Topic is on, writes a line to standard error as format/2 would.
-debug(Topic, Format, Qualified) :-
+debug(Topic, Format, Arguments) :-
     (   \+ \+ debugging(Topic)
-    ->  strip_module(Qualified, _, Arguments),
-        format(string(Text), Format, Arguments),
+    ->  '$format'(string(Text), Format, Arguments),
         format(user_error, '% ~w~n', [Text])
     ;   true
     ).

@@ -80,8 +80,16 @@ existence_error(Kind, Term) :- throw(error(existence_error(Kind, Term), _)).
 permission_error(Action, Kind, Term) :- throw(error(permission_error(Action, Kind, Term), _)).
 
 %! assertion(:Goal)
-%  Raises an error unless Goal succeeds. Nothing is bound.
-assertion(Goal) :- ( \+ Goal -> throw(error(assertion_failed(Goal), _)) ; true ).
+%  Raises an error unless Goal succeeds. Nothing is bound. In a unit test, that fails the test even
+%  if the error is caught, and so does an error of Goal.
+assertion(Goal) :-
+    (   catch(\+ Goal, error(Formal, Context), true)
+    ->  (   nb_current('$failed_assertion', none) -> nb_setval('$failed_assertion', goal(Goal))
+        ;   true
+        ),
+        ( var(Formal) -> throw(error(assertion_failed(Goal), _)) ; throw(error(Formal, Context)) )
+    ;   true
+    ).
 
 %! existence_error(+Kind, @Term, +Place)
 %! uninstantiation_error(@Term)

@@ -28,7 +28,8 @@ read_line_to_codes(Stream, Codes, Tail) :-
 %! read_file_to_terms(+File, -Terms, +Options)
 %  All the terms of a file.
 read_file_to_terms(File, Terms, Options) :-
-    setup_call_cleanup(open(File, read, In, Options), '$library':all_terms(In, Terms), close(In)).
+    '$readable_file'(File, Path),
+    setup_call_cleanup(open(Path, read, In, Options), '$library':all_terms(In, Terms), close(In)).
 
 all_terms(Stream, Terms) :-
     read(Stream, Term),

@@ -78,14 +78,12 @@ phrase(Body, List, Rest) :-
 starts_as_list(List) :-
     ( var(List) -> true ; List = [_|_] -> true ; List = [] -> true ; type_error(list, List) ).
 
-%! expand_term(+Term, -Expanded)
-%  Expanded is what consulting makes of Term, by term_expansion/2 and the grammar translation.
-expand_term(Term, Expanded) :-
-    (   nonvar(Term), current_predicate(term_expansion/2), call(term_expansion, Term, Rewritten)
-    ->  true
-    ;   Rewritten = Term
-    ),
-    (   nonvar(Rewritten), Rewritten = (_ --> _)
-    ->  dcg_translate_rule(Rewritten, Expanded)
-    ;   Expanded = Rewritten
-    ).
+%! call_dcg(:Body, ?State0, ?State)
+%  As phrase/3, on states that need not be lists.
+%  ?- call_dcg((succ, succ), 0, N).
+%  N = 2.
+call_dcg(Body, State0, State) :-
+    strip_module(Body, _, Plain),
+    must_be(nonvar, Plain),
+    grammar_body(Body, State0, State, Goal),
+    call(Goal).

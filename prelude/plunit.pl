@@ -19,7 +19,7 @@ begin_tests(Unit, Options) :-
     '$source_module'(Current, Current),
     ( '$test_unit'(_, Current, Parent, _) -> true ; Parent = Current ),
     atom_concat(plunit_, Unit, Module),
-    '$sealed_module'(Module, Parent),
+    '$unit_module'(Module, Parent),
     retractall('$test_unit'(Unit, _, _, _)),
     assertz('$test_unit'(Unit, Module, Parent, Options)),
     discontiguous(Module:('$test'/1, '$test'/2)),
@@ -135,9 +135,9 @@ instance_outcome(Options, Module, Test, Body, Outcome) :-
 
 % Calls Goal between the setup and the cleanup, or binds Trouble to the outcome of not doing so.
 prepared(Options, Module, Test, Goal, Trouble) :-
-    option(condition(Condition), Options, true),
-    option(setup(Setup), Options, true),
-    option(cleanup(Cleanup), Options, true),
+    test_goal(condition, Options, Condition),
+    test_goal(setup, Options, Setup),
+    test_goal(cleanup, Options, Cleanup),
     (   memberchk(blocked(_), Options) -> Trouble = blocked
     ;   catch(Module:Condition, Ball, true)
     ->  (   nonvar(Ball) -> Trouble = failed, report_ball(Test, 'its condition', Ball)
@@ -150,6 +150,11 @@ prepared(Options, Module, Test, Goal, Trouble) :-
     ;   Trouble = skipped
     ).
 
+% option/3 would not do: it takes `Value = Expected` for an option of any name.
+test_goal(Name, Options, Goal) :-
+    Option =.. [Name, Given],
+    ( memberchk(Option, Options) -> Goal = Given ; Goal = true ).
+
 clean_up_test(Cleanup, Test) :- catch(ignore(Cleanup), Ball, true),
     ( var(Ball) -> true ; report_ball(Test, 'its cleanup', Ball) ).
 
@@ -159,11 +164,16 @@ judge_in_time(Options, Module, Body, Faults) :-
     ;   Goal = Judge
     ),
     current_prolog_flag(occurs_check, Usual),
-    option(occurs_check(Check), Options, Usual),
+    ( memberchk(occurs_check(Check), Options) -> true ; Check = Usual ),
     set_prolog_flag(occurs_check, Check),
-    ignore(catch(Goal, Ball, true)),
+    nb_setval('$failed_assertion', none),
+    ( catch(Goal, Ball, true) -> true ; Found = ['its options are not well formed'-[]] ),
+    nb_getval('$failed_assertion', Assertion),
+    nb_setval('$failed_assertion', unwatched),
     set_prolog_flag(occurs_check, Usual),
-    (   var(Ball) -> Faults = Found
+    (   Assertion = goal(Qualified)
+    ->  strip_module(Qualified, _, Failed), Faults = ['this assertion failed: ~p'-[Failed]]
+    ;   var(Ball) -> Faults = Found
     ;   expected_ball(Options, Expected)
     ->  (   subsumes_term(Expected, Ball) -> Faults = []
         ;   Faults = ['expected: the exception ~p'-[Expected], '     got: the exception ~p'-[Ball]]

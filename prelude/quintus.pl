@@ -42,7 +42,7 @@ unknown(Old, New) :-
 %! subsumes(?General, @Specific)
 %! atomic_concat(+A, +B, -Atom)
 %! sformat(-String, +Format)
-%! sformat(-String, +Format, +Arguments)
+%! sformat(-String, +Format, :Arguments)
 %! compile(:Files)
 %! no_style_check(+Style)
 %  Older forms of \+ compound/1, arg/3, subsumes_term/2 with its bindings, atomic_list_concat/2,
@@ -52,7 +52,7 @@ genarg(N, Term, Argument) :- arg(N, Term, Argument).
 subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
 atomic_concat(A, B, Atom) :- atomic_list_concat([A, B], Atom).
 sformat(String, Format) :- format(string(String), Format, []).
-sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).
+sformat(String, Format, Arguments) :- '$format'(string(String), Format, Arguments).
 compile(Files) :- consult(Files).
 no_style_check(Style) :-
     ( memberchk(Style, [single_var, all]) -> style_check(-singleton) ; true ),

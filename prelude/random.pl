@@ -61,3 +61,9 @@ draw_down(Count, N, Drawn, Set) :-
 %  Succeeds with that probability, or half of the time.
 maybe :- maybe(0.5).
 maybe(Probability) :- random_float < Probability.
+
+%! getrand(-State)
+%! setrand(+State)
+%  After setrand/1, the random numbers are those that followed the getrand/1 that gave State.
+getrand(State) :- State is random(1 << 60), setrand(State).
+setrand(State) :- must_be(integer, State), set_random(seed(State)).

@@ -1,11 +1,10 @@
 % What a script needs: its arguments, and the names of files.
 
-%! main
-%  Calls the program's main/1 on the arguments of the command line. It is for
-%  `:- initialization(main, main).`
-main :-
-    (   current_predicate(main/1)
-    ->  current_prolog_flag(argv, Arguments), main(Arguments)
+%! '$main'(+Module)
+%  What main/0 does for a caller in Module.
+'$main'(Module) :-
+    (   current_predicate(Module:main/1)
+    ->  current_prolog_flag(argv, Arguments), call(Module:main(Arguments))
     ;   throw(error(existence_error(procedure, main/0), main/0))
     ).
 
@@ -76,8 +75,3 @@ file_name_extension(Base, Extension, Name) :-
     ->  atomic_list_concat([First|Stem], '.', Base), Extension = Last
     ;   Base = Name, Extension = ''
     ).
-
-%! exists_source(+File)
-%  consult/1 would find File, or use_module/1 the library(Name).
-exists_source(library(Name)) :- !, '$has_library'(Name).
-exists_source(File) :- ( exists_file(File) ; atom_concat(File, '.pl', Path), exists_file(Path) ), !.

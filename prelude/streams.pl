@@ -1,4 +1,4 @@
-% Input and output beyond the standard: the Edinburgh predicates, captured output and messages.
+% Input and output beyond the standard: the Edinburgh predicates and captured output.
 
 %! see(+Source)
 %  Makes a file, a stream or `user` the current input. A file is opened unless it already is.
@@ -131,7 +131,8 @@ read_stream_to_codes(Stream, Codes) :- read_string(Stream, _, Text), string_code
 %! read_file_to_string(+File, -String, +Options)
 %  Reads all of File. Options are those of open/4.
 read_file_to_string(File, String, Options) :-
-    setup_call_cleanup(open(File, read, Stream, Options), '$read_all'(Stream, String),
+    '$readable_file'(File, Path),
+    setup_call_cleanup(open(Path, read, Stream, Options), '$read_all'(Stream, String),
                        close(Stream)).
 
 '$read_all'(Stream, String) :- read_string(Stream, _, String).
@@ -142,19 +143,18 @@ read_file_to_codes(File, Codes, Options) :-
     read_file_to_string(File, String, Options),
     string_codes(String, Codes).
 
-%! print_message(+Kind, +Message)
-%  Shows an error term, or format(Format, Arguments), on user_error. Kind is error, warning,
-%  informational or silent.
-print_message(silent, _) :- !.
-print_message(Kind, Message) :-
-    (   nonvar(Message), Message = format(Format, Arguments)
-    ->  format(string(Text), Format, Arguments), '$report'(Kind, Text)
-    ;   '$report'(Kind, Message)
+%! '$format'(+Output, +Format, :Arguments)
+%  As format/3, for a caller that was given its arguments with their module.
+'$format'(Output, Format, Qualified) :-
+    strip_module(Qualified, Module, Arguments),
+    ( is_list(Arguments) -> List = Arguments ; List = [Arguments] ),
+    (   Output == current_output -> format(Format, Module:List)
+    ;   format(Output, Format, Module:List)
     ).
 
-%! ansi_format(+Style, +Format, +Arguments)
+%! ansi_format(+Style, +Format, :Arguments)
 %  As format/2. The text is not coloured.
-ansi_format(_, Format, Arguments) :- format(Format, Arguments).
+ansi_format(_, Format, Arguments) :- '$format'(current_output, Format, Arguments).
 
 %! print_term(@Term, +Options)
 %  As print/1, on one line. Options may name the output(Stream).

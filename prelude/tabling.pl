@@ -4,6 +4,7 @@
 %  Makes these predicates remember their answers, so that left recursion ends and no call is solved
 %  twice. Each is Name/Arity, Name//Arity or a head such as route(_, _, min). Of an argument marked
 %  min, max, first, last, sum, lattice(Join/3) or po(Better/2), only the best value is kept.
+%  `as incremental` is accepted: all tables follow the changes of what they have read.
 table(Qualified) :-
     must_be(acyclic, Qualified),
     strip_module(Qualified, Module, Predicates),
@@ -15,7 +16,8 @@ table_in(List, Module) :- is_list(List), !, forall(member(One, List), table(Modu
 table_in(Predicates as Options, Module) :- !,
     comma_list(Options, List),
     forall(member(Option, List), table_option(Option)),
-    table(Module:Predicates).
+    table(Module:Predicates),
+    ( memberchk(dynamic, List) -> dynamic(Module:Predicates) ; true ).
 table_in((Module:Name)/Arity, _) :- !, table(Module:(Name/Arity)).
 table_in(Name//Arity, Module) :- !, Full is Arity + 2, table_in(Name/Full, Module).
 table_in(Name/Arity, Module) :- !,
@@ -28,11 +30,12 @@ table_in(Head, Module) :-
     table_modes(Specifications, 0, Module, Positions, Modes),
     '$table'(Module:Head, Positions, Modes).
 
-% These change only how SWI-Prolog stores a table, and not its answers.
-table_option(Option) :- memberchk(Option, [variant, subsumptive, private, shared]), !.
+% Every table is incremental, and the others change only how SWI-Prolog stores one.
 table_option(Option) :-
-    throw(error(domain_error(table_option, Option),
-                context((table)/1, "after a change, call abolish_all_tables/0"))).
+    (   memberchk(Option, [dynamic, incremental, opaque, variant, subsumptive, private, shared])
+    ->  true
+    ;   domain_error(table_option, Option)
+    ).
 
 table_modes([], _, _, [], []).
 table_modes([Specification|Specifications], Position, Module, Positions, Modes) :-

@@ -175,3 +175,7 @@ mapsubterms(Goal, Term, Mapped) :-
 varnumbers(Term, Copy) :- mapsubterms('$library':numbered_variable(_), Term, Copy).
 
 numbered_variable(Known, '$VAR'(N), Variable) :- integer(N), memberchk(N-Variable, Known).
+
+%! rational(@Term)
+%  Term is an integer, since there are no other rational numbers.
+rational(Term) :- integer(Term).

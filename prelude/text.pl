@@ -15,8 +15,11 @@ concat_atom(Parts, Separator, Atom) :- atomic_list_concat(Parts, Separator, Atom
 concat(Front, Back, Atom) :- atom_concat(Front, Back, Atom).
 
 %! atomics_to_string(+Parts, -String)
-%  String is all the atoms, numbers and strings of Parts, joined.
-atomics_to_string(Parts, String) :- atomic_list_concat(Parts, Atom), atom_string(Atom, String).
+%! atomics_to_string(+Parts, +Separator, -String)
+%  String is all the atoms, numbers and strings of Parts, joined, with any Separator between them.
+atomics_to_string(Parts, String) :- atomics_to_string(Parts, '', String).
+atomics_to_string(Parts, Separator, String) :-
+    atomic_list_concat(Parts, Separator, Atom), atom_string(Atom, String).
 
 %! text_concat(?Front, ?Back, ?Text)
 %  As atom_concat/3, but makes strings if it is given one.
@@ -93,12 +96,15 @@ get_string_code(Index, Text, Code) :-
     ;   string_length(Text, Length), domain_error(range(1, Length), Index)
     ).
 
-%! format_to_codes(+Format, +Arguments, -Codes)
-%! format_to_chars(+Format, +Arguments, -Codes)
+%! format_to_codes(+Format, :Arguments, -Codes)
+%! format_to_chars(+Format, :Arguments, -Codes)
 %! with_output_to_chars(:Goal, -Codes)
+%! write_to_chars(@Term, -Codes)
 %! read_from_chars(+Codes, -Term)
-%  Older forms of format/3, with_output_to/2 and term_string/2. Their "chars" are codes.
-format_to_codes(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
-format_to_chars(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
+%  Older forms of format/3, with_output_to/2, write/1 and term_string/2.
+%  Their "chars" are codes.
+format_to_codes(Format, Arguments, Codes) :- '$format'(codes(Codes), Format, Arguments).
+format_to_chars(Format, Arguments, Codes) :- '$format'(codes(Codes), Format, Arguments).
 with_output_to_chars(Goal, Codes) :- with_output_to(codes(Codes), Goal).
+write_to_chars(Term, Codes) :- format(codes(Codes), '~w', [Term]).
 read_from_chars(Codes, Term) :- text_to_string(Codes, String), term_string(Term, String).

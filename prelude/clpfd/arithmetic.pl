@@ -30,7 +30,7 @@ membership(Variables, Domain, Truth) :-
     '$fd_in'(Variables, Domain, Truth, IsPosted),
     ( IsPosted == true -> true ; maplist(clpfd:wide_membership(Domain, Truth), Variables) ).
 
-% A bound that is too large for a domain becomes a comparison.
+% The truth of a domain with a big bound is that of its comparisons.
 wide_membership(Low..sup, Truth, X) :- !, ( Low == inf -> Truth = 1 ; reify(X #>= Low, Truth) ).
 wide_membership(inf..High, Truth, X) :- !, reify(X #=< High, Truth).
 wide_membership(Low..High, Truth, X) :- !, reify(X #>= Low #/\ X #=< High, Truth).

@@ -20,6 +20,7 @@ pub struct Builtin {
     pub implementation: Implementation,
     pub is_protected: bool,
     pub is_private: bool,
+    pub is_transparent: bool,
 }
 
 impl Builtin {
@@ -28,7 +29,14 @@ impl Builtin {
         help: &'static str,
         implementation: Implementation,
     ) -> Builtin {
-        Builtin { template, help, implementation, is_protected: false, is_private: false }
+        Builtin {
+            template,
+            help,
+            implementation,
+            is_protected: false,
+            is_private: false,
+            is_transparent: false,
+        }
     }
 
     /// A predicate with at most one answer that needs only the heap. It runs on any thread.
@@ -62,6 +70,11 @@ impl Builtin {
     /// Protects it from redefinition, as the standard's predicates are.
     pub const fn iso(self) -> Builtin {
         Builtin { is_protected: true, ..self }
+    }
+
+    /// Lets an effect ask `Session::caller` for the module that called it.
+    pub const fn transparent(self) -> Builtin {
+        Builtin { is_transparent: true, ..self }
     }
 
     /// Lets only the library's own clauses call it.

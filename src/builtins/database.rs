@@ -2,8 +2,9 @@
 
 use super::{Builtin, Session};
 use crate::machine::{clause_reference, referenced_clause};
-use crate::program::{Control, End, Predicate};
-use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Result};
+use crate::program::{Control, Definition, End, NewClause};
+use crate::syntax::Fixity;
+use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -64,30 +65,40 @@ pub const BUILTINS: &[Builtin] = &[
         abolish,
     )
     .iso(),
-    Builtin::effect(
-        "dynamic(:Indicators)",
-        "Lets the clauses of these predicates be asserted and retracted, and makes calls fail \
-         when there are none.",
-        |session, args| declare(session, args[0], |predicate| predicate.is_dynamic = true),
-    ),
-    Builtin::effect(
-        "discontiguous(:Indicators)",
-        "Lets the clauses of these predicates stand apart in a file, without a warning.",
-        |session, args| declare(session, args[0], |predicate| predicate.is_discontiguous = true),
-    ),
-    Builtin::effect(
-        "multifile(:Indicators)",
-        "Lets several files add clauses to these predicates.",
-        |session, args| declare(session, args[0], |predicate| predicate.is_multifile = true),
-    ),
 ];
+
+impl Session {
+    /// Checks and records a clause, or the clause that `Head => Body` stands for.
+    #[inline]
+    pub fn new_clause(&mut self, term: Cell) -> Result<NewClause> {
+        if !self.is_matching_rule(term) {
+            return NewClause::new(self.heap(), term);
+        }
+        let clause = self.first_result("$rule_clause", term)?;
+        let heap = self.heap();
+        let clause = clause.ok_or_else(|| Error::domain("rule", term))?.load(heap);
+        Ok(NewClause::new(heap, clause)?.matching(heap))
+    }
+
+    /// Whether it is `Head => Body`, in a program that has not made `=>` an operator of its own.
+    #[inline]
+    fn is_matching_rule(&mut self, term: Cell) -> bool {
+        let heap = &self.machine.heap;
+        heap.match_compound::<2>(heap.unqualified(term), Atom::MATCHING_NECK).is_some()
+            && (self.reading().1.operators.get(Atom::MATCHING_NECK, Fixity::Infix))
+                .is_some_and(|operator| operator.priority == 1200)
+    }
+}
 
 fn assert(session: &mut Session, args: &[Cell], end: End) -> Result<bool> {
     let heap = &mut session.machine.heap;
     if let Some(&reference) = args.get(1).filter(|&&reference| !heap.is_var(reference)) {
         return Err(ErrorKind::Uninstantiation(reference).into());
     }
-    let (id, key) = session.program.assert(heap, args[0], end)?;
+    let clause = session.new_clause(args[0])?;
+    let (id, key) = session.program.assert_new(&mut session.machine.heap, clause, end)?;
+    session.machine.note_change(&mut session.program, id);
+    let heap = session.heap();
     Ok(args.get(1).is_none_or(|&wanted| {
         let reference = clause_reference(heap, id, key);
         heap.unify(wanted, reference)
@@ -115,6 +126,7 @@ fn erase(session: &mut Session, args: &[Cell]) -> Result<bool> {
     if !session.program.erase(id, key) {
         return Err(Error::existence("db_reference", args[0]));
     }
+    session.machine.note_change(&mut session.program, id);
     session.machine.reclaim_clauses(&mut session.program);
     Ok(true)
 }
@@ -126,10 +138,11 @@ fn prepare_retractall(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let functor = heap.expect_callable(head)?;
     // A table that is about to go need not become clauses first.
     let most_general = heap.skeleton(functor);
+    let is_table = |id| matches!(session.program[id].definition, Definition::Rows(_));
     if let Some(id) = session
         .program
-        .lookup(functor)
-        .filter(|_| session.program.rows(functor).is_some() && heap.is_variant(head, most_general))
+        .changeable(owner, functor)
+        .filter(|&id| is_table(id) && heap.is_variant(head, most_general))
     {
         session.program.abolish(id);
     }
@@ -139,44 +152,11 @@ fn prepare_retractall(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn abolish(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (heap, program) = (&mut session.machine.heap, &mut session.program);
     let (owner, functor) = program.expect_indicator(heap, args[0])?;
-    let own = program.visible(owner, functor).filter(|&id| !program[id].owner.is_library());
+    let own = program.changeable(owner, functor).filter(|&id| !program[id].owner.is_library());
     if program.is_protected(functor) || own.is_some_and(|id| heap.iso && !program[id].is_dynamic) {
         return Err(Error::permission("modify", "static_procedure", heap.indicator(functor)));
     }
     own.into_iter().for_each(|id| program.abolish(id));
     session.machine.reclaim_clauses(&mut session.program);
     Ok(true)
-}
-
-fn declare(session: &mut Session, indicators: Cell, mark: fn(&mut Predicate)) -> Result<bool> {
-    let (heap, program) = (&mut session.machine.heap, &mut session.program);
-    let items = declared_items(heap, indicators)?.into_iter();
-    for (owner, functor) in
-        items.map(|it| program.expect_indicator(heap, it)).collect::<Result<Vec<_>>>()?
-    {
-        let id = program.own_in(heap, owner, functor)?;
-        mark(&mut program[id]);
-    }
-    Ok(true)
-}
-
-/// The items of a declaration, which are in lists or conjunctions, each with its module.
-pub(super) fn declared_items(heap: &mut Heap, declaration: Cell) -> Result<Vec<Cell>> {
-    heap.require_acyclic(declaration)?;
-    let (mut items, mut pending) = (Vec::new(), vec![(None, declaration)]);
-    while let Some((outer, part)) = pending.pop() {
-        let (own, part) = heap.strip_module(part);
-        let module = own.or(outer);
-        match heap.functor(part) {
-            Some(Functor::LIST) => {
-                pending.extend(heap.expect_list(part)?.iter().rev().map(|&it| (module, it)))
-            }
-            Some(Functor { name: Atom::COMMA, arity: 2 }) => {
-                pending.extend(heap.args(part).iter().rev().map(|&item| (module, item)));
-            }
-            _ if part == Cell::NIL => {}
-            _ => items.push(module.map_or(part, |module| heap.qualified(module, part))),
-        }
-    }
-    Ok(items)
 }

@@ -1,6 +1,7 @@
 //! Prolog flags.
 
 use super::{Builtin, Session};
+use crate::program::Unknown;
 use crate::syntax::DoubleQuotes;
 use crate::term::{Atom, Cell, Error, Functor, OccursCheck, Record, Result};
 
@@ -26,8 +27,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "set_prolog_flag(+Flag, +Value)",
         "Sets a flag: iso, double_quotes, unknown, occurs_check, char_conversion, debug, \
-         memory_limit (in bytes) or collect_always. Other names are stored, unless the flag iso \
-         is on.",
+         answer_write_options, memory_limit (in bytes) or collect_always. Other names are stored, \
+         unless the flag iso is on. double_quotes and unknown belong to the module being loaded, \
+         or to that of Module:Flag.",
         set_flag,
     )
     .iso(),
@@ -41,19 +43,13 @@ pub const BUILTINS: &[Builtin] = &[
     .iso(),
 ];
 
-/// What calling an undefined predicate does.
-#[derive(Clone, Copy, PartialEq, Default)]
-pub enum Unknown {
-    #[default]
-    Error,
-    Warning,
-    Fail,
-}
-
 /// The flags that have no home in the heap, the syntax or the machine.
 #[derive(Default)]
 pub struct Flags {
+    /// That of `user`.
     pub unknown: Unknown,
+    /// The options of `write_term/2` for the values in an answer, if a program has set them.
+    pub answer_options: Option<Record>,
     pub argv: Vec<String>,
     /// Whether informational messages are left out.
     pub is_quiet: bool,
@@ -73,21 +69,30 @@ fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> Cell {
 }
 
 impl Session {
-    fn all_flags(&mut self) -> Vec<(Atom, Cell)> {
+    fn all_flags(&mut self, module: Option<Atom>) -> Vec<(Atom, Cell)> {
+        let double_quotes = self.reading_in(module).1.double_quotes;
+        let unknown = self.unknown_in(module.unwrap_or(Atom::USER));
         let (heap, flags) = (&mut self.machine.heap, &self.flags);
         let version = [
             env!("CARGO_PKG_VERSION_MAJOR"),
             env!("CARGO_PKG_VERSION_MINOR"),
             env!("CARGO_PKG_VERSION_PATCH"),
         ];
+        let usual_options = [("quoted", "true"), ("spacing", "next_argument")];
+        let answer_options = match &flags.answer_options {
+            Some(options) => options.load(heap),
+            None => heap
+                .list_of(usual_options, |heap, (name, value)| heap.compound(name, &[value.into()])),
+        };
         let known = [
+            ("answer_write_options", answer_options),
             ("argv", heap.list_of(&flags.argv, |_, arg| arg.as_str().into())),
             ("bounded", false.into()),
             ("char_conversion", name_of(&ON_OFF, self.syntax.char_conversion)),
             ("collect_always", self.machine.limits.collect_always.into()),
             ("debug", name_of(&ON_OFF, flags.debug)),
             ("dialect", "hornbeam".into()),
-            ("double_quotes", name_of(&QUOTES, self.syntax.double_quotes)),
+            ("double_quotes", name_of(&QUOTES, double_quotes)),
             ("integer_rounding_function", "toward_zero".into()),
             ("iso", heap.iso.into()),
             ("max_arity", Cell::count(Functor::MAX_ARITY)),
@@ -95,7 +100,7 @@ impl Session {
             ("memory_limit", Cell::count(heap.memory_limit)),
             ("min_integer", heap.integer(i64::MIN)),
             ("occurs_check", name_of(&OCCURS_CHECK, heap.occurs_check)),
-            ("unknown", name_of(&UNKNOWN, flags.unknown)),
+            ("unknown", name_of(&UNKNOWN, unknown)),
             (
                 "version",
                 Cell::int(
@@ -109,25 +114,29 @@ impl Session {
 }
 
 fn current_flag(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let flags = session.all_flags();
+    let (named, flag) = session.heap().strip_module(args[0]);
+    let flags = session.all_flags(session.named_or_loading(named));
     let heap = session.heap();
-    if !heap.is_var(args[0]) {
-        let name = heap.expect_atom(args[0])?;
+    if !flag.is_var() {
+        let name = heap.expect_atom(flag)?;
         if heap.iso && flags.iter().all(|flag| flag.0 != name) {
             return Err(Error::domain("prolog_flag", args[0]));
         }
     }
     let answers: Vec<Cell> =
         flags.into_iter().map(|(name, value)| heap.cons(name.into(), value)).collect();
-    let wanted = heap.cons(args[0], args[1]);
+    let wanted = heap.cons(flag, args[1]);
     session.unify_any(wanted, &answers)
 }
 
 fn set_flag(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let is_known =
-        |session: &mut Session, name| session.all_flags().iter().any(|flag| flag.0 == name);
+        |session: &mut Session, name| session.all_flags(None).iter().any(|flag| flag.0 == name);
+    let (named, flag) = session.heap().strip_module(args[0]);
+    let module = session.named_or_loading(named);
+    session.module_syntax = None;
     let heap = session.heap();
-    let (value, name) = (heap.expect_bound(args[1])?, heap.expect_atom(args[0])?);
+    let (value, name) = (heap.expect_bound(args[1])?, heap.expect_atom(flag)?);
     let culprit = heap.compound(Atom::PLUS, args);
     let bad_value = || Error::domain("flag_value", culprit);
     fn choose<T: Copy>(choices: &[(&str, T)], value: Cell) -> Option<T> {
@@ -147,9 +156,23 @@ fn set_flag(session: &mut Session, args: &[Cell]) -> Result<bool> {
                 .ok_or_else(bad_value)?;
         }
         "double_quotes" => {
-            session.syntax.double_quotes = choose(&QUOTES, value).ok_or_else(bad_value)?
+            let quotes = choose(&QUOTES, value).ok_or_else(bad_value)?;
+            match module {
+                Some(name) => session.program.module_mut(name).double_quotes = Some(quotes),
+                None => session.syntax.double_quotes = quotes,
+            }
         }
-        "unknown" => session.flags.unknown = choose(&UNKNOWN, value).ok_or_else(bad_value)?,
+        "unknown" => {
+            let unknown = choose(&UNKNOWN, value).ok_or_else(bad_value)?;
+            match module {
+                Some(name) => session.program.module_mut(name).unknown = Some(unknown),
+                None => session.flags.unknown = unknown,
+            }
+        }
+        "answer_write_options" => {
+            session.write_options(value)?;
+            session.flags.answer_options = Some(Record::new(session.heap(), value));
+        }
         "char_conversion" => session.syntax.char_conversion = truth?,
         "debug" => session.flags.debug = truth?,
         "collect_always" => session.machine.limits.collect_always = truth?,

@@ -18,14 +18,17 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "predicate_property(:Head, ?Property)",
         "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, \
-         discontiguous, multifile, tabled, imported_from(Module), number_of_clauses(N) or \
-         file(F). The library counts as built in.\n\
+         discontiguous, multifile, tabled, transparent, ssu (written with =>), exported, \
+         imported_from(Module), number_of_clauses(N) or file(F). The library counts as built in.\n\
          ?- predicate_property(atom(_), built_in).\ntrue.",
         predicate_property,
     ),
-    Builtin::effect("listing", "Prints the clauses of all the user's predicates.", |session, _| {
-        session.user_predicates().into_iter().try_for_each(|id| session.list(id)).map(|()| true)
-    }),
+    Builtin::effect("listing", "Prints all the clauses of its caller's module.", |session, _| {
+        let (caller, mut ids) = (session.caller(), session.user_predicates());
+        ids.retain(|&id| session.program[id].owner == caller);
+        ids.into_iter().try_for_each(|id| session.list(id)).map(|()| true)
+    })
+    .transparent(),
     Builtin::effect(
         "listing(:What)",
         "Prints the clauses of Name, Name/Arity or a list of them, with the variable names of \
@@ -98,7 +101,8 @@ impl Session {
             }
         }
         let mut were_learned = false;
-        let clauses = predicate.clauses.iter().map(|(key, clause)| (key, clause.origin));
+        let written = predicate.clauses.iter().filter(|(_, clause)| !clause.is_fallback);
+        let clauses = written.map(|(key, clause)| (key, clause.origin));
         for (key, origin) in clauses.collect::<Vec<_>>() {
             let is_learned = origin == Origin::Learned;
             if std::mem::replace(&mut were_learned, is_learned) != is_learned {
@@ -130,9 +134,10 @@ impl Session {
         Some((clause, named.filter(|(_, name)| !name.is_empty()).collect()))
     }
 
-    fn properties(&mut self, id: PredicateId) -> Vec<Cell> {
+    fn properties(&mut self, id: PredicateId, asker: Owner) -> Vec<Cell> {
         let (heap, predicate) = (&mut self.machine.heap, &self.program[id]);
         let is_library = predicate.owner.is_library();
+        let module = self.program.modules.get(&predicate.owner.context());
         let flags = [
             ("defined", true),
             ("visible", true),
@@ -143,17 +148,24 @@ impl Session {
             ("discontiguous", predicate.is_discontiguous),
             ("multifile", predicate.is_multifile),
             ("tabled", predicate.tabling.is_some()),
+            ("transparent", predicate.is_transparent),
+            ("ssu", predicate.clauses.fallback().is_some()),
+            ("exported", module.is_some_and(|module| module.exports.contains(&predicate.functor))),
         ];
         let mut properties: Vec<Cell> =
             flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()).collect();
-        if let Owner::Module(name) | Owner::Package(name) = predicate.owner {
+        if predicate.owner != asker && predicate.owner != Owner::Library {
+            let name = if let Owner::Package(name) = predicate.owner {
+                name
+            } else {
+                predicate.owner.context()
+            };
             properties.push(heap.compound("imported_from", &[name.into()]));
         }
         if !is_library {
             let rows = self.program.rows(predicate.functor).map_or(0, |rows| rows.len());
-            properties.push(
-                heap.compound("number_of_clauses", &[Cell::count(predicate.clauses.len() + rows)]),
-            );
+            let written = predicate.clauses.len() - predicate.clauses.fallback().iter().len();
+            properties.push(heap.compound("number_of_clauses", &[Cell::count(written + rows)]));
         }
         if let Some(Origin::File { file, .. }) =
             predicate.clauses.iter().next().map(|(_, clause)| clause.origin)
@@ -217,13 +229,19 @@ fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (owner, head) = session.program.strip_module(&session.machine.heap, args[0]);
     let ids = match session.heap().functor(head) {
         Some(functor) => Vec::from_iter(session.program.visible(owner, functor)),
-        None if head.is_var() => session.user_predicates(),
+        None if head.is_var() => {
+            let mut ids = session.user_predicates();
+            ids.retain(|&id| {
+                session.program.visible(owner, session.program[id].functor) == Some(id)
+            });
+            ids
+        }
         None => return Ok(false),
     };
     let mut answers = Vec::new();
     for id in ids {
         let skeleton = session.machine.heap.skeleton(session.program[id].functor);
-        for property in session.properties(id) {
+        for property in session.properties(id, owner) {
             answers.push(session.heap().cons(skeleton, property));
         }
     }
@@ -232,7 +250,7 @@ fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn listing(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    for what in super::database::declared_items(session.heap(), args[0])? {
+    for what in super::declarations::declared_items(session.heap(), args[0])? {
         let ids = session.named_predicates(what)?;
         if ids.is_empty() {
             session.warn(&format!("there is no predicate {} to list", session.show(what)));

@@ -4,7 +4,7 @@ use super::builtin::template_meta_arguments;
 use super::{Session, template_functor};
 use crate::compile::PredicateId;
 use crate::program::{Definition, End, Module, NewClause, Origin, Owner};
-use crate::syntax::{Reader, Specifier, Syntax};
+use crate::syntax::{OperatorDeclaration, Reader, Specifier, Syntax};
 use crate::term::{Atom, Functor, Heap, Record, Result};
 
 /// The name and text of each file in `prelude/`.
@@ -13,8 +13,21 @@ pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/prelude.r
 /// The file with what the machine itself calls, which is loaded at the start.
 const CORE: &str = "core";
 /// The files whose predicates are built into SWI-Prolog, and not in one of its libraries.
-const SYSTEM_FILES: [&str; 9] =
-    [CORE, "control", "coroutines", "database", "depth", "grammar", "records", "streams", "text"];
+const SYSTEM_FILES: [&str; 13] = [
+    CORE,
+    "control",
+    "coroutines",
+    "database",
+    "depth",
+    "expansion",
+    "grammar",
+    "messages",
+    "modules",
+    "paths",
+    "records",
+    "streams",
+    "text",
+];
 /// Ends the `%!` line of a predicate that may not be redefined.
 pub const PROTECTED_MARK: &str = " [ISO]";
 
@@ -56,13 +69,15 @@ impl Package {
         PACKAGES.iter().find(|package| name.starts_with(package.name))
     }
 
-    pub fn declare_operators(&self, syntax: &mut Syntax) {
-        for &(priority, specifier, names) in self.operators {
+    pub fn exported_operators(&self) -> impl Iterator<Item = OperatorDeclaration> {
+        self.operators.iter().flat_map(|&(priority, specifier, names)| {
             let specifier = Specifier::named(specifier.into()).expect("it is one of the seven");
-            names
-                .iter()
-                .for_each(|&name| syntax.operators.declare(priority, specifier, name.into()));
-        }
+            names.iter().map(move |&name| OperatorDeclaration {
+                priority,
+                specifier,
+                name: name.into(),
+            })
+        })
     }
 }
 
@@ -112,8 +127,9 @@ impl Session {
 
     pub(super) fn load_library_file(&mut self, file: usize) -> Result<()> {
         let (heap, mut syntax) = (&mut Heap::default(), Syntax::default());
-        let package =
-            Package::of_file(FILES[file].0).inspect(|it| it.declare_operators(&mut syntax));
+        let package = Package::of_file(FILES[file].0);
+        let operators = package.into_iter().flat_map(Package::exported_operators);
+        operators.for_each(|operator| syntax.operators.declare(operator));
         let owner = package.map_or(Owner::Library, Package::owner);
         let mut reader = Reader::new(FILES[file].1);
         let mut directives = Vec::new();

@@ -6,6 +6,7 @@ mod builtin;
 mod code;
 mod control;
 mod database;
+mod declarations;
 mod event;
 mod fd;
 mod flags;
@@ -18,6 +19,7 @@ mod library;
 mod lists;
 mod modules;
 mod proofs;
+mod scopes;
 mod session;
 mod sorting;
 mod sources;
@@ -29,6 +31,7 @@ mod text;
 mod tracer;
 
 pub use builtin::{Builtin, template_functor};
+pub use declarations::Declaration;
 pub use event::{Event, Figure, Listener, Message, Place};
 pub use flags::MEMORY_LIMITS;
 pub use library::{FILES as LIBRARY_FILES, PACKAGES, PROTECTED_MARK};
@@ -52,7 +55,16 @@ const TOPICS: &[Topic] = &[
     Topic {
         title: "Control",
         families: &[control::BUILTINS],
-        library: &["core", "control", "aggregate", "depth", "error", "grammar", "walk"],
+        library: &[
+            "core",
+            "control",
+            "aggregate",
+            "depth",
+            "error",
+            "expansion",
+            "grammar",
+            "walk",
+        ],
     },
     Topic {
         title: "Coroutines and attributes",
@@ -62,7 +74,7 @@ const TOPICS: &[Topic] = &[
     Topic {
         title: "Modules and tabling",
         families: &[modules::BUILTINS, tabling::BUILTINS],
-        library: &["tabling"],
+        library: &["modules", "tabling"],
     },
     Topic {
         title: "Constraints: library(clpfd)",
@@ -97,7 +109,12 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         title: "The database",
-        families: &[database::BUILTINS, inspect::BUILTINS, globals::BUILTINS],
+        families: &[
+            database::BUILTINS,
+            declarations::BUILTINS,
+            inspect::BUILTINS,
+            globals::BUILTINS,
+        ],
         library: &["database", "records"],
     },
     Topic {
@@ -111,7 +128,7 @@ const TOPICS: &[Topic] = &[
             io::files::BUILTINS,
             io::properties::BUILTINS,
         ],
-        library: &["streams", "files", "csv"],
+        library: &["streams", "messages", "files", "paths", "readln", "csv"],
     },
     Topic {
         title: "The system",

@@ -1,28 +1,15 @@
-//! Declaring what a module's predicates are like, and the module that a file is loading into.
+//! Asking about modules, and the module that a file is loading into.
 
 use super::{Builtin, Session};
-use crate::program::{Module, Owner};
-use crate::term::{Atom, Cell, Result, Term};
+use crate::machine::ones;
+use crate::program::{Definition, Module, Owner};
+use crate::term::{Atom, Cell, Functor, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
-        "meta_predicate(:Heads)",
-        "Marks the arguments that are goals with 0 to 9, ^ or //, and others that need a module \
-         with a colon. A call into or from a module passes them as Module:Argument.",
-        meta_predicate,
-    ),
-    Builtin::effect(
         "current_module(?Name)",
         "Name is `user`, or a module of the program.",
-        |session, args| {
-            let own = session.program.modules.values().filter_map(|module| match module.owner {
-                Owner::Module(name) if module.parent != Owner::Library => Some(name),
-                _ => None,
-            });
-            let mut names: Vec<Atom> = own.chain([Atom::USER]).collect();
-            names.sort();
-            session.unify_any(args[0], &names.into_iter().map(Cell::atom).collect::<Vec<_>>())
-        },
+        current_module,
     ),
     Builtin::pure(
         "strip_module(:Term, -Module, -Plain)",
@@ -39,39 +26,103 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .private(),
     Builtin::effect("$source_module(-Old, +New)", "", |session, args| {
-        let heap = &mut session.machine.heap;
         let old = session.sources.module.unwrap_or(Atom::USER);
-        let unifies = heap.unify(args[0], old.into());
-        session.sources.module = Some(heap.expect_atom(args[1])?).filter(|&new| new != Atom::USER);
+        let unifies = session.heap().unify(args[0], old.into());
+        let new = session.heap().expect_atom(args[1])?;
+        session.start_loading_into(new);
         Ok(unifies)
     })
     .private(),
-    Builtin::effect("$sealed_module(+Name, +Parent)", "", |session, args| {
+    Builtin::effect("$unit_module(+Name, +Parent)", "", |session, args| {
         let (heap, program) = (&session.machine.heap, &mut session.program);
         let (name, parent) = (heap.expect_atom(args[0])?, Some(heap.expect_atom(args[1])?));
         let module = Module::new(Owner::Module(name), program.owner_named(parent));
-        program.modules.insert(name, Module { is_sealed: true, ..module });
+        program.modules.insert(name, Module { is_unit: true, ..module });
         Ok(true)
     })
     .private(),
+    Builtin::effect("$hook_modules(+Indicator, -Modules)", "", |session, args| {
+        let hook = session.heap().expect_indicator(args[0])?;
+        let modules: Vec<Cell> = session.modules_with(hook).map(Cell::atom).collect();
+        let modules = session.heap().list(&modules);
+        Ok(session.heap().unify(args[1], modules))
+    })
+    .private(),
+    Builtin::effect("$in_context(+Goal, +Context, -Call)", "", in_context).private(),
+    Builtin::effect("$goal_arguments(+Goal, -Positions)", "", |session, args| {
+        let (heap, program) = (&mut session.machine.heap, &session.program);
+        let (owner, goal) = program.strip_module(heap, args[0]);
+        let functor = heap.expect_callable(goal)?;
+        let id = program.visible(owner, functor).or_else(|| program.find(owner, functor));
+        let Some(own) = id.map(|id| &program[id]).filter(|it| !it.owner.is_library()) else {
+            return Ok(false);
+        };
+        let positions = heap.list_of(ones(own.goal_arguments.into()), |_, at| Cell::count(at + 1));
+        Ok(heap.unify(args[1], positions))
+    })
+    .private(),
+    Builtin::effect(
+        "main",
+        "Calls main/1 of its caller's module on the arguments of the command line. It is for \
+         `:- initialization(main, main).`",
+        |session, _| {
+            let module = session.caller().context();
+            let goal = session.heap().compound("$main", &[module.into()]);
+            session.continue_with(goal)
+        },
+    )
+    .transparent(),
 ];
 
-fn meta_predicate(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let (heap, program) = (&mut session.machine.heap, &mut session.program);
-    for head in super::database::declared_items(heap, args[0])? {
-        let (owner, head) = program.strip_module(heap, head);
-        let needs_module = |&spec: &Cell| match heap.view(spec) {
-            Term::Number(_) => true,
-            Term::Atom(name) => name == Atom::COLON || name == Atom::CARET || name == "//",
-            _ => false,
-        };
-        let marked =
-            heap.args(head).iter().zip(0..u32::BITS).filter(|(spec, _)| needs_module(spec));
-        let bits = marked.map(|(_, place)| 1 << place).sum();
-        if !owner.is_library() {
-            let id = program.declare(owner, heap.expect_callable(head)?);
-            program.set_meta_arguments(id, bits);
-        }
+impl Session {
+    /// The modules whose clauses for a hook apply to the text being loaded, innermost first.
+    pub fn modules_with(&self, hook: Functor) -> impl Iterator<Item = Atom> {
+        let program = &self.program;
+        let lineage = self.sources.module.into_iter().flat_map(|name| program.lineage(name));
+        let mut latest = None;
+        lineage.map(|module| module.owner).chain([Owner::User]).filter_map(move |owner| {
+            let own = program.find(owner, hook)?;
+            let id = program.resolve(own);
+            let is_own = id == own || program[own].imported_from.is_some();
+            let applies =
+                is_own && !program[id].owner.is_library() && program[id].clauses.len() > 0;
+            (applies && latest.replace(id) != Some(id)).then(|| owner.context())
+        })
     }
-    Ok(true)
+}
+
+fn current_module(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let modules = &session.program.modules;
+    let is_users = |name: &Atom| modules.get(name).is_some_and(|it| it.parent != Owner::Library);
+    if let Some(name) = session.machine.heap.deref(args[0]).as_atom() {
+        return Ok(name == Atom::USER || is_users(&name));
+    }
+    let mut names: Vec<Atom> = modules.keys().copied().filter(is_users).collect();
+    names.push(Atom::USER);
+    names.sort();
+    session.unify_any(args[0], &names.into_iter().map(Cell::atom).collect::<Vec<_>>())
+}
+
+/// What runs a goal of a transparent predicate: its name has the meaning of the module before it,
+/// and all else that of `Context`.
+fn in_context(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (heap, program) = (&mut session.machine.heap, &session.program);
+    let ((owner, goal), context) =
+        (program.strip_module(heap, args[0]), heap.expect_atom(args[1])?);
+    let functor = heap.expect_callable(goal)?;
+    let call = match program.visible(owner, functor).map(|id| &program[id]) {
+        None => args[0],
+        Some(callee) if !callee.is_transparent => {
+            let mut own = heap.args(goal).to_vec();
+            ones(callee.meta_arguments.into())
+                .for_each(|at| own[at] = heap.qualified(context, own[at]));
+            let goal = heap.compound(functor.name, &own);
+            heap.qualified(owner.context(), goal)
+        }
+        Some(callee) if matches!(callee.definition, Definition::Clauses) => {
+            heap.compound("$transparent", &[goal, callee.owner.context().into(), context.into()])
+        }
+        Some(_) => heap.qualified(context, goal),
+    };
+    Ok(heap.unify(args[2], call))
 }

@@ -1,7 +1,7 @@
 //! A session: one program, the machine that runs it, and the world around them.
 
 use super::builtin::{EffectFn, Implementation};
-use super::flags::{Flags, Unknown};
+use super::flags::Flags;
 use super::globals::Globals;
 use super::learning::memo::Memos;
 use super::sources::Sources;
@@ -14,9 +14,9 @@ use crate::learn::relational::problem::Declarations;
 use crate::machine::{Driver, Effect, Machine, solve};
 use crate::platform::files::{self, Files};
 use crate::platform::{clock, progress};
-use crate::program::{Definition, Native, Owner, Program};
+use crate::program::{Definition, Native, Owner, Program, Unknown};
 use crate::syntax::Syntax;
-use crate::term::{Cell, Error, ErrorKind, Heap, Record, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Record, Result};
 
 /// No effect has more arguments than this.
 const MOST_ARGS: usize = 8;
@@ -24,7 +24,10 @@ const MOST_ARGS: usize = 8;
 pub struct Session {
     pub machine: Machine,
     pub program: Program,
+    /// That of `user`, in which all terms are written.
     pub syntax: Syntax,
+    /// That of the module whose text was last read, until any declaration may have changed it.
+    pub(super) module_syntax: Option<(Atom, Syntax)>,
     pub streams: Streams,
     pub flags: Flags,
     pub sources: Sources,
@@ -51,6 +54,7 @@ impl Session {
             machine,
             program: Program::default(),
             syntax: Syntax::default(),
+            module_syntax: None,
             streams: Streams::default(),
             flags: Flags::default(),
             sources: Sources::default(),
@@ -85,7 +89,8 @@ impl Session {
         let predicate = &mut self.program[id];
         (predicate.is_protected, predicate.is_private) = (builtin.is_protected, builtin.is_private);
         (predicate.is_system, predicate.definition) = (is_system, Definition::Native(native));
-        predicate.is_transparent = !is_system && matches!(native, Native::Effect(_));
+        let is_learner = !is_system && matches!(native, Native::Effect(_));
+        predicate.is_transparent = builtin.is_transparent || is_learner;
     }
 
     pub fn heap(&mut self) -> &mut Heap {
@@ -195,7 +200,7 @@ impl Session {
 
     fn unknown(&mut self, id: PredicateId) -> Result<bool> {
         let indicator = self.program.indicator(&mut self.machine.heap, id);
-        match self.flags.unknown {
+        match self.unknown_in(self.program[id].owner.context()) {
             Unknown::Error => return Err(Error::existence("procedure", indicator)),
             Unknown::Warning => self.warn(&format!("unknown predicate {}", self.show(indicator))),
             Unknown::Fail => {}
@@ -217,7 +222,8 @@ impl Driver for Session {
                 let args: [Cell; MOST_ARGS] = self.machine.arguments();
                 let arity = self.program[id].functor.arity;
                 let (run, args) = (self.effects[number], &args[..arity]);
-                return match (self.program[id].is_transparent, self.program.home) {
+                let is_learner = self.program[id].is_transparent && !self.program[id].is_system;
+                return match (is_learner, self.program.home) {
                     (false, Owner::User) => run(self, args),
                     (false, _) => self.in_module(Owner::User, |session| run(session, args)),
                     (true, _) => self.run_learner(run, args),
@@ -228,6 +234,7 @@ impl Driver for Session {
             Effect::Declare(owner, functor) => _ = self.program.declare(owner, functor),
             Effect::Erase(id, key) => {
                 self.program.erase(id, key);
+                self.machine.note_change(&mut self.program, id);
                 self.machine.reclaim_clauses(&mut self.program);
             }
             Effect::Cleanup(goal) => _ = self.once(goal)?,

@@ -2,6 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
+use super::Declaration;
+use crate::compile::PredicateId;
 use crate::platform::clock::SystemTime;
 use crate::platform::files;
 use crate::term::{Atom, Error, Functor, Record, Result, Text};
@@ -48,6 +52,10 @@ pub struct Loading {
 pub struct Sources {
     /// By the number in a clause's origin.
     pub files: Vec<SourceFile>,
+    /// The number of each canonical path, apart for each file that includes it.
+    pub numbers: FxHashMap<(PathBuf, Option<u16>), u16>,
+    /// The files that have made each declaration.
+    pub declared: FxHashMap<(PredicateId, Declaration), Vec<u16>>,
     /// Innermost last.
     pub loading: Vec<Loading>,
     /// How many errors loading has reported.
@@ -78,10 +86,26 @@ impl Sources {
         beside.filter(|beside| files::exists(beside)).unwrap_or_else(|| path.to_owned())
     }
 
+    /// The file that includes this one, or else itself.
+    pub fn whole(&self, file: u16) -> u16 {
+        self.files[usize::from(file)].included_by.unwrap_or(file)
+    }
+
     /// Whether two files are parts of one text, and so may share a predicate.
     pub fn are_one_text(&self, a: u16, b: u16) -> bool {
-        let whole = |file: u16| self.files[usize::from(file)].included_by.unwrap_or(file);
-        whole(a) == whole(b)
+        self.whole(a) == self.whole(b)
+    }
+
+    /// The file being loaded, or the one that includes it.
+    pub fn loading_whole(&self) -> Option<u16> {
+        self.loading.last().map(|loading| self.whole(loading.file))
+    }
+
+    /// Relative names no longer hold once the working directory has changed.
+    pub fn use_full_names(&mut self) {
+        for file in &mut self.files {
+            file.path.iter().for_each(|path| file.name = path.display().to_string());
+        }
     }
 
     /// The folder of the file being loaded.

@@ -1,6 +1,6 @@
 //! The primitives under `prelude/tabling.pl`. The machine fills the tables itself.
 
-use super::{Builtin, Session};
+use super::{Builtin, Declaration, Session};
 use crate::compile::MAX_REGISTER_ARGS;
 use crate::program::{Control, Owner, Tabling};
 use crate::term::{Cell, Error, Record, Result};
@@ -16,11 +16,22 @@ pub const BUILTINS: &[Builtin] = &[
     .private(),
     Builtin::effect(
         "abolish_all_tables",
-        "Forgets the answers of tabled predicates, as is needed after assert/1 or retract/1 of \
-         what they use. Loading and learning do so by themselves.",
+        "Forgets the answers of tabled predicates, as any change of the clauses that they \
+         have read does.",
         |session, _| {
             session.program.edition += 1;
             session.machine.forget_stale_tables(&session.program);
+            Ok(true)
+        },
+    ),
+    Builtin::effect(
+        "abolish_table_subgoals(:Goal)",
+        "Forgets the answers of the tabled calls that unify with Goal.",
+        |session, args| {
+            let (heap, program) = (&session.machine.heap, &session.program);
+            let (owner, goal) = program.strip_module(heap, args[0]);
+            let id = program.visible(owner, heap.expect_callable(goal)?);
+            id.inspect(|&id| session.machine.forget_tables(program, id, goal));
             Ok(true)
         },
     ),
@@ -43,5 +54,6 @@ fn table(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let moded = heap.elements(args[1]).map(|position| heap.expect_count(position));
     let (moded, modes) = (moded.collect::<Result<_>>()?, Record::new(heap, args[2]));
     program.set_tabling(id, Some(Tabling { moded, modes }));
+    session.note_declaration(id, Declaration::Table);
     Ok(true)
 }

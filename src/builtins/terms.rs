@@ -8,19 +8,17 @@ use smallvec::SmallVec;
 use super::Builtin;
 use crate::compile::Test;
 use crate::program::{Control, Retry};
-use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, OccursCheck, Result};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::pure(
         "=(?A, ?B)",
         "Unifies A and B.\n?- f(X, b) = f(a, Y).\nX = a,\nY = b.",
-        |heap, args| {
-            let (cells, trail) = heap.parts();
-            Ok(trail.unify(cells, args[0], args[1]) && check_occurs(heap, args)?)
-        },
+        |heap, args| Ok(heap.unify(args[0], args[1])),
     )
     .iso(),
-    Builtin::pure("$check_occurs(@Term)", "", check_occurs).private(),
+    Builtin::pure("$check_occurs(@Term)", "", |heap, args| Ok(heap.passes_occurs_check(args[0])))
+        .private(),
     Builtin::pure(
         "unify_with_occurs_check(?A, ?B)",
         "Unifies A and B, unless that would make a term contain itself.\n\
@@ -170,17 +168,6 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn test(test: Test, heap: &Heap, args: &[Cell]) -> Result<bool> {
     Ok(test.holds(heap.deref(args[0]), heap.cells()))
-}
-
-fn check_occurs(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
-    let passes = heap.passes_occurs_check(args[0]);
-    if !passes && heap.occurs_check == OccursCheck::Error {
-        // The term itself could not be caught, since that unification would be checked too.
-        let (variable, outline) = (heap.new_var(), heap.skeleton(heap.expect_callable(args[0])?));
-        let formal = heap.compound("occurs_check", &[variable, outline]);
-        return Err(Error::from(ErrorKind::Formal(formal)).because("a term would contain itself"));
-    }
-    Ok(passes)
 }
 
 /// Atoms count by name, so that the hash is the same in every run.

@@ -70,8 +70,8 @@ pub fn main() -> ExitCode {
     for (name, cause) in session.streams.try_flush() {
         if cause.kind() != std::io::ErrorKind::BrokenPipe {
             session.report(&Diagnostic::error(format!("could not write to {name}: {cause}")));
+            status = if status == 0 { RAISED } else { status };
         }
-        status = if status == 0 { RAISED } else { status };
     }
     // Freeing a large program clause by clause would only delay the exit.
     drop(std::mem::take(&mut session.streams));

@@ -29,9 +29,22 @@ fn bindings_text(
     variables: &[Variable],
     waiting: Vec<Cell>,
 ) -> Result<String> {
+    let chosen = session.flags.answer_options.clone().map(|list| list.load(session.heap()));
+    let usual = WriteOptions { spacing: true, ..WriteOptions::quoted() };
+    let style = chosen.map_or(Ok(usual), |list| session.write_options(list).map(|it| it.0))?;
     let heap = &mut session.machine.heap;
-    let shown: Vec<&Variable> =
-        variables.iter().filter(|variable| !variable.name.starts_with('_')).collect();
+    let (hidden, mut shown): (Vec<&Variable>, Vec<&Variable>) =
+        variables.iter().partition(|variable| variable.name.starts_with('_'));
+    // The text of a cyclic value may name a hidden variable, which must then be shown too.
+    let cyclic = |variable: &&Variable| heap.is_cyclic(variable.cell);
+    let roots: Vec<Cell> = shown.iter().copied().filter(cyclic).map(|it| it.cell).collect();
+    for &variable in hidden.iter().filter(|variable| heap.is_cyclic(variable.cell)) {
+        let value = heap.deref(variable.cell);
+        let is_named = shown.iter().any(|other| heap.deref(other.cell) == value);
+        if !is_named && roots.iter().any(|&root| heap.subterms(root).any(|part| part == value)) {
+            shown.push(variable);
+        }
+    }
     let printed = heap.list_with_tail(
         shown.iter().map(|variable| variable.cell).chain(waiting.iter().copied()),
         Cell::NIL,
@@ -39,7 +52,6 @@ fn bindings_text(
 
     // An unbound variable goes by the last of the query's names for it.
     let mut names: Vec<(Cell, Text)> = Vec::new();
-    let hidden = variables.iter().filter(|variable| variable.name.starts_with('_'));
     for variable in shown.iter().rev().copied().chain(hidden) {
         let value = heap.deref(variable.cell);
         if value.is_var() && names.iter().all(|name| name.0 != value) {
@@ -63,16 +75,11 @@ fn bindings_text(
     }
 
     // Where a cyclic value comes back to itself, it goes by its variable's name.
-    let values =
-        variables.iter().map(|variable| (heap.deref(variable.cell), variable.name.clone()));
+    let values = shown.iter().map(|variable| (heap.deref(variable.cell), variable.name.clone()));
     names.extend(values.filter(|(value, _)| value.is_compound()));
 
-    let mut options = WriteOptions {
-        spacing: true,
-        priority: Some(VALUE_PRIORITY),
-        variable_names: names,
-        ..WriteOptions::quoted()
-    };
+    let mut options =
+        WriteOptions { priority: Some(VALUE_PRIORITY), variable_names: names, ..style };
     let mut lines = Vec::new();
     for (index, variable) in shown.iter().enumerate() {
         let value = heap.deref(variable.cell);

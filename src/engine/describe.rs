@@ -89,6 +89,9 @@ impl Session {
             ("existence_error", &[kind, name]) if is(kind, "source_sink") => {
                 format!("the file {} does not exist", show(name))
             }
+            ("existence_error", &[kind, goal]) if is(kind, "matching_rule") => {
+                format!("no `=>` rule matches {}", show(goal))
+            }
             ("existence_error", &[kind, name]) => {
                 format!("{} {} does not exist", words(kind), show(name))
             }

@@ -9,6 +9,7 @@ use miette::{
 
 use crate::builtins::{Event, Message, Place, Session};
 use crate::syntax::SyntaxError;
+use crate::term::{self, Cell, Functor, Heap, Record};
 
 /// How much of a long line is shown on either side of the place, in bytes.
 const MARGIN: usize = 100;
@@ -19,6 +20,8 @@ pub struct Diagnostic {
     message: String,
     help: Option<String>,
     excerpt: Option<Excerpt>,
+    /// What `message_hook/3` is told, where SWI-Prolog has a term for it.
+    term: Option<Record>,
 }
 
 /// The lines around a place in a source, and where in the source they are.
@@ -34,7 +37,8 @@ struct Excerpt {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, message: message.into(), help: None, excerpt: None }
+        let (help, excerpt, term) = Default::default();
+        Diagnostic { severity: Severity::Error, message: message.into(), help, excerpt, term }
     }
 
     pub fn warning(message: impl Into<String>) -> Diagnostic {
@@ -86,6 +90,10 @@ impl Diagnostic {
         self
     }
 
+    pub fn about(self, heap: &Heap, term: Cell) -> Diagnostic {
+        Diagnostic { term: Some(Record::new(heap, term)), ..self }
+    }
+
     pub fn has_place(&self) -> bool {
         self.excerpt.is_some()
     }
@@ -127,6 +135,22 @@ fn printable(text: &str) -> String {
 }
 
 impl Session {
+    /// Reports trouble with a source, unless the program's `message_hook/3` takes it.
+    pub(super) fn report_through_hook(&mut self, diagnostic: &Diagnostic) -> term::Result<()> {
+        if self.program.user_predicate(Functor::named("message_hook", 3)).is_some() {
+            let heap = self.heap();
+            let text = heap.string(&diagnostic.message);
+            let term = diagnostic.term.as_ref().map_or(text, |term| term.load(heap));
+            let kind = if diagnostic.is_error() { "error" } else { "warning" };
+            let goal = heap.compound("$is_hooked", &[term, kind.into(), text]);
+            if self.once(goal)? {
+                return Ok(());
+            }
+        }
+        self.report_loading(diagnostic);
+        Ok(())
+    }
+
     pub(crate) fn report(&mut self, diagnostic: &Diagnostic) {
         self.sources.warnings += usize::from(!diagnostic.is_error());
         if !self.tell(|| Event::Message(diagnostic.to_message())) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::load::libraries::{has_library, library_name};
-use crate::builtins::{Builtin, Session};
+use crate::builtins::{Builtin, Declaration, Session};
 use crate::term::{Atom, Cell, Error, Record, Result, Term};
 
 const REEXPORT: &str = "As use_module/1,2, and the module being loaded exports them in turn.";
@@ -11,8 +11,9 @@ const REEXPORT: &str = "As use_module/1,2, and the module being loaded exports t
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "consult(:Files)",
-        "Loads a file or a list of files, each in place of what it defined before. `.pl` may be \
-         left out. `user` takes clauses from the keyboard, up to `end_of_file.` or Ctrl-D. A \
+        "Loads a file or a list of files, each in place of what it defined before. `.pl` or \
+         `.prolog` may be left out, and Alias(Name) is looked up by file_search_path/2. \
+         `user` takes clauses from the keyboard, up to `end_of_file.` or Ctrl-D. A \
          .csv, .tsv or .arff file loads as a table, and a .b file or a folder as a relational \
          problem.",
         |session, args| load_each(session, args[0], Again::Reload, None),
@@ -79,7 +80,8 @@ pub const BUILTINS: &[Builtin] = &[
         "include(+File)",
         "Loads File as a part of the file being loaded.",
         |session, args| {
-            let path = session.find_source(&session.machine.heap.expect_path(args[0])?)?;
+            let path = session.source_path(args[0])?;
+            let path = session.find_source(&path)?;
             session.include(&path).map(|()| true)
         },
     ),
@@ -138,14 +140,17 @@ fn load_each(
     request: Option<Record>,
 ) -> Result<bool> {
     let (named, files) = session.heap().strip_module(files);
-    let into = named.or(session.sources.module).filter(|&module| module != Atom::USER);
+    let into = session.named_or_loading(named);
     let outer = std::mem::replace(&mut session.sources.module, into);
     let files = session.heap().expect_list(files).unwrap_or_else(|_| vec![files]);
     let outcome = files.into_iter().try_for_each(|file| {
-        if session.heap().match_compound::<1>(file, "library").is_some() {
+        if let Some([name]) = session.heap().match_compound(file, "library")
+            && (has_library(&library_name(session.heap(), name)?)
+                || session.first_result("$aliased_source", file)?.is_none())
+        {
             return session.use_library(file, into, request.as_ref());
         }
-        let path = session.heap().expect_path(file)?;
+        let path = session.source_path(file)?;
         if path == Path::new("user") {
             return consult_user(session);
         }
@@ -162,10 +167,12 @@ fn load_each(
 }
 
 fn unload_file(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let path = session.find_source(&session.machine.heap.expect_path(args[0])?);
+    let path = session.source_path(args[0])?;
+    let path = session.find_source(&path);
     if let Some(file) = path.ok().and_then(|path| session.file_number(&path)) {
-        session.unload(file);
-        session.sources.files[usize::from(file)].path = None;
+        session.unload(file).into_iter().for_each(|id| session.withdraw(id, Declaration::Dynamic));
+        let path = session.sources.files[usize::from(file)].path.take();
+        session.sources.numbers.remove(&(path.unwrap_or_default(), None));
     }
     Ok(true)
 }

@@ -71,16 +71,7 @@ impl Session {
         if !same_arity.is_empty() {
             near = same_arity;
         }
-        let hiding =
-            self.program.named(functor.name).filter(|&id| self.program[id].functor == functor);
-        let modules = hiding.filter_map(|id| match self.program[id].owner {
-            Owner::Module(name) => Some(format!("{name}:{functor}")),
-            _ => None,
-        });
-        let modules: Vec<String> = modules.take(MOST_SUGGESTIONS).collect();
-        if !modules.is_empty() {
-            format!("it is not exported: did you mean {}?", modules.join(" or "))
-        } else if let Some(reason) = explain_absence(functor) {
+        if let Some(reason) = self.in_other_module(functor).or_else(|| explain_absence(functor)) {
             reason
         } else if !same_name.is_empty() {
             format!("the number of arguments differs: did you mean {}?", listed(&same_name))
@@ -93,6 +84,27 @@ impl Session {
         } else {
             format!("define it, or declare `:- dynamic {functor}.` if it may have no clauses")
         }
+    }
+
+    /// Which modules have a predicate that its caller cannot see, and how to reach it.
+    fn in_other_module(&self, functor: Functor) -> Option<String> {
+        let namesakes = self.program.named(functor.name).map(|id| &self.program[id]);
+        let modules =
+            namesakes.filter(|it| it.functor == functor).filter_map(|it| match it.owner {
+                Owner::Module(name) => Some(name),
+                _ => None,
+            });
+        let modules: Vec<_> = modules.take(MOST_SUGGESTIONS).collect();
+        let first = *modules.first()?;
+        let names = modules.iter().map(|name| name.to_string()).collect::<Vec<_>>().join(" and ");
+        let is_exported = self.program.modules[&first].exports.contains(&functor);
+        let mend = if is_exported { "import it with use_module/1" } else { "export it" };
+        let has = if modules.len() > 1 {
+            format!("the modules {names} have")
+        } else {
+            format!("the module {names} has")
+        };
+        Some(format!("{has} {functor}: {mend}, or qualify the call, as in `{first}:Goal`"))
     }
 
     /// The predicates whose names are a slip away from `name`: the nearest and the user's first.

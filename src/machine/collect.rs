@@ -94,7 +94,7 @@ impl Marks {
 }
 
 #[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then_some(word.trailing_zeros() as usize)?;
         word &= word - 1;

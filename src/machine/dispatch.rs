@@ -5,7 +5,7 @@ use super::execute::Exit;
 use super::{Effect, FRAME_GROWTH, Machine, Stop};
 use crate::compile::{Address, Code, Instr, Orders, PredicateId, Reg};
 use crate::program::{Definition, Native, Predicate, Program, Retry};
-use crate::term::{Atom, Cell, Error, Function, Functor, Number, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Function, Functor, Number, Result};
 
 impl Machine {
     /// Runs until there is an answer, a failure, an uncaught exception or an effect to perform.
@@ -31,10 +31,7 @@ impl Machine {
                     Instr::Builtin { predicate, arity, ref args } => {
                         self.builtin(program, predicate, arity, args)
                     }
-                    Instr::Enter { predicate } => {
-                        self.entered = predicate;
-                        self.enter(program, program.resolve(predicate))
-                    }
+                    Instr::Enter { predicate } => self.enter(program, predicate),
                     Instr::Redo => self.redo(program),
                     _ => self.slow_instruction(program),
                 },
@@ -48,11 +45,26 @@ impl Machine {
     fn builtin(&mut self, program: &Program, id: PredicateId, arity: u8, args: &[Reg; 6]) {
         let args = args.map(|reg| self.x[usize::from(reg)]);
         match program.run_pure(id, &mut self.heap, &args[..usize::from(arity)]) {
+            _ if self.heap.refused_cycle.is_some() => {
+                let error = self.cycle_error();
+                self.throw_from_builtin(program, id, error)
+            }
             Ok(true) => {}
             Ok(false) => self.p = Code::FAIL,
             Err(error) => self.throw_from_builtin(program, id, error),
         }
         self.watch_heap();
+    }
+
+    /// The error of the flag `occurs_check`, for the unification that has just been refused.
+    #[cold]
+    fn cycle_error(&mut self) -> Error {
+        let heap = &mut self.heap;
+        // The term itself could not be caught, since that unification would be checked too.
+        let outline = heap.refused_cycle.take().map_or(Cell::NIL, |it| heap.skeleton(it));
+        let variable = heap.new_var();
+        let formal = heap.compound("occurs_check", &[variable, outline]);
+        Error::from(ErrorKind::Formal(formal)).because("a term would contain itself")
     }
 
     /// A private built-in raises errors in the name of the predicate that it serves.
@@ -200,14 +212,25 @@ impl Machine {
         self.p = program.entries[id.0 as usize].target(first.tag());
     }
 
-    /// Runs a predicate that has no code.
+    /// Runs a predicate that has no code, or whose calls are watched.
     #[inline(never)]
-    fn enter(&mut self, program: &Program, id: PredicateId) {
+    fn enter(&mut self, program: &Program, called: PredicateId) {
+        self.entered = called;
+        let id = program.resolve(called);
         let predicate = &program[id];
         let arity = predicate.functor.arity;
+        if predicate.is_dynamic {
+            program[called].is_linked.set();
+            self.note_read(predicate);
+        }
         let result = match &predicate.definition {
+            Definition::Clauses if predicate.is_transparent => {
+                return self.enter_transparent(program, id);
+            }
             _ if predicate.code.is_some() && predicate.tabling.is_none() => {
-                return self.jump_into(program, id);
+                let first = if arity == 0 { Cell::NIL } else { self.heap.deref(self.x[0]) };
+                self.p = predicate.clauses_entry.target(first.tag());
+                return;
             }
             Definition::Native(Native::Pure(builtin)) => {
                 self.p = self.cp;
@@ -231,10 +254,30 @@ impl Machine {
                 None => Ok(self.call_clauses(program, id)),
             },
             Definition::Autoload(_) => return self.request_and_retry(Effect::Prepare(id)),
-            Definition::Undefined => return self.request(Effect::Unknown(id)),
+            Definition::Undefined => {
+                self.note_read(predicate);
+                return self.request(Effect::Unknown(id));
+            }
         };
         self.conclude(result, Some(predicate.functor));
         self.wake_on_return(program);
+    }
+
+    /// The goal whose arguments are in the registers.
+    pub(super) fn current_goal(&mut self, predicate: &Predicate) -> Cell {
+        match predicate.functor.arity {
+            arity if arity > predicate.registers() => self.x[0],
+            arity => self.heap.compound(predicate.functor.name, &self.x[..arity]),
+        }
+    }
+
+    /// The clauses of a `module_transparent` predicate are interpreted, in its caller's module.
+    #[cold]
+    fn enter_transparent(&mut self, program: &Program, id: PredicateId) {
+        let [home, context] = [id, self.entered].map(|it| program[it].owner.context().into());
+        let goal = self.current_goal(&program[id]);
+        let call = self.heap.compound("$transparent", &[goal, home, context]);
+        self.continue_with(program, call);
     }
 
     /// Runs a nondeterministic built-in, from the start or from where it had got to. Its
@@ -299,6 +342,10 @@ impl Machine {
     #[inline]
     pub(super) fn conclude(&mut self, result: Result<bool>, builtin: Option<Functor>) {
         match result {
+            _ if self.heap.refused_cycle.is_some() => {
+                let error = self.cycle_error();
+                self.throw(error, builtin)
+            }
             Ok(true) => self.watch_heap(),
             Ok(false) => self.p = Code::FAIL,
             Err(error) => self.throw(error, builtin),

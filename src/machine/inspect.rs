@@ -59,6 +59,9 @@ impl Machine {
         let clauses = &program[id].clauses;
         let mut cursor = cursor.unwrap_or_else(|| clauses.open(&self.heap, self.heap.args(head)));
         let Some((key, clause)) = clauses.advance(&mut cursor) else { return Ok(false) };
+        if clause.is_fallback && control != Control::Resolve {
+            return Ok(false);
+        }
         let arity = program[native].functor.arity;
         if !cursor.is_finished() {
             self.push_choice(Code::REDO, arity);
@@ -109,14 +112,19 @@ impl Machine {
         owner: Owner,
         functor: Functor,
     ) -> Result<Option<PredicateId>> {
-        let own = program.find(owner, functor).map(|id| program.resolve(id));
-        let visible = own.or_else(|| program.visible(owner, functor));
-        let Some(id) = visible.filter(|&id| program[id].is_defined()) else { return Ok(None) };
+        let retracts = program[native].functor.arity == 1;
+        let found = if retracts {
+            program.changeable(owner, functor)
+        } else {
+            program.visible(owner, functor)
+        };
+        let Some(id) = found else { return Ok(None) };
+        self.note_read(&program[id]);
         let (heap, predicate) = (&mut self.heap, &program[id]);
         if predicate.is_dynamic {
             return Ok(Some(id));
         }
-        if program[native].functor.arity == 1 {
+        if retracts {
             // The user's first clause for it would have replaced the library's.
             if predicate.owner.is_library() && !predicate.is_protected {
                 return Ok(None);

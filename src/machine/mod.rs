@@ -5,6 +5,7 @@
 
 mod choice;
 mod collect;
+mod consumer;
 mod control;
 mod dispatch;
 mod execute;
@@ -20,6 +21,7 @@ mod trace;
 mod unwind;
 mod wake;
 
+pub use collect::ones;
 pub use inspect::{clause_reference, referenced_clause};
 pub use limits::Limits;
 pub use solve::{Driver, Query, solve, with_deadline};

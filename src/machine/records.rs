@@ -76,7 +76,7 @@ impl Machine {
         }
         match match_head(&mut self.heap, record, is_rule, &self.x[..arity]) {
             Some(body) => self.run_body(program, owner, body, level),
-            None => self.p = Code::FAIL,
+            None => self.conclude(Ok(false), None),
         }
         self.watch_heap();
         self.wake_on_return(program);
@@ -150,8 +150,9 @@ fn match_head(heap: &mut Heap, record: &Record, is_rule: bool, args: &[Cell]) ->
         .skip(matched)
         .all(|(address, &arg)| trail.unify(cells, cells[address], arg));
     let body = if is_rule { cells[start + args.len()] } else { Cell::TRUE };
-    let is_checked = heap.occurs_check != OccursCheck::Off;
-    (matches && !(is_checked && args.iter().any(|&arg| heap.is_cyclic(arg)))).then_some(body)
+    let is_unchecked = heap.occurs_check == OccursCheck::Off;
+    (matches && (is_unchecked || args.iter().all(|&arg| heap.passes_occurs_check(arg))))
+        .then_some(body)
 }
 
 pub(super) fn match_goal(heap: &mut Heap, clause: &Clause, goal: Cell) -> Option<Cell> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::compile::{Address, PredicateId};
+use super::consumer::Consumer;
+use crate::compile::PredicateId;
 use crate::program::Rows;
-use crate::term::{Cell, Functor, Heap, Record, RecordSet, Result, Tag};
+use crate::term::{Cell, Functor, Heap, RecordSet, Result, Tag};
 
 /// What a table costs beside its answers, in cells.
 const TABLE_OVERHEAD: usize = 20;
@@ -41,17 +42,6 @@ pub struct Generator {
     /// connected component, and can complete it.
     pub oldest: usize,
     agenda_length: usize,
-}
-
-/// The rest of a clause, waiting for the answers of an incomplete table.
-pub struct Consumer {
-    /// The call's template, and then the live slots of the frames.
-    pub record: Record,
-    /// The continuation and the size of each frame, outermost first.
-    pub frames: Box<[(Address, u8)]>,
-    /// The position of the table that it gives answers to.
-    pub owner: usize,
-    pub seen: usize,
 }
 
 pub struct Incomplete {
@@ -125,6 +115,25 @@ impl Tables {
     pub fn update_to(&mut self, edition: u64) {
         if self.edition != edition && self.is_idle() {
             *self = Tables { edition, ..Tables::default() };
+        }
+    }
+
+    /// Forgets the complete tables of the calls whose key unifies with `key`.
+    pub fn forget(&mut self, heap: &mut Heap, key: &[Cell]) {
+        let (wanted, mark) = (heap.list(key), heap.mark());
+        for (call, state) in self.states.iter_mut().enumerate() {
+            let State::Complete(answers) = state else { continue };
+            if self.calls.cells(call)[0] != key[0] {
+                continue;
+            }
+            let start = self.calls.load(call, heap);
+            let own = heap.cells()[start..start + key.len()].to_vec();
+            let own = heap.list(&own);
+            if heap.can_unify(own, wanted) {
+                self.size -= TABLE_OVERHEAD + answers.records.size();
+                *state = State::Fresh;
+            }
+            heap.release(mark);
         }
     }
 
@@ -291,12 +300,6 @@ impl Tables {
             self.size -= orphans.map(|consumer| consumer.size()).sum::<usize>();
             table.next_consumer = 0;
         }
-    }
-}
-
-impl Consumer {
-    fn size(&self) -> usize {
-        size_of::<Consumer>() / size_of::<Cell>() + self.record.cells().len() + self.frames.len()
     }
 }
 

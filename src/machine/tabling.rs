@@ -8,17 +8,15 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::collect::ones;
-use super::tables::{Consumer, State};
-use super::{Machine, link};
-use crate::compile::{Code, Instr, PredicateId};
-use crate::program::{Program, Tabling};
-use crate::term::{Atom, Cell, Error, Record, Result, Tag};
+use super::Machine;
+use super::tables::State;
+use crate::compile::{Code, PredicateId};
+use crate::program::{Predicate, Program, Tabling};
+use crate::term::{Atom, Cell, Error, Result, Tag};
 
 /// Under a learner's limit, filling tables may take this many inferences, which are not counted. A
 /// proof then costs the same whichever thread has the tables already.
 const ALLOWANCE: u64 = 20_000_000;
-const MOST_SLOTS: usize = u64::BITS as usize;
 
 impl Machine {
     pub(super) fn call_tabled(
@@ -29,8 +27,7 @@ impl Machine {
     ) -> Result<bool> {
         self.tables.update_to(program.edition);
         let arity = program[id].functor.arity;
-        let mut key = SmallVec::<[Cell; 8]>::from_slice(&[Cell::count(id.0 as usize)]);
-        key.extend((0..arity).filter(|at| !tabling.moded.contains(at)).map(|at| self.x[at]));
+        let key = call_key(id, tabling, &self.x[..arity]);
         let (call, state) = self.tables.find(&self.heap, &key)?;
         let variables = self.heap.variables_in(&key, self.tables.variable_count(call));
         let variables = self.heap.compound(Atom::ANSWER, &variables);
@@ -47,6 +44,7 @@ impl Machine {
             self.limits.suspend_count(ALLOWANCE);
         }
         let position = self.tables.open(call, id, self.heap.expect_callable(own)?, level);
+        self.note_read(&program[id]);
         let first = std::mem::replace(&mut self.x[0], template);
         self.push_choice(Code::COMPLETE, 1);
         self.choices.add_cleanup();
@@ -91,12 +89,19 @@ impl Machine {
                 Ok(self.call_rows(program.helpers().table_answers, 1, answers, 0))
             }
             State::Incomplete(position) => {
+                let id = self.tables.stack[position].predicate;
+                if program[id].tabling.as_ref().is_some_and(|tabling| self.has_sum(tabling)) {
+                    let table = program.indicator(&mut self.heap, id);
+                    return Err(Error::permission("read", "incomplete_table", table).because(
+                        "a sum that depends on itself would count its parts more than once: call \
+                         it with the arguments bound that make each recursive call a smaller one",
+                    ));
+                }
                 let consumer = self.capture(program, template).ok_or_else(|| {
-                    let table =
-                        program.indicator(&mut self.heap, self.tables.stack[position].predicate);
+                    let table = program.indicator(&mut self.heap, id);
                     Error::permission("negate", "incomplete_table", table).because(
-                        "it depends on itself through a negation, a condition or findall/3, so \
-                         its answers are not all known yet",
+                        "it depends on itself through a negation, a condition, findall/3 or \
+                         aggregate_all/3, so its answers are not all known yet",
                     )
                 })?;
                 self.tables.add_consumer(position, consumer);
@@ -106,68 +111,11 @@ impl Machine {
         }
     }
 
-    /// Copies the frames up to the generator's, unless something on the way needs all the answers.
-    fn capture(&self, program: &Program, template: Cell) -> Option<Consumer> {
-        let level = self.tables.generators.last()?.level;
-        let is_else = |address: u32| {
-            let before = program.code.instrs.get((address as usize).wrapping_sub(1));
-            address == Code::BARRIER || matches!(before, Some(Instr::Live { is_else: true, .. }))
-        };
-        if self.choices.stack[level..].iter().any(|choice| is_else(choice.alternative))
-            || self.bags.last().is_some_and(|bag| bag.1 > level)
-        {
-            return None;
+    fn has_sum(&mut self, tabling: &Tabling) -> bool {
+        !tabling.moded.is_empty() && {
+            let modes = tabling.modes.load(&mut self.heap);
+            self.heap.elements(modes).any(|mode| mode == "sum".into())
         }
-        let (mut roots, mut frames) = (Vec::new(), Vec::new());
-        let (mut frame, mut continuation) = (self.e, self.cp);
-        let owner = loop {
-            let (outer, next) = link::unpack(self.frames[frame]);
-            roots.extend(
-                ones(program.code.live_slots(continuation))
-                    .map(|slot| self.frames[frame - 1 - slot]),
-            );
-            frames.push((continuation, (frame - outer - 1).min(MOST_SLOTS) as u8));
-            if continuation == Code::NEW_ANSWER {
-                break self.frames[frame - 2].int_value() as usize;
-            }
-            (frame, continuation) = (outer, next);
-        };
-        for root in &mut roots {
-            let value = self.heap.deref(*root);
-            if value == Cell::level(value.level_value()) {
-                *root = Cell::level(0);
-            }
-        }
-        roots.push(template);
-        roots.reverse();
-        frames.reverse();
-        let record = Record::with_attributes(&self.heap, &roots);
-        Some(Consumer { record, frames: frames.into(), owner, seen: 0 })
-    }
-
-    /// Builds a consumer's frames again, and returns to it with an answer.
-    fn resume(
-        &mut self,
-        program: &Program,
-        (position, consumer, answer): (usize, usize, usize),
-    ) -> bool {
-        let table = &mut self.tables.stack[position];
-        let answer = table.answers.template(answer, &mut self.heap);
-        let start = table.consumers[consumer].record.load_all(&mut self.heap);
-        let frames = std::mem::take(&mut table.consumers[consumer].frames);
-        let mut next = start + 1;
-        for &(continuation, size) in &frames {
-            let (frame, live) =
-                (self.open_frame(size.into()), program.code.live_slots(continuation));
-            next += live.count_ones() as usize;
-            for (slot, back) in ones(live).zip(1..) {
-                self.frames[frame - 1 - slot] = self.heap.cells()[next - back];
-            }
-            self.cp = continuation;
-        }
-        self.tables.stack[position].consumers[consumer].frames = frames;
-        self.p = self.cp;
-        self.heap.unify(self.heap.cells()[start], answer)
     }
 
     pub(super) fn new_answer(&mut self, program: &Program) -> Result<bool> {
@@ -242,8 +190,40 @@ impl Machine {
         }
     }
 
+    /// Notes that the tables being filled, if any, depend on the clauses of a predicate.
+    #[inline]
+    pub(super) fn note_read(&self, predicate: &Predicate) {
+        if !self.tables.is_idle() {
+            predicate.is_read_by_table.set();
+        }
+    }
+
+    /// Follows `assert` or `retract`. What a table changes while it is filled outdates none.
+    #[inline]
+    pub fn note_change(&self, program: &mut Program, id: PredicateId) {
+        if self.tables.is_idle() {
+            program.outdate_tables(id);
+        }
+    }
+
+    /// Forgets the complete tables of the calls that unify with `goal`.
+    pub fn forget_tables(&mut self, program: &Program, id: PredicateId, goal: Cell) {
+        if let Some(tabling) = &program[id].tabling {
+            let key = call_key(id, tabling, self.heap.args(goal));
+            self.tables.forget(&mut self.heap, &key);
+        }
+    }
+
     /// Frees the tables at once if the program has changed, and not only at the next tabled call.
     pub fn forget_stale_tables(&mut self, program: &Program) {
         self.tables.update_to(program.edition);
     }
+}
+
+/// What tells one tabled call from another: its predicate, and the arguments that have no mode.
+#[inline]
+fn call_key(id: PredicateId, tabling: &Tabling, args: &[Cell]) -> SmallVec<[Cell; 8]> {
+    let mut key = SmallVec::from_slice(&[Cell::count(id.0 as usize)]);
+    key.extend((0..args.len()).filter(|at| !tabling.moded.contains(at)).map(|at| args[at]));
+    key
 }

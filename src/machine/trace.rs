@@ -24,11 +24,7 @@ impl Machine {
 
     #[cold]
     pub(super) fn enter_tracer(&mut self, program: &Program, id: PredicateId) {
-        let predicate = &program[id];
-        let goal = match predicate.functor.arity {
-            arity if arity > predicate.registers() => self.x[0],
-            arity => self.heap.compound(predicate.functor.name, &self.x[..arity]),
-        };
+        let goal = self.current_goal(&program[id]);
         let goal = program.qualify(&mut self.heap, id, goal);
         let traced = self.heap.compound("$traced", &[goal]);
         self.continue_with(program, traced);

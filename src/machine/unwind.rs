@@ -39,7 +39,9 @@ impl Machine {
                 (Code::CATCH, ErrorKind::Ball(ball)) => {
                     self.pop_choice();
                     let ball = ball.load(&mut self.heap);
-                    if self.heap.can_unify(self.x[0], ball) {
+                    let is_taken = self.heap.can_unify(self.x[0], ball);
+                    self.heap.refused_cycle = None;
+                    if is_taken {
                         // `catch/3` unifies the catcher itself, since that may wake goals.
                         let caught = self.heap.compound("caught", &[ball]);
                         self.heap.unify(self.x[1], caught);
@@ -83,6 +85,12 @@ impl Machine {
         }
     }
 
+    /// Whether this choicepoint is that of a `catch/3` whose goal is running.
+    pub(super) fn is_active_catch(&self, level: usize) -> bool {
+        let choice = &self.choices.stack[level];
+        choice.alternative == Code::CATCH && self.heap.is_var(self.choices.args(choice)[1])
+    }
+
     /// Returns from `'$cleanup'` again, now that failure has popped its choicepoint.
     pub(super) fn resume_cleanup(&mut self) {
         self.choices.drop_cleanup();
@@ -93,9 +101,14 @@ impl Machine {
     /// Does the cut before `p`, which is tried again after each cleanup goal that is in its way.
     pub(super) fn cut_past_cleanup(&mut self, level: usize) {
         let floor = self.choices.cleanup_level;
-        // A cut that was suspended with a tabled call reaches no further than its resumption.
-        if level >= floor || self.choices.stack[floor - 1].alternative == Code::COMPLETE {
-            return self.cut(level.max(floor));
+        if level >= floor {
+            return self.cut(level);
+        }
+        // A cut that was suspended with a tabled call reaches no further than its resumption, or
+        // than the `catch/3` that it is in.
+        if self.choices.stack[floor - 1].alternative == Code::COMPLETE {
+            let catch = (floor..self.choices.level()).rfind(|&level| self.is_active_catch(level));
+            return self.cut(catch.map_or(floor, |level| level + 1));
         }
         self.p -= 1;
         self.stopped = Some(Stop::Effect(Effect::Cleanup(self.cut_newest_cleanup())));

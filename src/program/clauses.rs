@@ -1,6 +1,7 @@
 //! The clauses of one predicate, under the logical update view.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 use slotmap::{Key, SlotMap};
@@ -17,7 +18,11 @@ const MOST_KEYS: usize = 4;
 const MOST_INDEXES: usize = 1024;
 /// With more candidates than this left by any one argument, a goal looks for a deep index.
 const MANY: u32 = 16;
-const MOST_DEEP_INDEXES: usize = 8;
+/// So many deep indexes are built on first need. Each further one costs memory too, so it waits
+/// until the goals that lack it have had this many times all the clauses to scan.
+const EAGER_DEEP_INDEXES: usize = 8;
+const SCANS_PER_DEEP_INDEX: usize = 4;
+const MOST_DEEP_INDEXES: usize = 256;
 
 slotmap::new_key_type! {
     pub struct ClauseKey;
@@ -44,6 +49,8 @@ pub struct Clause {
     /// The arguments of the head and then, for a rule, the body.
     pub record: Record,
     pub is_rule: bool,
+    /// Whether it is or was the predicate's `fallback`, which only a call sees.
+    pub is_fallback: bool,
     pub origin: Origin,
     /// The generation of its birth, negated if it was added in front. So it is also its rank.
     rank: i64,
@@ -129,7 +136,45 @@ impl Keys {
     }
 }
 
-type DeepIndex = OnceLock<(Pattern, Index)>;
+/// Indexes by patterns, in the order in which goals needed them.
+struct DeepIndexes {
+    slots: [OnceLock<Box<(Pattern, Index)>>; MOST_DEEP_INDEXES],
+    /// The candidates of the goals that no index has served since the latest was built.
+    scanned: AtomicUsize,
+}
+
+impl DeepIndexes {
+    fn new() -> Box<DeepIndexes> {
+        let slots = std::array::from_fn(|_| OnceLock::new());
+        Box::new(DeepIndexes { slots, scanned: AtomicUsize::new(0) })
+    }
+
+    fn built(&self) -> impl Iterator<Item = &(Pattern, Index)> {
+        self.slots.iter().map_while(|slot| slot.get().map(Box::as_ref))
+    }
+
+    /// The number of the index that has this pattern, if there is one or it is time to `build` it.
+    fn find_or_build(
+        &self,
+        pattern: &Pattern,
+        (candidates, clauses): (u32, usize),
+        build: impl Fn() -> Index,
+    ) -> Option<usize> {
+        for (number, slot) in self.slots.iter().enumerate() {
+            if number >= EAGER_DEEP_INDEXES && slot.get().is_none() {
+                let scanned = self.scanned.fetch_add(candidates as usize, Ordering::Relaxed);
+                if scanned < SCANS_PER_DEEP_INDEX * clauses {
+                    return None;
+                }
+                self.scanned.store(0, Ordering::Relaxed);
+            }
+            if slot.get_or_init(|| Box::new((pattern.clone(), build()))).0 == *pattern {
+                return Some(number);
+            }
+        }
+        None
+    }
+}
 
 pub struct Clauses {
     store: SlotMap<ClauseKey, Clause>,
@@ -137,8 +182,8 @@ pub struct Clauses {
     order: Index,
     /// For each argument, an index that is built when a goal first needs it.
     indexes: Box<[OnceLock<Box<Index>>]>,
-    /// Indexes by patterns, in the order in which goals first needed them.
-    deep: OnceLock<Box<[DeepIndex; MOST_DEEP_INDEXES]>>,
+    deep: OnceLock<Box<DeepIndexes>>,
+    fallback: ClauseKey,
     largest: usize,
     /// The names that the source gave to a clause's variables, in order of first occurrence.
     pub variable_names: FxHashMap<ClauseKey, Box<[Text]>>,
@@ -151,8 +196,19 @@ impl Clauses {
     pub(super) fn new(arity: usize) -> Clauses {
         let indexes = (0..arity.min(MOST_INDEXES)).map(|_| OnceLock::new()).collect();
         let (store, order, deep, variable_names) = Default::default();
-        let (largest, generation, living, rules) = Default::default();
-        Clauses { store, order, indexes, deep, largest, variable_names, generation, living, rules }
+        let (fallback, largest, generation, living, rules) = Default::default();
+        Clauses {
+            store,
+            order,
+            indexes,
+            deep,
+            fallback,
+            largest,
+            variable_names,
+            generation,
+            living,
+            rules,
+        }
     }
 
     #[inline]
@@ -169,6 +225,17 @@ impl Clauses {
     #[inline]
     pub fn largest(&self) -> usize {
         self.largest
+    }
+
+    /// The hidden clause after rules written with `=>`, which raises the error if none matches.
+    #[inline]
+    pub fn fallback(&self) -> Option<ClauseKey> {
+        Some(self.fallback).filter(|&key| !key.is_null() && self.get(key).is_some())
+    }
+
+    pub(super) fn add_fallback(&mut self, record: Record, origin: Origin) {
+        self.fallback = self.add(record, true, origin, End::Back);
+        self.store[self.fallback].is_fallback = true;
     }
 
     /// A clause, unless it has been erased.
@@ -263,13 +330,20 @@ impl Clauses {
         let build = || {
             let keys =
                 self.iter().map(|(key, clause)| (clause.deep_key(&pattern, args.len()), key));
-            (pattern.clone(), Index::of(keys, self.living))
+            Index::of(keys, self.living)
         };
-        let slots = self.deep.get_or_init(Box::default).iter().map(|slot| slot.get_or_init(build));
-        let (number, (_, index)) = slots.enumerate().find(|(_, (own, _))| *own == pattern)?;
-        let chain = index.chain(pattern.key(heap.cells(), args)?);
-        (chain.length + index.unkeyed.length < candidates)
-            .then_some(((MOST_INDEXES + number) as u16, [chain.start, index.unkeyed.start]))
+        let deep = self.deep.get_or_init(DeepIndexes::new);
+        let chains = |(number, (pattern, index)): (usize, &(Pattern, Index))| {
+            let chain = index.chain(pattern.key(heap.cells(), args)?);
+            let starts = [chain.start, index.unkeyed.start];
+            Some((chain.length + index.unkeyed.length, (MOST_INDEXES + number) as u16, starts))
+        };
+        let (length, number, starts) =
+            match deep.find_or_build(&pattern, (candidates, self.living), build) {
+                Some(number) => chains((number, deep.slots[number].get()?))?,
+                None => deep.built().enumerate().filter_map(chains).min_by_key(|found| found.0)?,
+            };
+        (length < candidates).then_some((number, starts))
     }
 
     /// The first clause from `key` on that the goal sees and may match.
@@ -291,7 +365,7 @@ impl Clauses {
     fn index(&self, argument: Option<u16>) -> &Index {
         let Some(argument) = argument.map(usize::from) else { return &self.order };
         if let Some(number) = argument.checked_sub(MOST_INDEXES) {
-            let built = self.deep.get().and_then(|deep| deep[number].get());
+            let built = self.deep.get().and_then(|deep| deep.slots[number].get());
             return &built.expect("a cursor follows an index that was built").1;
         }
         self.indexes[argument].get_or_init(|| {
@@ -314,8 +388,8 @@ impl Clauses {
                 change(index, self.store[clause].key(argument), &self.store);
             }
         }
-        let deep = self.deep.get_mut().into_iter().flat_map(|deep| deep.iter_mut());
-        for (pattern, index) in deep.map_while(OnceLock::get_mut) {
+        let deep = self.deep.get_mut().into_iter().flat_map(|deep| deep.slots.iter_mut());
+        for (pattern, index) in deep.map_while(|slot| slot.get_mut().map(Box::as_mut)) {
             change(index, self.store[clause].deep_key(pattern, self.indexes.len()), &self.store);
         }
     }
@@ -332,7 +406,14 @@ impl Clauses {
         self.largest = self.largest.max(record.cells().len());
         self.rules += usize::from(is_rule);
         let rank = self.generation as i64 * if end == End::Front { -1 } else { 1 };
-        let clause = self.store.insert(Clause { record, is_rule, origin, rank, death: u64::MAX });
+        let clause = self.store.insert(Clause {
+            record,
+            is_rule,
+            is_fallback: false,
+            origin,
+            rank,
+            death: u64::MAX,
+        });
         self.for_each_index(clause, |index, key, _| index.insert(key, clause, end));
         clause
     }

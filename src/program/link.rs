@@ -88,27 +88,35 @@ impl Program {
         let old = std::mem::replace(&mut self[id].definition, definition);
         self[id].recompilations = 0;
         self.discard_code(id);
-        self.relink(self[id].functor);
+        self.relink(id);
         old
     }
 
     pub fn set_tabling(&mut self, id: PredicateId, tabling: Option<Tabling>) {
+        if tabling.is_some() && !std::mem::replace(&mut self.has_tables, true) {
+            (0..self.predicates.len() as u32).for_each(|id| self.update_entry(PredicateId(id)));
+        }
         self[id].tabling = tabling.map(Box::new);
         self.edition += 1;
         self.update_entries(id);
     }
 
-    /// Works out again what each predicate of this name means.
-    pub(super) fn relink(&mut self, functor: Functor) {
-        let mut is_code_stale = false;
-        for place in 0..self.namesakes(functor).len() {
-            let (owner, id) = self.namesakes(functor)[place];
+    /// Works out again what each predicate means that may depend on this one.
+    pub(super) fn relink(&mut self, changed: PredicateId) {
+        let (functor, mut is_code_stale) = (self[changed].functor, false);
+        for id in self.dependents(changed) {
+            let owner = self[id].owner;
             let new = self.visible(owner, functor).unwrap_or(id);
             let old = std::mem::replace(&mut self[id].meaning, new);
+            if old != new {
+                self[id].is_linked.clear();
+                self.edition +=
+                    u64::from(self[old].is_defined() || self[old].is_read_by_table.get());
+                is_code_stale |= is_inlined(functor)
+                    || (self[id].is_in_code
+                        && self.meta_arguments(owner, old) != self.meta_arguments(owner, new));
+            }
             self.update_entry(id);
-            is_code_stale |= old != new
-                && (is_inlined(functor)
-                    || self.meta_arguments(owner, old) != self.meta_arguments(owner, new));
         }
         if is_code_stale {
             self.discard_users_code();
@@ -136,21 +144,23 @@ impl Program {
         }
     }
 
-    fn update_entries(&mut self, id: PredicateId) {
-        let functor = self[id].functor;
-        for place in 0..self.namesakes(functor).len() {
-            let (_, caller) = self.namesakes(functor)[place];
+    pub(super) fn update_entries(&mut self, id: PredicateId) {
+        for caller in self.dependents(id) {
             if self.resolve(caller) == id {
                 self.update_entry(caller);
             }
         }
     }
 
-    /// A transparent predicate is entered by the caller's own stub, which tells the module.
+    /// A call goes by the caller's own stub while the machine must see it: to know the module of a
+    /// transparent predicate, and to note the first call of a dynamic one by a module or a table.
     pub(super) fn update_entry(&mut self, id: PredicateId) {
         let meaning = &self[self.resolve(id)];
+        let is_unread = self.has_tables && !meaning.is_read_by_table.get();
+        let is_watched = meaning.is_transparent
+            || (meaning.is_dynamic && (is_unread || self.is_only_inherited(id)));
         self.entries[id.0 as usize] =
-            if meaning.is_transparent { Entry::always(self[id].stub) } else { meaning.entry() };
+            if is_watched { Entry::always(self[id].stub) } else { meaning.entry() };
     }
 
     /// Frees the replaced code that none of the addresses `in_use` lies in, once there is enough of
@@ -204,9 +214,11 @@ impl Linker for Scope<'_> {
         let fixed = self
             .meaning(functor)
             .filter(|&id| owner.is_library() && self.program[id].owner.is_library());
-        fixed.unwrap_or_else(|| {
+        let id = fixed.unwrap_or_else(|| {
             self.program.declare(if owner.is_library() { Owner::User } else { owner }, functor)
-        })
+        });
+        self.program[id].is_in_code = true;
+        id
     }
 
     fn helper(&self, name: &str, arity: usize) -> PredicateId {

@@ -14,7 +14,7 @@ mod predicate;
 mod update;
 
 pub use clauses::{Clause, ClauseKey, Clauses, Cursor, End, Origin};
-pub use modules::{Module, Owner};
+pub use modules::{Module, Owner, Unknown};
 pub use native::{Control, Native, Retry, Rows};
 pub use predicate::{Definition, Predicate, Tabling};
 pub use update::NewClause;
@@ -29,6 +29,9 @@ use smallvec::SmallVec;
 use crate::compile::{Address, Code, Entry, Instr, PredicateId};
 use crate::term::{Atom, Cell, Functor, Heap, Result};
 
+/// So many predicates of one name are searched in turn.
+const FEW_NAMESAKES: usize = 8;
+
 #[derive(Default)]
 pub struct Program {
     pub code: Code,
@@ -37,17 +40,21 @@ pub struct Program {
     pub modules: modules::Modules,
     /// The module whose names a learner uses: its caller's while it runs, and else `user`.
     pub home: Owner,
-    /// It grows when loading or learning changes the program, which makes tables stale.
+    /// It grows with each change of the program that makes tables stale.
     pub edition: u64,
     predicates: Vec<Predicate>,
     /// The predicates of all owners, by header.
     names: FxHashMap<Cell, SmallVec<[(Owner, PredicateId); 1]>>,
+    /// The same by owner too, for the names that too many have to search in turn.
+    common_names: FxHashMap<(Cell, Owner), PredicateId>,
     /// Every arity that some predicate has.
     arities: BTreeSet<usize>,
     /// The clause that each stretch of code was compiled from.
     code_origins: BTreeMap<Address, (PredicateId, Origin)>,
     helpers: OnceLock<Helpers>,
     checks_occurs: bool,
+    /// Whether any predicate has been tabled, so that it matters which facts tables read.
+    has_tables: bool,
     /// Erased clauses that a running goal may still see.
     graveyard: Vec<(PredicateId, ClauseKey)>,
     /// How many of them outlived the last reclaiming.
@@ -78,7 +85,12 @@ impl Program {
 
     #[inline]
     pub fn find(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
-        self.namesakes(functor).iter().find(|entry| entry.0 == owner).map(|entry| entry.1)
+        match self.namesakes(functor) {
+            all if all.len() > FEW_NAMESAKES => {
+                self.common_names.get(&(Cell::header(functor), owner)).copied()
+            }
+            all => all.iter().find(|entry| entry.0 == owner).map(|entry| entry.1),
+        }
     }
 
     /// The predicate of that name, which starts undefined.
@@ -93,9 +105,19 @@ impl Program {
         self.entries.push(Entry::always(stub));
         self.predicates.push(Predicate::new(id, owner, functor, stub));
         self.arities.insert(functor.arity);
-        let namesakes = self.names.entry(Cell::header(functor)).or_default();
+        let header = Cell::header(functor);
+        let namesakes = self.names.entry(header).or_default();
         namesakes.push((owner, id));
-        if namesakes.len() > 1 {
+        let count = namesakes.len();
+        if count > FEW_NAMESAKES {
+            let unlisted = &namesakes[if count > FEW_NAMESAKES + 1 { count - 1 } else { 0 }..];
+            self.common_names.extend(unlisted.iter().map(|&(owner, id)| ((header, owner), id)));
+        }
+        if let Owner::Module(name) = owner {
+            let parent = self.module_mut(name).parent;
+            self.follow(id, parent);
+        }
+        if count > 1 {
             self[id].meaning = self.visible(owner, functor).unwrap_or(id);
             self.update_entry(id);
         }
@@ -180,3 +202,6 @@ impl IndexMut<PredicateId> for Program {
         &mut self.predicates[id.0 as usize]
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,18 +1,18 @@
 //! Modules: which predicate a name means, seen from where.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Program;
 use crate::compile::PredicateId;
+use crate::syntax::{DoubleQuotes, OperatorDeclaration, Syntax};
 use crate::term::{Atom, Cell, Functor, Heap, Result};
 
 /// Modules may pass on each other's exports, and sit inside each other, to this depth.
 const LONGEST_CHAIN: usize = 32;
-/// Each module has its own, so they never stand in for another's.
-const HOOKS: [&str; 2] = ["attr_unify_hook", "attribute_goals"];
 
 /// A space of names.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Owner {
     #[default]
     User,
@@ -37,22 +37,49 @@ impl Owner {
     }
 }
 
+/// What calling an undefined predicate does.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum Unknown {
+    #[default]
+    Error,
+    Warning,
+    Fail,
+}
+
 pub struct Module {
     pub owner: Owner,
-    /// Where it looks for what it does not define or import.
+    /// Where it looks for the predicates, operators and `unknown` flag that it does not have.
     pub parent: Owner,
     pub exports: Vec<Functor>,
-    /// Whether outsiders must name it to call what it does not export, as for a unit of tests.
-    pub is_sealed: bool,
+    /// The number of the file that declared it.
+    pub file: Option<u16>,
+    /// Whether it is a unit of tests.
+    pub is_unit: bool,
+    /// Those that it has declared or imported, oldest first.
+    pub operators: Vec<OperatorDeclaration>,
+    pub exported_operators: Vec<OperatorDeclaration>,
+    /// Unless it is the default. It is not inherited.
+    pub double_quotes: Option<DoubleQuotes>,
+    pub unknown: Option<Unknown>,
 }
 
 impl Module {
     pub fn new(owner: Owner, parent: Owner) -> Module {
-        Module { owner, parent, exports: Vec::new(), is_sealed: false }
+        Module {
+            owner,
+            parent,
+            exports: Vec::new(),
+            file: None,
+            is_unit: false,
+            operators: Vec::new(),
+            exported_operators: Vec::new(),
+            double_quotes: None,
+            unknown: None,
+        }
     }
 }
 
-/// A module that is not here has nothing special about it.
+/// Every module but `user`. One that is not here is empty.
 pub type Modules = FxHashMap<Atom, Module>;
 
 impl Program {
@@ -62,6 +89,29 @@ impl Program {
             None | Some(Atom::USER) => Owner::User,
             Some(name) => self.modules.get(&name).map_or(Owner::Module(name), |known| known.owner),
         }
+    }
+
+    /// The module of that name, which is made if it is new.
+    pub fn module_mut(&mut self, name: Atom) -> &mut Module {
+        self.modules.entry(name).or_insert_with(|| Module::new(Owner::Module(name), Owner::User))
+    }
+
+    /// A module and those that it inherits from, up to but without `user`.
+    pub fn lineage(&self, name: Atom) -> impl Iterator<Item = &Module> {
+        let parent = |module: &&Module| self.modules.get(&module.parent.context());
+        std::iter::successors(self.modules.get(&name), parent).take(LONGEST_CHAIN)
+    }
+
+    /// How text reads in a module, given how it does in `user`.
+    pub fn syntax_of(&self, name: Atom, of_user: &Syntax, iso: bool) -> Syntax {
+        let mut syntax = of_user.clone();
+        let lineage: Vec<&Module> = self.lineage(name).collect();
+        for module in lineage.iter().rev() {
+            module.operators.iter().for_each(|&operator| syntax.operators.declare(operator));
+        }
+        let own = lineage.first().and_then(|module| module.double_quotes);
+        syntax.double_quotes = own.unwrap_or(DoubleQuotes::usual(iso));
+        syntax
     }
 
     /// The owner that a term's `Module:` names, and the dereferenced term without it.
@@ -93,12 +143,12 @@ impl Program {
     pub fn callee(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
         match *self.namesakes(functor) {
             [(Owner::Library, id)] if owner == Owner::User && !self[id].is_private => Some(id),
-            ref all => match all.iter().find(|namesake| namesake.0 == owner) {
-                Some(&(_, id)) => Some(id),
-                None => self
-                    .visible(owner, functor)
-                    .filter(|&id| !self[id].is_transparent || owner.is_library()),
-            },
+            [(only, id)] if only == owner => Some(id),
+            _ => self.find(owner, functor).or_else(|| {
+                // These two are entered by a predicate of the caller's own.
+                let needs_caller = |id| self[id].is_transparent || self[id].is_dynamic;
+                self.visible(owner, functor).filter(|&id| !needs_caller(id) || owner.is_library())
+            }),
         }
     }
 
@@ -112,6 +162,7 @@ impl Program {
                 return own;
             }
             owner = match (own.and_then(|id| self[id].imported_from), owner) {
+                (Some(Owner::Library), _) => return exported(),
                 (Some(exporter), _) => exporter,
                 (None, Owner::User) => break,
                 (None, Owner::Library) => Owner::User,
@@ -123,26 +174,62 @@ impl Program {
                 },
             };
         }
-        exported().or_else(|| self.only_hidden(functor))
+        exported()
     }
 
-    /// A predicate that a module does not export can still be called, if no other has its name.
-    fn only_hidden(&self, functor: Functor) -> Option<PredicateId> {
-        let is_open = |name| self.modules.get(&name).is_none_or(|module| !module.is_sealed);
-        let mut hidden = self.namesakes(functor).iter().filter(|&&(owner, id)| {
-            matches!(owner, Owner::Module(name) if is_open(name)) && self[id].is_defined()
-        });
-        let &(_, only) = hidden.next()?;
-        (hidden.next().is_none() && HOOKS.iter().all(|&hook| functor.name != hook)).then_some(only)
+    /// Whether `id` stands for another module's predicate that it has neither imported nor called.
+    /// Until a call links the two, changing `id` leaves the other alone, as in SWI-Prolog.
+    #[inline]
+    pub(super) fn is_only_inherited(&self, id: PredicateId) -> bool {
+        let (own, meaning) = (&self[id], self.resolve(id));
+        meaning != id
+            && own.imported_from.is_none()
+            && !own.is_linked.get()
+            && !self[meaning].owner.is_library()
+    }
+
+    /// The defined predicate whose clauses `owner` would retract.
+    #[inline]
+    pub fn changeable(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
+        match self.find(owner, functor) {
+            Some(id) if self.is_only_inherited(id) => None,
+            Some(id) => Some(self.resolve(id)).filter(|&id| self[id].is_defined()),
+            None => self.visible(owner, functor).filter(|&id| self[id].owner.is_library()),
+        }
     }
 
     /// Makes `functor` mean in `importer` what it does in `exporter`, unless it has its own.
     pub fn import(&mut self, importer: Owner, exporter: Owner, functor: Functor) {
-        if importer != exporter {
-            let id = self.declare(importer, functor);
-            self[id].imported_from = Some(exporter);
-            self.relink(functor);
+        if importer == exporter {
+            return;
         }
+        let id = self.declare(importer, functor);
+        if self[id].imported_from.replace(exporter) != Some(exporter) {
+            self.follow(id, exporter);
+            self.relink(id);
+        }
+    }
+
+    /// Notes that the meaning of `id` may depend on its namesake in `source`.
+    pub(super) fn follow(&mut self, id: PredicateId, source: Owner) {
+        if let Owner::Module(_) = source {
+            let namesake = self.declare(source, self[id].functor);
+            self[namesake].followers.push(id);
+        }
+    }
+
+    /// `id` and the predicates whose meaning may depend on it.
+    pub(super) fn dependents(&self, id: PredicateId) -> SmallVec<[PredicateId; 4]> {
+        let (mut found, mut seen) = (SmallVec::from_slice(&[id]), FxHashSet::default());
+        let mut next = 0;
+        while let Some(predicate) = found.get(next).map(|&id| &self[id]) {
+            if !matches!(predicate.owner, Owner::Module(_)) {
+                return self.namesakes(predicate.functor).iter().map(|entry| entry.1).collect();
+            }
+            found.extend(predicate.followers.iter().copied().filter(|&id| seen.insert(id)));
+            next += 1;
+        }
+        found
     }
 
     /// The module to put before the meta-arguments of a call from `caller`, and a bit for each.
@@ -154,7 +241,14 @@ impl Program {
     }
 
     pub fn set_meta_arguments(&mut self, id: PredicateId, bits: u32) {
-        self[id].meta_arguments = bits;
-        self.discard_users_code();
+        let has_changed = std::mem::replace(&mut self[id].meta_arguments, bits) != bits;
+        if has_changed && self.dependents(id).iter().any(|&caller| self[caller].is_in_code) {
+            self.discard_users_code();
+        }
+    }
+
+    pub fn set_transparent(&mut self, id: PredicateId, is_transparent: bool) {
+        self[id].is_transparent = is_transparent;
+        self.update_entries(id);
     }
 }

@@ -1,7 +1,7 @@
 //! One predicate.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::{Clauses, Native, Owner, Rows};
 use crate::compile::{Address, Entry, MAX_REGISTER_ARGS, PredicateId};
@@ -52,6 +52,30 @@ pub enum Definition {
     Autoload(usize),
 }
 
+/// What a running machine notes about a predicate, though it only reads the program.
+#[derive(Default)]
+pub struct Note(AtomicBool);
+
+impl Note {
+    #[inline]
+    pub fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Looking first keeps threads from taking the cache line from each other.
+    #[inline]
+    pub fn set(&self) {
+        if !self.get() {
+            self.0.store(true, Ordering::Relaxed);
+        }
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) -> bool {
+        std::mem::take(self.0.get_mut())
+    }
+}
+
 pub struct Predicate {
     pub functor: Functor,
     pub owner: Owner,
@@ -72,8 +96,18 @@ pub struct Predicate {
     pub is_transparent: bool,
     /// A bit for each argument that is a goal, or otherwise needs the caller's module.
     pub meta_arguments: u32,
+    /// Those of them that `meta_predicate/1` has declared to be whole goals.
+    pub goal_arguments: u32,
     pub tabling: Option<Box<Tabling>>,
     pub imported_from: Option<Owner>,
+    /// Whether a call has bound it to the dynamic predicate that it inherits.
+    pub is_linked: Note,
+    /// Whether a table has called it since it last changed.
+    pub is_read_by_table: Note,
+    /// Whether any compiled code has called it.
+    pub(super) is_in_code: bool,
+    /// Its namesakes in the modules that import or inherit it.
+    pub(super) followers: Vec<PredicateId>,
     /// The predicate that a call of it runs.
     pub(super) meaning: PredicateId,
     /// Its `Enter` instruction.
@@ -104,8 +138,13 @@ impl Predicate {
             is_system: false,
             is_transparent: false,
             meta_arguments: 0,
+            goal_arguments: 0,
             tabling: None,
             imported_from: None,
+            is_linked: Note::default(),
+            is_read_by_table: Note::default(),
+            is_in_code: false,
+            followers: Vec::new(),
             meaning: id,
             clauses_entry: Entry::always(stub),
             stub,

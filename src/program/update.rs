@@ -10,6 +10,15 @@ use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
 /// Reclaiming waits for at least this many erased clauses.
 const RECLAIMED_TOGETHER: usize = 16;
+/// In `user`, these are dynamic and multifile without a declaration.
+const HOOKS: [(&str, usize); 6] = [
+    ("file_search_path", 2),
+    ("goal_expansion", 2),
+    ("library_directory", 1),
+    ("message_hook", 3),
+    ("portray", 1),
+    ("term_expansion", 2),
+];
 
 /// A clause that has been checked and recorded, and is ready to be added.
 pub struct NewClause {
@@ -18,6 +27,8 @@ pub struct NewClause {
     pub functor: Functor,
     record: Record,
     is_rule: bool,
+    /// If it was written `Head => Body`, the clause that follows the last such rule.
+    fallback: Option<Box<Record>>,
 }
 
 impl NewClause {
@@ -37,7 +48,24 @@ impl NewClause {
         } else {
             Record::of_acyclic(heap, heap.args(head))?
         };
-        Ok(NewClause { module: inner.or(outer), functor, record, is_rule })
+        Ok(NewClause { module: inner.or(outer), functor, record, is_rule, fallback: None })
+    }
+
+    /// Marks it as the translation of `Head => Body`: a call that no such rule matches is an error.
+    pub fn matching(self, heap: &mut Heap) -> NewClause {
+        let head = heap.skeleton(self.functor);
+        let module = self.module.filter(|&module| module != Atom::USER);
+        let goal = module.map_or(head, |module| heap.qualified(module, head));
+        let formal = heap.compound("existence_error", &["matching_rule".into(), goal]);
+        let context = heap.new_var();
+        let ball = heap.compound(Atom::ERROR, &[formal, context]);
+        let body = heap.compound("throw", &[ball]);
+        let fallback = Record::of_all(heap, &[heap.args(head), &[body]].concat());
+        NewClause { fallback: Some(Box::new(fallback)), ..self }
+    }
+
+    pub fn is_matching(&self) -> bool {
+        self.fallback.is_some()
     }
 }
 
@@ -56,7 +84,7 @@ impl Program {
         self.user_predicate(functor).map_or(self.home, |predicate| predicate.owner)
     }
 
-    /// The same in any module. A multifile or imported dynamic predicate stays where it is.
+    /// The same in any module. An imported dynamic or multifile predicate stays where it is.
     pub fn own_in(
         &mut self,
         heap: &mut Heap,
@@ -68,14 +96,19 @@ impl Program {
         if seen.is_protected || (owner.is_library() && !seen.is_dynamic) {
             return Err(Error::permission("modify", "static_procedure", heap.indicator(functor)));
         }
-        if seen.is_multifile || (seen.is_dynamic && self[id].imported_from.is_some()) {
+        if (seen.is_multifile || seen.is_dynamic) && self[id].imported_from.is_some() {
             id = self.resolve(id);
+        }
+        let is_hook =
+            |&(name, arity): &(&str, usize)| functor.arity == arity && functor.name == name;
+        if self[id].owner == Owner::User && !self[id].is_defined() && HOOKS.iter().any(is_hook) {
+            (self[id].is_dynamic, self[id].is_multifile) = (true, true);
         }
         self.make_clausal(id);
         Ok(id)
     }
 
-    /// The dynamic predicate that `owner` means by `functor`, which is made if it sees none.
+    /// The dynamic predicate that `owner` asserts to, which is made if it has none.
     #[inline]
     pub fn own_dynamic(
         &mut self,
@@ -84,19 +117,38 @@ impl Program {
         functor: Functor,
     ) -> Result<PredicateId> {
         let own = self.declare(owner, functor);
-        let id = self.resolve(own);
-        let is_bound_to_it = id == own || self[own].imported_from.is_some();
+        let id = if self.is_only_inherited(own) { own } else { self.resolve(own) };
         match (&self[id].definition, self[id].is_dynamic) {
             (Definition::Clauses, true) => Ok(id),
-            (Definition::Clauses, false) if is_bound_to_it && !self[id].owner.is_library() => {
+            (Definition::Clauses, false) if !self[id].owner.is_library() => {
                 Err(Error::permission("modify", "static_procedure", self.indicator(heap, id)))
             }
             (_, is_dynamic) => {
-                let id =
-                    self.own_in(heap, if is_dynamic { self[id].owner } else { owner }, functor)?;
-                self[id].is_dynamic = true;
+                let owner = match self[own].imported_from {
+                    _ if is_dynamic => self[id].owner,
+                    Some(exporter @ Owner::Module(_)) => exporter,
+                    _ => owner,
+                };
+                let id = self.own_in(heap, owner, functor)?;
+                self.make_dynamic(id);
                 Ok(id)
             }
+        }
+    }
+
+    pub fn make_dynamic(&mut self, id: PredicateId) {
+        if !std::mem::replace(&mut self[id].is_dynamic, true) {
+            // Nothing has noted whether a table read it while it was static.
+            self.edition += u64::from(self[id].clauses.len() > 0);
+            self.update_entries(id);
+        }
+    }
+
+    /// Makes all tables stale if one has read this predicate, which has just changed.
+    #[inline]
+    pub fn outdate_tables(&mut self, id: PredicateId) {
+        if self[id].is_read_by_table.clear() {
+            self.edition += 1;
         }
     }
 
@@ -126,6 +178,7 @@ impl Program {
         let id = self.declare(Owner::User, functor);
         self.erase_where(id, |_| true);
         self.redefine(id, Definition::Rows(rows));
+        self.edition += 1;
         self[id].is_dynamic = true;
     }
 
@@ -156,7 +209,23 @@ impl Program {
     ) -> ClauseKey {
         self.edition += u64::from(origin != Origin::Asserted);
         self.changed(id);
-        self[id].clauses.add(clause.record, clause.is_rule, origin, end)
+        let key = self[id].clauses.add(clause.record, clause.is_rule, origin, end);
+        if let Some(fallback) = clause.fallback {
+            self[id].clauses.fallback().inspect(|&old| _ = self.erase(id, old));
+            self[id].clauses.add_fallback(*fallback, origin);
+        }
+        key
+    }
+
+    /// An error unless the clauses of a predicate are all written with `=>`, or none is.
+    #[inline]
+    pub fn check_neck(&self, heap: &mut Heap, id: PredicateId, clause: &NewClause) -> Result<()> {
+        let clauses = &self[id].clauses;
+        if clauses.fallback().is_some() == clause.is_matching() || clauses.len() == 0 {
+            return Ok(());
+        }
+        Err(Error::permission("assert", "procedure", self.indicator(heap, id))
+            .because("write all the clauses of a predicate with `=>`, or none"))
     }
 
     /// Adds a clause as `assertz/1` and `asserta/1` do.
@@ -167,7 +236,18 @@ impl Program {
         end: End,
     ) -> Result<(PredicateId, ClauseKey)> {
         let clause = NewClause::new(heap, clause)?;
+        self.assert_new(heap, clause, end)
+    }
+
+    #[inline]
+    pub fn assert_new(
+        &mut self,
+        heap: &mut Heap,
+        clause: NewClause,
+        end: End,
+    ) -> Result<(PredicateId, ClauseKey)> {
         let id = self.own_dynamic(heap, self.owner_named(clause.module), clause.functor)?;
+        self.check_neck(heap, id, &clause)?;
         Ok((id, self.add(id, clause, Origin::Asserted, end)))
     }
 

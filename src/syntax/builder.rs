@@ -240,7 +240,15 @@ impl Builder<'_> {
         !self.is_punctuation(item)
             && (!roles.follows_operand()
                 || roles.prefix.is_some()
-                || roles.postfix.is_none() && ends_term())
+                || roles.postfix.is_none() && ends_term()
+                || self.is_indicator(at))
+    }
+
+    /// Whether `Name/Arity` or `Name//Arity` starts here, as in `dynamic owns/2`.
+    fn is_indicator(&self, at: usize) -> bool {
+        let Some([slash, arity]) = self.stacks.items.get(at + 1..at + 3) else { return false };
+        let is_slash = |name| name == Atom::SLASH || name == "//";
+        slash.is_name && slash.value.as_atom().is_some_and(is_slash) && !arity.is_name
     }
 
     fn roles(&self, item: Item) -> Roles {

@@ -94,21 +94,26 @@ impl Clause<'_> {
                 let help = "add `:- use_module(library(clpfd)).` above it";
                 return Some(self.error("operator_expected", message, at).help(help));
             }
-            let tag = &self.tokens[at.checked_sub(1)?];
-            let is_tag = tag.kind == Kind::Word
-                && self.excerpt(at - 1).starts_with(|c: char| c.is_alphabetic() || c == '_');
-            (token.kind == Kind::OpenCurly && is_tag && tag.span.end == token.span.start).then(
-                || {
-                    self.error(
-                        "operator_expected",
-                        "SWI-Prolog has dicts, but Hornbeam does not",
-                        at,
-                    )
+            self.is_dict(at).then(|| {
+                self.error("operator_expected", "SWI-Prolog has dicts, but Hornbeam does not", at)
                     .help("use a list of Key-Value pairs, or library(assoc)")
-                },
-            )
+            })
         });
         found.map(|error| SyntaxError { is_foreign: true, ..error })
+    }
+
+    /// Whether this token is the brace of `Tag{...}`, or the dot of `Dict.key`.
+    fn is_dict(&self, at: usize) -> bool {
+        let touches_next = |at: usize| {
+            self.tokens.get(at + 1).is_some_and(|next| next.span.start == self.tokens[at].span.end)
+        };
+        let is_word = |at| self.excerpt(at).starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let Some(before) = at.checked_sub(1).filter(|&it| touches_next(it) && is_word(it)) else {
+            return false;
+        };
+        let is_variable = self.tokens[before].name().is_none();
+        self.excerpt(at).starts_with('{')
+            || (self.excerpt(at) == "." && is_variable && touches_next(at) && is_word(at + 1))
     }
 
     /// Why a term that parsed has a conjunction or a `:` where its head should be.

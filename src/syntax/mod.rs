@@ -30,7 +30,7 @@ pub use error::SyntaxError;
 pub use layout::{name_variables, portray_clause, write_clause};
 pub use lexer::{EndFinder, clause_end, is_symbol_char, parse_number};
 pub use number::format_number;
-pub use operators::{Fixity, Operators, Specifier};
+pub use operators::{Fixity, OperatorDeclaration, Operators, Specifier};
 pub use pieces::{Piece, bracket_pairs, pieces};
 pub use reader::{ReadTerm, Reader, Variable, parse_term};
 pub use wrap::wrap;
@@ -56,10 +56,17 @@ pub enum DoubleQuotes {
     Atom,
 }
 
+impl DoubleQuotes {
+    /// What it is where no program has set it.
+    pub fn usual(iso: bool) -> DoubleQuotes {
+        if iso { DoubleQuotes::Codes } else { DoubleQuotes::String }
+    }
+}
+
 impl Syntax {
     /// Follows a change of the `iso` flag.
     pub fn set_iso(&mut self, iso: bool) {
-        self.double_quotes = if iso { DoubleQuotes::Codes } else { DoubleQuotes::String };
+        self.double_quotes = DoubleQuotes::usual(iso);
         self.operators.set_read_only(!iso);
     }
 }

@@ -71,6 +71,14 @@ impl Operator {
     }
 }
 
+/// The arguments of `op/3`. Priority 0 removes an operator.
+#[derive(Clone, Copy, PartialEq)]
+pub struct OperatorDeclaration {
+    pub priority: u16,
+    pub specifier: Specifier,
+    pub name: Atom,
+}
+
 /// The operators that one name stands for.
 #[derive(Clone, Copy, Default, Debug)]
 pub(super) struct Roles {
@@ -116,6 +124,7 @@ const STANDARD: &[(u16, Specifier, &str)] = &[
 const EXTENSIONS: &[(u16, Specifier, &str)] = &[
     (1200, Xfx, "=>"),
     (1150, Fx, "dynamic discontiguous initialization multifile meta_predicate public table"),
+    (1150, Fx, "module_transparent thread_local"),
     (1050, Xfy, "*->"),
     (800, Xfx, ":="),
     (700, Xfx, "=@= \\=@= as"),
@@ -146,8 +155,10 @@ impl Default for Operators {
 }
 
 impl Operators {
-    /// Declares an operator. Priority 0 removes it.
-    pub fn declare(&mut self, priority: u16, specifier: Specifier, name: Atom) {
+    pub fn declare(
+        &mut self,
+        OperatorDeclaration { priority, specifier, name }: OperatorDeclaration,
+    ) {
         *self.slot(name, specifier.fixity()) =
             (priority > 0).then_some(Operator { priority, specifier, origin: Origin::Declared });
     }

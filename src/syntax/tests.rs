@@ -47,8 +47,10 @@ proptest! {
     ) {
         let (mut heap, mut syntax) = (heap(iso), Syntax::default());
         syntax.set_iso(iso);
-        syntax.operators.declare(500, Specifier::Fy, "pre".into());
-        syntax.operators.declare(200, Specifier::Yf, "post".into());
+        for (priority, specifier, name) in [(500, Specifier::Fy, "pre"), (200, Specifier::Yf, "post")] {
+            let name = name.into();
+            syntax.operators.declare(super::OperatorDeclaration { priority, specifier, name });
+        }
         let variable = heap.new_var();
         let term = build(&mut heap, variable, &mut choices.into_iter());
         let text = write_term(&heap, &syntax, term, &WriteOptions::quoted()).unwrap();

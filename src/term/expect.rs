@@ -68,7 +68,7 @@ impl Heap {
         if !term.is_compound() {
             return Err(self.mismatch("compound", term));
         }
-        if number < 0 && self.iso {
+        if number < 0 {
             return Err(Error::domain("not_less_than_zero", position));
         }
         let index = usize::try_from(number.saturating_sub(1)).ok();

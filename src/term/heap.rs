@@ -19,6 +19,8 @@ pub struct Heap {
     /// The `iso` flag, kept here because order, arithmetic and pure built-ins all obey it.
     pub iso: bool,
     pub occurs_check: OccursCheck,
+    /// The term that a unification has refused to make cyclic, if that is to be an error.
+    pub refused_cycle: Option<Functor>,
     /// In bytes.
     pub memory_limit: usize,
 }
@@ -50,6 +52,7 @@ impl Default for Heap {
             kept: Kept::default(),
             iso: false,
             occurs_check: OccursCheck::Off,
+            refused_cycle: None,
             memory_limit: DEFAULT_MEMORY_LIMIT,
         }
     }

@@ -83,6 +83,12 @@ impl Record {
         &self.0
     }
 
+    /// Sets to zero each level of the choicepoint stack that it holds.
+    pub fn forget_levels(&mut self) {
+        let levels = self.0.iter_mut().filter(|cell| **cell == Cell::level(cell.level_value()));
+        levels.for_each(|cell| *cell = Cell::level(0));
+    }
+
     /// Copies the first term to the heap, with new variables.
     #[inline]
     pub fn load(&self, heap: &mut Heap) -> Cell {

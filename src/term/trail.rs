@@ -201,14 +201,23 @@ impl Heap {
 
     /// Whether the flag `occurs_check` allows a term that has just been unified.
     #[inline]
-    pub fn passes_occurs_check(&self, term: Cell) -> bool {
-        self.occurs_check == OccursCheck::Off || !self.is_cyclic(term)
+    pub fn passes_occurs_check(&mut self, term: Cell) -> bool {
+        self.occurs_check == OccursCheck::Off || self.check_occurs(term)
+    }
+
+    #[cold]
+    fn check_occurs(&mut self, term: Cell) -> bool {
+        let is_cyclic = self.is_cyclic(term);
+        if is_cyclic && self.occurs_check == OccursCheck::Error {
+            self.refused_cycle = self.functor(term);
+        }
+        !is_cyclic
     }
 
     /// Unifies two terms, and fails where that would make a new cycle.
     pub fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
         let was_cyclic = self.is_cyclic(a) || self.is_cyclic(b);
-        self.unify(a, b) && (was_cyclic || !self.is_cyclic(a))
+        self.trail.unify(&mut self.cells, a, b) && (was_cyclic || !self.is_cyclic(a))
     }
 
     /// Runs `attempt` and undoes its bindings. The terms that it built stay.
@@ -231,7 +240,7 @@ impl Heap {
         let variables = self.variables(specific);
         self.tentatively(|heap| {
             let before = heap.list(&variables);
-            heap.unify(general, specific)
+            heap.trail.unify(&mut heap.cells, general, specific)
                 && variables.iter().all(|&variable| heap.is_var(variable))
                 && heap.variables(before).len() == variables.len()
         })

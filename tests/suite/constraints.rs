@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{check_answers, check_goals, session};
+use crate::support::{check_answers, check_goals, seeds, session};
 
 const IMPORT: &str = ":- use_module(library(clpfd)).\n";
 
@@ -184,7 +184,6 @@ const MEANING: &str = r"
 #[test]
 fn labelling_finds_what_brute_force_does() {
     let random = &mut ChaCha8Rng::seed_from_u64(5);
-    let cases: usize = std::env::var("HORNBEAM_SEEDS").map_or(150, |count| count.parse().unwrap());
     let goal = |_| {
         let mut constraints: Vec<String> =
             (0..random.random_range(1..3)).map(|_| formula(random, 2)).collect();
@@ -197,7 +196,7 @@ fn labelling_finds_what_brute_force_does() {
         let options = options.map(|choices| pick(random, choices)).join(", ");
         format!("agree([X, Y, Z], [{}], [{options}], abs(X - Y) + Z)", constraints.join(", "))
     };
-    let goals: Vec<String> = (0..cases).map(goal).collect();
+    let goals: Vec<String> = seeds(150).map(goal).collect();
     check_goals(
         &format!("{IMPORT}{MEANING}"),
         &goals.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -218,5 +217,53 @@ fn compiled_constraints_agree_with_called_ones() {
               findall(Y-Z, ({body}, [Y, Z] ins -3..3, label([Y, Z])), L)))"
         ));
     }
+    check_goals(&program, &goals.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn bounds_of_any_size_prune_and_label() {
+    check_answers(
+        IMPORT,
+        &[
+            ("X #> 10^20, X #< 10^20 + 2", "X = 100000000000000000001"),
+            ("X #>= 10^20", "X in 100000000000000000000..sup"),
+            ("X #> 10^20, X = 5", "false"),
+            ("X #> 10^20, Y #< 10^19, X = Y", "false"),
+            ("_X #> 10^20, _X #< 10^19 #<==> B", "B = 0, _X in 100000000000000000001..sup"),
+            ("_X * _X #= 10^40, _X #> 0, Y is _X // 10^19", "Y = 10"),
+            ("findall(S, (X // 10^20 #= 5, fd_size(X, S)), L)", "L = [100000000000000000000]"),
+            ("_X in 0..200, 2^_X #= 2^150, Y = _X", "Y = 150"),
+            ("X #> 1, X #> X * X, X = 2", "false"),
+        ],
+    );
+}
+
+/// The solutions near a big number, by labelling, are those that trying each value finds.
+#[test]
+fn labelling_near_big_numbers_agrees_with_arithmetic() {
+    let program = format!(
+        "{IMPORT}agree(A, B, X, Y, Z, Constraint, Test) :-
+            A0 is A - 3, A1 is A + 3, B0 is B - 3, B1 is B + 3,
+            findall(X-Y-Z, ( between(0, 6, I), between(0, 6, J), X is A0 + I, Y is B0 + J,
+                             catch(Test, error(evaluation_error(_), _), fail) ), Expected),
+            findall(X-Y-Z, ( Constraint, X in A0..A1, Y in B0..B1, label([X, Y, Z]) ), Found),
+            Found == Expected."
+    );
+    let centres = ["0", "2^31", "2^60", "-(2^60)", "2^63", "10^20", "-(10^20)", "2^127", "7^90"];
+    let functions = ["X + Y", "3 * X - Y", "X * Y", "X // Y", "X div Y", "X mod Y", "X rem Y"];
+    let functions = [&functions[..], &["min(X, Y)", "max(X, -Y)", "abs(X - Y)", "X^3"]].concat();
+    let relations = [("#=", "=:="), ("#\\=", "=\\="), ("#<", "<"), ("#>=", ">=")];
+    let goal = |seed| {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let [a, b] = [(); 2].map(|()| centres.choose(random).unwrap());
+        let (function, (posted, tested)) =
+            (functions.choose(random).unwrap(), relations.choose(random).unwrap());
+        let aim = function.replace('X', &format!("({a})")).replace('Y', &format!("({b} + 1)"));
+        format!(
+            "agree({a}, {b}, X, Y, Z, (Z #= {function}, Z {posted} {aim}), \
+             (Z is {function}, Z {tested} {aim}))"
+        )
+    };
+    let goals: Vec<String> = seeds(150).map(goal).collect();
     check_goals(&program, &goals.iter().map(String::as_str).collect::<Vec<_>>());
 }

@@ -1,6 +1,6 @@
 //! Modules, and the unit tests that stand on them.
 
-use crate::support::{Run, Scratch, session};
+use crate::support::{Run, Scratch, check_answers, session};
 
 const SHAPES: &str = "
     :- module(shapes, [area/2, twice/1, word//1, op(700, xfx, has_area), (has_area)/2, remember/1]).
@@ -39,15 +39,56 @@ fn a_modules_own_predicates_win_inside_it() {
 }
 
 #[test]
-fn what_is_not_exported_can_be_called_while_its_name_is_unique() {
-    let run =
-        with_shapes(":- use_module(shapes).", "hidden(X).\nassertz(other:hidden(2)), hidden(_).");
-    assert_eq!(run.stdout, "X = from_shapes.\n");
-    assert!(
-        run.stderr.contains("did you mean shapes:hidden/1 or other:hidden/1?"),
-        "{}",
-        run.stderr
+fn what_is_not_exported_is_unknown_and_its_module_is_named() {
+    let run = with_shapes(":- use_module(shapes, [area/2]).", "hidden(_).\nremember(1).");
+    for advice in ["the module shapes has hidden/1: export it", "remember/1: import it"] {
+        assert!(run.stdout.is_empty() && run.stderr.contains(advice), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_module_changes_users_facts_only_once_it_has_called_them() {
+    check_answers(
+        ":- dynamic count/1. count(0).",
+        &[
+            ("assertz(a:count(1)), retractall(b:count(_)), \\+ c:retract(count(_))", "true"),
+            ("findall(X, count(X), L), findall(X, a:count(X), M)", "L = [0], M = [1]"),
+            ("d:(count(_N), retract(count(_N)), assertz(count(5))), count(X)", "X = 5"),
+        ],
     );
+}
+
+#[test]
+fn operators_and_flags_stay_in_their_module_or_unit() {
+    let scratch = Scratch::new()
+        .with("fd.pl", ":- module(fd, [big/1]). :- use_module(library(clpfd)). big(X) :- X #> 9.")
+        .with("lax.pl", ":- module(lax, [try/0]). :- set_prolog_flag(unknown, fail). try :- nope.")
+        .with(
+            "main.pl",
+            ":- use_module([fd, lax]).
+             :- begin_tests(u). :- op(700, xfx, likes). test(a) :- compound(a likes b).
+             :- end_tests(u).",
+        );
+    let queries = "big(10), \\+ try, \\+ current_op(_, _, #>), \\+ current_op(_, _, likes).
+        current_op(P, _, fd:(#>)), current_prolog_flag(unknown, U), run_tests.";
+    let run = scratch.run(&["-q", "main.pl"], queries);
+    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("true.\nP = 700,\nU = error.\n", ""));
+}
+
+#[test]
+fn a_script_in_a_module_need_not_export_main() {
+    let script = ":- module(s, []). :- initialization(main, main). main([A]) :- writeln(A).";
+    assert_eq!(Scratch::new().with("s.pl", script).run(&["s.pl", "--", "hi"], "").stdout, "hi\n");
+}
+
+#[test]
+fn two_modules_can_include_one_file() {
+    let scratch = Scratch::new()
+        .with("common.pl", "shared(1).")
+        .with("a.pl", ":- module(a, []). :- include(common).")
+        .with("b.pl", ":- module(b, []). :- include(common).");
+    let run = scratch.run(&["--all", "a.pl", "b.pl"], "[a], a:shared(X), b:shared(Y).");
+    assert_eq!(run.stdout, "X = 1,\nY = 1.\n");
 }
 
 #[test]
@@ -124,4 +165,16 @@ fn a_test_can_call_the_programs_own_test() {
         :- end_tests(own).";
     let run = session(program, "run_tests.");
     assert!(run.stderr.contains("3 passed"), "{}", run.stderr);
+}
+
+#[test]
+fn a_wrong_answer_or_a_lost_assertion_fails_its_test() {
+    let program = ":- begin_tests(g).
+        test(a, [V = fail, nondet]) :- V = true.
+        test(b, throws(_)) :- assertion(fail).
+        test(c, fail) :- catch(assertion(atom_length(_, _)), _, fail).
+        test(d, V = false) :- V = false.
+        :- end_tests(g).";
+    let run = session(program, "run_tests.");
+    assert!(run.stderr.contains("3 failed, 1 passed"), "{}", run.stderr);
 }

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{Scratch, swipl};
+use crate::support::{Scratch, seeds, swipl};
 
 const PREDICATES: usize = 60;
 const OPERANDS: &[&str] = &["X", "Y", "Z", "X", "Y", "1", "2", "a"];
@@ -139,10 +139,6 @@ fn programs(seed: u64) -> [String; 3] {
         PREDICATES - 1
     );
     [fixed, dynamic, called].map(|program| program + &main)
-}
-
-fn seeds(quick: u64) -> std::ops::Range<u64> {
-    0..std::env::var("HORNBEAM_SEEDS").map_or(quick, |count| count.parse().unwrap())
 }
 
 fn folder(program: &str) -> Scratch {

@@ -127,6 +127,11 @@ pub fn shared(name: &str) -> String {
     folder.join(name).to_str().unwrap().to_owned()
 }
 
+/// The seeds of a random test: so many, or `$HORNBEAM_SEEDS` for a long run.
+pub fn seeds(quick: u64) -> std::ops::Range<u64> {
+    0..std::env::var("HORNBEAM_SEEDS").map_or(quick, |count| count.parse().unwrap())
+}
+
 /// What SWI-Prolog prints when it is run in `scratch`.
 pub fn swipl(scratch: &Scratch, args: &[&str]) -> String {
     let output = Command::new("swipl").args(args).current_dir(scratch.path()).output().unwrap();

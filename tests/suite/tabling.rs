@@ -53,10 +53,7 @@ fn no_table_is_left_half_filled_or_stale() {
         program,
         &[
             ("catch(n(_), stop, true), findall(X, n(X), L)", "L = [0, 1, 2, 3]"),
-            (
-                "assertz(base(7)), \\+ (n(X), X == 7), abolish_all_tables, once((n(Y), Y == 7))",
-                "Y = 7",
-            ),
+            ("assertz(base(7)), once((n(Y), Y == 7))", "Y = 7"),
             ("call_with_inference_limit(endless(_), 5000, R)", "R = inference_limit_exceeded"),
             (
                 "set_prolog_flag(collect_always, false), set_prolog_flag(memory_limit, 4000000), \
@@ -175,4 +172,50 @@ fn random_datalog_has_the_answers_of_a_naive_fixpoint() {
         }
     }
     check_goals(&program, &goals.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_throw_after_a_suspension_undoes_the_bindings_inside_its_catch() {
+    check_answers(
+        ":- table p/1, q/1.
+         p(0).
+         p(X) :- catch(( X = lost, p(Y), Y == 0, throw(ball(Y)) ), ball(Z), X = caught(Z)).
+         q(0).
+         q(X) :- catch(catch(( first(Y), throw(outer(Y)) ), inner, fail), outer(0), X = 1).
+         first(Y) :- q(Y), Y == 0, member(_, [a, b]), !.",
+        &[("setof(X, p(X), L)", "L = [0, caught(0)]"), ("setof(X, q(X), L)", "L = [0, 1]")],
+    );
+}
+
+#[test]
+fn tables_follow_the_facts_that_they_read() {
+    check_answers(
+        ":- table reach/1 as incremental. :- dynamic edge/2, other/1, runs/1.
+         edge(a, b).
+         reach(a) :- assertz(runs(x)).
+         reach(Y) :- reach(X), edge(X, Y).
+         all(L-N) :- setof(X, reach(X), L), aggregate_all(count, runs(_), N).",
+        &[
+            ("forall(between(1, 99, _), edge(_, _)), all(A)", "A = [a, b]-1"),
+            ("assertz(other(1)), assertz(new(1)), all(A)", "A = [a, b]-1"),
+            ("assertz(edge(b, c)), all(A)", "A = [a, b, c]-2"),
+            ("findall(X, ( reach(X), retractall(edge(_, _)), reach(a) ), L)", "L = [a, b, c]"),
+            ("all(L-_)", "L = [a]"),
+        ],
+    );
+}
+
+#[test]
+fn a_sum_is_right_or_refused() {
+    check_answers(
+        ":- table paths(_, sum).
+         e(a, d). e(a, b). e(b, c). e(c, d). e(d, f).
+         paths(a, 1).
+         paths(Y, N) :- e(X, Y), paths(X, N).
+         :- table total(sum), count/1.
+         total(1). total(N) :- total(N).
+         count(0). count(N) :- aggregate_all(count, count(_), N).
+         refuses(Goal) :- catch((Goal, fail), error(permission_error(_, _, _), _), true).",
+        &[("paths(f, N)", "N = 2"), ("refuses(total(_)), refuses(count(_))", "true")],
+    );
 }

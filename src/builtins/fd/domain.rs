@@ -1,11 +1,12 @@
 //! A set of integers, as sorted intervals.
 //!
 //! Its bounds are small integers. `SUP` stands for all the integers from there up, and `INF` for
-//! those from there down, so a domain may be endless and may admit a big integer.
+//! those from there down, so a domain may be endless and may admit a big integer. Which of
+//! those it admits is for `exact` to say.
 
 use smallvec::SmallVec;
 
-use crate::term::{Atom, Cell, Error, Functor, Heap, Number, Result, Tag, Term};
+use crate::term::{Atom, Cell, Functor, Heap, Number, Tag};
 
 pub const INF: i64 = Cell::MIN_INT;
 pub const SUP: i64 = Cell::MAX_INT;
@@ -112,44 +113,6 @@ impl Domain {
             let [a, b] = [low, high].map(|x| clamp(i128::from(sign) * x + i128::from(offset)));
             (a.min(b), a.max(b))
         }))
-    }
-
-    /// Reads `N`, `Low..High` or `A \/ B`. `None` if a bound is too large for a domain.
-    pub fn parse(heap: &Heap, whole: Cell) -> Result<Option<Domain>> {
-        heap.require_acyclic(whole)?;
-        let (mut intervals, mut pending, mut is_small) = (Vec::new(), vec![whole], true);
-        let mut bound = |cell: Cell, end: Option<(&str, i64)>| {
-            let cell = heap.expect_bound(cell)?;
-            if let Some((_, value)) = end.filter(|(name, _)| cell == Cell::from(*name)) {
-                return Ok(value);
-            }
-            let value = point(heap, cell).ok_or_else(|| {
-                Error::domain("clpfd_domain", whole)
-                    .because("write Low..High with integers, `inf` or `sup`, and join with \\/")
-            })?;
-            is_small &= INF < value && value < SUP;
-            Result::Ok(value)
-        };
-        while let Some(part) = pending.pop() {
-            match heap.view(part) {
-                Term::Compound(name, &[a, b]) if name == "\\/" => pending.extend([a, b]),
-                Term::Compound(name, &[low, high]) if name == ".." => intervals
-                    .push((bound(low, Some(("inf", INF)))?, bound(high, Some(("sup", SUP)))?)),
-                _ => intervals.push(bound(part, None).map(|value| (value, value))?),
-            }
-        }
-        Ok(is_small.then(|| Domain::of(intervals)))
-    }
-
-    /// As a program writes it.
-    pub fn to_term(&self, heap: &mut Heap) -> Cell {
-        let interval = |heap: &mut Heap, &(low, high): &(i64, i64)| {
-            let low = if low == INF { "inf".into() } else { Cell::int(low) };
-            let high = if high == SUP { "sup".into() } else { Cell::int(high) };
-            if low == high && self.0.len() > 1 { low } else { heap.compound("..", &[low, high]) }
-        };
-        let parts: Vec<Cell> = self.0.iter().map(|bounds| interval(heap, bounds)).collect();
-        parts.into_iter().reduce(|a, b| heap.compound("\\/", &[a, b])).unwrap_or(Cell::NIL)
     }
 }
 

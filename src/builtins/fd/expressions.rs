@@ -1,6 +1,7 @@
 //! From a program's expressions to propagators, and from propagators back to goals.
 
-use super::domain::{Domain, INF, SUP, point};
+use super::domain::{Domain, point};
+use super::exact::{Bound, Exact};
 use super::functions::Operation;
 use super::linear::{Relation, Sum};
 use super::store::{Event, Kind, Outcome, Propagator, Store};
@@ -140,9 +141,9 @@ impl Store<'_> {
 
     /// The goals that would put a variable's constraints back. It marks those that it has given.
     pub fn residual_goals(&mut self, variable: Cell) -> Vec<Cell> {
-        let (domain, mut propagators) = (self.domain(variable), self.propagators(variable));
+        let (domain, mut propagators) = (self.exact(variable), self.propagators(variable));
         let mut goals = Vec::new();
-        if domain != Domain::interval(INF, SUP) || !self.is_subscribed(variable) {
+        if domain.0 != [(Bound::Inf, Bound::Sup)] || !self.is_subscribed(variable) {
             let domain = domain.to_term(self.heap);
             goals.push(self.heap.compound("in", &[variable, domain]));
         }
@@ -168,7 +169,7 @@ impl Store<'_> {
             }
             Kind::ReifiedIn => {
                 let domain = Domain::load(self.heap.args(propagator.first::<3>(self.heap)[2]));
-                let domain = domain.to_term(self.heap);
+                let domain = Exact::widened(&domain).to_term(self.heap);
                 self.heap.compound("in", &[second, domain])
             }
             Kind::Function => {

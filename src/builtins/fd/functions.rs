@@ -16,7 +16,7 @@ const ENDLESS: i128 = 1 << 125;
 type Interval = (i64, i64);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+pub enum Shape {
     Product,
     Quotient,
     Floor,
@@ -68,13 +68,17 @@ impl Operation {
             .map(Operation)
     }
 
+    pub fn shape(self) -> Shape {
+        FUNCTIONS[self.0].2
+    }
+
     pub fn functor(self) -> Functor {
         Functor::named(FUNCTIONS[self.0].0, FUNCTIONS[self.0].1)
     }
 
     /// The exact value on integers. Where there is none, as for a division by zero, no solution is.
     pub fn value(self, heap: &mut Heap, [x, y]: [Cell; 2]) -> Outcome<Number> {
-        let shape = FUNCTIONS[self.0].2;
+        let shape = self.shape();
         if let (Some(x), Some(y)) = (x.as_int(), y.as_int())
             && let Some((low, high)) = shape.extent((x, x), (y, y))
             && low == high
@@ -102,7 +106,7 @@ impl Store<'_> {
             let value = operation.value(self.heap, [x, y])?;
             return self.fix(z, &value).map(|()| true);
         }
-        let shape = FUNCTIONS[operation.0].2;
+        let shape = operation.shape();
         if shape == Shape::Product && !z.is_var() && self.divide(z, [x, y])? {
             return Ok(true);
         }

@@ -5,7 +5,7 @@
 use dashu_int::IBig;
 use smallvec::SmallVec;
 
-use super::domain::{Domain, INF, SUP, clamp};
+use super::domain::{INF, SUP, clamp};
 use super::store::{Event, Kind, Outcome, Propagator, Store, require};
 use crate::term::{Cell, Number};
 
@@ -17,6 +17,16 @@ pub enum Relation {
     Equal,
     Unequal,
     AtMost,
+}
+
+impl Relation {
+    pub fn holds(self, sum: &IBig) -> bool {
+        match self {
+            Relation::Equal => sum.is_zero(),
+            Relation::Unequal => !sum.is_zero(),
+            Relation::AtMost => *sum <= IBig::ZERO,
+        }
+    }
 }
 
 /// `constant + coefficient * term + ...`. A coefficient has at most 31 bits.
@@ -105,15 +115,26 @@ impl Store<'_> {
     /// Says whether the propagator is entailed.
     #[inline]
     pub fn propagate_linear(&mut self, propagator: Propagator) -> Outcome<bool> {
+        self.propagate_sum(propagator, Store::enforce, Store::decide)
+    }
+
+    /// Enforces the relation or its negation if the truth is known, and else tries to decide that.
+    #[inline(always)]
+    pub fn propagate_sum(
+        &mut self,
+        propagator: Propagator,
+        enforce: impl Fn(&mut Self, Relation, &Sum) -> Outcome<bool>,
+        decide: impl Fn(&mut Self, Relation, &Sum) -> Outcome<Option<bool>>,
+    ) -> Outcome<bool> {
         let ([truth], (relation, sum)) = (propagator.first(self.heap), Sum::of(self, propagator));
         match truth.as_int() {
-            Some(1) => self.enforce(relation, &sum),
+            Some(1) => enforce(self, relation, &sum),
             Some(_) => {
                 let (relation, sum) = sum.negated(relation);
-                self.enforce(relation, &sum)
+                enforce(self, relation, &sum)
             }
             None => {
-                let Some(holds) = self.decide(relation, &sum)? else { return Ok(false) };
+                let Some(holds) = decide(self, relation, &sum)? else { return Ok(false) };
                 self.fix(truth, &Number::Int(holds.into())).map(|()| true)
             }
         }
@@ -122,7 +143,7 @@ impl Store<'_> {
     /// Whether the relation holds, if that is certain already.
     fn decide(&mut self, relation: Relation, sum: &Sum) -> Outcome<Option<bool>> {
         if sum.addends.iter().all(|addend| !addend.1.is_var()) {
-            return Ok(Some(holds(relation, &self.exact_part(sum)?)));
+            return Ok(Some(relation.holds(&self.exact_part(sum)?)));
         }
         let (least, most) = self.extent(sum);
         let (least, most) = (least.total(-ENDLESS), most.total(ENDLESS));
@@ -141,7 +162,7 @@ impl Store<'_> {
     fn enforce(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
         let variables = sum.addends.iter().filter(|addend| addend.1.is_var()).count();
         if variables <= 1 && variables < sum.addends.len() {
-            return self.enforce_with_big(relation, sum);
+            return self.enforce_exactly(relation, sum);
         }
         match (relation, &sum.addends[..]) {
             (Relation::Equal, []) => require(sum.constant == 0).map(|()| true),
@@ -197,32 +218,7 @@ impl Store<'_> {
         Ok(!is_equal && self.extent(sum).1.total(ENDLESS) <= 0)
     }
 
-    /// A big integer is a point at the end of a domain, so the last step must be taken exactly.
-    #[cold]
-    fn enforce_with_big(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
-        let known = self.exact_part(sum)?;
-        let Some(&(coefficient, variable)) = sum.addends.iter().find(|addend| addend.1.is_var())
-        else {
-            return require(holds(relation, &known)).map(|()| true);
-        };
-        if relation == Relation::Equal {
-            require((&known % coefficient) == 0)?;
-            return self.fix(variable, &(-known / coefficient).into()).map(|()| true);
-        }
-        match i128::try_from(&known).ok().filter(|known| known.abs() < ENDLESS / 2) {
-            Some(constant) => self.enforce(
-                relation,
-                &Sum { constant, addends: [(coefficient, variable)][..].into(), is_long: false },
-            ),
-            None if relation == Relation::AtMost && known > IBig::ZERO => {
-                let end = if coefficient > 0 { INF } else { SUP };
-                self.restrict(variable, &Domain::interval(end, end)).map(|()| false)
-            }
-            None => Ok(false),
-        }
-    }
-
-    fn exact_part(&self, sum: &Sum) -> Outcome<IBig> {
+    pub fn exact_part(&self, sum: &Sum) -> Outcome<IBig> {
         let mut known = IBig::from(sum.constant);
         for &(coefficient, term) in sum.addends.iter().filter(|addend| !addend.1.is_var()) {
             let value = self.heap.as_number(term).and_then(|number| number.to_big());
@@ -283,14 +279,6 @@ impl Extreme {
             1 if bound == end => self.finite,
             _ => end,
         }
-    }
-}
-
-fn holds(relation: Relation, sum: &IBig) -> bool {
-    match relation {
-        Relation::Equal => sum.is_zero(),
-        Relation::Unequal => !sum.is_zero(),
-        Relation::AtMost => *sum <= IBig::ZERO,
     }
 }
 

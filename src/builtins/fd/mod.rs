@@ -1,15 +1,18 @@
 //! The solver under `library(clpfd)`, whose predicates are in `prelude/clpfd/`.
 
 mod domain;
+mod exact;
 mod expressions;
 mod functions;
 mod globals;
 mod linear;
 mod store;
+mod wide;
 
 use super::Builtin;
 use crate::term::{Atom, Cell, Error, Heap, Result};
-use domain::{Domain, INF, SUP};
+use domain::{INF, SUP};
+use exact::{Bound, Exact};
 use store::{Event, Kind, Outcome, Stop, Store, require};
 
 /// Propagation goes back to the machine after this many steps.
@@ -28,28 +31,37 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .private(),
     Builtin::pure("$fd_bound(?Term, +Low, +High)", "", |heap, args| {
-        let (low, high) = (heap.expect_int(args[1])?, heap.expect_int(args[2])?);
-        solve(heap, |store| store.bound(args[0], low, high))
+        if let (Some(low), Some(high)) = (small(heap, args[1]), small(heap, args[2])) {
+            return solve(heap, |store| store.bound(args[0], low, high));
+        }
+        let allowed = Exact::of([(integer(heap, args[1])?, integer(heap, args[2])?)]);
+        solve(heap, |store| store.restrict_exactly(args[0], &allowed))
     })
     .private(),
     Builtin::pure("$fd_exclude(?Term, +Value)", "", |heap, args| {
-        let value = heap.expect_int(args[1])?;
-        solve(heap, |store| store.exclude(args[0], value))
+        if let Some(value) = small(heap, args[1]) {
+            return solve(heap, |store| store.exclude(args[0], value));
+        }
+        let allowed = Exact::all_but(&integer(heap, args[1])?);
+        solve(heap, |store| store.restrict_exactly(args[0], &allowed))
     })
     .private(),
     Builtin::pure("$fd_bounds(?Term, -Least, -Most)", "", |heap, args| {
-        let term = heap.deref(args[0]);
-        let (low, high) = Store::new(heap).bounds(term);
-        let low = if low == INF { "inf".into() } else { Cell::int(low) };
-        let high = if high == SUP { "sup".into() } else { Cell::int(high) };
+        let (term, store) = (heap.deref(args[0]), Store::new(heap));
+        let (low, high) = match store.bounds(term) {
+            (low, high) if INF < low && high < SUP => (Cell::int(low), Cell::int(high)),
+            _ => {
+                let domain = store.exact(term);
+                (domain.hull().0.to_term(heap), domain.hull().1.to_term(heap))
+            }
+        };
         Ok(heap.unify(args[1], low) && heap.unify(args[2], high))
     })
     .private(),
     Builtin::pure("$fd_describe(?Term, -Domain, -Size, -Degree)", "", |heap, args| {
         let (term, store) = (heap.deref(args[0]), Store::new(heap));
-        let size = store.size(term).map_or("sup".into(), |size| store.heap.integer(size as i64));
-        let (domain, degree) = (store.domain(term), Cell::count(store.propagators(term).len()));
-        let domain = domain.to_term(heap);
+        let (domain, degree) = (store.exact(term), Cell::count(store.propagators(term).len()));
+        let (size, domain) = (domain.size().to_term(heap), domain.to_term(heap));
         Ok(heap.unify(args[1], domain) && heap.unify(args[2], size) && heap.unify(args[3], degree))
     })
     .private(),
@@ -62,6 +74,16 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .private(),
 ];
+
+/// An integer that a `Domain` can hold.
+#[inline]
+fn small(heap: &Heap, term: Cell) -> Option<i64> {
+    heap.deref(term).as_int().filter(|&value| INF < value && value < SUP)
+}
+
+fn integer(heap: &Heap, term: Cell) -> Result<Bound> {
+    Bound::of_integer(heap, term).ok_or_else(|| heap.mismatch("integer", term))
+}
 
 /// Makes a change, and propagates it until nothing more follows.
 #[inline]
@@ -76,9 +98,21 @@ fn solve(heap: &mut Heap, change: impl FnOnce(&mut Store) -> Outcome) -> Result<
     }
 }
 
+/// Stops for the machine between steps, but not while it counts the changes of endless domains.
 fn propagate(store: &mut Store) -> Outcome {
+    while !propagate_some(store)? {
+        if !std::mem::take(&mut store.has_woken_endless) {
+            return store.pause();
+        }
+    }
+    Ok(())
+}
+
+/// Says whether nothing more follows.
+#[inline(always)]
+fn propagate_some(store: &mut Store) -> Outcome<bool> {
     for _ in 0..STEPS_AT_A_TIME {
-        let Some(propagator) = store.dequeue() else { return Ok(()) };
+        let Some(propagator) = store.dequeue() else { return Ok(true) };
         let is_entailed = match propagator.kind(store.heap) {
             _ if propagator.is_entailed(store.heap) => continue,
             Kind::Linear | Kind::Reified => store.propagate_linear(propagator)?,
@@ -90,22 +124,27 @@ fn propagate(store: &mut Store) -> Outcome {
             Kind::Table => store.propagate_table(propagator)?,
             Kind::Circuit => store.propagate_circuit(propagator)?,
         };
-        if is_entailed {
+        if is_entailed || (propagator.is_open(store.heap) && store.propagate_wide(propagator)?) {
             propagator.entail(store.heap);
         }
     }
-    store.pause()
+    Ok(false)
 }
 
-/// A domain with a big bound is not posted.
+/// The truth of a domain with a big bound is not posted.
 fn post_membership(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let (terms, truth) = (heap.expect_list(args[0])?, heap.deref(args[2]));
-    let Some(domain) = Domain::parse(heap, args[1])? else {
+    let exact = Exact::parse(heap, args[1])?;
+    let domain = exact.narrowed();
+    let is_wide = Exact::widened(&domain) != exact;
+    if is_wide && truth != Cell::int(1) {
         return Ok(heap.unify(args[3], false.into()));
-    };
+    }
     let post = |store: &mut Store, term| {
         let term = store.declare(term)?;
-        if truth == Cell::int(1) {
+        if is_wide {
+            return store.restrict_exactly(term, &exact);
+        } else if truth == Cell::int(1) {
             return store.restrict(term, &domain);
         }
         let stored = domain.store(store.heap);

@@ -1,17 +1,26 @@
 //! The constraint store, which lies on the heap, so that backtracking, copying and collection need
 //! know nothing of it.
 //!
-//! A variable's attribute is `fd(Domain, OnValue, OnBounds, OnChange)`, with the propagators that
-//! each event wakes. A propagator is `propagator(IsEntailed, IsQueued, Kind, Operands...)`.
+//! A variable's attribute is `fd(Domain, OnValue, OnBounds, OnChange, Exact)`, with the propagators
+//! that each event wakes, and `[]` for no exact domain.
+//! A propagator is `propagator(IsEntailed, IsQueued, Kind, Operands...)`.
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::domain::{Domain, INF, SUP, point};
+use super::exact::Exact;
 use crate::term::{Atom, Cell, Error, Heap, Number};
 
-/// After so many changes to endless domains in one go, they wake nothing more: `X #> Y, Y #> X,
-/// X #> 0` would go on for ever. The constraints still hold, and are checked as values come.
-const MOST_ENDLESS_CHANGES: usize = 1000;
+/// After so many changes to endless domains in one go, and then so many more to one of them, it
+/// wakes nothing: `X #> Y, Y #> X, X #> 0` would go on for ever. The constraints still hold, and are
+/// checked as values come.
+const FREE_ENDLESS_CHANGES: usize = 1000;
+const MOST_ENDLESS_CHANGES_EACH: usize = 50;
+/// Added to a propagator's kind while its operands may have bounds that a `Domain` cannot hold.
+const OPEN: i64 = 16;
+const EXACT_PLACE: usize = 5;
 const NO: Cell = Cell::int(0);
 const YES: Cell = Cell::int(1);
 
@@ -64,7 +73,17 @@ impl Propagator {
         use Kind::*;
         let all =
             [Linear, Reified, ReifiedIn, Function, Different, Element, Distinct, Table, Circuit];
-        all[heap.cells()[self.0.address() + 3].int_value() as usize]
+        all[(heap.cells()[self.0.address() + 3].int_value() & (OPEN - 1)) as usize]
+    }
+
+    #[inline]
+    pub fn is_open(self, heap: &Heap) -> bool {
+        heap.cells()[self.0.address() + 3].int_value() >= OPEN
+    }
+
+    /// All its operands have small bounds, and will keep them.
+    pub fn close(self, heap: &mut Heap) {
+        heap.assign(self.0.address() + 3, Cell::count(self.kind(heap) as usize));
     }
 
     #[inline]
@@ -105,21 +124,31 @@ pub struct Store<'a> {
     /// The cheap propagators that wait to run, and the costly.
     queues: [VecDeque<Propagator>; 2],
     endless_changes: usize,
+    /// The changes of each attribute, once there have been too many in all.
+    changes_of: FxHashMap<Cell, usize>,
+    /// Whether one of those has woken anything since this was last cleared.
+    pub has_woken_endless: bool,
 }
 
 /// Reading. A term here is dereferenced, and is an integer or has the attribute.
 impl Store<'_> {
     pub fn new(heap: &mut Heap) -> Store<'_> {
-        Store { heap, queues: Default::default(), endless_changes: 0 }
+        let (queues, endless_changes, changes_of, has_woken_endless) = Default::default();
+        Store { heap, queues, endless_changes, changes_of, has_woken_endless }
     }
 
     #[inline(always)]
-    fn attribute(&self, term: Cell) -> Option<Cell> {
+    pub fn attribute(&self, term: Cell) -> Option<Cell> {
         self.heap.attribute(term, Atom::CLPFD)
     }
 
+    #[inline]
+    pub fn stored_exact(&self, attribute: Cell) -> Option<Cell> {
+        Some(self.heap.cells()[attribute.address() + EXACT_PLACE]).filter(|&it| it != Cell::NIL)
+    }
+
     #[inline(always)]
-    fn intervals(&self, attribute: Cell) -> &[Cell] {
+    pub fn intervals(&self, attribute: Cell) -> &[Cell] {
         let cells = self.heap.cells();
         &cells[cells[attribute.address() + 1].arg_addresses(cells)]
     }
@@ -165,12 +194,12 @@ impl Store<'_> {
 
     /// Whether any propagator has ever waited on a variable.
     pub fn is_subscribed(&self, term: Cell) -> bool {
-        self.attribute(term).is_some_and(|it| self.heap.args(it)[1..] != [Cell::NIL; 3])
+        self.attribute(term).is_some_and(|it| self.heap.args(it)[1..4] != [Cell::NIL; 3])
     }
 
     /// The propagators that still wait on a variable.
     pub fn propagators(&self, term: Cell) -> Vec<Propagator> {
-        let lists = self.attribute(term).map_or(&[][..], |it| &self.heap.args(it)[1..]);
+        let lists = self.attribute(term).map_or(&[][..], |it| &self.heap.args(it)[1..4]);
         let all = lists.iter().flat_map(|&list| self.heap.elements(list)).map(Propagator);
         all.filter(|propagator| !propagator.is_entailed(self.heap)).collect()
     }
@@ -187,7 +216,7 @@ impl Store<'_> {
         } else if self.attribute(term).is_none() {
             let domain = Domain::interval(INF, SUP).store(self.heap);
             let attribute =
-                self.heap.compound(Atom::FD, &[domain, Cell::NIL, Cell::NIL, Cell::NIL]);
+                self.heap.compound(Atom::FD, &[domain, Cell::NIL, Cell::NIL, Cell::NIL, Cell::NIL]);
             self.heap.put_attribute(term, Atom::CLPFD, attribute);
         }
         Ok(self.heap.deref(term))
@@ -247,23 +276,62 @@ impl Store<'_> {
             self.bind(term, attribute, Cell::int(low));
             return Ok(());
         }
+        if low == high
+            && let Some(value) = self.only_big_value(attribute, domain)
+        {
+            return self.fix(term, &value);
+        }
         let event = if self.bounds(term) == (low, high) { Event::Change } else { Event::Bounds };
         let stored = domain.store(self.heap);
         self.heap.assign(attribute.address() + 1, stored);
-        self.endless_changes += usize::from(is_endless);
-        if !is_endless || self.endless_changes <= MOST_ENDLESS_CHANGES {
+        if !is_endless || self.may_wake_endless(attribute, 1) {
             self.wake(attribute, event);
         }
         Ok(())
     }
 
+    #[cold]
+    fn only_big_value(&self, attribute: Cell, domain: &Domain) -> Option<Number> {
+        let left = self.exact_in(attribute).intersection(&Exact::widened(domain));
+        left.only_value().map(|value| value.clone().into())
+    }
+
+    /// Gives a variable smaller domains of both kinds, which leave it more than one value.
+    pub fn replace_domains(
+        &mut self,
+        attribute: Cell,
+        domain: &Domain,
+        exact: Cell,
+        endless_cost: Option<usize>,
+    ) {
+        let stored = domain.store(self.heap);
+        self.heap.assign(attribute.address() + 1, stored);
+        self.heap.assign(attribute.address() + EXACT_PLACE, exact);
+        if endless_cost.is_none_or(|cost| self.may_wake_endless(attribute, cost)) {
+            self.wake(attribute, Event::Bounds);
+        }
+    }
+
+    /// Counts a change that leaves a domain endless.
+    fn may_wake_endless(&mut self, attribute: Cell, cost: usize) -> bool {
+        self.endless_changes += cost;
+        let may_wake = self.endless_changes <= FREE_ENDLESS_CHANGES || {
+            let own = self.changes_of.entry(attribute).or_default();
+            *own += cost;
+            *own <= MOST_ENDLESS_CHANGES_EACH
+        };
+        self.has_woken_endless |= may_wake;
+        may_wake
+    }
+
     /// Makes a term equal to an integer of any size.
-    pub fn fix(&mut self, term: Cell, value: &Number) -> Outcome {
-        let (term, value) = (self.heap.deref(term), self.heap.number(value));
+    pub fn fix(&mut self, term: Cell, number: &Number) -> Outcome {
+        let (term, value) = (self.heap.deref(term), self.heap.number(number));
         let Some(attribute) = self.attribute(term) else {
             return require(self.heap.unify(term, value));
         };
         require(point(self.heap, value).is_some_and(|value| self.contains(term, value)))?;
+        require(self.admits(attribute, number))?;
         self.bind(term, attribute, value);
         Ok(())
     }
@@ -295,12 +363,17 @@ impl Store<'_> {
             }
         }
         self.wake(attribute, Event::Value);
+        if self.stored_exact(attribute).is_some() {
+            return self.restrict_exactly(term, &self.exact_in(attribute));
+        }
         self.restrict(term, &Domain::load(self.intervals(attribute)))
     }
 
     /// Makes a propagator, and queues it.
     pub fn post(&mut self, kind: Kind, operands: &[Cell]) -> Propagator {
-        let args = [&[NO, NO, Cell::count(kind as usize)], operands].concat();
+        let is_open = matches!(kind, Kind::Linear | Kind::Reified | Kind::Function | Kind::Element);
+        let kind = Cell::int(kind as i64 + if is_open { OPEN } else { 0 });
+        let args = [&[NO, NO, kind], operands].concat();
         let propagator = Propagator(self.heap.compound(Atom::PROPAGATOR, &args));
         self.enqueue(propagator);
         propagator

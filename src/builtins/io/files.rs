@@ -56,12 +56,26 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("flush_output", "Sends on what the current output has buffered.", flush).iso(),
     Builtin::effect("flush_output(+Stream)", "Sends on what Stream has buffered.", flush).iso(),
     Builtin::effect("exists_file(+File)", "File exists, and is no folder.", |session, args| {
-        Ok(files::is_file(&session.existing_path(args[0])?))
+        Ok(files::is_file(&path(session.heap(), args[0])?))
     }),
     Builtin::effect("exists_directory(+Folder)", "Folder exists.", |session, args| {
-        Ok(files::is_folder(&session.existing_path(args[0])?))
+        Ok(files::is_folder(&path(session.heap(), args[0])?))
     }),
     Builtin::effect("delete_file(+File)", "Deletes File.", delete_file),
+    Builtin::effect(
+        "working_directory(-Old, +New)",
+        "Old is the folder from which relative names start, and New takes its place.",
+        working_directory,
+    ),
+    Builtin::effect("$beside_source(+File, -Path)", "", |session, args| {
+        let found = session.sources.resolve(&session.machine.heap.expect_path(args[0])?);
+        Form::Atom.unify(session.heap(), args[1], &found.to_string_lossy())
+    })
+    .private(),
+    Builtin::effect("$temporary_folder(-Folder)", "", |session, args| {
+        Form::Atom.unify(session.heap(), args[0], &files::temporary_folder().to_string_lossy())
+    })
+    .private(),
     Builtin::effect("$open_memory(-Stream)", "", open_memory),
     Builtin::effect("$memory_text(+Stream, ?Sink)", "", memory_text),
 ];
@@ -86,10 +100,6 @@ struct Options {
 }
 
 impl Session {
-    fn existing_path(&self, file: Cell) -> Result<PathBuf> {
-        Ok(self.sources.resolve(&path(&self.machine.heap, file)?))
-    }
-
     fn open_options(&self, list: &[Cell]) -> Result<Options> {
         const DOMAIN: &str = "stream_option";
         let heap = &self.machine.heap;
@@ -163,9 +173,8 @@ fn open(session: &mut Session, args: &[Cell]) -> Result<bool> {
         return Err(Error::permission("open", "source_sink", option));
     }
     options.eof_action.get_or_insert(if heap.iso { EofAction::Error } else { EofAction::EofCode });
-    let found = if mode == "read" { session.sources.resolve(&name) } else { name.clone() };
     let channel =
-        open_file(&found, mode, &options).map_err(|error| file_error("open", args[0], error))?;
+        open_file(&name, mode, &options).map_err(|error| file_error("open", args[0], error))?;
     let file_name = Some(Atom::try_new(&name.to_string_lossy())?);
     let stream = Stream { channel, file_name, mode, is_binary: options.is_binary };
     if let (Some((true, option)), false) = (options.reposition, stream.can_reposition()) {
@@ -306,4 +315,22 @@ fn flush(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn delete_file(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let removal = files::remove(&path(session.heap(), args[0])?);
     removal.map(|()| true).map_err(|error| file_error("delete", args[0], error))
+}
+
+fn working_directory(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (heap, old) = (session.heap(), files::canonical(Path::new(".")).unwrap_or_default());
+    let text = format!("{}/", old.to_string_lossy().trim_end_matches('/'));
+    if !Form::Atom.unify(heap, args[0], &text)? {
+        return Ok(false);
+    }
+    let new = path(heap, args[1])?;
+    if new.as_os_str().is_empty() || new == old {
+        return Ok(true);
+    }
+    files::enter_folder(&new).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => Error::existence("directory", args[1]),
+        _ => Error::permission("enter", "directory", args[1]).because(error.to_string()),
+    })?;
+    session.sources.use_full_names();
+    Ok(true)
 }

@@ -3,14 +3,15 @@
 use super::expect_options;
 use crate::builtins::text::expect_char;
 use crate::builtins::{Builtin, Session};
-use crate::syntax::{Fixity, Specifier};
+use crate::syntax::{Fixity, OperatorDeclaration, Specifier};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "op(+Priority, +Type, +Names)",
         "Declares a name, or a list of them, as operators of Type: xfx, xfy, yfx, fy, fx, xf or \
-         yf. Priority is at most 1200, and 0 removes them.",
+         yf. Priority is at most 1200, and 0 removes them. They belong to the module being \
+         loaded, or to that of Module:Name.",
         op,
     )
     .iso(),
@@ -43,19 +44,47 @@ fn specifier(heap: &Heap, term: Cell) -> Result<Specifier> {
 }
 
 fn op(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let (heap, operators) = (&session.machine.heap, &mut session.syntax.operators);
-    heap.expect_bound(args[1])?;
-    heap.expect_int(args[0])?;
-    heap.expect_atom(args[1])?;
-    let names = match heap.unqualified(args[2]) {
-        name if name.as_atom().is_some() && name != Cell::NIL => vec![name],
-        list => expect_options(heap, list)?,
-    };
-    let names: Vec<Atom> =
-        names.into_iter().map(|name| heap.expect_atom(name)).collect::<Result<_>>()?;
-    let (priority, specifier) = (priority(heap, args[0])?, specifier(heap, args[1])?);
-    for &name in &names {
-        let has = |fixity| priority > 0 && heap.iso && operators.get(name, fixity).is_some();
+    for (module, operator) in session.operators_of(args)? {
+        session.declare_operator(module, operator);
+    }
+    Ok(true)
+}
+
+impl Session {
+    /// Checks the arguments of `op/3`, and gives each operator with its module.
+    pub fn operators_of(
+        &mut self,
+        args: &[Cell],
+    ) -> Result<Vec<(Option<Atom>, OperatorDeclaration)>> {
+        let heap = &self.machine.heap;
+        heap.expect_bound(args[1])?;
+        heap.expect_int(args[0])?;
+        heap.expect_atom(args[1])?;
+        let (outer, names) = heap.strip_module(args[2]);
+        let is_one = names.as_atom().is_some() && names != Cell::NIL;
+        let mut named = Vec::new();
+        for name in if is_one { vec![names] } else { expect_options(heap, names)? } {
+            let (inner, name) = heap.strip_module(name);
+            named.push((self.named_or_loading(inner.or(outer)), heap.expect_atom(name)?));
+        }
+        let (priority, specifier) = (priority(heap, args[0])?, specifier(heap, args[1])?);
+        let mut operators = Vec::new();
+        for (module, name) in named {
+            let operator = OperatorDeclaration { priority, specifier, name };
+            self.check_operator(module, operator)?;
+            operators.push((module, operator));
+        }
+        Ok(operators)
+    }
+
+    fn check_operator(
+        &mut self,
+        module: Option<Atom>,
+        OperatorDeclaration { priority, specifier, name }: OperatorDeclaration,
+    ) -> Result<()> {
+        let is_strict = priority > 0 && self.machine.heap.iso;
+        let mut has =
+            |fixity| is_strict && self.reading_in(module).1.operators.get(name, fixity).is_some();
         let is_refused = match (name, specifier.fixity()) {
             (Atom::COMMA, _) => return Err(Error::permission("modify", "operator", name.into())),
             (Atom::NIL | Atom::CURLY, _) => true,
@@ -64,21 +93,18 @@ fn op(session: &mut Session, args: &[Cell]) -> Result<bool> {
             (_, Fixity::Postfix) => has(Fixity::Infix),
             (_, Fixity::Prefix) => false,
         };
-        if is_refused {
-            return Err(Error::permission("create", "operator", name.into()));
-        }
+        if is_refused { Err(Error::permission("create", "operator", name.into())) } else { Ok(()) }
     }
-    names.into_iter().for_each(|name| operators.declare(priority, specifier, name));
-    Ok(true)
 }
 
 fn current_op(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let heap = &mut session.machine.heap;
+    let (named, name) = session.heap().strip_module(args[2]);
+    let (heap, syntax) = session.reading_in(session.named_or_loading(named));
     (!heap.is_var(args[0])).then(|| priority(heap, args[0])).transpose()?;
     (!heap.is_var(args[1])).then(|| specifier(heap, args[1])).transpose()?;
-    let wanted = (!heap.is_var(args[2])).then(|| heap.expect_atom(args[2])).transpose()?;
+    let wanted = (!name.is_var()).then(|| heap.expect_atom(name)).transpose()?;
     let operators =
-        session.syntax.operators.iter().filter(|found| wanted.is_none_or(|name| name == found.0));
+        syntax.operators.iter().filter(|found| wanted.is_none_or(|name| name == found.0));
     let answers: Vec<Cell> = operators
         .map(|(name, operator)| {
             heap.list(&[
@@ -88,7 +114,7 @@ fn current_op(session: &mut Session, args: &[Cell]) -> Result<bool> {
             ])
         })
         .collect();
-    let wanted = heap.list(args);
+    let wanted = heap.list(&[args[0], args[1], name]);
     session.unify_any(wanted, &answers)
 }
 
@@ -103,6 +129,7 @@ fn char_conversion(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let heap = &session.machine.heap;
     heap.expect_bound(args[1])?;
     let (from, to) = (character(heap, args[0])?, character(heap, args[1])?);
+    session.module_syntax = None;
     if from == to {
         session.syntax.conversions.remove(&from);
     } else {

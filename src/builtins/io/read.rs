@@ -12,8 +12,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("read(+Stream, ?Term)", "As read/1, from Stream.", read).iso(),
     Builtin::effect(
         "read_term(?Term, +Options)",
-        "As read/1. The options are variables(Variables), variable_names(Bindings) and \
-         singletons(Bindings).",
+        "As read/1. The options are variables(Variables), variable_names(Bindings), \
+         singletons(Bindings), and module(Name) for that module's operators and flags.",
         read_term,
     )
     .iso(),
@@ -55,6 +55,7 @@ fn reports(heap: &Heap, options: Cell) -> Result<Vec<(Report, Cell)>> {
             (name, value) if name == "variables" => reports.push((Report::Variables, value)),
             (name, value) if name == "variable_names" => reports.push((Report::Names, value)),
             (name, value) if name == "singletons" => reports.push((Report::Singletons, value)),
+            (name, _) if name == "module" => {}
             _ if heap.iso => return Err(Error::domain("read_option", option)),
             _ => {}
         }
@@ -88,6 +89,20 @@ fn deliver(
         && reports.iter().zip(lists).all(|(report, list)| heap.unify(report.1, list))
 }
 
+impl Session {
+    /// The module whose syntax a list of options asks for, or else the one being loaded.
+    fn module_option(&self, options: Cell) -> Option<Atom> {
+        self.named_or_loading(named_module(&self.machine.heap, options))
+    }
+}
+
+/// The Name of an option `module(Name)`.
+pub(super) fn named_module(heap: &Heap, options: Cell) -> Option<Atom> {
+    let options = heap.expect_list(options).ok()?;
+    let [name] = options.into_iter().find_map(|option| heap.match_compound(option, "module"))?;
+    heap.deref(name).as_atom()
+}
+
 fn read(session: &mut Session, args: &[Cell]) -> Result<bool> {
     read_term(session, &[args, &[Cell::NIL]].concat())
 }
@@ -99,19 +114,19 @@ fn read_term(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (reports, iso) = (reports(heap, options)?, heap.iso);
     let port = session.port(stream, Direction::Input, Content::Text)?;
     let text = session.read_from(port, |input| input.read_clause(iso))?;
-    let heap = &mut session.machine.heap;
-    let read = Reader::new(&text).read(heap, &session.syntax).transpose()?;
+    let (heap, syntax) = session.reading_in(session.module_option(options));
+    let read = Reader::new(&text).read(heap, syntax).transpose()?;
     if read.is_none() {
         session.streams.mark_past_end(port.id);
     }
-    Ok(deliver(heap, read, target, &reports))
+    Ok(deliver(session.heap(), read, target, &reports))
 }
 
 fn read_from_text(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let heap = &mut session.machine.heap;
+    let (heap, syntax) = session.reading_in(session.module_option(args[2]));
     let (text, reports) = (Form::String.expect(heap, args[0])?, reports(heap, args[2])?);
     let text = if heap.deref(args[0]) == Cell::NIL { "[]" } else { text.trim_start() };
-    let read = (!text.is_empty()).then(|| parse_term(heap, &session.syntax, text)).transpose()?;
+    let read = (!text.is_empty()).then(|| parse_term(heap, syntax, text)).transpose()?;
     Ok(deliver(heap, read, args[1], &reports))
 }
 

@@ -1,5 +1,6 @@
 //! Writing terms.
 
+use super::read::named_module;
 use super::{TRUTH, choose, expect_options, option_parts, split_stream};
 use crate::builtins::{Builtin, Session};
 use crate::syntax::{WriteOptions, is_symbol_char, name_variables, portray_clause, write_term};
@@ -38,8 +39,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "write_term(@Term, +Options)",
         "Writes Term. The options are quoted, ignore_ops, numbervars, fullstop and nl, each true \
-         or false; max_depth(Depth), priority(Priority), spacing(standard or next_argument) and \
-         variable_names(Bindings).",
+         or false; max_depth(Depth), priority(Priority), spacing(standard or next_argument), \
+         variable_names(Bindings), and module(Name) for that module's operators.",
         write_with_options,
     )
     .iso(),
@@ -100,8 +101,8 @@ impl Session {
         )
     }
 
-    /// What `write_term/2` writes.
-    pub(super) fn text_with_options(&self, term: Cell, list: Cell) -> Result<String> {
+    /// The options of `write_term/2`, and whether they ask for a full stop and for a new line.
+    pub fn write_options(&self, list: Cell) -> Result<(WriteOptions, bool, bool)> {
         let heap = &self.machine.heap;
         let (mut options, mut full_stop, mut new_line) = (WriteOptions::default(), false, false);
         for option in expect_options(heap, list)? {
@@ -132,7 +133,15 @@ impl Session {
                 _ => {}
             }
         }
-        let text = self.text_of(term, &options)?;
+        Ok((options, full_stop, new_line))
+    }
+
+    /// What `write_term/2` writes.
+    pub(super) fn text_with_options(&mut self, term: Cell, list: Cell) -> Result<String> {
+        let (options, full_stop, new_line) = self.write_options(list)?;
+        let module = named_module(self.heap(), list).filter(|&module| module != Atom::USER);
+        let (heap, syntax) = self.reading_in(module);
+        let text = write_term(heap, syntax, term, &options)?;
         let gap = if full_stop && text.ends_with(is_symbol_char) { " " } else { "" };
         Ok(text
             + gap

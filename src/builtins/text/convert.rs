@@ -1,7 +1,7 @@
 //! From one form of text to another, and between text and numbers.
 
 use super::characters::Characters;
-use super::{Form, atomic_text, expect_char, expect_code, known_count};
+use super::{Form, atomic_text, expect_char, expect_code};
 use crate::builtins::Builtin;
 use crate::syntax::{format_number, parse_number};
 use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result};
@@ -116,7 +116,10 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn length(heap: &mut Heap, args: &[Cell], form: Form) -> Result<bool> {
     let length = Characters::of(heap, args[0], form)?.count(heap);
-    known_count(heap, args[1])?;
+    if !heap.is_var(args[1]) {
+        // Outside `iso`, a negative length is merely wrong.
+        if heap.iso { _ = heap.expect_count(args[1])? } else { _ = heap.expect_int(args[1])? }
+    }
     Ok(heap.unify(args[1], Cell::count(length)))
 }
 
@@ -130,10 +133,11 @@ fn atom_list(heap: &mut Heap, args: &[Cell], form: Form) -> Result<bool> {
     unify_text(heap, args[1], form, &text)
 }
 
-/// Unifies, except that a string matches any form of the same text.
+/// Unifies, except that outside `iso` a result that is given is compared as text, in any form.
 fn unify_text(heap: &mut Heap, term: Cell, form: Form, text: &str) -> Result<bool> {
-    if heap.is_string(heap.deref(term)) {
-        return Ok(atomic_text(heap, term).is_some_and(|other| other == text));
+    let is_given = !heap.is_var(term) && (!heap.iso || heap.is_string(heap.deref(term)));
+    if is_given && Form::String.expect(heap, term).is_ok_and(|given| given == text) {
+        return Ok(true);
     }
     form.unify(heap, term, text)
 }

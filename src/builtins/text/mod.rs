@@ -123,11 +123,7 @@ pub fn expect_code(heap: &Heap, term: Cell) -> Result<char> {
     code.and_then(char::from_u32).ok_or_else(|| Error::representation("character_code"))
 }
 
-/// A length or an offset, unless it is unbound. Outside `iso`, a negative one matches nothing.
+/// A length or an offset, unless it is unbound.
 fn known_count(heap: &Heap, term: Cell) -> Result<Option<usize>> {
-    match term {
-        _ if heap.is_var(term) => Ok(None),
-        _ if heap.iso => heap.expect_count(term).map(Some),
-        _ => Ok(Some(usize::try_from(heap.expect_int(term)?).unwrap_or(usize::MAX))),
-    }
+    (!heap.is_var(term)).then(|| heap.expect_count(term)).transpose()
 }

@@ -1,5 +1,6 @@
 //! `library(Name)`: the libraries of SWI-Prolog that Hornbeam has, and the features that it lacks.
 
+use super::modules::Exports;
 use crate::builtins::{PACKAGES, Session};
 use crate::program::{Module, Owner};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
@@ -8,8 +9,36 @@ use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 const ALWAYS_THERE: &str = "aggregate aleph ansi_term apply apply_macros assoc backcomp between \
     charsio codesio csv ctypes date debug dialect dif edinburgh error format freeze gensym heaps \
     listing lists main nb_set occurs option ordsets pairs pio plunit pprint prolog_code pure_input \
-    quintus random rbtrees readutil solution_sequences sort statistics strings system tabling \
+    quintus random rbtrees readln readutil solution_sequences sort statistics strings system tabling \
     terms time ugraphs varnumbers when writef yall";
+
+/// The names that a library exports beside those in its own file of `prelude/`.
+const EXPORTED_ELSEWHERE: [(&str, &str); 20] = [
+    ("ansi_term", "ansi_format"),
+    ("charsio", "format_to_chars read_from_chars with_output_to_chars write_to_chars"),
+    ("codesio", "format_to_codes"),
+    ("debug", "assertion"),
+    ("dif", "dif"),
+    ("gensym", "gensym reset_gensym"),
+    ("listing", "listing portray_clause"),
+    ("main", "argv_options main"),
+    ("occurs", "contains_term contains_var free_of_term free_of_var sub_term"),
+    ("option", "merge_options option select_option"),
+    ("pprint", "print_term"),
+    ("prolog_code", "comma_list pi_head semicolon_list"),
+    ("pure_input", "phrase_from_file phrase_from_stream"),
+    (
+        "readutil",
+        "read_file_to_codes read_file_to_string read_file_to_terms read_line_to_codes \
+      read_line_to_string read_stream_to_codes",
+    ),
+    ("solution_sequences", "call_nth distinct limit offset order_by"),
+    ("sort", "predsort"),
+    ("strings", "dedent_lines indent_lines string_lines"),
+    ("time", "call_with_time_limit"),
+    ("when", "when"),
+    ("writef", "writef"),
+];
 
 /// Each feature, the libraries that have it, and how the names of its predicates begin.
 const LACKING: [(&str, &[&str], &[&str]); 7] = [
@@ -76,20 +105,23 @@ impl Session {
         request: Option<&Record>,
     ) -> Result<()> {
         let name = &*library_name(&self.machine.heap, self.machine.heap.args(file)[0])?;
-        let exports = Session::library_exports(name);
+        let mut predicates = Session::library_exports(name);
         if let Some(package) = PACKAGES.iter().find(|package| package.name == name) {
-            package.declare_operators(&mut self.syntax);
-            return self.import(package.owner(), exports, into, request);
+            let (owner, operators) = (package.owner(), package.exported_operators().collect());
+            return self.import(Exports { owner, predicates, operators }, into, request);
         }
         if has_library(name) {
-            for id in exports
-                .iter()
-                .filter_map(|&it| self.program.find(Owner::Library, it))
-                .collect::<Vec<_>>()
-            {
+            let elsewhere = EXPORTED_ELSEWHERE.iter().filter(|library| library.0 == name);
+            let names = elsewhere.flat_map(|library| library.1.split(' '));
+            let ids = names.flat_map(|name| self.program.named(name.into()));
+            let own = ids.map(|id| &self.program[id]).filter(|it| it.owner == Owner::Library);
+            predicates.extend(own.map(|predicate| predicate.functor));
+            for &functor in &predicates {
+                let id = self.program.declare(Owner::Library, functor);
                 self.program[id].is_system = true;
             }
-            return self.import(Owner::Library, exports, into, request);
+            let exports = Exports { owner: Owner::Library, predicates, operators: Vec::new() };
+            return self.import(exports, into, request);
         }
         let message = match LACKING.iter().find(|feature| feature.1.contains(&name)) {
             Some(feature) => {

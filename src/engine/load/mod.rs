@@ -10,31 +10,42 @@ pub mod problem;
 
 use std::path::{Path, PathBuf};
 
-use crate::builtins::{Loading, Session, SourceFile, read_file};
+use crate::builtins::{Declaration, Loading, Session, SourceFile, read_file};
+use crate::compile::PredicateId;
 use crate::learn::table::file::is_table_file;
 use crate::platform::files;
 use crate::program::{Origin, Owner};
-use crate::term::{Atom, Error, Result};
+use crate::term::{Atom, Cell, Error, Result};
 use loader::Loader;
 
 const MAX_NESTING: usize = 32;
+const EXTENSIONS: [&str; 3] = ["", ".pl", ".prolog"];
 
 impl Session {
-    /// The file that `path` means: beside the loading file or not, with or without `.pl`.
+    /// The file that `path` means: beside the loading file or not, with or without an extension.
     pub(crate) fn find_source(&self, path: &Path) -> Result<PathBuf> {
-        let with_extension = PathBuf::from(format!("{}.pl", path.display()));
-        let [plain, extended] = [path, &with_extension].map(|path| self.sources.resolve(path));
-        let candidates = [
-            (files::is_file(&plain), &plain),
-            (files::is_file(&extended), &extended),
-            (files::exists(&plain), &plain),
-        ];
-        match candidates.into_iter().find(|candidate| candidate.0) {
-            Some((_, found)) => Ok(found.clone()),
+        let with = |extension| format!("{}{extension}", path.display());
+        let mut candidates = EXTENSIONS.iter().map(|it| self.sources.resolve(with(it).as_ref()));
+        let found = candidates.find(|candidate| files::is_file(candidate));
+        match found.or_else(|| Some(self.sources.resolve(path)).filter(|it| files::exists(it))) {
+            Some(found) => Ok(found),
             None => {
                 Err(Error::existence("source_sink", Atom::try_new(&path.to_string_lossy())?.into()))
             }
         }
+    }
+
+    /// The path in a name of a source, which may be `Alias(Name)` by `file_search_path/2`.
+    pub(super) fn source_path(&mut self, name: Cell) -> Result<PathBuf> {
+        if self.heap().functor(name).is_none_or(|functor| functor.arity != 1) {
+            return self.heap().expect_path(name);
+        }
+        let Some(path) = self.first_result("$aliased_source", name)? else {
+            return Err(Error::existence("source_sink", name)
+                .because("no folder that file_search_path/2 gives for this alias has it"));
+        };
+        let path = path.load(self.heap());
+        self.heap().expect_path(path)
     }
 
     /// Loads a program, a table or a relational problem, as its name says.
@@ -53,13 +64,16 @@ impl Session {
 
     /// Consults the Prolog file at `path`, in place of what it held before.
     pub(crate) fn consult(&mut self, path: &Path) -> Result<()> {
-        let file = self.register(path)?;
-        if self.sources.loading.iter().any(|loading| loading.file == file) {
+        let known = self.file_number(path);
+        if self.sources.loading.iter().any(|loading| Some(loading.file) == known) {
             return Ok(());
         }
         let bytes = read_file(path)?;
-        self.unload(file);
-        self.load_source(file, bytes)
+        let file = self.register(path, None)?;
+        let once_dynamic = if known.is_some() { self.unload(file) } else { Vec::new() };
+        let outcome = self.load_source(file, bytes);
+        once_dynamic.into_iter().for_each(|id| self.withdraw(id, Declaration::Dynamic));
+        outcome
     }
 
     /// Consults text that is in no file.
@@ -77,37 +91,35 @@ impl Session {
 
     /// Reads a file as if its text stood in the one being loaded.
     pub(super) fn include(&mut self, path: &Path) -> Result<()> {
-        let file = self.register(path)?;
-        let sources = &mut self.sources;
-        let whole = |loading: &Loading| {
-            sources.files[usize::from(loading.file)].included_by.unwrap_or(loading.file)
-        };
-        sources.files[usize::from(file)].included_by = sources.loading.last().map(whole);
-        self.unload(file);
+        let file = self.register(path, self.sources.loading_whole())?;
+        if self.sources.loading.is_empty() {
+            self.erase_clauses_of(file);
+        }
         self.load_source(file, read_file(path)?)
     }
 
     pub(super) fn file_number(&self, path: &Path) -> Option<u16> {
-        let path = files::canonical(path)?;
-        self.sources
-            .files
-            .iter()
-            .position(|file| file.path.as_ref() == Some(&path))
-            .map(|file| file as u16)
+        self.sources.numbers.get(&(files::canonical(path)?, None)).copied()
     }
 
-    fn register(&mut self, path: &Path) -> Result<u16> {
-        let modified = files::modified(path);
+    fn register(&mut self, path: &Path, included_by: Option<u16>) -> Result<u16> {
         let source = SourceFile {
             name: path.display().to_string(),
             path: files::canonical(path),
-            modified,
-            included_by: None,
+            modified: files::modified(path),
+            included_by,
             module: None,
             context: self.sources.module,
         };
-        let Some(file) = self.file_number(path) else { return self.add_source(source) };
-        self.sources.files[usize::from(file)] = source;
+        let Some(key) = source.path.clone().map(|path| (path, included_by)) else {
+            return self.add_source(source);
+        };
+        if let Some(&file) = self.sources.numbers.get(&key) {
+            self.sources.files[usize::from(file)] = source;
+            return Ok(file);
+        }
+        let file = self.add_source(source)?;
+        self.sources.numbers.insert(key, file);
         Ok(file)
     }
 
@@ -118,16 +130,34 @@ impl Session {
         Ok(file)
     }
 
-    /// Removes the clauses that came from a file, and the static predicates that leaves empty.
-    pub(super) fn unload(&mut self, unloaded: u16) {
-        let is_from_file = |origin| matches!(origin, Origin::File { file, .. } if file == unloaded);
+    /// Takes back a file's clauses and declarations. What it made dynamic is left so and returned,
+    /// since a new version of the file may still want the clauses that were asserted.
+    pub(super) fn unload(&mut self, file: u16) -> Vec<PredicateId> {
+        self.erase_clauses_of(file);
+        let mut dynamic = Vec::new();
+        for (id, declaration) in self.disown_declarations(file) {
+            match declaration {
+                Declaration::Dynamic => dynamic.push(id),
+                _ => self.withdraw(id, declaration),
+            }
+        }
+        dynamic
+    }
+
+    /// Removes the clauses of a file and of those that it includes, and the static predicates that
+    /// this leaves empty.
+    fn erase_clauses_of(&mut self, whole: u16) {
+        let sources = &self.sources;
+        let is_from_file =
+            |origin| matches!(origin, Origin::File { file, .. } if sources.whole(file) == whole);
         let affected = self.program.predicates(Owner::User);
         let affected = affected.filter(|(_, predicate)| {
             predicate.clauses.iter().any(|(_, clause)| is_from_file(clause.origin))
         });
         for id in affected.map(|(id, _)| id).collect::<Vec<_>>() {
             self.program.erase_where(id, is_from_file);
-            if self.program[id].clauses.len() == 0 && !self.program[id].is_dynamic {
+            let predicate = &self.program[id];
+            if predicate.clauses.len() == 0 && !predicate.is_dynamic && !predicate.is_multifile {
                 self.program.abolish(id);
             }
         }
@@ -151,8 +181,7 @@ impl Session {
         goals.iter().flatten().try_for_each(|goal| {
             let goal = goal.load(self.heap());
             let trouble = self.run_directive(goal)?;
-            trouble.inspect(|diagnostic| self.report_loading(diagnostic));
-            Ok(())
+            trouble.map_or(Ok(()), |diagnostic| self.report_through_hook(&diagnostic))
         })
     }
 }

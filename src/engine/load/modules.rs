@@ -1,35 +1,90 @@
 //! A file's module, and importing from it.
 
+use std::path::Path;
+
 use crate::builtins::{Builtin, Session};
 use crate::program::{Module, Owner};
-use crate::term::{Atom, Cell, Functor, Heap, Record, Result};
+use crate::syntax::OperatorDeclaration;
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::effect(
-    "module(+Name, +Exports)",
-    "As a directive, reads the rest of the file into the module Name. Exports lists Name/Arity, \
-     Name//Arity and op(Priority, Type, Name), which whoever loads the file gets.",
-    module,
-)];
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::effect(
+        "module(?Name, +Exports)",
+        "As a directive, reads the rest of the file into the module Name, which is named after \
+         the file if it is unbound. Exports lists Name/Arity, Name//Arity and op(Priority, Type, \
+         Name), which whoever loads the file gets.",
+        module,
+    ),
+    Builtin::effect(
+        "export(:Indicator)",
+        "Adds Name/Arity to what its module exports.",
+        |session, args| {
+            let (owner, functor) =
+                session.program.expect_indicator(&session.machine.heap, args[0])?;
+            if let Owner::Module(name) = owner {
+                session.program.module_mut(name).exports.push(functor);
+            }
+            Ok(true)
+        },
+    ),
+];
+
+/// What a module or a library offers.
+pub(super) struct Exports {
+    pub owner: Owner,
+    pub predicates: Vec<Functor>,
+    pub operators: Vec<OperatorDeclaration>,
+}
 
 fn module(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let name = session.heap().expect_atom(args[0])?;
-    let mut module = Module::new(Owner::Module(name), Owner::User);
-    for export in session.heap().expect_list(args[1])? {
-        if session.heap().match_compound::<3>(export, "op").is_some() {
-            session.once(export)?;
-        } else {
-            module.exports.push(session.heap().expect_indicator(export)?);
+    let name = session.new_module_name(args[0])?;
+    let exports = session.heap().expect_list(args[1])?;
+    let file = session.sources.loading.last().map(|loading| loading.file);
+    if let Some(file) = file.filter(|_| name != Atom::USER) {
+        let module = Module { file: Some(file), ..Module::new(Owner::Module(name), Owner::User) };
+        session.program.modules.insert(name, module);
+        session.sources.files[usize::from(file)].module = Some(name);
+        session.start_loading_into(name);
+    }
+    let (mut predicates, mut operators) = (Vec::new(), Vec::new());
+    for export in exports {
+        match session.heap().match_compound::<3>(export, "op") {
+            Some(arguments) => operators.extend(session.operators_of(&arguments)?),
+            None => predicates.push(session.heap().expect_indicator(export)?),
         }
     }
-    if let Some(loading) = session.sources.loading.last().filter(|_| name != Atom::USER) {
-        session.sources.files[usize::from(loading.file)].module = Some(name);
-        session.sources.module = Some(name);
-        session.program.modules.insert(name, module);
+    operators.iter().for_each(|&(module, operator)| session.declare_operator(module, operator));
+    if session.sources.module == Some(name) {
+        let module = session.program.module_mut(name);
+        module.exports = predicates;
+        module.exported_operators = operators.into_iter().map(|(_, operator)| operator).collect();
     }
     Ok(true)
 }
 
 impl Session {
+    /// The name that `module/2` gives the file being loaded, unless another file has taken it.
+    pub(super) fn new_module_name(&self, given: Cell) -> Result<Atom> {
+        let (heap, files) = (&self.machine.heap, &self.sources.files);
+        let Some(own) = self.sources.loading.last().map(|it| &files[usize::from(it.file)]) else {
+            return heap.expect_atom(given);
+        };
+        let name = match Path::new(&own.name).file_stem().filter(|_| heap.is_var(given)) {
+            Some(stem) => Atom::try_new(&stem.to_string_lossy())?,
+            None => heap.expect_atom(given)?,
+        };
+        let file = self.program.modules.get(&name).and_then(|module| module.file);
+        match file.map(|file| &files[usize::from(file)]) {
+            Some(other)
+                if other.module == Some(name) && other.path.is_some() && other.path != own.path =>
+            {
+                let cause = format!("{} has that name too: rename one of the two", other.name);
+                Err(Error::permission("redefine", "module", name.into()).because(cause))
+            }
+            _ => Ok(name),
+        }
+    }
+
     /// Imports from the module of a file that has been loaded, if it has one.
     pub(in crate::engine) fn import_file(
         &mut self,
@@ -38,66 +93,61 @@ impl Session {
         request: Option<&Record>,
     ) -> Result<()> {
         let Some(name) = self.sources.files[usize::from(file)].module else { return Ok(()) };
-        let exports = self.program.modules[&name].exports.clone();
-        self.import(Owner::Module(name), exports, into, request)
+        let module = &self.program.modules[&name];
+        let (predicates, operators) = (module.exports.clone(), module.exported_operators.clone());
+        self.import(Exports { owner: Owner::Module(name), predicates, operators }, into, request)
     }
 
-    /// A request is `import(List)` or `reexport(List)`, with the indicators to take or `except`
-    /// them. One may be `Indicator as Name`.
-    pub(in crate::engine) fn import(
+    /// A request is `import(List)` or `reexport(List)`, with the indicators and operators to take
+    /// or `except` them. One may be `Indicator as Name`.
+    pub(super) fn import(
         &mut self,
-        exporter: Owner,
-        mut functors: Vec<Functor>,
+        mut exports: Exports,
         into: Option<Atom>,
         request: Option<&Record>,
     ) -> Result<()> {
         let mut aliases = Vec::new();
-        let mut passes_on = false;
         if let Some(request) = request {
             let heap = self.heap();
             let request = request.load(heap);
-            passes_on = heap.match_compound::<1>(request, "reexport").is_some();
-            let list = heap.args(request)[0];
-            let excepted = heap.match_compound(list, "except").map(|[list]| list);
-            let mut named = Vec::new();
-            for item in heap.expect_list(excepted.unwrap_or(list))? {
-                match heap.match_compound(item, "as") {
-                    Some([item, alias]) => {
-                        aliases.push((heap.expect_indicator(item)?, heap.expect_atom(alias)?))
-                    }
-                    None if heap.match_compound::<3>(item, "op").is_some() => {}
-                    None => named.push(heap.expect_indicator(item)?),
-                }
+            aliases = exports.select(heap, heap.args(request)[0])?;
+            if let (Some(name), Some([_])) = (into, heap.match_compound(request, "reexport")) {
+                let module = self.program.module_mut(name);
+                module.exports.extend(&exports.predicates);
+                module
+                    .exports
+                    .extend(aliases.iter().map(|&(old, new)| Functor::new(new, old.arity)));
+                module.exported_operators.extend(&exports.operators);
             }
-            functors.retain(|it| !named.contains(it) && aliases.iter().all(|alias| alias.0 != *it));
-            functors = if excepted.is_some() { functors } else { named };
         }
-        if let Some(module) =
-            into.and_then(|it| self.program.modules.get_mut(&it)).filter(|_| passes_on)
-        {
-            module.exports.extend(&functors);
-        }
-        // The library's predicates are visible without it.
-        if exporter != Owner::Library {
-            functors.into_iter().for_each(|functor| self.import_one(exporter, functor, into));
+        let Exports { owner, predicates, operators } = exports;
+        operators.into_iter().for_each(|operator| self.declare_operator(into, operator));
+        // In `user`, only its own definitions and other imports come before the library's.
+        if owner != Owner::Library || into.is_some() {
+            predicates.into_iter().for_each(|functor| self.import_one(owner, functor, into));
         }
         aliases
             .into_iter()
-            .try_for_each(|(functor, alias)| self.define_alias(exporter, functor, alias, into))
+            .try_for_each(|(functor, alias)| self.define_alias(owner, functor, alias, into))
     }
 
+    /// Of two modules that export one name, the first to be imported keeps it. Any module comes
+    /// before a library.
     fn import_one(&mut self, exporter: Owner, functor: Functor, into: Option<Atom>) {
-        let importer = self.program.owner_named(into);
-        let before =
-            self.program.find(importer, functor).and_then(|id| self.program[id].imported_from);
-        let meaning = |owner| self.program.visible(owner, functor);
-        if let (Some(Owner::Module(old)), Owner::Module(new)) = (before, exporter)
-            && before.and_then(meaning) != meaning(exporter)
-        {
-            let advice = format!("write {old}:Goal for the other");
-            self.warn(&format!("{functor} from {new} takes the place of {old}'s: {advice}"));
+        let (program, importer) = (&self.program, self.program.owner_named(into));
+        let before = program.find(importer, functor).and_then(|id| program[id].imported_from);
+        let meaning = |owner| program.visible(owner, functor);
+        let is_exported = |name| program.modules[&name].exports.contains(&functor);
+        match (before, exporter) {
+            (Some(Owner::Module(old)), _) if is_exported(old) && exporter.is_library() => {}
+            (Some(Owner::Module(old)), Owner::Module(new)) if is_exported(old) => {
+                if before.and_then(meaning) != meaning(exporter) {
+                    let advice = format!("write {new}:Goal for the other");
+                    self.warn(&format!("{functor} from {old} is kept, and not {new}'s: {advice}"));
+                }
+            }
+            _ => self.program.import(importer, exporter, functor),
         }
-        self.program.import(importer, exporter, functor);
     }
 
     fn define_alias(
@@ -124,6 +174,35 @@ impl Session {
         let older: Vec<_> = self.program[id].clauses.iter().map(|(key, _)| key).skip(1).collect();
         older.into_iter().for_each(|key| _ = self.program.erase(id, key));
         Ok(())
+    }
+}
+
+impl Exports {
+    /// Keeps what an import list asks for under its own name, and gives the new names of the rest.
+    fn select(&mut self, heap: &mut Heap, list: Cell) -> Result<Vec<(Functor, Atom)>> {
+        let excepted = heap.match_compound(list, "except").map(|[list]| list);
+        let (mut named, mut aliases, mut patterns) = (Vec::new(), Vec::new(), Vec::new());
+        for item in heap.expect_list(excepted.unwrap_or(list))? {
+            match heap.match_compound(item, "as") {
+                Some([item, alias]) => {
+                    aliases.push((heap.expect_indicator(item)?, heap.expect_atom(alias)?))
+                }
+                None if heap.match_compound::<3>(item, "op").is_some() => patterns.push(item),
+                None => named.push(heap.expect_indicator(item)?),
+            }
+        }
+        self.operators.retain(|&OperatorDeclaration { priority, specifier, name }| {
+            let parts = [Cell::int(priority.into()), specifier.name().into(), name.into()];
+            let operator = heap.compound("op", &parts);
+            patterns.iter().any(|&pattern| heap.can_unify(pattern, operator)) == excepted.is_none()
+        });
+        if excepted.is_some() {
+            named.extend(aliases.iter().map(|alias| alias.0));
+            self.predicates.retain(|functor| !named.contains(functor));
+        } else {
+            self.predicates = named;
+        }
+        Ok(aliases)
     }
 }
 

@@ -80,6 +80,18 @@ pub fn canonical(path: &Path) -> Option<PathBuf> {
     }
 }
 
+/// Changes the working directory. Files in memory always start from their root.
+pub fn enter_folder(path: &Path) -> io::Result<()> {
+    match in_memory() {
+        Some(_) => Err(io::ErrorKind::Unsupported.into()),
+        None => std::env::set_current_dir(path),
+    }
+}
+
+pub fn temporary_folder() -> PathBuf {
+    in_memory().map_or_else(std::env::temp_dir, |_| ".".into())
+}
+
 /// A time that changes whenever the file does.
 pub fn modified(path: &Path) -> Option<SystemTime> {
     let since_epoch = match in_memory() {

@@ -12,7 +12,7 @@ use super::{Content, Direction, as_stream};
 use crate::builtins::text::{Form, expect_code};
 use crate::builtins::{Builtin, Session};
 use crate::syntax::WriteOptions;
-use crate::term::{Cell, Error, ErrorKind, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("format(+Format)", "As format/2, with no arguments.", |session, args| {
@@ -26,13 +26,15 @@ pub const BUILTINS: &[Builtin] = &[
          ~~ tilde, ~N| column, ~N+ column width, and ~t or ~`ct where to pad. N may be * for the \
          next argument.",
         |session, args| to_stream(session, None, args[0], args[1]),
-    ),
+    )
+    .transparent(),
     Builtin::effect(
         "format(+Output, +Format, +Arguments)",
         "As format/2, to a stream, or to atom(A), string(S), codes(Cs) or chars(Cs).\n\
          ?- format(atom(A), \"~a~t~6|~2f\", [pi, 3.14159]).\nA = 'pi    3.14'.",
         to_output,
-    ),
+    )
+    .transparent(),
 ];
 
 const DEFAULT_COLUMN_WIDTH: usize = 8;
@@ -64,10 +66,14 @@ fn to_output(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn render(session: &mut Session, format: Cell, arguments: Cell, out: &mut Columns) -> Result<()> {
-    let heap = session.heap();
+    let (caller, heap) = (session.caller().context(), session.heap());
     let format = Form::String.expect(heap, format)?;
-    let arguments = heap.expect_list(arguments).unwrap_or_else(|_| vec![arguments]).into_iter();
-    let mut formatter = Formatter { session, format: format.chars(), arguments, out };
+    let (named, list) = heap.strip_module(arguments);
+    let (module, arguments) = match heap.expect_list(list) {
+        Ok(list) => (named.unwrap_or(caller), list.into_iter()),
+        Err(_) => (caller, vec![arguments].into_iter()),
+    };
+    let mut formatter = Formatter { session, module, format: format.chars(), arguments, out };
     while let Some(c) = formatter.format.next() {
         if c == '~' { formatter.directive()? } else { formatter.out.text.push(c) }
     }
@@ -79,6 +85,8 @@ fn render(session: &mut Session, format: Cell, arguments: Cell, out: &mut Column
 
 struct Formatter<'a> {
     session: &'a mut Session,
+    /// Where `~@` calls its goal.
+    module: Atom,
     format: Chars<'a>,
     arguments: std::vec::IntoIter<Cell>,
     out: &'a mut Columns,
@@ -132,7 +140,10 @@ impl Formatter<'_> {
             'W' => {
                 self.argument().and_then(|options| self.session.text_with_options(term, options))
             }
-            '@' => Ok(self.session.output_of(term)?.unwrap_or_default()),
+            '@' => {
+                let goal = heap.qualified(self.module, term);
+                Ok(self.session.output_of(goal)?.unwrap_or_default())
+            }
             'i' => Ok(String::new()),
             'a' if heap.deref(term) == Cell::NIL => Ok("[]".into()),
             'a' | 's' => Ok(Form::String.expect(heap, term)?.into()),

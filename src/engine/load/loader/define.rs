@@ -4,7 +4,6 @@ use super::Loader;
 use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
-use crate::engine::load::libraries::lacks;
 use crate::engine::load::modules::in_module;
 use crate::learn::relational::problem::{Dialect, add_new};
 use crate::program::{End, NewClause, Origin};
@@ -27,20 +26,21 @@ impl Loader<'_> {
         self.session.machine.backtrace.clear();
         let (heap, module) = (&mut self.session.machine.heap, self.session.sources.module);
         let qualified = in_module(heap, module, term);
-        let clause = NewClause::new(heap, qualified)?;
+        let clause = self.session.new_clause(qualified)?;
         let id = match self.latest {
             Some((module, functor, id)) if (module, functor) == (clause.module, clause.functor) => {
                 id
             }
             _ if self.session.program.is_protected(clause.functor) => {
-                self.report(protected(clause.functor), text, read.span.clone());
-                return Ok(());
+                return self.report(protected(clause.functor), text, read.span.clone());
             }
             _ => self.start_predicate(&clause, read, text)?,
         };
         let origin = Origin::File { file: self.file, line: self.line_at(text, read.span.start) };
+        self.session.program.check_neck(&mut self.session.machine.heap, id, &clause)?;
+        let is_as_written = !clause.is_matching() && (term == read.term || self.is_in_unit());
         let key = self.session.program.add(id, clause, origin, End::Back);
-        if !read.variables.is_empty() && (term == read.term || self.is_in_unit()) {
+        if !read.variables.is_empty() && is_as_written {
             let name = |var| {
                 read.variables
                     .iter()
@@ -88,10 +88,6 @@ impl Loader<'_> {
         let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
         let first_origin = predicate.clauses.iter().next().map(|(_, clause)| clause.origin);
         let warning = match (self.defined.insert(id), first_origin) {
-            (true, _) if functor.arity == 2 && functor.name == "goal_expansion" => Some(
-                Diagnostic::warning(lacks("goal expansion"))
-                    .help("these clauses are kept, but no goal is expanded by them"),
-            ),
             _ if is_open => None,
             (true, Some(Origin::File { file, .. })) if !sources.are_one_text(file, self.file) => {
                 let earlier = sources.files[usize::from(file)].name.clone();
@@ -118,12 +114,12 @@ impl Loader<'_> {
             }
             _ => None,
         };
-        warning.into_iter().for_each(|warning| self.report(warning, text, read.span.clone()));
+        warning.map_or(Ok(()), |warning| self.report(warning, text, read.span.clone()))?;
         (self.latest, self.previous) = (Some((module, functor, id)), Some(id));
         Ok(id)
     }
 
-    pub(super) fn check_singletons(&mut self, read: &ReadTerm, text: &str) {
+    pub(super) fn check_singletons(&mut self, read: &ReadTerm, text: &str) -> Result<()> {
         let singletons = read
             .variables
             .iter()
@@ -131,7 +127,7 @@ impl Loader<'_> {
         let singletons: Vec<_> = singletons.collect();
         let (Some(first), false) = (singletons.first(), self.session.sources.allows_singletons)
         else {
-            return;
+            return Ok(());
         };
         let names: Vec<&str> = singletons
             .iter()
@@ -148,7 +144,11 @@ impl Loader<'_> {
             "check its spelling, or write `_{}` if its value does not matter",
             first.name
         ));
-        self.session.report(&warning);
+        let heap = self.session.heap();
+        let names = heap.list_of(names, |_, name| name.into());
+        let message = heap.compound("singletons", &[read.term, names]);
+        let warning = warning.about(heap, message);
+        self.session.report_through_hook(&warning)
     }
 }
 

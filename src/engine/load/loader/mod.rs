@@ -13,7 +13,7 @@ use crate::builtins::Session;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::learn::host::Host;
-use crate::syntax::{Fixity, ReadTerm, Reader};
+use crate::syntax::{ReadTerm, Reader};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub struct Loader<'a> {
@@ -31,6 +31,7 @@ pub struct Loader<'a> {
     /// An offset in the text, and its line.
     position: (usize, u32),
     term_expansion: Functor,
+    goal_expansion: Functor,
     /// The clauses whose syntax errors were not shown, since a missing feature explains them.
     skipped: usize,
 }
@@ -45,7 +46,6 @@ impl Loader<'_> {
     pub fn new(session: &mut Session, file: u16) -> Loader<'_> {
         let name = session.sources.files[usize::from(file)].name.clone();
         let (conditionals, defined, scattered) = Default::default();
-        let term_expansion = Functor::named("term_expansion", 2);
         Loader {
             session,
             file,
@@ -57,7 +57,8 @@ impl Loader<'_> {
             scattered,
             position: (0, 1),
             skipped: 0,
-            term_expansion,
+            term_expansion: Functor::named("term_expansion", 2),
+            goal_expansion: Functor::named("goal_expansion", 2),
         }
     }
 
@@ -71,7 +72,7 @@ impl Loader<'_> {
                 Some(Break::Encoding(declared)) => (encoding, self.position) = (declared, (0, 1)),
                 _ => {
                     while let Some(span) = self.conditionals.close() {
-                        self.report(Diagnostic::error("this `if` has no `endif`"), &text, span);
+                        self.report(Diagnostic::error("this `if` has no `endif`"), &text, span)?;
                     }
                     if self.skipped > 0 {
                         let (count, name) = (self.skipped, &self.name);
@@ -89,11 +90,9 @@ impl Loader<'_> {
         let mut reader = Reader::for_source(text);
         let (mark, monitor) = (self.session.heap().mark(), self.session.monitor());
         for count in 0.. {
-            let session = &mut *self.session;
-            session.machine.heap.release(mark);
-            let Some(read) = reader.read_clause(&mut session.machine.heap, &session.syntax) else {
-                break;
-            };
+            let (heap, syntax) = self.session.reading();
+            heap.release(mark);
+            let Some(read) = reader.read_clause(heap, syntax) else { break };
             if count < *done {
                 continue;
             }
@@ -120,7 +119,12 @@ impl Loader<'_> {
                     if let Some(loading) = self.session.sources.loading.last_mut() {
                         loading.is_foreign = error.is_foreign;
                     }
-                    self.session.report_loading(&Diagnostic::syntax(error, &self.name, text))
+                    let heap = self.session.heap();
+                    let formal = heap.compound("syntax_error", &[error.fault.into()]);
+                    let context = heap.new_var();
+                    let ball = heap.compound(Atom::ERROR, &[formal, context]);
+                    let diagnostic = Diagnostic::syntax(error, &self.name, text).about(heap, ball);
+                    self.session.report_through_hook(&diagnostic)?
                 }
             }
         }
@@ -143,11 +147,17 @@ impl Loader<'_> {
         match directive.map(|goal| self.declared_encoding(goal)) {
             Some(Some(encoding)) => return Ok(ControlFlow::Break(Break::Encoding(encoding))),
             Some(None) => {}
-            None => self.check_singletons(&read, text),
+            None => self.check_singletons(&read, text)?,
+        }
+        // A name that is taken ends the loading, or two modules would be mixed.
+        if let Some([name, _]) =
+            directive.and_then(|it| self.session.heap().match_compound(it, "module"))
+        {
+            self.session.new_module_name(name)?;
         }
         if let Err(error) = self.expand(&read, text) {
             let diagnostic = self.session.recoverable(error)?;
-            self.report(diagnostic, text, read.span);
+            self.report(diagnostic, text, read.span)?;
         }
         Ok(ControlFlow::Continue(()))
     }
@@ -182,6 +192,8 @@ impl Loader<'_> {
             ("endif", []) => Cell::TRUE,
             _ => return Ok(false),
         };
+        let condition =
+            in_module(&mut self.session.machine.heap, self.session.sources.module, condition);
         let trouble = match self.conditionals.next_branch() {
             None => Diagnostic::error(format!("`{name}` without `if`")),
             Some(false) => return Ok(true),
@@ -194,18 +206,24 @@ impl Loader<'_> {
                 Err(error) => self.session.recoverable(error)?,
             },
         };
-        self.report(trouble, text, read.span.clone());
-        Ok(true)
+        self.report(trouble, text, read.span.clone()).map(|()| true)
     }
 
-    /// Applies the user's `term_expansion/2` and the grammar translation, and takes the results.
+    /// Applies the program's `term_expansion/2`, and takes the results.
     fn expand(&mut self, read: &ReadTerm, text: &str) -> Result<()> {
-        if self.session.program.user_predicate(self.term_expansion).is_none() {
+        if !self.has_hook(self.term_expansion) {
             return self.take(read.term, read, text);
         }
-        let expansion = self.rewrite("term_expansion", read.term)?.unwrap_or(read.term);
-        let terms = self.session.heap().expect_list(expansion).unwrap_or_else(|_| vec![expansion]);
+        let Some(terms) = self.rewrite("$expanded_terms", read.term)? else {
+            return self.take(read.term, read, text);
+        };
+        let terms = self.session.heap().expect_list(terms)?;
         terms.into_iter().try_for_each(|term| self.take(term, read, text))
+    }
+
+    #[inline]
+    fn has_hook(&self, hook: Functor) -> bool {
+        self.session.modules_with(hook).next().is_some()
     }
 
     fn rewrite(&mut self, predicate: &str, term: Cell) -> Result<Option<Cell>> {
@@ -213,38 +231,27 @@ impl Loader<'_> {
     }
 
     fn take(&mut self, mut term: Cell, read: &ReadTerm, text: &str) -> Result<()> {
-        if let Some(goal) = self.directive_goal(term) {
-            self.latest = None;
-            let goal = in_module(&mut self.session.machine.heap, self.session.sources.module, goal);
-            let trouble = self.session.run_directive(goal)?;
-            trouble
-                .into_iter()
-                .for_each(|diagnostic| self.report(diagnostic, text, read.span.clone()));
-            return Ok(());
-        }
         if self.session.heap().match_compound::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
             term = self
                 .rewrite("dcg_translate_rule", term)?
                 .ok_or_else(|| Error::domain("grammar_rule", term))?;
         }
-        if self.is_matching_rule(term) {
-            term = self.rewrite("$rule_clause", term)?.unwrap_or(term);
+        if self.has_hook(self.goal_expansion) {
+            term = self.rewrite("$expanded_goals", term)?.unwrap_or(term);
+        }
+        if let Some(goal) = self.directive_goal(term) {
+            self.latest = None;
+            let goal = in_module(&mut self.session.machine.heap, self.session.sources.module, goal);
+            let trouble = self.session.run_directive(goal)?;
+            return trouble.map_or(Ok(()), |trouble| self.report(trouble, text, read.span.clone()));
         }
         term = self.with_test_hidden(term);
         self.define(term, read, text)
     }
 
-    /// Whether it is `Head => Body`, in a program that has not made `=>` an operator of its own.
-    fn is_matching_rule(&self, term: Cell) -> bool {
-        let Session { machine, syntax, .. } = &*self.session;
-        machine.heap.match_compound::<2>(term, Atom::MATCHING_NECK).is_some()
-            && (syntax.operators.get(Atom::MATCHING_NECK, Fixity::Infix))
-                .is_some_and(|operator| operator.priority == 1200)
-    }
-
     fn is_in_unit(&self) -> bool {
         let Session { program, sources, .. } = &*self.session;
-        sources.module.and_then(|name| program.modules.get(&name)).is_some_and(|it| it.is_sealed)
+        sources.module.and_then(|name| program.modules.get(&name)).is_some_and(|it| it.is_unit)
     }
 
     /// A unit keeps its tests as `'$test'/1,2`, so that they can call the program's own `test`.
@@ -269,7 +276,7 @@ impl Loader<'_> {
         self.position.1
     }
 
-    fn report(&mut self, diagnostic: Diagnostic, text: &str, span: Range<usize>) {
+    fn report(&mut self, diagnostic: Diagnostic, text: &str, span: Range<usize>) -> Result<()> {
         let diagnostic = match diagnostic.has_place() {
             true => {
                 let line = self.line_at(text, span.start);
@@ -277,7 +284,7 @@ impl Loader<'_> {
             }
             false => diagnostic.at(&self.name, text, span, ""),
         };
-        self.session.report_loading(&diagnostic);
+        self.session.report_through_hook(&diagnostic)
     }
 }
 
@@ -287,10 +294,14 @@ impl Session {
         self.begin_query(goal);
         match self.once(goal) {
             Ok(true) => Ok(None),
-            Ok(false) => Ok(Some(Diagnostic::warning(format!(
-                "the directive {} failed",
-                self.show(self.machine.heap.unqualified(goal))
-            )))),
+            Ok(false) => {
+                let shown = self.show(self.machine.heap.unqualified(goal));
+                let heap = self.heap();
+                let goal = heap.qualified(Atom::USER, goal);
+                let message = heap.compound("goal_failed", &["directive".into(), goal]);
+                let warning = Diagnostic::warning(format!("the directive {shown} failed"));
+                Ok(Some(warning.about(heap, message)))
+            }
             Err(error) => self.recoverable(error).map(Some),
         }
     }
@@ -298,7 +309,9 @@ impl Session {
     /// The description of an error that loading can go on after. Any other is passed on.
     fn recoverable(&mut self, error: Error) -> Result<Diagnostic> {
         if error.is_catchable() && !self.is_closed_output(&error) {
-            Ok(self.describe(&error))
+            let (diagnostic, heap) = (self.describe(&error), self.heap());
+            let ball = error.to_term(heap, None).unwrap_or(Cell::NIL);
+            Ok(diagnostic.about(heap, ball))
         } else {
             Err(error)
         }

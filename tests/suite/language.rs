@@ -1,0 +1,161 @@
+//! Programs written for SWI-Prolog: rules, hooks, reloading and the small library.
+
+use crate::support::{Run, Scratch, check_answers, check_goals, repository_file, session};
+
+#[test]
+fn each_case_prints_its_line() {
+    for entry in repository_file("tests/suite/language").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let expected = text.lines().find_map(|line| line.strip_prefix("% Prints: ")).unwrap();
+        let args = [path.to_str().unwrap(), "--memory-limit", "32M", "-g", "t", "-t", "halt"];
+        let run = Scratch::new().with("scratch/empty", "").run(&args, "");
+        assert_eq!(run.stdout.trim_end(), expected, "{}\n{}", path.display(), run.stderr);
+    }
+}
+
+#[test]
+fn rules_match_without_binding() {
+    check_answers(
+        "kind(X, R), f(Y) = X, Y > 0 => R = positive.
+         kind(X, R), X = f(_) => R = f.
+         kind(_, R) => R = other.
+         same(X, X) => true.
+         m:(inner(a) => true).
+         formal(Goal, Formal) :- catch(Goal, error(Formal, _), true).",
+        &[
+            ("kind(f(1), A), kind(f(0), B), kind(X, C)", "A = positive, B = f, C = other"),
+            ("same(X, X), formal(same(a, _), E)", "E = existence_error(matching_rule, same(a, _))"),
+            ("formal(m:inner(b), E)", "E = existence_error(matching_rule, m:inner(b))"),
+            ("assertz((d(1) => true)), assertz((d(2) => true)), d(2)", "true"),
+            ("predicate_property(d(_), number_of_clauses(N))", "N = 2"),
+            ("formal(assertz(d(3)), E)", "E = permission_error(assert, procedure, d/1)"),
+            ("retractall(d(_)), formal(d(1), E)", "E = existence_error(matching_rule, d(1))"),
+        ],
+    );
+    check_goals(
+        ":- op(800, xfy, =>). :- dynamic (=>)/2. a => b.",
+        &["assertz(b => c), a => X, X => c"],
+    );
+}
+
+#[test]
+fn the_occurs_check_raises_wherever_it_applies() {
+    let program = ":- dynamic p/2. p(X, f(X)). q(X, f(X)).
+        raises(Goal) :- catch((Goal, fail), error(occurs_check(_, _), _), true).
+        :- set_prolog_flag(occurs_check, error).";
+    let goals =
+        ["p(X, X)", "q(X, X)", "clause(p(X, X), _)", "X =.. [f, X]", "memberchk(X, [f(X)])"];
+    let raising = goals.map(|goal| format!("raises({goal})"));
+    check_goals(program, &raising.each_ref().map(String::as_str));
+    check_goals(program, &["\\+ unify_with_occurs_check(X, f(X))", "\\+ subsumes_term(X, f(X))"]);
+}
+
+#[test]
+fn goals_are_expanded_inside_meta_calls() {
+    check_answers(
+        ":- meta_predicate mine(0, ?).
+         mine(Goal, _) :- Goal.
+         goal_expansion(double(X, Y), times(2, X, Y)).
+         goal_expansion(times(N, X, Y), Y is N * X).
+         goal_expansion(noisy(X), (noisy(X), true)).
+         noisy(_).
+         p(L) :- findall(Y, ( member(X, [1, 2]), \\+ \\+ noisy(X), double(X, Y) ), L).
+         q(Y, Data) :- Data = double(1, _), mine(double(4, Y), double(0, 0)).
+         r(Y) --> [X], { double(X, Y) }.",
+        &[
+            ("p(L), q(Y, D), phrase(r(Z), [5])", "L = [2, 4], Y = 8, D = double(1, _), Z = 10"),
+            ("expand_goal(once(double(a, b)), G)", "G = once(b is 2*a)"),
+        ],
+    );
+}
+
+#[test]
+fn the_message_hook_sees_what_loading_reports() {
+    let hook = "message_hook(Message, Kind, _) :- functor(Message, Name, _), writeln(Kind-Name).";
+    let faults = "p(X). q(. :- fail. :- atom_length(_, _).";
+    let run = Scratch::new().with("a.pl", hook).with("b.pl", faults).run(&["a.pl", "b.pl"], "");
+    let expected = "warning-singletons\nerror-error\nwarning-goal_failed\nerror-error\n";
+    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), (expected, ""));
+}
+
+/// Consults `old`, runs `between`, consults `new` from the same file, and runs `after`.
+fn reloading(old: &str, between: &str, new: &str, after: &str) -> Run {
+    let queries = format!(
+        "{between}, read_file_to_string('new.pl', _T, []), tell('a.pl'), write(_T), told, [a].
+         {after}."
+    );
+    Scratch::new().with("a.pl", old).with("new.pl", new).run(&["a.pl"], &queries)
+}
+
+#[test]
+fn reloading_drops_the_declarations_that_are_gone() {
+    let run = reloading(
+        ":- dynamic gone/1, fixed/1, kept/1. :- multifile fixed/1. :- meta_predicate meta(0).
+         fixed(1). meta(_).",
+        "assertz(kept(1))",
+        ":- dynamic kept/1. fixed(2). meta(G) :- print(G), nl.",
+        "\\+ current_predicate(gone/1), predicate_property(fixed(_), static),
+         \\+ predicate_property(fixed(_), multifile), kept(X), m:meta(goal)",
+    );
+    assert_eq!(run.stdout, "true.\ngoal\nX = 1.\n", "{}", run.stderr);
+}
+
+#[test]
+fn files_are_found_by_alias_and_working_directory() {
+    let scratch = Scratch::new()
+        .with("lib/tools.prolog", ":- module(tools, [tool/1]). tool(saw).")
+        .with("lib/week/one.pl", "week(1).")
+        .with("a.pl", "library_directory(lib). file_search_path(weeks, library(week)).");
+    let run = scratch.run(
+        &["a.pl"],
+        "use_module(library(tools)), consult(weeks(one)), tool(T), week(W).
+         working_directory(_, lib), exists_file('tools.prolog'), tmp_file(a, _F), \\+ exists_file(_F).",
+    );
+    assert_eq!(run.stdout, "T = saw,\nW = 1.\ntrue.\n", "{}", run.stderr);
+}
+
+#[test]
+fn the_small_library_agrees_with_swipl() {
+    check_goals(
+        ":- op(700, xfx, owns), op(200, xf, squared). :- dynamic owns/2, squared//1.
+         :- dynamic([a/1], [incremental(true)]). :- dynamic (b/1, c/1) as incremental.",
+        &[
+            "\\+ squared(_, _, _), \\+ a(_), \\+ c(_)",
+            "getrand(S), random(A), setrand(S), random(B), A == B",
+            "convert_time(1.0e9, S), sub_string(S, _, _, 0, \" 2001\")",
+            "upcase_atom(a, \"A\"), string_lower('A', a), atom_codes(ab, [a, b])",
+            "\\+ atom_string(a, b), \\+ atom_length(abc, -1)",
+            "catch((arg(-1, f(a), _), fail), error(domain_error(_, -1), _), true)",
+            "open_string(\"It's 3.5 a_b?\", S), set_input(S), readln(['It', '\\'', s, 3.5, a_b, ?])",
+        ],
+    );
+}
+
+#[test]
+fn a_dict_is_named() {
+    for clause in ["p(M, V) :- V = M.get(k).", "p(_{}).", "p(X, Y) :- Y is X.size + 1."] {
+        assert!(session(clause, "").stderr.contains("has dicts"), "{clause}");
+    }
+}
+
+#[test]
+fn an_answer_follows_its_flag_and_shows_its_cycles() {
+    check_answers(
+        "",
+        &[
+            ("_A = g(_A), S = [_A]", "S = [g(_A)], _A = g(_A)"),
+            ("_A = g(_A), S = 1", "S = 1"),
+            ("set_prolog_flag(answer_write_options, [quoted(false)]), X = ['A', b]", "X = [A,b]"),
+        ],
+    );
+}
+
+#[test]
+fn halting_with_a_closed_pipe_keeps_the_status() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_hornbeam"));
+    let status = command.args(["-g", "write(a), halt(0)"]).stdout(writer).status().unwrap();
+    assert_eq!(status.code(), Some(0));
+}
