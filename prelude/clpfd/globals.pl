@@ -52,9 +52,18 @@ tuples_in(Tuples, Rows) :-
     must_be(list(list), Tuples),
     must_be(list(list(integer)), Rows),
     (   member(Row, Rows), member(Value, Row), abs(Value) >= max_tagged_integer
-    ->  '$reify'(tuples_in(Tuples, Rows), 1)
+    ->  '$reify'(tuples_in(Tuples, Rows), 1), maplist(clpfd:in_columns(Rows), Tuples)
     ;   maplist(clpfd:tuple_in(Rows), Tuples)
     ).
+
+in_columns(Rows, Tuple) :-
+    include(same_length(Tuple), Rows, Fitting),
+    transpose(Fitting, Columns),
+    maplist(clpfd:in_column, Tuple, Columns).
+
+in_column(Variable, [First|Others]) :-
+    foldl(clpfd:or_value, Others, First, Domain),
+    Variable in Domain.
 
 tuple_in(Rows, Tuple) :-
     convlist(clpfd:row_term(Tuple), Rows, Terms),

@@ -106,7 +106,7 @@ fn definition(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (owner, goal) = program.strip_module(heap, args[0]);
     let predicate = program.visible(owner, heap.expect_callable(goal)?).map(|id| &program[id]);
     let kind = match predicate.filter(|it| matches!(it.definition, Definition::Clauses)) {
-        Some(own) if own.owner.is_library() => "native",
+        Some(own) if own.owner.is_library() || own.is_transparent => "native",
         Some(own) if own.tabling.is_some() => "tabled",
         Some(own) if own.is_dynamic => "dynamic",
         Some(own) if own.clauses.rules() == 0 => "facts",

@@ -191,8 +191,9 @@ impl Session {
         outcome.or_else(|error| match error.kind() {
             ErrorKind::Halt(_) | ErrorKind::OutOfInferences => Err(error),
             ErrorKind::OutOfTime => {
-                self.machine.check_signals().and(Err(Error::resource("time_limit")
-                    .because("time_limit passed before the examples and the background were read")))
+                self.machine.check_signals().and(Err(Error::resource("time_limit").because(
+                    "time_limit passed in a goal of the program, before there was any model",
+                )))
             }
             _ => self.machine.check_signals().and(Err(error)),
         })

@@ -19,7 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
         session.switch_tracer(|tracer| tracer.set(false))
     }),
     Builtin::effect(
-        "spy(+What)",
+        "spy(:What)",
         "Makes the tracer stop at the ports of Name, Name/Arity or a list of them.",
         |session, args| {
             let functors = session.spy_points(args[0])?;
@@ -28,7 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
         },
     ),
     Builtin::effect(
-        "nospy(+What)",
+        "nospy(:What)",
         "Removes the spy points on Name, Name/Arity or a list of them.",
         |session, args| {
             let functors = session.spy_points(args[0])?;
@@ -106,7 +106,7 @@ impl Session {
 
     fn spy_points(&mut self, what: Cell) -> Result<Vec<Functor>> {
         let mut functors = Vec::new();
-        for what in self.heap().expect_list(what).unwrap_or_else(|_| vec![what]) {
+        for what in super::declarations::declared_items(self.heap(), what)? {
             let ids = self.named_predicates(what)?;
             if ids.is_empty() {
                 return Err(Error::existence("predicate", what));

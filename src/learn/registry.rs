@@ -7,6 +7,8 @@ use super::options::{Common, Options, unknown};
 use super::table::experiment::TableExperiment;
 use super::table::{baseline, bayes, forest, instances, m5, rules, tree, user};
 use super::{auto, evolve, relational};
+use crate::machine::with_deadline;
+use crate::platform::clock;
 use crate::term::{Cell, Error, Heap, Result};
 
 pub const LEARNERS: &[Learner] = &[
@@ -85,9 +87,15 @@ impl Choice {
         host: &mut dyn Host,
         examples: Option<Cell>,
     ) -> Result<Box<dyn Experiment>> {
+        // The examples may come from rules that do not end.
+        let deadline = self.common.time_limit.and_then(clock::after);
         Ok(match self.learner.new {
-            Constructor::Table(new) => Box::new(TableExperiment::new(host, self, new, examples)?),
-            Constructor::General { new, .. } => new(host, self, examples)?,
+            Constructor::Table(new) => Box::new(with_deadline(host, deadline, |host| {
+                TableExperiment::new(host, self, new, examples)
+            })?),
+            Constructor::General { new, .. } => {
+                with_deadline(host, deadline, |host| new(host, self, examples))?
+            }
             Constructor::Relations(_) => {
                 let mut setup = relational::Setup::new(host, self)?;
                 let examples = examples.map(|list| host.heap().expect_list(list));

@@ -233,6 +233,14 @@ fn bounds_of_any_size_prune_and_label() {
             ("_X * _X #= 10^40, _X #> 0, Y is _X // 10^19", "Y = 10"),
             ("findall(S, (X // 10^20 #= 5, fd_size(X, S)), L)", "L = [100000000000000000000]"),
             ("_X in 0..200, 2^_X #= 2^150, Y = _X", "Y = 150"),
+            (
+                "_B is 10^20, tuples_in([[X, Y]], [[_B, 1], [3, 2]]), X #> 3",
+                "X = 100000000000000000000, Y = 1",
+            ),
+            (
+                "_B is 2^70, _C is _B + 1, _X in _B.._C, all_different([_B, _X]), D is _X - _B",
+                "D = 1",
+            ),
             ("X #> 1, X #> X * X, X = 2", "false"),
         ],
     );

@@ -42,3 +42,22 @@ fn a_learner_works_in_its_callers_module() {
         ],
     );
 }
+
+#[test]
+fn a_time_limit_ends_any_goal_that_a_learner_calls() {
+    let program = format!(
+        "{ENDLESS} endless(_, _) :- stubborn(_).
+         score([X], X) :- flag(calls, N, N + 1), ( N < 5 -> true ; stubborn(_) ).
+         example(a, [x = 1]). example(b, [x = 2]). m:example(_, _) :- stubborn(_).
+         stops(Goal) :- catch((Goal, fail), error(resource_error(time_limit), _), true)."
+    );
+    check_goals(
+        &program,
+        &[
+            "stops(m:learn(c45([time_limit(0.05)]), _))",
+            "stops(learn(prolog(endless, endless, [time_limit(0.05)]), _))",
+            "stops(evolve([[1, 2]], endless, _, [time_limit(0.05)]))",
+            "numlist(1, 99, L), evolve([L], score, [_], [time_limit(0.5)])",
+        ],
+    );
+}

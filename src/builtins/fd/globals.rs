@@ -4,7 +4,8 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::domain::Domain;
+use super::domain::{Domain, INF, SUP};
+use super::exact::{Bound, Exact};
 use super::store::{Outcome, Propagator, Store, require};
 use crate::term::{Atom, Cell};
 
@@ -25,7 +26,14 @@ impl Store<'_> {
         for address in addresses.filter(|&address| address != own) {
             let other = self.heap.deref(self.heap.cells()[address]);
             match value.as_int() {
-                Some(value) if other.is_var() => self.exclude(other, value)?,
+                Some(small) if other.is_var() && INF < small && small < SUP => {
+                    self.exclude(other, small)?
+                }
+                _ if other.is_var()
+                    && let Some(big) = Bound::of_integer(self.heap, value) =>
+                {
+                    self.restrict_exactly(other, &Exact::all_but(&big))?
+                }
                 _ => require(!self.heap.identical(value, other))?,
             }
         }

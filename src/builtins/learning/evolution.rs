@@ -12,6 +12,7 @@ use crate::learn::host::Host;
 use crate::learn::options::{Common, Options, finite};
 use crate::learn::run::Run;
 use crate::learn::table::schema::pairs;
+use crate::machine::with_deadline;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Atom, Cell, Error, Heap, Result, with_generator};
 use crate::text::layout::rounded;
@@ -131,9 +132,11 @@ fn settings(
 fn evolve(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let domains = &domains(session.heap(), args[0])?;
     let (evolution, mut run) = settings(session, Evolution::DEFAULT, args[3], domains.len())?;
-    let objective = FitnessGoal { session, domains, fitness: args[1] };
-    let mut species = Strings { sizes: domains.iter().map(Vec::len).collect(), objective };
-    let (best, _) = evolution.run(&mut species, Vec::new(), &mut run)?;
+    let (best, _) = with_deadline(session, run.monitor.deadline(), |session| {
+        let objective = FitnessGoal { session, domains, fitness: args[1] };
+        let mut species = Strings { sizes: domains.iter().map(Vec::len).collect(), objective };
+        evolution.run(&mut species, Vec::new(), &mut run)
+    })?;
     run.finish(session)?;
     let best = genes_term(session.heap(), domains, &best);
     Ok(session.heap().unify(args[2], best))

@@ -19,7 +19,7 @@ use self::operators::Selection;
 use super::observer::Observer;
 use super::options::{Options, Random};
 use super::run::Run;
-use crate::term::Result;
+use crate::term::{ErrorKind, Result};
 use crate::text::layout::rounded;
 
 const MAX_POPULATION: usize = 100_000;
@@ -193,8 +193,11 @@ fn ranked<S: Species>(
 ) -> Result<Ranked<S>> {
     let mut population = Vec::new();
     for child in children {
-        let fitness = species.fitness(&child)?;
-        population.push((child, fitness));
+        let has_any = !population.is_empty() || !survivors.is_empty();
+        match species.fitness(&child) {
+            Err(error) if has_any && matches!(error.kind(), ErrorKind::OutOfTime) => {}
+            fitness => population.push((child, fitness?)),
+        }
         if run.should_stop()? {
             break;
         }

@@ -17,6 +17,7 @@ use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::finite;
 use crate::learn::registry::Choice;
 use crate::learn::run::Run;
+use crate::machine::with_deadline;
 use crate::syntax::{Syntax, portray_clause};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
@@ -29,6 +30,7 @@ pub const PROLOG: Learner = Learner {
 };
 
 struct UserLearner {
+    time_limit: Option<f64>,
     fit: Cell,
     predict: Cell,
     examples: Examples,
@@ -53,7 +55,8 @@ impl UserLearner {
         let goals = host.heap().args(choice.term);
         let (fit, predict) = (goals[0], goals[1]);
         host.heap().expect_callable(fit).and(host.heap().expect_callable(predict))?;
-        Ok(Box::new(UserLearner { fit, predict, examples: Examples::new(host, choice, list)? }))
+        let (examples, time_limit) = (Examples::new(host, choice, list)?, choice.common.time_limit);
+        Ok(Box::new(UserLearner { fit, predict, examples, time_limit }))
     }
 
     fn learn(&self, host: &mut dyn Host, table: &Table) -> Result<UserModel> {
@@ -85,16 +88,19 @@ impl Experiment for UserLearner {
     }
 
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
-        let model = self.learn(host, &self.examples.table)?;
+        let deadline = run.monitor.deadline();
+        let model = with_deadline(host, deadline, |host| self.learn(host, &self.examples.table))?;
         run.explain(|| format!("Fit gave {}", written(host.heap(), model.model)));
         Ok(Box::new(model))
     }
 
-    fn test(&self, host: &mut dyn Host, splits: &[Split], _: &Run) -> Result<Vec<Report>> {
+    fn test(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>> {
         let (mut reports, mut unanswered) = (Vec::new(), 0);
         for split in splits {
             let (mark, (train, test)) = (host.heap().mark(), self.examples.table.divide(split));
-            let (model, mut classes) = (self.learn(host, &train)?, test.schema.classes.clone());
+            let deadline = run.monitor.for_part(self.time_limit).deadline();
+            let model = with_deadline(host, deadline, |host| self.learn(host, &train))?;
+            let mut classes = test.schema.classes.clone();
             let targets = model.is_numeric.then(|| test.targets()).flatten();
             let mut report = Report::of_size(model.size);
             for (row, &class) in test.classes.iter().enumerate() {
