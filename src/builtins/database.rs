@@ -74,6 +74,11 @@ impl Session {
         if !self.is_matching_rule(term) {
             return NewClause::new(self.heap(), term);
         }
+        self.new_matching_rule(term)
+    }
+
+    #[cold]
+    fn new_matching_rule(&mut self, term: Cell) -> Result<NewClause> {
         let clause = self.first_result("$rule_clause", term)?;
         let heap = self.heap();
         let clause = clause.ok_or_else(|| Error::domain("rule", term))?.load(heap);

@@ -45,10 +45,7 @@ impl Machine {
     fn builtin(&mut self, program: &Program, id: PredicateId, arity: u8, args: &[Reg; 6]) {
         let args = args.map(|reg| self.x[usize::from(reg)]);
         match program.run_pure(id, &mut self.heap, &args[..usize::from(arity)]) {
-            _ if self.heap.refused_cycle.is_some() => {
-                let error = self.cycle_error();
-                self.throw_from_builtin(program, id, error)
-            }
+            Ok(_) if self.heap.refused_cycle.is_some() => self.throw_cycle(None),
             Ok(true) => {}
             Ok(false) => self.p = Code::FAIL,
             Err(error) => self.throw_from_builtin(program, id, error),
@@ -56,15 +53,17 @@ impl Machine {
         self.watch_heap();
     }
 
-    /// The error of the flag `occurs_check`, for the unification that has just been refused.
+    /// Raises the error of the flag `occurs_check`, for the unification that has just been refused.
     #[cold]
-    fn cycle_error(&mut self) -> Error {
+    #[inline(never)]
+    fn throw_cycle(&mut self, builtin: Option<Functor>) {
         let heap = &mut self.heap;
         // The term itself could not be caught, since that unification would be checked too.
         let outline = heap.refused_cycle.take().map_or(Cell::NIL, |it| heap.skeleton(it));
         let variable = heap.new_var();
         let formal = heap.compound("occurs_check", &[variable, outline]);
-        Error::from(ErrorKind::Formal(formal)).because("a term would contain itself")
+        let error = Error::from(ErrorKind::Formal(formal)).because("a term would contain itself");
+        self.throw(error, builtin)
     }
 
     /// A private built-in raises errors in the name of the predicate that it serves.
@@ -339,16 +338,13 @@ impl Machine {
     }
 
     /// Goes on from `p` after a built-in's success, or fails, or throws.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conclude(&mut self, result: Result<bool>, builtin: Option<Functor>) {
         match result {
-            _ if self.heap.refused_cycle.is_some() => {
-                let error = self.cycle_error();
-                self.throw(error, builtin)
-            }
+            Err(error) => self.throw(error, builtin),
+            Ok(_) if self.heap.refused_cycle.is_some() => self.throw_cycle(builtin),
             Ok(true) => self.watch_heap(),
             Ok(false) => self.p = Code::FAIL,
-            Err(error) => self.throw(error, builtin),
         }
     }
 

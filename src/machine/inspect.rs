@@ -116,7 +116,8 @@ impl Machine {
         let found = if retracts {
             program.changeable(owner, functor)
         } else {
-            program.visible(owner, functor)
+            let own = program.find(owner, functor).map(|id| program.resolve(id));
+            own.or_else(|| program.visible(owner, functor)).filter(|&id| program[id].is_defined())
         };
         let Some(id) = found else { return Ok(None) };
         self.note_read(&program[id]);

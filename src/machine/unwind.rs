@@ -17,6 +17,7 @@ impl Machine {
             raised_by.filter(|functor| !functor.name.with_text(|name| name.starts_with('$')));
         let error = error.detached(&mut self.heap, raised_by);
         self.note_backtrace();
+        self.heap.refused_cycle = None;
         self.choices.guard.alternative = Code::FAIL;
         self.heap.parts().1.woken.clear();
         self.disable_exited_catches();

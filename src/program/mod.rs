@@ -83,14 +83,23 @@ impl Program {
         self.names.get(&Cell::header(functor)).map_or(&[], SmallVec::as_slice)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
         match self.namesakes(functor) {
-            all if all.len() > FEW_NAMESAKES => {
-                self.common_names.get(&(Cell::header(functor), owner)).copied()
-            }
+            all if all.len() > FEW_NAMESAKES => self.find_common(owner, functor),
             all => all.iter().find(|entry| entry.0 == owner).map(|entry| entry.1),
         }
+    }
+
+    #[inline(never)]
+    fn find_common(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
+        self.common_names.get(&(Cell::header(functor), owner)).copied()
+    }
+
+    /// Whether any module has used this name of the library's.
+    #[inline]
+    pub fn is_mentioned(&self, functor: Functor) -> bool {
+        self.namesakes(functor).len() > 1
     }
 
     /// The predicate of that name, which starts undefined.

@@ -206,6 +206,7 @@ impl Heap {
     }
 
     #[cold]
+    #[inline(never)]
     fn check_occurs(&mut self, term: Cell) -> bool {
         let is_cyclic = self.is_cyclic(term);
         if is_cyclic && self.occurs_check == OccursCheck::Error {

@@ -4,7 +4,7 @@ use super::characters::Characters;
 use super::{Form, atomic_text, expect_char, expect_code};
 use crate::builtins::Builtin;
 use crate::syntax::{format_number, parse_number};
-use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::pure(
@@ -135,8 +135,14 @@ fn atom_list(heap: &mut Heap, args: &[Cell], form: Form) -> Result<bool> {
 
 /// Unifies, except that outside `iso` a result that is given is compared as text, in any form.
 fn unify_text(heap: &mut Heap, term: Cell, form: Form, text: &str) -> Result<bool> {
-    let is_given = !heap.is_var(term) && (!heap.iso || heap.is_string(heap.deref(term)));
-    if is_given && Form::String.expect(heap, term).is_ok_and(|given| given == text) {
+    let term = heap.deref(term);
+    let is_other_form = match (term.tag(), form) {
+        _ if heap.iso => heap.is_string(term),
+        (Tag::List, Form::Codes) => heap.deref(heap.args(term)[0]).is(Tag::Atom),
+        (Tag::List, Form::Chars) => heap.deref(heap.args(term)[0]).is(Tag::Int),
+        _ => !term.is_var(),
+    };
+    if is_other_form && Form::String.expect(heap, term).is_ok_and(|given| given == text) {
         return Ok(true);
     }
     form.unify(heap, term, text)

@@ -223,7 +223,7 @@ impl Loader<'_> {
 
     #[inline]
     fn has_hook(&self, hook: Functor) -> bool {
-        self.session.modules_with(hook).next().is_some()
+        self.session.program.is_mentioned(hook) && self.session.modules_with(hook).next().is_some()
     }
 
     fn rewrite(&mut self, predicate: &str, term: Cell) -> Result<Option<Cell>> {
