@@ -308,3 +308,28 @@ fn rules_and_splits_take_the_forms_asked_for() {
          learn(cn2([class(yes)]), Es, rules(_, [rule(yes, [_, _], _)], _))",
     );
 }
+
+#[test]
+fn order_is_followed_whatever_the_gain() {
+    let rows =
+        (0..24).map(|x| format!("{x},{},{}\n", ["u", "v", "w"][x % 3], ["p", "p", "q"][x % 3]));
+    let scratch = Scratch::new().with("t.csv", format!("x,a,class\n{}", String::from_iter(rows)));
+    prove(
+        &scratch,
+        "load_table('t.csv'), \
+         learn(c45([order([x]), prune(none)]), decision_tree(_, tree(x, _, _))), \
+         learn(c45([order([a]), splits(binary)]), decision_tree(_, tree(a, _, [=(w):_, _])))",
+    );
+}
+
+#[test]
+fn weights_are_neither_dropped_nor_misreported() {
+    let arff =
+        "@relation r\n@attribute x numeric\n@attribute c {p,q}\n@data\n1,p,{0.3}\n1,q,{0.1}\n";
+    let said = prove(
+        &Scratch::new().with("t.arff", arff),
+        "load_table('t.arff'), learn(optimal_tree, _), \
+         catch((learn(c45([class_weights([p-2, p-3])]), _), fail), error(domain_error(_, _), _), true)",
+    );
+    assert!(said.contains("a weighted error of 25% and 0 splits"), "{said}");
+}

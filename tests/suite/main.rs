@@ -17,6 +17,7 @@ mod front_end;
 mod help;
 mod laboratory;
 mod language;
+mod later_files;
 mod layers;
 mod learner_limits;
 mod lecture;

@@ -109,11 +109,8 @@ fn a_model_predicts_a_file_by_the_names_of_its_columns() {
         "predict(M, 'other_case.csv', 'out.csv')",
     ] {
         let message = with_tree(goal).stderr;
-        assert_eq!(
-            message.matches("attribute 'X', so it is not used; did you mean x?").count(),
-            1,
-            "{message}"
-        );
+        assert!(message.contains("reading 'X' as x, 'Y' as y, 'Label' as label."), "{message}");
+        assert!(!message.contains("Warning"), "{message}");
     }
 }
 

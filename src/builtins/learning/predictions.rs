@@ -9,7 +9,7 @@ use crate::learn::host::Host;
 use crate::learn::options::Options;
 use crate::learn::table::condition::number_text;
 use crate::learn::table::data::tidy;
-use crate::learn::table::file::OPTIONS;
+use crate::learn::table::file::{OPTIONS, WORKBOOK_EXTENSIONS};
 use crate::learn::table::symbol::Symbol;
 use crate::learn::table::unseen::Unseen;
 use crate::platform::files;
@@ -38,8 +38,9 @@ const OWN_OPTIONS: &[&str] = &["probabilities"];
 fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
     let (classifier, monitor) = (classifier(session, args[0])?, session.monitor());
     let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
-    let has_extension = |name| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
-    if has_extension("arff") {
+    let has_extension =
+        |name: &str| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    if ["arff", "json", "parquet"].iter().chain(WORKBOOK_EXTENSIONS).any(|it| has_extension(it)) {
         let cause = "predictions are written as CSV or TSV: end the name in .csv or .tsv";
         return Err(Error::domain("csv_file", args[2]).because(cause));
     }
@@ -93,7 +94,11 @@ fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> 
         sheet.add_row(answer.into_iter().chain((0..listed.len() as u32).map(probability)));
         session.heap().release(mark);
     }
-    session.replace_file(args[2], sheet.into_bytes())?;
+    let mut bytes = sheet.into_bytes();
+    if objects.needs_byte_order_mark {
+        bytes.splice(..0, "\u{FEFF}".bytes());
+    }
+    session.replace_file(args[2], bytes)?;
     session.note(&format!("{}: {}", out.display(), counted(objects.len(), "prediction")));
     Ok(true)
 }

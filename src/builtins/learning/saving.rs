@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::{expect_model, models};
+use crate::builtins::stream::{StreamId, USER_ERROR, USER_OUTPUT};
 use crate::builtins::{Builtin, Session, read_file};
 use crate::platform::files;
 use crate::syntax::{Reader, Syntax, WriteOptions, write_term};
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Cell, Error, Result};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -48,8 +49,21 @@ fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read_file(path)?).0.into_owned())
 }
 
-fn write(heap: &Heap, file: Cell, bytes: &[u8]) -> Result<()> {
-    files::write(&heap.expect_path(file)?, bytes)
+/// Opened again, a standard stream would have a position of its own, and the two would overlap.
+fn standard_stream(path: &Path) -> Option<StreamId> {
+    match path.to_str()? {
+        "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(USER_OUTPUT),
+        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(USER_ERROR),
+        _ => None,
+    }
+}
+
+fn write(session: &mut Session, file: Cell, bytes: &[u8]) -> Result<()> {
+    let path = session.heap().expect_path(file)?;
+    if let Some(stream) = standard_stream(&path) {
+        return session.streams.write(stream, &String::from_utf8_lossy(bytes));
+    }
+    files::write(&path, bytes)
         .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
 }
 
@@ -58,15 +72,15 @@ pub fn refusal(file: Cell, cause: &str) -> Error {
 }
 
 /// Saves a model or a theory, in place of nothing but an unchanged one of its kind.
-pub fn save_sealed(heap: &Heap, file: Cell, kind: &str, body: &str) -> Result<()> {
-    let path = heap.expect_path(file)?;
-    if files::is_file(&path) && !path.starts_with("/dev") {
+pub fn save_sealed(session: &mut Session, file: Cell, kind: &str, body: &str) -> Result<()> {
+    let path = session.heap().expect_path(file)?;
+    if files::is_file(&path) && standard_stream(&path).is_none() && !path.starts_with("/dev/fd") {
         let old = read_text(&path)?;
         if !(old.is_empty() || is_sealed(kind, &old) || (kind == "theory" && is_format_1(&old))) {
             return Err(refusal(file, &format!("it is not a saved {kind}, or was edited since")));
         }
     }
-    write(heap, file, format!("{}\n{body}", seal(kind, body)).as_bytes())
+    write(session, file, format!("{}\n{body}", seal(kind, body)).as_bytes())
 }
 
 impl Session {
@@ -84,7 +98,7 @@ impl Session {
         {
             return Err(refusal(file, "it was loaded"));
         }
-        write(self.heap(), file, bytes.as_ref())?;
+        write(self, file, bytes.as_ref())?;
         self.memos.saved_files.extend(files::canonical(&path));
         Ok(())
     }
@@ -94,7 +108,7 @@ fn save_model(session: &mut Session, args: &[Cell]) -> Result<bool> {
     expect_model(session, args[0])?;
     let options = WriteOptions { numbervars: false, ..WriteOptions::quoted() };
     let text = write_term(session.heap(), &Syntax::default(), args[0], &options)?;
-    save_sealed(session.heap(), args[1], "model", &format!("{text}.\n")).map(|()| true)
+    save_sealed(session, args[1], "model", &format!("{text}.\n")).map(|()| true)
 }
 
 /// A file with no seal may hold a model as `writeq/1` wrote it.

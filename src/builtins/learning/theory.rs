@@ -89,7 +89,7 @@ fn save(session: &mut Session, args: &[Cell]) -> Result<bool> {
             text += &write_clause(heap, &syntax, clause)?;
         }
     }
-    save_sealed(session.heap(), args[0], "theory", &text)?;
+    save_sealed(session, args[0], "theory", &text)?;
     let hidden = all_targets(session).find(|&id| !is_visible(session, id));
     if let Some(id) = hidden {
         let indicator = session.program.indicator(&mut session.machine.heap, id);

@@ -97,6 +97,11 @@ pub fn is_missing(value: Cell) -> bool {
 }
 
 impl Schema {
+    /// Whether the table had a column of this name that is no attribute.
+    pub fn is_unused(&self, name: &str) -> bool {
+        self.unused.symbols().iter().any(|it| it.unquoted() == name)
+    }
+
     pub fn name(&self, attribute: usize) -> &Symbol {
         &self.names[attribute as u32]
     }

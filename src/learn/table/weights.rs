@@ -30,16 +30,20 @@ impl ClassWeights {
         } else if value == "balanced".into() {
             return Ok(Some(ClassWeights::Balanced));
         }
-        let malformed = || invalid("balanced, or a list of Class-Weight with weights above 0");
-        let mut weights = vec![1.0; schema.classes.len()];
+        let malformed =
+            || invalid("balanced, or a list of Class-Weight with weights above 0, up to 1.0e12");
+        let mut weights = vec![None; schema.classes.len()];
         for pair in heap.expect_list(value).map_err(|_| malformed())? {
             let sides =
                 heap.match_compound(pair, Atom::MINUS).or(heap.match_compound(pair, Atom::EQUALS));
             let [class, weight] = sides.ok_or_else(malformed)?;
             let weight = finite(heap, weight).filter(|&it| it > 0.0 && it <= MOST_WEIGHT);
-            weights[schema.expect_class(heap, class)? as usize] = weight.ok_or_else(malformed)?;
+            let slot = &mut weights[schema.expect_class(heap, class)? as usize];
+            if slot.replace(weight.ok_or_else(malformed)?).is_some() {
+                return Err(invalid("only one weight for each class"));
+            }
         }
-        Ok(Some(ClassWeights::Given(weights)))
+        Ok(Some(ClassWeights::Given(weights.into_iter().map(|it| it.unwrap_or(1.0)).collect())))
     }
 }
 

@@ -9,9 +9,19 @@ use crate::term::Result;
 /// A text of a column, after its code.
 type Coded<'a> = (usize, &'a str);
 
+fn starts_with_year(text: &str) -> bool {
+    text.bytes().take(4).all(|it| it.is_ascii_digit())
+}
+
+/// A date that starts with its year can be read only one way, whatever the others of its column do.
+fn parse(text: &str, pattern: &str) -> Option<f64> {
+    let is_iso = matches!(pattern, DAY_FIRST | MONTH_FIRST) && starts_with_year(text);
+    dates::parse(text, if is_iso { ISO } else { pattern })
+}
+
 /// The first text that is no date by a pattern.
 fn misfit<'a>(texts: &[Coded<'a>], pattern: &str) -> Option<Coded<'a>> {
-    texts.iter().copied().find(|(_, text)| dates::parse(text, pattern).is_none())
+    texts.iter().copied().find(|(_, text)| parse(text, pattern).is_none())
 }
 
 /// The patterns that undeclared texts may have. There are none unless most look like dates.
@@ -19,7 +29,7 @@ fn likely_patterns(texts: &[Coded], chosen: Option<&'static str>) -> Vec<&'stati
     let dated = Vec::from_iter(texts.iter().filter(|(_, text)| has_date_form(text)));
     if 2 * dated.len() <= texts.len() {
         Vec::new()
-    } else if dated.iter().all(|(_, text)| text.bytes().take(4).all(|it| it.is_ascii_digit())) {
+    } else if dated.iter().all(|(_, text)| starts_with_year(text)) {
         vec![ISO]
     } else {
         chosen.map_or(vec![DAY_FIRST, MONTH_FIRST], |pattern| vec![pattern])
@@ -48,7 +58,7 @@ impl Reading<'_> {
             _ => Vec::new(),
         };
         let read = |pattern: &&str| {
-            column.texts().map(|text| dates::parse(text, pattern).unwrap_or(f64::NAN)).collect()
+            column.texts().map(|text| parse(text, pattern).unwrap_or(f64::NAN)).collect()
         };
         let fitting: Vec<&str> = patterns.iter().copied().filter(fits).collect();
         let mut readings: Vec<Vec<f64>> = fitting.iter().map(read).collect();
@@ -76,9 +86,11 @@ impl Reading<'_> {
             }
             return Ok(readings.pop());
         }
-        // The pattern that fits longest is likely the one that was meant.
+        // The training file's pattern was likely meant, or else the one that fits longest.
         let misfits = patterns.iter().map(|pattern| (misfit(&texts, pattern), pattern));
-        let (line, cause) = match misfits.max_by_key(|&(misfit, _)| misfit) {
+        let likeliest =
+            misfits.max_by_key(|&(misfit, &it)| (earlier.as_deref() == Some(it), misfit));
+        let (line, cause) = match likeliest {
             None => return Ok(None),
             Some((Some((code, text)), pattern)) if fitting.is_empty() => (
                 sheet.line_of(column, code),
@@ -106,6 +118,17 @@ impl Reading<'_> {
         pattern: &str,
         texts: &mut Vec<Coded>,
     ) -> Result<()> {
+        let name = quoted(&column.name);
+        let lacks_century = |text: &str| {
+            let years = [pattern, ISO, DAY_FIRST, MONTH_FIRST].map(|it| dates::parse(text, it));
+            years.into_iter().flatten().reduce(f64::max).is_some_and(|year| year < 100.0)
+        };
+        let is_short = |text: &str| !has_date_form(text) && lacks_century(text);
+        if let Some(&(code, text)) = texts.iter().find(|(_, text)| is_short(text)) {
+            let cause =
+                format!("{} has no century. Save {name} with years of four digits", quoted(text));
+            return Err(self.fault(sheet.line_of(column, code), cause));
+        }
         let is_year =
             |text: &str| text.parse().is_ok_and(|year: f64| (1000.0..3000.0).contains(&year));
         let is_date = |text: &str| {
@@ -117,7 +140,6 @@ impl Reading<'_> {
         if texts.is_empty() && strays.iter().all(|(_, text)| is_year(text)) {
             return Ok(());
         }
-        let name = quoted(&column.name);
         if let Some(&(code, text)) = strays.iter().find(|(_, text)| is_number(text)) {
             let cause =
                 format!("{text} is a number, and {name} holds dates. Save that column as dates");

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::dates::has_date_form;
 use super::dialect::{Dialect, Rows, SAMPLE, likely_separator, with_tabs_for_blanks};
+use super::headings::plain;
 use super::numbers::{is_not_available, is_number};
 use super::sheet::{Sheet, TextColumn};
 use super::{Reading, quoted, text_of};
@@ -35,8 +36,9 @@ impl Reading<'_> {
         let skipped = text.split_inclusive('\n').take(skip.unwrap_or(0));
         let (lines, bytes) =
             skipped.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
-        let is_known =
-            |name: &str| like.is_some_and(|it| it.names().iter().any(|it| it.unquoted() == name));
+        let names = like.iter().flat_map(|it| it.names());
+        let names = Vec::from_iter(names.map(|it| plain(&it.unquoted())));
+        let is_known = |name: &str| !name.is_empty() && names.contains(&plain(name));
         let is_one_column =
             text[bytes..].lines().next().is_some_and(|it| is_known(it.trim().trim_matches('"')));
         let (text, dialect) = self.dialect(&text[bytes..], is_one_column)?;
@@ -97,9 +99,13 @@ impl Reading<'_> {
         let is_bare = like.is_some_and(|it| it.format.lacks_header()) && !has_own_header;
         if header.unwrap_or_else(|| names_known || (!is_bare && self.has_header(&sheet, &first))) {
             sheet.header = sheet.verbatim.first().cloned();
-            // Files that were joined end to end repeat their header.
-            let is_header = |row| sheet.columns.iter().all(|it| it.codes[row] == it.codes[0]);
-            let is_kept: Vec<bool> = (0..sheet.lines.len()).map(|row| !is_header(row)).collect();
+            let is_kept = differs_from_first(&sheet);
+            if let Some(row) = (1..is_kept.len()).find(|&row| !is_kept[row]) {
+                self.notes.push(format!(
+                    "Line {} repeats the header. Such rows are left out.",
+                    sheet.lines[row]
+                ));
+            }
             sheet.retain(&is_kept);
             sheet.has_row_names =
                 first[0].is_empty() && width > 2 && has_no_repeats(&sheet.columns[0]);
@@ -313,15 +319,25 @@ impl Reading<'_> {
     }
 }
 
+/// For each row. Files that were joined end to end repeat their header.
+fn differs_from_first(sheet: &Sheet) -> Vec<bool> {
+    let differs = |row| sheet.columns.iter().any(|it| it.codes[row] != it.codes[0]);
+    (0..sheet.lines.len()).map(differs).collect()
+}
+
 fn evidence(sheet: &Sheet, first: &[String]) -> Evidence {
+    let differs = differs_from_first(sheet);
     let (mut like_data, mut like_names) = (Vec::new(), 0);
     for (column, cell) in sheet.columns.iter().zip(first) {
         let Some(code) = column.code(cell).filter(|_| !is_not_available(cell)) else { continue };
-        if is_number(cell) || has_date_form(cell) || column.codes[1..].contains(&code) {
+        let is_in_other_rows = || column.codes.iter().zip(&differs).any(|it| it == (&code, &true));
+        if is_number(cell) || has_date_form(cell) || is_in_other_rows() {
             like_data.push(cell);
         } else if column.texts().nth(1).is_some_and(is_number) {
             // A word above numbers is a name, whatever the other cells are.
             return Evidence::Names;
+        } else if column.codes[1..].contains(&code) {
+            like_data.push(cell);
         } else {
             like_names += 1;
         }

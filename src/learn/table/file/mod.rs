@@ -8,6 +8,7 @@ mod date_columns;
 mod dates;
 mod delimited;
 mod dialect;
+mod headings;
 mod numbers;
 mod objects;
 mod sheet;
@@ -52,6 +53,8 @@ pub const OPTIONS: &[&str] = &[
 /// How a zip archive and an OLE file start, which is what workbooks are.
 const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
 
+pub const WORKBOOK_EXTENSIONS: &[&str] = &["xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
+
 /// One file being read: its options, and what there is to tell the user about it.
 pub struct Reading<'a> {
     /// As the user named it.
@@ -69,6 +72,8 @@ pub struct Reading<'a> {
     keeps_rows: bool,
     /// Whether runs of blanks part the cells.
     has_blanks: bool,
+    /// Whether the text is UTF-8 with no byte-order mark.
+    is_bare_utf8: bool,
     /// The files that it has opened.
     pub opened: Vec<PathBuf>,
     pub notes: Vec<String>,
@@ -87,12 +92,12 @@ pub enum Purpose<'a> {
 /// Whether a file that the user names is for `load_table/1`. A workbook is, to be told how to save
 /// it. Prolog facts are often kept in a `.data` file too, so that depends on how it starts.
 pub fn is_table_file(path: &Path) -> bool {
-    const TABLES: &[&str] =
-        &["csv", "tsv", "arff", "xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
     const START: usize = 1 << 16;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if !["data", "names", "test"].contains(&extension.as_str()) || !files::is_file(path) {
-        return TABLES.contains(&extension.as_str());
+        return [&["csv", "tsv", "arff"], WORKBOOK_EXTENSIONS]
+            .concat()
+            .contains(&extension.as_str());
     }
     let bytes = files::read(path).unwrap_or_default();
     !starts_as_prolog(&UTF_8.decode(&bytes[..bytes.len().min(START)]).0)
@@ -132,6 +137,7 @@ impl<'a> Reading<'a> {
             format: Format::default(),
             keeps_rows: false,
             has_blanks: false,
+            is_bare_utf8: true,
             opened: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
@@ -180,6 +186,9 @@ impl<'a> Reading<'a> {
             },
         };
         self.name_columns(&mut sheet, like)?;
+        if let Some(like) = like.filter(|_| self.options.get("names").is_none()) {
+            self.match_headings(&mut sheet, like);
+        }
         if let Some(like) = like.filter(|like| shares_attribute(&sheet, like)) {
             self.earlier = like.format.clone();
         }
@@ -209,6 +218,7 @@ impl<'a> Reading<'a> {
             return Err(Error::domain("well_formed_table", self.file.into()).because(cause));
         }
         let (text, encoding, has_errors) = encoding.unwrap_or(UTF_8).decode(&bytes);
+        self.is_bare_utf8 = encoding == UTF_8 && Encoding::for_bom(&bytes).is_none();
         match text.find('\0').or_else(|| text.find('\u{FFFD}').filter(|_| has_errors)) {
             None => Ok(text.into_owned()),
             Some(at) => Err(self.fault(

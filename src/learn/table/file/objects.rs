@@ -14,6 +14,8 @@ use crate::term::{Atom, Cell, Heap, Result};
 pub struct Objects {
     sheet: Sheet,
     decimal: Decimal,
+    /// Whether a spreadsheet that opened the file needs a byte-order mark to open UTF-8.
+    pub needs_byte_order_mark: bool,
     /// The columns that a model is given: each with its name, and the value of each of its texts.
     given: Vec<(usize, Atom, Vec<Symbol>)>,
 }
@@ -83,9 +85,7 @@ impl Reading<'_> {
                 .zip(counts)
                 .all(|(text, count)| count == 0 || classes.iter().any(|it| it == text))
         };
-        let is_unused = |at: usize| {
-            schema.unused.symbols().iter().any(|it| it.unquoted() == sheet.columns[at].name)
-        };
+        let is_unused = |at: usize| schema.is_unused(&sheet.columns[at].name);
         used.retain(|&at| attribute(at).is_some() || !(is_unused(at) || is_class(at)));
         let is_numeric = |it: &Attribute| it.is_numeric || it.cuts.is_some();
         let numeric: Vec<usize> =
@@ -112,7 +112,7 @@ impl Reading<'_> {
             numeric.iter().any(|&at| sheet.columns[at].texts().any(|it| it.contains(',')));
         let decimal =
             if sheet.separator == Some(b',') && !has_commas { Decimal::Point } else { decimal };
-        Ok(Objects { sheet, decimal, given })
+        Ok(Objects { sheet, decimal, needs_byte_order_mark: !self.is_bare_utf8, given })
     }
 
     /// What each text of a column is, as a value of `attribute`.

@@ -41,6 +41,8 @@ pub enum Declared {
 pub struct TextColumn {
     /// Empty if the file gives none.
     pub name: String,
+    /// The file's own spelling, if the name is that of an earlier table's column.
+    pub alias: Option<String>,
     pub declared: Declared,
     pub date_pattern: String,
     texts: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
@@ -52,6 +54,7 @@ impl TextColumn {
     pub fn named(name: &str) -> TextColumn {
         TextColumn {
             name: name.to_owned(),
+            alias: None,
             declared: Declared::Nothing,
             date_pattern: String::new(),
             texts: StringInterner::new(),

@@ -120,10 +120,27 @@ impl Reading<'_> {
         };
         let names: Vec<String> =
             like.iter().flat_map(|it| it.names()).map(Symbol::unquoted).collect();
-        let (attributes, others): (Vec<usize>, _) =
+        let (attributes, mut others): (Vec<usize>, Vec<usize>) =
             used.iter().partition(|&&at| names.contains(&sheet.columns[at].name));
+        let absent = self.earlier.class.as_deref().map(quoted);
+        if let Some(like) = like.filter(|_| absent.is_some()) {
+            others.retain(|&at| !like.is_unused(&sheet.columns[at].name));
+        }
         match others[..] {
-            _ if attributes.len() < names.len() || !attributes.contains(&last) => Ok(Some(last)),
+            [.., other] if let Some(absent) = &absent => {
+                let cause = format!(
+                    "no column is named {absent}, so {} is taken for the class. Settle it with \
+                     class(Name) or class(none).",
+                    quoted(&sheet.columns[other].name)
+                );
+                self.warn(sheet.header_line, cause);
+                Ok(Some(other))
+            }
+            _ if absent.is_none()
+                && (attributes.len() < names.len() || !attributes.contains(&last)) =>
+            {
+                Ok(Some(last))
+            }
             [only] => Ok(Some(only)),
             [] => {
                 self.notes.push(format!(
@@ -258,7 +275,8 @@ impl Reading<'_> {
         let text = text_of(self.options.heap, which).unwrap_or_default();
         let by_number =
             which.as_int().filter(|at| (1..=count as i64).contains(at)).map(|at| at as usize - 1);
-        by_number.or_else(|| names.clone().position(|name| name == text)).ok_or_else(|| {
+        let by_alias = || sheet.columns.iter().position(|it| it.alias.as_ref() == Some(&text));
+        by_number.or_else(|| sheet.find(&text)).or_else(by_alias).ok_or_else(|| {
             let guess = suggestion(&text, names.map(quoted));
             Error::domain("column", which).because(format!(
                 "{} has no such column{guess} (a number from 1 to {count} will do too)",

@@ -101,8 +101,10 @@ impl Settings {
     /// The split that `order` asks for, or else the first of those with the highest score.
     fn choose<'a>(&self, splits: &'a [Split]) -> Option<&'a Split> {
         for &attribute in &self.order {
-            if let Some(split) = splits.iter().find(|split| split.attribute == attribute) {
-                return Some(split);
+            let own = splits.iter().filter(|split| split.attribute == attribute);
+            let best = own.reduce(|a, b| if b.score > a.score + TOLERANCE { b } else { a });
+            if best.is_some() {
+                return best;
             }
         }
         let average = splits.iter().map(|split| split.gain).sum::<f64>() / splits.len() as f64;
@@ -214,6 +216,11 @@ impl Grower<'_> {
             if self.path.iter().any(|it| matches!(it, Condition::Is(at, _) if *at == attribute)) {
                 continue;
             }
+            // The first threshold that `order` asks for need not pay for itself.
+            let is_cut =
+                |it: &Condition| matches!(it, Condition::Compare(at, ..) if *at == attribute);
+            let is_due = self.settings.order.contains(&attribute) && !self.path.iter().any(is_cut);
+            self.splitter.is_cautious = self.settings.is_cautious && !is_due;
             if self.settings.is_binary && !self.table.is_numeric(attribute) {
                 splits.extend(self.splitter.binary_splits(attribute, cases, &node.counts));
             } else {

@@ -69,7 +69,7 @@ impl OptimalTree {
                 format!("budget({})", self.budget)
             });
         }
-        let summary = summary(&tree);
+        let summary = summary(&tree, table);
         run.note(match limits.is_empty() {
             true => {
                 format!("The tree is proved optimal up to depth {}: {summary}.", self.max_depth)
@@ -92,7 +92,7 @@ impl OptimalTree {
         let mut search = Search::<C>::new(candidates, self.split_cost, budget, run.monitor.clone());
         let (rows, cases) = (candidates.table.all_rows(), all_cases(candidates.table));
         let describe = |search: &Search<C>, shape: &Shape| {
-            summary(&build(&search.expand(shape, &rows), candidates, &cases, 0))
+            summary(&build(&search.expand(shape, &rows), candidates, &cases, 0), candidates.table)
         };
         let mut best = search.greedy(&rows, self.max_depth)?;
         run.explain(|| format!("A greedy tree has {}.", describe(&search, &best.shape)));
@@ -113,10 +113,15 @@ impl OptimalTree {
     }
 }
 
-fn summary(tree: &Node) -> String {
+fn summary(tree: &Node, table: &Table) -> String {
     let errors = total(&Vec::from_iter(tree.rules().iter().map(|it| it.right_and_wrong().1)));
-    let noun = if errors == 1.0 { "error" } else { "errors" };
-    format!("{} {noun} and {}", rounded(errors, 1), counted(tree.leaves() - 1, "split"))
+    // Weights may have been scaled, which leaves a share as it was.
+    let errors = if table.weights.is_empty() {
+        counted(errors.round() as usize, "error")
+    } else {
+        format!("a weighted error of {}%", rounded(100.0 * errors / tree.weight(), 2))
+    };
+    format!("{errors} and {}", counted(tree.leaves() - 1, "split"))
 }
 
 fn build(shape: &Shape, candidates: &Candidates, cases: &[Case], parent_class: u32) -> Node {
