@@ -333,3 +333,13 @@ fn weights_are_neither_dropped_nor_misreported() {
     );
     assert!(said.contains("a weighted error of 25% and 0 splits"), "{said}");
 }
+
+#[test]
+fn a_point_that_may_mark_thousands_is_warned_of() {
+    for (text, warnings) in
+        [("x;c\n551;p\n1.842;q\n", 1), ("x;c\n5.5;p\n1.842;q\n", 0), ("x,c\n551,p\n1.842,q\n", 0)]
+    {
+        let said = prove(&Scratch::new().with("t.csv", text), "load_table('t.csv'), at(q, 1.842)");
+        assert_eq!(said.matches("the point in 1.842").count(), warnings, "{said}");
+    }
+}

@@ -115,7 +115,7 @@ impl Reading<'_> {
         if let Some(decimal) = self.format.decimal {
             return Ok(decimal);
         }
-        let (mut points, mut commas, mut doubtful, mut has_point) = (0, 0, None, false);
+        let (mut points, mut commas, mut doubtful, mut pointed) = (0, 0, None, None);
         for column in used.iter().filter(|at| !nominal.contains(at)).map(|&at| &sheet.columns[at]) {
             if column.declared != Declared::Nothing {
                 return Ok(*self.format.decimal.insert(Decimal::Point));
@@ -128,7 +128,7 @@ impl Reading<'_> {
                     (Some(_), Some(_)) if text.contains(',') => {
                         doubtful = doubtful.or(Some((column, code)))
                     }
-                    (Some(_), Some(_)) => has_point = true,
+                    (Some(_), Some(_)) => pointed = pointed.or(Some((column, code))),
                     (None, None) => {}
                 }
             }
@@ -137,10 +137,23 @@ impl Reading<'_> {
             Ordering::Greater => Some(Decimal::Comma),
             Ordering::Less => Some(Decimal::Point),
             Ordering::Equal => {
-                self.earlier.decimal.or((has_point || points > 0).then_some(Decimal::Point))
+                self.earlier.decimal.or((pointed.is_some() || points > 0).then_some(Decimal::Point))
             }
         };
-        match doubtful.filter(|_| points + commas == 0 && self.earlier.decimal.is_none()) {
+        let is_unsettled = points + commas == 0 && self.earlier.decimal.is_none();
+        // Semicolons are the habit of countries where a point marks thousands.
+        if let Some((column, code)) = pointed.filter(|_| is_unsettled && sheet.separator == Some(b';')) && !self.format.ignored.contains(&column.name)
+// A column that already has its type has given up its codes, and was warned of.
+&& !column.codes.is_empty()
+        {
+            let cause = format!(
+                "the point in {} is taken to mark decimals. Say decimal(comma) if it marks \
+                 thousands, or else decimal(point).",
+                column.text(code)
+            );
+            self.warn(sheet.line_of(column, code), cause);
+        }
+        match doubtful.filter(|_| is_unsettled) {
             Some((column, code)) => Err(self.fault(
                 sheet.line_of(column, code),
                 format!(
