@@ -43,6 +43,8 @@ struct Auto {
     candidates: Vec<Candidate>,
     is_relational: bool,
     metric: Metric,
+    /// How many times each example counts in a score, if they have weights.
+    copies: Vec<usize>,
     common: Common,
 }
 
@@ -73,6 +75,8 @@ impl Auto {
         let among = options.get("among");
         let (metric, regresses) = (Metric::from_options(&options)?, options.flag("regress")?);
         let balances = metric != Metric::Accuracy && options.get("class_weights").is_none();
+        // Another metric has its own way to count the classes.
+        let by_class = metric == Metric::Accuracy && options.get("class_weights").is_some();
         let is_relational = match examples {
             _ if handed_on.iter().any(|&(name, _)| ["target", "background"].contains(&name)) => {
                 true
@@ -118,12 +122,13 @@ impl Auto {
             let cause = "among/1 takes one or more learners that learn from the same examples";
             return Err(Error::domain("learners", among).because(cause));
         }
-        Ok(Box::new(Auto { candidates, is_relational, metric, common: choice.common }))
+        let copies = candidates[0].experiment.copies(by_class);
+        Ok(Box::new(Auto { candidates, is_relational, metric, copies, common: choice.common }))
     }
 
     /// Cross-validates each candidate on `examples`. The one to take comes first.
     fn rank(&self, host: &mut dyn Host, examples: &[usize], run: &Run) -> Result<Vec<Trial<'_>>> {
-        let splits = self.inner_splits(examples)?;
+        let splits = self.weighted_splits(examples)?;
         let mut trials = self.try_each(host, &splits, run)?;
         if trials.iter().any(|trial| trial.is_numeric != trials[0].is_numeric) {
             let cause = "some of the learners predict numbers, and some classes";
@@ -171,6 +176,20 @@ impl Auto {
         Ok(trials)
     }
 
+    /// The inner splits, in which an example is tested as often as it counts.
+    fn weighted_splits(&self, examples: &[usize]) -> Result<Vec<Split>> {
+        let copies = |example: usize| self.copies.get(example).copied().unwrap_or(1);
+        let counting = Vec::from_iter(examples.iter().copied().filter(|&it| copies(it) > 0));
+        if counting.is_empty() {
+            return self.inner_splits(examples);
+        }
+        let mut splits = self.inner_splits(&counting)?;
+        for Split { test, .. } in &mut splits {
+            *test = test.iter().flat_map(|&it| std::iter::repeat_n(it, copies(it))).collect();
+        }
+        Ok(splits)
+    }
+
     fn inner_splits(&self, examples: &[usize]) -> Result<Vec<Split>> {
         if let [_] = examples {
             return Ok(vec![Split { train: examples.to_vec(), test: examples.to_vec() }]);
@@ -214,7 +233,7 @@ impl Experiment for Auto {
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
         let all: Vec<usize> = (0..self.strata().len()).collect();
         let trials = self.rank(host, &all, run)?;
-        let verdict = verdict(&trials, self.metric);
+        let verdict = verdict(&trials, self.metric, !self.copies.is_empty());
         if let Some(class) = trials[0].missed.as_ref().filter(|_| self.metric == Metric::Accuracy) {
             run.warn(format!(
                 "the most accurate learner gets no example of {class} right. If that class \
@@ -266,7 +285,7 @@ fn missed_class(report: Items) -> Option<String> {
 }
 
 /// What was chosen and why, and how each candidate did.
-fn verdict(trials: &[Trial], metric: Metric) -> String {
+fn verdict(trials: &[Trial], metric: Metric, is_weighted: bool) -> String {
     let chosen = &trials[0];
     let measure = if chosen.is_numeric { "rmse" } else { metric.name() };
     let [heading, _] = figure(measure, 0.0);
@@ -281,5 +300,6 @@ fn verdict(trials: &[Trial], metric: Metric) -> String {
         vec![format!("  {}", it.candidate.name), score, rounded(it.size, 1)]
     }));
     let name = &chosen.candidate.name;
-    format!("auto chose {name} by cross-validation: {reason}.\n{}", aligned(&rows, 1))
+    let weighted = if is_weighted { "weighted " } else { "" };
+    format!("auto chose {name} by {weighted}cross-validation: {reason}.\n{}", aligned(&rows, 1))
 }

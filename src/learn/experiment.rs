@@ -12,6 +12,12 @@ pub trait Experiment {
     /// The class of each example, by which folds are stratified.
     fn strata(&self) -> Vec<u32>;
 
+    /// For each example, a count in proportion to its weight, and that of its class if `by_class`.
+    /// There are none if the examples have no weights.
+    fn copies(&self, _by_class: bool) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// An example as the user writes it.
     fn example(&self, heap: &mut Heap, number: usize) -> Cell;
 

@@ -260,7 +260,7 @@ fn weights_let_a_rare_class_win() {
         "t.arff",
         format!("@relation r\n@attribute x {{u,v}}\n@attribute c {{common,rare}}\n@data\n{arff}"),
     );
-    for learner in ["id3", "c45", "optimal_tree", "cn2", "naive_bayes", "knn", "forest"] {
+    for learner in ["id3", "c45", "optimal_tree", "cn2", "naive_bayes", "knn", "forest", "auto"] {
         for (file, options, class) in [
             ("t.csv", "", "common"),
             ("t.csv", "class_weights(balanced)", "rare"),
@@ -332,6 +332,55 @@ fn weights_are_neither_dropped_nor_misreported() {
          catch((learn(c45([class_weights([p-2, p-3])]), _), fail), error(domain_error(_, _), _), true)",
     );
     assert!(said.contains("a weighted error of 25% and 0 splits"), "{said}");
+}
+
+fn weighted_arff(rows: &str) -> Scratch {
+    let header = "@relation r\n@attribute x {u,v}\n@attribute c {p,q}\n@data\n";
+    Scratch::new().with("t.arff", format!("{header}{rows}"))
+}
+
+#[test]
+fn weights_that_cannot_be_used_are_told_of() {
+    let scratch = weighted_arff("u,p,{5}\nv,q\nu,q\n");
+    for (goal, warnings) in [
+        ("load_table('t.arff'), learn(c45, _), cross_validate(c45, 2, _)", 0),
+        ("load_table('t.arff'), learn(c45, [example(a, [other = 1])], _)", 0),
+        ("load_table('t.arff'), retract(example(q, [x = v])), learn(c45, _)", 1),
+        ("load_table('t.arff'), findall(example(C, O), example(C, O), Es), learn(c45, Es, _)", 1),
+        ("read_table('t.arff', Es, []), learn(c45, Es, _)", 1),
+    ] {
+        let said = prove(&scratch, goal);
+        assert_eq!(said.matches("the weights of").count(), warnings, "{goal}: {said}");
+    }
+    prove(
+        &weighted_arff("u,p,{0}\nv,q,{0}\n"),
+        "load_table('t.arff'), \
+         catch((learn(c45, _), fail), error(domain_error(weight, 0), _), true)",
+    );
+}
+
+#[test]
+fn rows_of_no_weight_do_not_sway_auto() {
+    let rows = ["u,p,{0}\nv,q,{0}\n".repeat(20), "u,q\nv,p\n".repeat(6)].concat();
+    prove(
+        &weighted_arff(&rows),
+        "load_table('t.arff'), learn(auto, _), class_of([x = u], q), class_of([x = v], p)",
+    );
+}
+
+#[test]
+fn warnings_name_the_files_rows_and_not_their_copies() {
+    let said = prove(
+        &weighted_arff("v,q,{0}\nv,p,{4}\nu,p,{3}\nu,q\n"),
+        "load_table('t.arff'), learn(aq, _), learn(candidate_elimination([class(p)]), _)",
+    );
+    for part in [
+        "1 example of p (the first is example 3)",
+        "1 example of q (the first is example 4)",
+        "collapses at example 4",
+    ] {
+        assert!(said.contains(part), "{said}");
+    }
 }
 
 #[test]

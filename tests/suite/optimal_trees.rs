@@ -26,11 +26,10 @@ impl BruteForce {
         };
         let mut tests = Vec::new();
         for column in 0..rows[0].1.len() {
-            let highest = rows.iter().filter_map(|row| row.1[column]).max();
             for value in rows.iter().filter_map(|row| row.1[column]) {
                 if column % 2 == 1 {
                     tests.push(select(&|row| row.1[column] == Some(value)));
-                } else if Some(value) < highest {
+                } else {
                     tests.push(select(&|row| row.1[column].is_some_and(|own| own <= value)));
                     tests.push(select(&|row| row.1[column].is_some_and(|own| own > value)));
                 }
@@ -116,6 +115,17 @@ fn no_tree_costs_less() {
         let cost = (figures[0] - 1.0) * all.split_cost + figures[1];
         let least = all.least_cost((1 << rows.len()) - 1, depth);
         assert!((cost - least).abs() < 1e-6, "seed {seed}: {cost}, and not {least}");
+    }
+}
+
+#[test]
+fn one_threshold_parts_the_missing_numbers_from_the_rest() {
+    for known in ["1,a\n2,a\n3,a\n", "7,a\n7,a\n", "1,a\n2,a\nInf,a\n"] {
+        let scratch = Scratch::new().with("t.csv", format!("x,y\n{known}?,b\n?,b\n"));
+        let goal =
+            "learn(optimal_tree, M), forall(example(C, O), (class_of(O, C), classify(M, O, C)))";
+        let said = scratch.prove(&["t.csv"], goal);
+        assert!(said.contains("0 errors and 1 split."), "{said}");
     }
 }
 

@@ -113,6 +113,12 @@ fn read_table(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let purpose = Purpose::Test(like.as_ref());
     let ((table, _), opened) =
         read(session, args[0], args[2], &["model"], |reading| reading.table(purpose))?;
+    if !table.weights.is_empty() {
+        session.warn(
+            "the weights of the rows are left out, since a list of examples has none. To learn \
+             with them, use load_table/1.",
+        );
+    }
     // Predictions that were only read back may be made again.
     let memos = &mut session.memos;
     memos.loaded_files.extend(opened.into_iter().filter(|path| !memos.saved_files.contains(path)));

@@ -23,6 +23,8 @@ pub struct Table {
     pub classes: Vec<u32>,
     /// One for each row, or none if they are all 1.
     pub weights: Vec<f64>,
+    /// For each row of a subset, its place in the user's table.
+    pub origins: Vec<u32>,
     /// How `discretize/2` made columns, so that evaluation can do it again in each fold.
     pub binnings: Vec<Binning>,
 }
@@ -36,6 +38,7 @@ impl Table {
             columns,
             classes,
             weights: Vec::new(),
+            origins: Vec::new(),
             binnings: Vec::new(),
         }
     }
@@ -67,8 +70,14 @@ impl Table {
             columns: self.columns.iter().map(|column| Arc::new(column.subset(rows))).collect(),
             classes: rows.iter().map(|&row| self.classes[row]).collect(),
             weights: rows.iter().filter_map(|&row| self.weights.get(row).copied()).collect(),
+            origins: rows.iter().map(|&row| self.number(row) as u32 - 1).collect(),
             binnings: Vec::new(),
         }
+    }
+
+    /// The number by which the user knows a row, which may be a copy or one of a subset.
+    pub fn number(&self, row: usize) -> usize {
+        self.origins.get(row).map_or(row, |&origin| origin as usize) + 1
     }
 
     pub fn without(&self, ignored: &[usize]) -> Table {

@@ -60,6 +60,7 @@ impl Builder {
         let mut builder = Builder::new(adherence);
         builder.schema.unused = schema.unused.clone();
         builder.schema.is_class_numeric = schema.is_class_numeric;
+        builder.schema.has_weights = schema.has_weights;
         builder.schema.format = schema.format.clone();
         builder.schema.wanted = schema.wanted.clone();
         for (at, attribute) in schema.attributes.iter().enumerate() {
@@ -157,7 +158,7 @@ impl Builder {
                 .zip(&self.is_declared)
                 .any(|(used, declared)| *used && *declared)
             {
-                schema.format = Default::default();
+                (schema.format, schema.has_weights) = Default::default();
             }
         }
         self.passed_over.symbols().iter().for_each(|name| _ = schema.unused.add(name.clone()));

@@ -17,7 +17,7 @@ use crate::learn::options::{Common, Options};
 use crate::learn::registry::Choice;
 use crate::learn::run::Run;
 use crate::platform::workers;
-use crate::term::{Cell, Heap, Result};
+use crate::term::{Cell, Error, Heap, Result};
 
 /// A numeric class is stratified by this many ranges.
 const NUMERIC_STRATA: usize = 10;
@@ -41,6 +41,10 @@ pub struct Examples {
 impl Examples {
     pub fn new(host: &mut dyn Host, choice: &Choice, list: Option<Cell>) -> Result<Examples> {
         let whole = loaded::training(host, list)?;
+        if whole.weights.iter().copied().reduce(f64::max) == Some(0.0) {
+            let cause = "every row has the weight 0, so there is nothing to learn from";
+            return Err(Error::domain("weight", Cell::count(0)).because(cause));
+        }
         let options = choice.options(host.heap())?;
         let attributes = |option: &str| -> Result<Vec<usize>> {
             options
@@ -77,8 +81,28 @@ impl Examples {
         }
     }
 
+    /// How many times each row should count in a score that goes by the weights.
+    pub fn copies(&self, by_class: bool) -> Vec<usize> {
+        let table = &self.table;
+        let by_class = self.class_weights.as_ref().filter(|_| by_class);
+        if by_class.is_none() && table.weights.is_empty() {
+            return Vec::new();
+        }
+        let (weighted, mut copies) = (table.weighted(by_class), vec![0; table.len()]);
+        for (row, count) in weighted.copies().enumerate() {
+            copies[weighted.number(row) - 1] = count.max(1);
+        }
+        copies
+    }
+
     pub fn advise(&self, host: &mut dyn Host, splits: &[Split]) {
         self.whole.note_left_out(host, &self.identifiers);
+        if self.whole.schema.has_weights && self.whole.weights.is_empty() {
+            host.warn(
+                "the weights of the file's rows are not used, since a list or a changed example/2 \
+                 has none. Learn from the table as load_table/1 leaves it.",
+            );
+        }
         if !splits.is_empty()
             && let Some(copies) = self.table.leaked_copies(splits)
         {
@@ -144,6 +168,10 @@ impl Experiment for TableExperiment {
 
     fn strata(&self) -> Vec<u32> {
         self.examples.strata()
+    }
+
+    fn copies(&self, by_class: bool) -> Vec<usize> {
+        self.examples.copies(by_class)
     }
 
     fn example(&self, heap: &mut Heap, number: usize) -> Cell {

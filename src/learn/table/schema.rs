@@ -25,6 +25,8 @@ pub struct Schema {
     pub is_partial: bool,
     /// Whether the table has missing values.
     pub has_gaps: bool,
+    /// Whether the table's file gave its rows weights.
+    pub has_weights: bool,
     pub format: Format,
     /// The identifiers that `use(Columns)` kept when the table was loaded.
     pub wanted: Vec<String>,

@@ -79,6 +79,10 @@ impl Experiment for UserLearner {
         self.examples.strata()
     }
 
+    fn copies(&self, by_class: bool) -> Vec<usize> {
+        self.examples.copies(by_class)
+    }
+
     fn example(&self, heap: &mut Heap, number: usize) -> Cell {
         self.examples.term(heap, number)
     }

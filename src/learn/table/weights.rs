@@ -83,15 +83,21 @@ impl Table {
         if self.weights.is_empty() {
             return Cow::Borrowed(self);
         }
+        let copies = self.copies().enumerate();
+        let rows = Vec::from_iter(copies.flat_map(|(row, count)| std::iter::repeat_n(row, count)));
+        Cow::Owned(Table { weights: Vec::new(), ..self.subset(&rows) })
+    }
+
+    /// For each row, a count in proportion to its weight.
+    pub fn copies(&self) -> impl Iterator<Item = usize> {
         let lightest = self.weights.iter().copied().fold(1.0, f64::min);
         let unit = lightest.max(total(&self.weights) / (MOST_GROWTH * self.len() as f64));
         // What rounding takes from a row goes to the next of its class.
-        let (mut rows, mut owed) = (Vec::new(), vec![0.5; self.class_count()]);
-        for (row, &class) in self.classes.iter().enumerate() {
+        let mut owed = vec![0.5; self.class_count()];
+        self.classes.iter().enumerate().map(move |(row, &class)| {
             let due = owed[class as usize] + self.weight(row) / unit;
-            rows.extend(std::iter::repeat_n(row, due as usize));
             owed[class as usize] = due.fract();
-        }
-        Cow::Owned(Table { weights: Vec::new(), ..self.subset(&rows) })
+            due as usize
+        })
     }
 }

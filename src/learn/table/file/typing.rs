@@ -73,6 +73,7 @@ impl Reading<'_> {
             Declared::Nothing => None,
             declared => Some(declared == Declared::Numeric),
         };
+        schema.has_weights = !sheet.weights.is_empty();
         let mut table = Table::new(schema, columns, classes);
         table.weights = std::mem::take(&mut sheet.weights);
         if matches!(purpose, Purpose::Training) {

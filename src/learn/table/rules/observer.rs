@@ -8,12 +8,12 @@ use crate::learn::table::schema::Schema;
 use crate::text::layout::{aligned, counted};
 
 impl Observer {
-    /// A search begins, with `left` examples of a class to cover.
+    /// A search begins, with `left` examples of a class to cover. `seed` is an example's number.
     pub(super) fn search(&mut self, schema: &Schema, class: u32, left: usize, seed: Option<usize>) {
         let name = &schema.classes[class];
         let task = format!("{} of {name} to cover", counted(left, "example"));
         self.monitor.progress(&task);
-        self.explain(|| seed.map_or(task, |seed| format!("Seed: example {}, of {name}", seed + 1)));
+        self.explain(|| seed.map_or(task, |seed| format!("Seed: example {seed}, of {name}")));
     }
 
     pub(super) fn beam(&mut self, schema: &Schema, beam: &[Candidate]) {

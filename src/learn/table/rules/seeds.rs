@@ -49,7 +49,12 @@ pub fn cover_from_seeds(
                 return Ok(Step::Stop);
             }
             seeds_left -= 1;
-            run.observer.search(&table.schema, class, left.count_ones(..), Some(seed));
+            run.observer.search(
+                &table.schema,
+                class,
+                left.count_ones(..),
+                Some(table.number(seed)),
+            );
             let mut covered = FixedBitSet::with_capacity(table.len());
             for conditions in generalise(seed, left, run)? {
                 let rows = cover_all(&conditions, table);
@@ -156,6 +161,7 @@ fn warn_of_contradictions(table: &Table, mut uncovered: Vec<usize>, run: &mut Ru
         return;
     }
     uncovered.sort_by_key(|&row| (table.classes[row], row));
+    uncovered.dedup_by_key(|&mut row| table.number(row));
     for rows in uncovered.chunk_by(|&a, &b| table.classes[a] == table.classes[b]) {
         run.warn(format!(
             "no rule covers {} of {} (the first is example {}). The examples contradict each \
@@ -163,7 +169,7 @@ fn warn_of_contradictions(table: &Table, mut uncovered: Vec<usize>, run: &mut Ru
              that does, or use cn2, which allows for noise.",
             counted(rows.len(), "example"),
             table.schema.classes[table.classes[rows[0]]],
-            rows[0] + 1
+            table.number(rows[0])
         ));
     }
 }

@@ -93,7 +93,7 @@ fn find_s(&class: &u32, table: &Table, run: &mut Run) -> Result<RuleList> {
     for row in table.rows_of(class).ones() {
         let hypothesis = specific.get_or_insert_with(|| language.most_specific(row));
         hypothesis.retain(|&constraint| language.meets(row, constraint));
-        run.observer.hypothesis(&language, row, specific.as_slice());
+        run.observer.hypothesis(&language, table.number(row), specific.as_slice());
         if run.should_stop()? {
             break;
         }
@@ -121,7 +121,13 @@ fn candidate_elimination(&class: &u32, table: &Table, run: &mut Run) -> Result<V
             specific = None;
             warn_of_collapse(table, class, row, run);
         }
-        run.observer.boundaries(&language, row, is_positive, specific.as_slice(), &general);
+        run.observer.boundaries(
+            &language,
+            table.number(row),
+            is_positive,
+            specific.as_slice(),
+            &general,
+        );
     }
     general.sort();
     let general = general.iter().map(|it| language.conditions(it)).collect();
@@ -153,20 +159,20 @@ fn warn_of_collapse(table: &Table, class: u32, row: usize, run: &mut Run) {
         "the version space collapses at example {}: no conjunction covers all of {} and nothing \
          else. The examples are noisy, or the concept needs several rules: try concept_tree or \
          cn2.",
-        row + 1,
+        table.number(row),
         table.schema.classes[class]
     ));
 }
 
 impl Observer {
-    fn hypothesis(&mut self, language: &Language, row: usize, specific: &[Hypothesis]) {
-        self.explain(|| format!("Example {}: S = {}", row + 1, language.text(specific)));
+    fn hypothesis(&mut self, language: &Language, number: usize, specific: &[Hypothesis]) {
+        self.explain(|| format!("Example {number}: S = {}", language.text(specific)));
     }
 
     fn boundaries(
         &mut self,
         language: &Language,
-        row: usize,
+        number: usize,
         is_positive: bool,
         specific: &[Hypothesis],
         general: &[Hypothesis],
@@ -174,7 +180,7 @@ impl Observer {
         self.explain(|| {
             let sign = if is_positive { "positive" } else { "negative" };
             let (specific, general) = (language.text(specific), language.text(general));
-            format!("Example {}, {sign}\n  S = {specific}\n  G = {general}", row + 1)
+            format!("Example {number}, {sign}\n  S = {specific}\n  G = {general}")
         });
     }
 }

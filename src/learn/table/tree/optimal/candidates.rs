@@ -89,8 +89,15 @@ impl<'a> Candidates<'a> {
             if column.has_gaps() {
                 // Each direction sends the missing values another way.
                 let test = |order, cut| Test::Holds(at, Condition::Compare(at, order, cut));
-                all.add(cuts.iter().map(|&cut| test(Order::AtMost, cut)).collect(), true)?;
-                all.add(cuts.iter().rev().map(|&cut| test(Order::Above, cut)).collect(), true)?;
+                // A cut beyond all the numbers parts the missing ones from them. It must be finite.
+                let top = column.levels.last().map(|it| it.max(f64::MIN));
+                let top = top.filter(|it| it.is_finite());
+                let bottom = column.levels.first().map(|it| it.min(1.0).next_down().floor());
+                let bottom = bottom.filter(|it| it.is_finite() && top.is_none());
+                let rising = cuts.iter().copied().chain(top);
+                let falling = cuts.iter().copied().rev().chain(bottom);
+                all.add(rising.map(|cut| test(Order::AtMost, cut)).collect(), true)?;
+                all.add(falling.map(|cut| test(Order::Above, cut)).collect(), true)?;
             } else {
                 all.add(cuts.into_iter().map(|cut| Test::Threshold(at, cut)).collect(), true)?;
             }
