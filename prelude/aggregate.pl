@@ -118,7 +118,7 @@ prove_instances([Shared-Goal|Instances], Shared) :- call(Goal), prove_instances(
 %  The answers of Goal, without those in which Witness, or all of Goal, repeats an earlier one.
 distinct(Goal) :- distinct(Goal, Goal).
 
-distinct(Witness, Goal) :- empty_nb_set(Seen), call(Goal), add_nb_set(Witness, Seen, true).
+distinct(Witness, Goal) :- empty_nb_set(Seen), counted(Goal), add_nb_set(Witness, Seen, true).
 
 %! offset(+Count, :Goal)
 %  The answers of Goal after the first Count.

@@ -1,32 +1,37 @@
 % Aleph's commands that need no more than Prolog, and those that Hornbeam refuses.
 
-%! test(+Files, +Show, -Covered, -Total)
+%! test(:Files, +Show, -Covered, -Total)
 %  The program proves Covered of the Total atoms in a file, or in a list of files. If Show is
 %  show, each atom is printed with its outcome; else it is noshow.
-test(Files, Show, Covered, Total) :-
+test(Qualified, Show, Covered, Total) :-
+    strip_module(Qualified, Module, Files),
     must_be(oneof([show, noshow]), Show),
     ( is_list(Files) -> List = Files ; List = [Files] ),
     findall(Outcome, ( member(File, List), '$read_atoms'(File, pos, Examples),
-                       member(pos(Atom), Examples), test_atom(Atom, Show, Outcome) ), Outcomes),
+                       member(pos(Atom), Examples), test_atom(Module, Atom, Show, Outcome) ),
+            Outcomes),
     length(Outcomes, Total),
     aggregate_all(count, member(covered, Outcomes), Covered).
 
-test_atom(Atom, Show, Outcome) :-
-    ( \+ \+ call(Atom) -> Outcome = covered ; Outcome = 'not covered' ),
+test_atom(Module, Atom, Show, Outcome) :-
+    ( \+ \+ call(Module:Atom) -> Outcome = covered ; Outcome = 'not covered' ),
     ( Show == show -> format("~q: ~w~n", [Atom, Outcome]) ; true ).
 
-%! '$show_test'(+Clauses)
+%! '$show_test'(:Clauses)
 %  Shows how Clauses do on the files of the settings test_pos and test_neg.
-'$show_test'(Clauses) :-
+'$show_test'(Qualified) :-
+    strip_module(Qualified, Module, Clauses),
     findall(Example, ( member(Setting-Sign, [test_pos-pos, test_neg-neg]), setting(Setting, File),
                        '$read_atoms'(File, Sign, Some), member(Example, Some) ), Examples),
-    evaluate(Clauses, Examples, Report),
+    '$learn_in'(Module, evaluate(Clauses, Examples, Report)),
     format("% On the test set:~n"),
     show(Report).
 
-%! write_rules(+File)
+%! write_rules(:File)
 %  Aleph's name for save_learned/1.
-write_rules(File) :- save_learned(File).
+write_rules(Qualified) :-
+    strip_module(Qualified, Module, File),
+    '$learn_in'(Module, save_learned(File)).
 
 %! begin_bg
 %! end_bg

@@ -69,7 +69,7 @@ limit(Count, Goal) :-
 call_nth(Goal, Nth) :-
     ( var(Nth) -> true ; must_be(nonneg, Nth), Nth > 0 ),
     functor(Counter, count, 1), nb_setarg(1, Counter, 0),
-    call(Goal),
+    counted(Goal),
     arg(1, Counter, Before), Count is Before + 1, nb_setarg(1, Counter, Count),
     ( var(Nth) -> Nth = Count ; Nth =:= Count, ! ).
 

@@ -55,6 +55,12 @@ retract_undefined(Head) :- '$prepare_retractall'(Head), fail.
 
 erase_if_there(Clause) :- ( '$referenced_clause'(Clause, _, _) -> erase(Clause) ; true ).
 
+% Calls a goal whose answers are being counted. A call of an incomplete table cannot wait inside
+% this frame, since it would go on with a copy of the count.
+counted(Goal) :- call(Goal), keep_frame.
+
+keep_frame.
+
 % It only names the choicepoint over the answers of a complete table.
 table_answers(_).
 

@@ -81,13 +81,14 @@ permission_error(Action, Kind, Term) :- throw(error(permission_error(Action, Kin
 
 %! assertion(:Goal)
 %  Raises an error unless Goal succeeds. Nothing is bound. In a unit test, that fails the test even
-%  if the error is caught, and so does an error of Goal.
+%  if the error is caught, and so does an exception of Goal.
 assertion(Goal) :-
-    (   catch(\+ Goal, error(Formal, Context), true)
-    ->  (   nb_current('$failed_assertion', none) -> nb_setval('$failed_assertion', goal(Goal))
+    (   catch(\+ Goal, Ball, true)
+    ->  (   Ball \== time_limit_exceeded, nb_current('$failed_assertion', none)
+        ->  nb_setval('$failed_assertion', goal(Goal))
         ;   true
         ),
-        ( var(Formal) -> throw(error(assertion_failed(Goal), _)) ; throw(error(Formal, Context)) )
+        ( var(Ball) -> throw(error(assertion_failed(Goal), _)) ; throw(Ball) )
     ;   true
     ).
 

@@ -45,8 +45,8 @@ prove_apart(Goal, Run) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body,
 '$literal_in'((First, Rest), Literal) :- !, ( Literal = First ; '$literal_in'(Rest, Literal) ).
 '$literal_in'(Literal, Literal).
 
-%! inverse_resolve(+Resolvent, +C1, -C2)
-%! inverse_resolve(+Resolvent, +C1, -C2, +Options)
+%! inverse_resolve(:Resolvent, +C1, -C2)
+%! inverse_resolve(:Resolvent, +C1, -C2, +Options)
 %  C2 resolves with C1 to give Resolvent. The first answer is the shortest, with variables for the
 %  terms that link its literals. A definite clause is asserted while it is the current answer, in
 %  place of Resolvent if that was learned; the option assert(false) turns this off.
@@ -54,12 +54,13 @@ prove_apart(Goal, Run) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body,
 %  C = (know:-study).
 inverse_resolve(Resolvent, C1, C2) :- inverse_resolve(Resolvent, C1, C2, []).
 
-inverse_resolve(Resolvent, C1, C2, Options) :-
+inverse_resolve(Qualified, C1, C2, Options) :-
+    strip_module(Qualified, Module, Resolvent),
     inverse_resolvent(Resolvent, C1, Options, 0, Answer),
     copy_term(Answer, Kept),
     C2 = Answer,
-    '$adopt'(Resolvent, Kept, Options, Replaced, Added),
-    ( true ; '$swap_learned'(Added, Replaced), fail ).
+    '$learn_in'(Module, '$adopt'(Resolvent, Kept, Options, Replaced, Added)),
+    ( true ; '$learn_in'(Module, '$swap_learned'(Added, Replaced)), fail ).
 
 % The answers come in batches that double, so the first is quick and the work stays linear.
 inverse_resolvent(Resolvent, C1, Options, Skip, Answer) :-
@@ -71,9 +72,9 @@ inverse_resolvent(Resolvent, C1, Options, Skip, Answer) :-
         inverse_resolvent(Resolvent, C1, Options, Next, Answer)
     ).
 
-%! '$oracle_accepts'(+Oracle, +Clause)
+%! '$oracle_accepts'(:Oracle, +Clause)
 %  The oracle holds Clause to be true.
-'$oracle_accepts'(user, Clause) :- !,
+'$oracle_accepts'(Oracle, Clause) :- strip_module(Oracle, _, user), !,
     format("Is this always true?~n"),
     portray_clause(Clause),
     agrees.
@@ -86,17 +87,18 @@ agrees :-
     ;   \+ memberchk(Word, [n, no]), agrees
     ).
 
-%! '$oracle_names'(+Oracle, +Clauses, -Name)
+%! '$oracle_names'(:Oracle, +Clauses, -Name)
 %  Name is what the oracle calls the predicate that Clauses define. Fails if it has no name to give.
-'$oracle_names'(user, Clauses, Name) :- !,
+'$oracle_names'(Oracle, Clauses, Name) :- strip_module(Oracle, _, user), !,
     format("What is this predicate called?~n"),
     forall(member(Clause, Clauses), portray_clause(Clause)),
     reply("(a name, or Enter to keep it) ", Name),
     Name \== ''.
 '$oracle_names'(Oracle, Clauses, Name) :-
-    functor(Oracle, Functor, Arity),
+    strip_module(Oracle, Module, Closure),
+    functor(Closure, Functor, Arity),
     Longer is Arity + 2,
-    current_predicate(Functor/Longer),
+    current_predicate(Module:Functor/Longer),
     call(Oracle, Clauses, Name).
 
 % A line from the keyboard, without spaces or a full stop around it.

@@ -82,7 +82,7 @@ impl Session {
         let clause = self.first_result("$rule_clause", term)?;
         let heap = self.heap();
         let clause = clause.ok_or_else(|| Error::domain("rule", term))?.load(heap);
-        Ok(NewClause::new(heap, clause)?.matching(heap))
+        Ok(NewClause::new(heap, clause)?.matching(heap, term))
     }
 
     /// Whether it is `Head => Body`, in a program that has not made `=>` an operator of its own.
@@ -115,7 +115,8 @@ fn referenced(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (id, key) = referenced_clause(heap, &session.program, args[0])?;
     let predicate = &session.program[id];
     let Some(clause) = predicate.clauses.get(key) else { return Ok(false) };
-    let [head, body] = clause.load_parts(heap, predicate.functor);
+    let written = predicate.clauses.matching_parts(heap, key);
+    let [head, body] = written.unwrap_or_else(|| clause.load_parts(heap, predicate.functor));
     Ok(heap.unify(heap.unqualified(args[1]), head) && heap.unify(args[2], body))
 }
 
@@ -140,7 +141,7 @@ fn erase(session: &mut Session, args: &[Cell]) -> Result<bool> {
 fn prepare_retractall(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let heap = &mut session.machine.heap;
     let (owner, head) = session.program.strip_module(heap, args[0]);
-    let functor = heap.expect_callable(head)?;
+    let functor = heap.expect_head(head)?;
     // A table that is about to go need not become clauses first.
     let most_general = heap.skeleton(functor);
     let is_table = |id| matches!(session.program[id].definition, Definition::Rows(_));

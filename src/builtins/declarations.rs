@@ -3,7 +3,7 @@
 use super::{Builtin, Session};
 use crate::compile::PredicateId;
 use crate::program::Origin;
-use crate::term::{Atom, Cell, Error, Functor, Heap, Result, Term};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result, Term};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -89,6 +89,7 @@ fn meta_predicate(session: &mut Session, args: &[Cell]) -> Result<bool> {
         if !owner.is_library() {
             let id = program.declare(owner, heap.expect_callable(head)?);
             program.set_meta_arguments(id, bits(&needs_module));
+            program[id].meta_declaration = Some(Box::new(Record::new(heap, head)));
             program[id].goal_arguments =
                 bits(&|spec| spec == Cell::int(0) || spec == Atom::CARET.into());
             session.note_declaration(id, Declaration::Meta);
@@ -134,7 +135,10 @@ impl Session {
             }
             Declaration::Discontiguous => program[id].is_discontiguous = false,
             Declaration::Multifile => program[id].is_multifile = false,
-            Declaration::Meta => program.set_meta_arguments(id, 0),
+            Declaration::Meta => {
+                program.set_meta_arguments(id, 0);
+                (program[id].goal_arguments, program[id].meta_declaration) = (0, None);
+            }
             Declaration::Transparent => program.set_transparent(id, false),
             Declaration::Table => program.set_tabling(id, None),
         }

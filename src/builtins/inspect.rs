@@ -19,7 +19,9 @@ pub const BUILTINS: &[Builtin] = &[
         "predicate_property(:Head, ?Property)",
         "Head's predicate has Property: defined, visible, built_in, system, dynamic, static, \
          discontiguous, multifile, tabled, transparent, ssu (written with =>), exported, \
-         imported_from(Module), number_of_clauses(N) or file(F). The library counts as built in.\n\
+         imported_from(Module), implementation_module(Module), meta_predicate(Declared), \
+         number_of_clauses(N) or file(F). The library counts as built in, and has no \
+         meta_predicate(Declared).\n\
          ?- predicate_property(atom(_), built_in).\ntrue.",
         predicate_property,
     ),
@@ -36,6 +38,8 @@ pub const BUILTINS: &[Builtin] = &[
         listing,
     ),
 ];
+
+type NamedClause = (Cell, Vec<(Cell, Text)>);
 
 impl Session {
     fn user_predicates(&self) -> Vec<PredicateId> {
@@ -108,7 +112,7 @@ impl Session {
             if std::mem::replace(&mut were_learned, is_learned) != is_learned {
                 self.streams.print(if is_learned { "% Learned:\n" } else { "% Not learned:\n" })?;
             }
-            if let Some((clause, names)) = self.named_clause(id, key) {
+            if let Some((clause, names)) = self.written_clause(id, key) {
                 self.streams.print(&portray_clause(
                     &self.machine.heap,
                     &self.syntax,
@@ -121,17 +125,29 @@ impl Session {
         self.streams.print("\n")
     }
 
-    /// A copy of a clause, and the names that its variables had in the source.
-    pub(super) fn named_clause(
-        &mut self,
-        id: PredicateId,
-        key: ClauseKey,
-    ) -> Option<(Cell, Vec<(Cell, Text)>)> {
+    /// A copy of a clause as it runs, and the names that its variables had in the source.
+    pub(super) fn named_clause(&mut self, id: PredicateId, key: ClauseKey) -> Option<NamedClause> {
         let (heap, predicate) = (&mut self.machine.heap, &self.program[id]);
         let clause = predicate.clauses.get(key)?.load(heap, predicate.functor);
-        let names = predicate.clauses.variable_names.get(&key).into_iter().flatten().cloned();
-        let named = heap.variables(clause).into_iter().zip(names);
-        Some((clause, named.filter(|(_, name)| !name.is_empty()).collect()))
+        if predicate.clauses.matching_rules.contains_key(&key) {
+            return Some((clause, Vec::new()));
+        }
+        Some(self.with_source_names(id, key, clause))
+    }
+
+    /// The same, but a `=>` rule is as it was written.
+    fn written_clause(&mut self, id: PredicateId, key: ClauseKey) -> Option<NamedClause> {
+        let Some(rule) = self.program[id].clauses.matching_rules.get(&key) else {
+            return self.named_clause(id, key);
+        };
+        let rule = rule.load(&mut self.machine.heap);
+        Some(self.with_source_names(id, key, rule))
+    }
+
+    fn with_source_names(&self, id: PredicateId, key: ClauseKey, clause: Cell) -> NamedClause {
+        let names = self.program[id].clauses.variable_names.get(&key).into_iter().flatten();
+        let named = self.machine.heap.variables(clause).into_iter().zip(names.cloned());
+        (clause, named.filter(|(_, name)| !name.is_empty()).collect())
     }
 
     fn properties(&mut self, id: PredicateId, asker: Owner) -> Vec<Cell> {
@@ -154,13 +170,18 @@ impl Session {
         ];
         let mut properties: Vec<Cell> =
             flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()).collect();
+        let home = match predicate.owner {
+            Owner::Library => "system".into(),
+            Owner::Package(name) => name,
+            owner => owner.context(),
+        };
+        properties.push(heap.compound("implementation_module", &[home.into()]));
         if predicate.owner != asker && predicate.owner != Owner::Library {
-            let name = if let Owner::Package(name) = predicate.owner {
-                name
-            } else {
-                predicate.owner.context()
-            };
-            properties.push(heap.compound("imported_from", &[name.into()]));
+            properties.push(heap.compound("imported_from", &[home.into()]));
+        }
+        if let Some(declared) = &predicate.meta_declaration {
+            let head = declared.load(heap);
+            properties.push(heap.compound("meta_predicate", &[head]));
         }
         if !is_library {
             let rows = self.program.rows(predicate.functor).map_or(0, |rows| rows.len());
@@ -182,6 +203,7 @@ impl Session {
 }
 
 fn current_predicate(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    session.machine.note_names_read(&session.program);
     let (heap, program) = (&session.machine.heap, &session.program);
     let (outer, wanted) = heap.strip_module(args[0]);
     // An unbound module, in `Module:Name/Arity` or `Module:(Name/Arity)`, stands for any.
@@ -226,6 +248,7 @@ fn current_predicate(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    session.machine.note_names_read(&session.program);
     let (owner, head) = session.program.strip_module(&session.machine.heap, args[0]);
     let ids = match session.heap().functor(head) {
         Some(functor) => Vec::from_iter(session.program.visible(owner, functor)),
@@ -240,6 +263,7 @@ fn predicate_property(session: &mut Session, args: &[Cell]) -> Result<bool> {
     };
     let mut answers = Vec::new();
     for id in ids {
+        session.machine.note_read(&session.program[id]);
         let skeleton = session.machine.heap.skeleton(session.program[id].functor);
         for property in session.properties(id, owner) {
             answers.push(session.heap().cons(skeleton, property));

@@ -48,6 +48,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(session.heap().unify(args[1], modules))
     })
     .private(),
+    Builtin::effect("$learn_in(+Module, +Goal)", "", Session::learn_in).private(),
     Builtin::effect("$in_context(+Goal, +Context, -Call)", "", in_context).private(),
     Builtin::effect("$goal_arguments(+Goal, -Positions)", "", |session, args| {
         let (heap, program) = (&mut session.machine.heap, &session.program);

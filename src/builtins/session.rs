@@ -180,12 +180,26 @@ impl Session {
         outcome
     }
 
-    /// Runs a learning built-in in its caller's module, with the alarm out of its proofs' reach.
-    fn run_learner(&mut self, run: EffectFn, args: &[Cell]) -> Result<bool> {
+    /// `'$learn_in'(Module, Goal)`: the library calls a learning built-in on behalf of Module.
+    pub(super) fn learn_in(&mut self, args: &[Cell]) -> Result<bool> {
+        let heap = &self.machine.heap;
+        let home = self.program.owner_named(Some(heap.expect_atom(args[0])?));
+        let id = self.program.find(Owner::Library, heap.expect_callable(args[1])?);
+        let Some(&Definition::Native(Native::Effect(number))) =
+            id.map(|id| &self.program[id].definition)
+        else {
+            return Err(Error::domain("learning_built_in", args[1]));
+        };
+        let args = heap.args(args[1]).to_vec();
+        self.run_learner(home, self.effects[number], &args)
+    }
+
+    /// Runs a learning built-in in a module, with the alarm out of its proofs' reach.
+    fn run_learner(&mut self, home: Owner, run: EffectFn, args: &[Cell]) -> Result<bool> {
         let limits = &mut self.machine.limits;
         let (alarm, outer) = (limits.alarm.take(), limits.outer_alarm);
         limits.outer_alarm = clock::earlier(alarm, outer);
-        let outcome = self.in_module(self.caller(), |session| run(session, args));
+        let outcome = self.in_module(home, |session| run(session, args));
         let limits = &mut self.machine.limits;
         (limits.alarm, limits.outer_alarm) = (alarm, outer);
         outcome.or_else(|error| match error.kind() {
@@ -227,7 +241,7 @@ impl Driver for Session {
                 return match (is_learner, self.program.home) {
                     (false, Owner::User) => run(self, args),
                     (false, _) => self.in_module(Owner::User, |session| run(session, args)),
-                    (true, _) => self.run_learner(run, args),
+                    (true, _) => self.run_learner(self.caller(), run, args),
                 };
             }
             Effect::Unknown(id) => return self.unknown(id),

@@ -56,7 +56,11 @@ impl Machine {
         let (mut next_catch, mut catches) = (active.next(), Vec::new());
         let (mut roots, mut frames) = (Vec::new(), Vec::new());
         let (mut frame, mut continuation) = (self.e, self.cp);
+        let counting = program[program.helpers().counted].code.clone().unwrap_or_default();
         let owner = loop {
+            if counting.contains(&continuation) {
+                return None;
+            }
             let (outer, next) = link::unpack(self.frames[frame]);
             roots.extend(self.live_cells(program, frame, continuation));
             if let Some(level) =

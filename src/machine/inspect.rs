@@ -30,7 +30,7 @@ impl Machine {
         let (id, cursor) = match from {
             Some((id, cursor)) => (id, Some(cursor)),
             None => {
-                let functor = self.heap.expect_callable(head)?;
+                let functor = self.heap.expect_head(head)?;
                 if !retracts && !self.heap.is_var(body) {
                     self.heap.expect_callable(body)?;
                 }
@@ -67,7 +67,15 @@ impl Machine {
             self.push_choice(Code::REDO, arity);
             self.choices.set_redo(native, Progress::Clauses(id, cursor));
         }
-        let Some(mut own_body) = match_goal(&mut self.heap, clause, head) else { return Ok(false) };
+        let own_body = if clauses.matching_rules.is_empty() || control == Control::Resolve {
+            match_goal(&mut self.heap, clause, head)
+        } else {
+            match clauses.matching_parts(&mut self.heap, key) {
+                Some([own_head, body]) => self.heap.unify(head, own_head).then_some(body),
+                None => match_goal(&mut self.heap, clause, head),
+            }
+        };
+        let Some(mut own_body) = own_body else { return Ok(false) };
         if control == Control::Resolve && clause.is_rule {
             own_body = program.qualify(&mut self.heap, id, own_body);
         }
@@ -119,7 +127,10 @@ impl Machine {
             let own = program.find(owner, functor).map(|id| program.resolve(id));
             own.or_else(|| program.visible(owner, functor)).filter(|&id| program[id].is_defined())
         };
-        let Some(id) = found else { return Ok(None) };
+        let Some(id) = found else {
+            self.note_names_read(program);
+            return Ok(None);
+        };
         self.note_read(&program[id]);
         let (heap, predicate) = (&mut self.heap, &program[id]);
         if predicate.is_dynamic {

@@ -100,8 +100,8 @@ impl Machine {
                 let consumer = self.capture(program, template).ok_or_else(|| {
                     let table = program.indicator(&mut self.heap, id);
                     Error::permission("negate", "incomplete_table", table).because(
-                        "it depends on itself through a negation, a condition, findall/3 or \
-                         aggregate_all/3, so its answers are not all known yet",
+                        "it depends on itself through a negation, a condition, findall/3, \
+                         aggregate_all/3, limit/2 or the like, so its answers are not all known yet",
                     )
                 })?;
                 self.tables.add_consumer(position, consumer);
@@ -192,9 +192,16 @@ impl Machine {
 
     /// Notes that the tables being filled, if any, depend on the clauses of a predicate.
     #[inline]
-    pub(super) fn note_read(&self, predicate: &Predicate) {
+    pub fn note_read(&self, predicate: &Predicate) {
         if !self.tables.is_idle() {
             predicate.is_read_by_table.set();
+        }
+    }
+
+    /// The same for tables that depend on which predicates exist.
+    pub fn note_names_read(&self, program: &Program) {
+        if !self.tables.is_idle() {
+            program.are_names_read_by_table.set();
         }
     }
 

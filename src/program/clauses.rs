@@ -187,6 +187,8 @@ pub struct Clauses {
     largest: usize,
     /// The names that the source gave to a clause's variables, in order of first occurrence.
     pub variable_names: FxHashMap<ClauseKey, Box<[Text]>>,
+    /// The `Head => Body` that a clause was made from.
+    pub matching_rules: FxHashMap<ClauseKey, Record>,
     generation: u64,
     living: usize,
     rules: usize,
@@ -195,7 +197,7 @@ pub struct Clauses {
 impl Clauses {
     pub(super) fn new(arity: usize) -> Clauses {
         let indexes = (0..arity.min(MOST_INDEXES)).map(|_| OnceLock::new()).collect();
-        let (store, order, deep, variable_names) = Default::default();
+        let (store, order, deep, variable_names, matching_rules) = Default::default();
         let (fallback, largest, generation, living, rules) = Default::default();
         Clauses {
             store,
@@ -205,6 +207,7 @@ impl Clauses {
             fallback,
             largest,
             variable_names,
+            matching_rules,
             generation,
             living,
             rules,
@@ -433,6 +436,26 @@ impl Clauses {
         true
     }
 
+    /// The head and the body that `clause/2` gives for a `=>` rule. A guard ends in a cut.
+    #[cold]
+    pub fn matching_parts(&self, heap: &mut Heap, key: ClauseKey) -> Option<[Cell; 2]> {
+        let rule = self.matching_rules.get(&key)?.load(heap);
+        let [left, body] = heap.match_compound(rule, Atom::MATCHING_NECK)?;
+        let Some([head, guard]) = heap.match_compound(left, Atom::COMMA) else {
+            return Some([heap.unqualified(left), body]);
+        };
+        let mut goals = vec!["!".into(), body];
+        let mut rest = guard;
+        while let Some([first, others]) = heap.match_compound(rest, Atom::COMMA) {
+            goals.insert(goals.len() - 2, first);
+            rest = others;
+        }
+        goals.insert(goals.len() - 2, rest);
+        let body =
+            goals.into_iter().rev().reduce(|rest, it| heap.compound(Atom::COMMA, &[it, rest]));
+        Some([heap.unqualified(head), body?])
+    }
+
     /// Frees an erased clause, unless a goal of one of these sorted generations sees it.
     pub(super) fn reclaim(&mut self, clause: ClauseKey, generations: &[u64]) -> bool {
         let erased = &self.store[clause];
@@ -444,6 +467,7 @@ impl Clauses {
         self.for_each_index(clause, |index, key, _| index.remove(key, clause));
         self.store.remove(clause);
         self.variable_names.remove(&clause);
+        self.matching_rules.remove(&clause);
         true
     }
 }

@@ -55,6 +55,8 @@ pub struct Program {
     checks_occurs: bool,
     /// Whether any predicate has been tabled, so that it matters which facts tables read.
     has_tables: bool,
+    /// Whether a table has asked which predicates there are, since one was last made dynamic.
+    pub are_names_read_by_table: predicate::Note,
     /// Erased clauses that a running goal may still see.
     graveyard: Vec<(PredicateId, ClauseKey)>,
     /// How many of them outlived the last reclaiming.
@@ -75,6 +77,8 @@ pub struct Helpers {
     /// What the choicepoint over a complete table's answers belongs to.
     pub table_answers: PredicateId,
     pub moded_answer: PredicateId,
+    /// `counted(Goal)`, inside which no call may wait for an incomplete table.
+    pub counted: PredicateId,
 }
 
 impl Program {
@@ -162,6 +166,7 @@ impl Program {
             interpreter: self.helper("run_body", 2),
             wake: self.helper("run_woken", 1),
             wake_once: self.helper("run_woken_once", 1),
+            counted: self.helper("counted", 1),
             table_answers: self.helper("table_answers", 1),
             moded_answer: self.helper("$moded_answer", 4),
         })

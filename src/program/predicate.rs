@@ -98,6 +98,8 @@ pub struct Predicate {
     pub meta_arguments: u32,
     /// Those of them that `meta_predicate/1` has declared to be whole goals.
     pub goal_arguments: u32,
+    /// The head that `meta_predicate/1` was given.
+    pub meta_declaration: Option<Box<Record>>,
     pub tabling: Option<Box<Tabling>>,
     pub imported_from: Option<Owner>,
     /// Whether a call has bound it to the dynamic predicate that it inherits.
@@ -139,6 +141,7 @@ impl Predicate {
             is_transparent: false,
             meta_arguments: 0,
             goal_arguments: 0,
+            meta_declaration: None,
             tabling: None,
             imported_from: None,
             is_linked: Note::default(),

@@ -27,8 +27,14 @@ pub struct NewClause {
     pub functor: Functor,
     record: Record,
     is_rule: bool,
-    /// If it was written `Head => Body`, the clause that follows the last such rule.
-    fallback: Option<Box<Record>>,
+    matching: Option<Box<MatchingRule>>,
+}
+
+/// What goes with a clause that was written `Head => Body`.
+struct MatchingRule {
+    written: Record,
+    /// The clause that follows the last such rule.
+    fallback: Record,
 }
 
 impl NewClause {
@@ -36,7 +42,7 @@ impl NewClause {
         let (outer, clause) = heap.strip_module(clause);
         let [head, body] = heap.head_and_body(clause);
         let (inner, head) = heap.strip_module(head);
-        let functor = heap.expect_callable(head)?;
+        let functor = heap.expect_head(head)?;
         let is_rule = heap.deref(body) != Cell::TRUE;
         let record = if is_rule {
             let (mut body, context) = (prepare_body(heap, body)?, outer.unwrap_or(Atom::USER));
@@ -48,11 +54,11 @@ impl NewClause {
         } else {
             Record::of_acyclic(heap, heap.args(head))?
         };
-        Ok(NewClause { module: inner.or(outer), functor, record, is_rule, fallback: None })
+        Ok(NewClause { module: inner.or(outer), functor, record, is_rule, matching: None })
     }
 
-    /// Marks it as the translation of `Head => Body`: a call that no such rule matches is an error.
-    pub fn matching(self, heap: &mut Heap) -> NewClause {
+    /// Marks it as the translation of a `=>` rule: a call that no such rule matches is an error.
+    pub fn matching(self, heap: &mut Heap, rule: Cell) -> NewClause {
         let head = heap.skeleton(self.functor);
         let module = self.module.filter(|&module| module != Atom::USER);
         let goal = module.map_or(head, |module| heap.qualified(module, head));
@@ -61,11 +67,12 @@ impl NewClause {
         let ball = heap.compound(Atom::ERROR, &[formal, context]);
         let body = heap.compound("throw", &[ball]);
         let fallback = Record::of_all(heap, &[heap.args(head), &[body]].concat());
-        NewClause { fallback: Some(Box::new(fallback)), ..self }
+        let written = Record::new(heap, heap.unqualified(rule));
+        NewClause { matching: Some(Box::new(MatchingRule { written, fallback })), ..self }
     }
 
     pub fn is_matching(&self) -> bool {
-        self.fallback.is_some()
+        self.matching.is_some()
     }
 }
 
@@ -139,7 +146,8 @@ impl Program {
     pub fn make_dynamic(&mut self, id: PredicateId) {
         if !std::mem::replace(&mut self[id].is_dynamic, true) {
             // Nothing has noted whether a table read it while it was static.
-            self.edition += u64::from(self[id].clauses.len() > 0);
+            let may_be_read = self.are_names_read_by_table.clear() || self[id].clauses.len() > 0;
+            self.edition += u64::from(may_be_read);
             self.update_entries(id);
         }
     }
@@ -210,9 +218,10 @@ impl Program {
         self.edition += u64::from(origin != Origin::Asserted);
         self.changed(id);
         let key = self[id].clauses.add(clause.record, clause.is_rule, origin, end);
-        if let Some(fallback) = clause.fallback {
+        if let Some(rule) = clause.matching {
+            self[id].clauses.matching_rules.insert(key, rule.written);
             self[id].clauses.fallback().inspect(|&old| _ = self.erase(id, old));
-            self[id].clauses.add_fallback(*fallback, origin);
+            self[id].clauses.add_fallback(rule.fallback, origin);
         }
         key
     }

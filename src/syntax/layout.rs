@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::writer::{ARGUMENT_PRIORITY, WriteOptions, Writer, numbered_name};
-use super::{Syntax, wrap};
+use super::{Fixity, Syntax, wrap};
 use crate::term::{Atom, Cell, Heap, Result, Term, Text};
 
 const INDENT: usize = 4;
@@ -55,6 +55,14 @@ fn lay_out(
         Term::Compound(neck @ (Atom::NECK | Atom::GRAMMAR_ARROW), &[head, body]) => {
             writer.write(head, 1199)?;
             writer.out += if neck == Atom::NECK { " :-\n    " } else { " -->\n    " };
+            write_body(heap, &mut writer, body, INDENT)?;
+        }
+        Term::Compound(Atom::MATCHING_NECK, &[head, body])
+            if (syntax.operators.get(Atom::MATCHING_NECK, Fixity::Infix))
+                .is_some_and(|operator| operator.priority == 1200) =>
+        {
+            writer.write(head, 1199)?;
+            writer.out += " =>\n    ";
             write_body(heap, &mut writer, body, INDENT)?;
         }
         Term::Compound(Atom::NECK, &[directive]) => {

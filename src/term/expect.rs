@@ -146,6 +146,16 @@ impl Heap {
         (None, cell)
     }
 
+    /// The functor of a clause's head that has been stripped of the modules that are known.
+    #[inline]
+    pub fn expect_head(&self, head: Cell) -> Result<Functor> {
+        match self.match_compound(head, Atom::COLON) {
+            Some([module, _]) if self.is_var(module) => Err(Error::instantiation()
+                .because("the module of a clause must be known: current_module/1 gives each one")),
+            _ => self.expect_callable(head),
+        }
+    }
+
     #[inline(never)]
     fn strip_modules(&self, mut cell: Cell) -> (Option<Atom>, Cell) {
         let mut innermost = None;

@@ -159,3 +159,64 @@ fn halting_with_a_closed_pipe_keeps_the_status() {
     let status = command.args(["-g", "write(a), halt(0)"]).stdout(writer).status().unwrap();
     assert_eq!(status.code(), Some(0));
 }
+
+#[test]
+fn rules_are_shown_as_they_were_written() {
+    let program = "g(f(X), Y), X > 1, X < 9 => Y = 2.\ng(a, _) => true.\n";
+    let listed = Scratch::new().with("g.pl", program).run(&["g.pl", "-g", "listing(g), halt"], "");
+    assert_eq!(
+        listed.stdout.trim_end(),
+        "g(f(X), Y), X>1, X<9 =>\n    Y=2.\ng(a, _) =>\n    true."
+    );
+    check_goals(
+        program,
+        &[
+            "clause(g(f(X), Y), Body), Body == (X > 1, X < 9, !, Y = 2)",
+            "clause(g(a, _), true, Ref), clause(Head, true, Ref), Head =@= g(a, _)",
+            "assertz((d(1) => true)), assertz((d(2) => true)), retractall(d(1)), d(2)",
+        ],
+    );
+}
+
+#[test]
+fn an_assertion_that_throws_fails_its_test() {
+    check_goals(
+        ":- begin_tests(u).
+         test(caught) :- catch(assertion(throw(ball)), _, true).
+         :- end_tests(u).",
+        &["\\+ run_tests"],
+    );
+}
+
+#[test]
+fn the_module_of_a_clause_must_be_known() {
+    check_goals(
+        "unbound(Goal) :- catch((Goal, fail), error(instantiation_error, _), true).",
+        &["maplist(unbound, [assertz(_:f(1)), retract(_:f(1)), clause(_:f(_), _)])"],
+    );
+}
+
+#[test]
+fn a_predicate_tells_its_module_and_its_meta_arguments() {
+    check_answers(
+        ":- meta_predicate m:each(1, ?). m:each(_, _).",
+        &[
+            ("predicate_property(m:each(_, _), meta_predicate(Head))", "Head = each(1, ?)"),
+            ("predicate_property(m:each(_, _), implementation_module(M))", "M = m"),
+        ],
+    );
+}
+
+#[test]
+fn learning_predicates_in_prolog_keep_their_callers_module() {
+    let scratch = Scratch::new().with("some.f", "p(1). p(2).").with(
+        "all.pl",
+        "m:p(1).
+        m:induce_tree(_, _, mine).",
+    );
+    let goal = "m:test('some.f', noshow, 1, 2),
+        m:induce_trees(a, [x], [], [example(yes, [a = x])], [x:mine]),
+        m:inverse_resolve((pass :- study), (pass :- know), _),
+        m:clause(know, study), \\+ current_predicate(user:know/0)";
+    scratch.prove(&["all.pl"], goal);
+}

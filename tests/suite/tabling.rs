@@ -219,3 +219,41 @@ fn a_sum_is_right_or_refused() {
         &[("paths(f, N)", "N = 2"), ("refuses(total(_)), refuses(count(_))", "true")],
     );
 }
+
+#[test]
+fn counting_the_answers_of_an_incomplete_table_is_refused() {
+    check_answers(
+        ":- table p/2, q/1.
+         p(_, 0).
+         p(How, Y) :- counting(How, ( X = 0 ; p(How, X) )), X < 5, Y is X + 1.
+         counting(limit, Goal) :- limit(3, Goal).
+         counting(offset, Goal) :- offset(1, Goal).
+         counting(nth, Goal) :- call_nth(Goal, _).
+         counting(distinct, Goal) :- distinct(Goal).
+         q(0).
+         q(Y) :- limit(2, member(Step, [2, 3, 1])), q(X), Y is X + Step, Y < 5.
+         refuses(How) :- catch((p(How, _), fail), error(permission_error(_, _, _), _), true).",
+        &[
+            ("maplist(refuses, [limit, offset, nth, distinct])", "true"),
+            (
+                "setof(X, q(X), L), aggregate_all(count, limit(3, q(_)), N)",
+                "L = [0, 2, 3, 4], N = 3",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_table_that_asked_about_a_predicate_follows_it() {
+    check_answers(
+        ":- table holds/1.
+         holds(Goal) :- Goal.
+         follows(Goal, Fact) :- \\+ holds(Goal), assertz(Fact), holds(Goal).",
+        &[
+            ("follows(current_predicate(a/1), a(1))", "true"),
+            ("follows(clause(b(_), true), b(1))", "true"),
+            ("follows(predicate_property(c(_), dynamic), c(1))", "true"),
+            ("follows(predicate_property(c(_), number_of_clauses(2)), c(2))", "true"),
+        ],
+    );
+}

@@ -38,7 +38,7 @@ impl Loader<'_> {
         };
         let origin = Origin::File { file: self.file, line: self.line_at(text, read.span.start) };
         self.session.program.check_neck(&mut self.session.machine.heap, id, &clause)?;
-        let is_as_written = !clause.is_matching() && (term == read.term || self.is_in_unit());
+        let is_as_written = term == read.term || self.is_in_unit();
         let key = self.session.program.add(id, clause, origin, End::Back);
         if !read.variables.is_empty() && is_as_written {
             let name = |var| {
