@@ -1,13 +1,23 @@
 % Rewriting a source as it is loaded. The hooks of the module being loaded come first, then those
-% of the modules that it inherits from, and last those of `user`.
+% of the modules that it inherits from, those of `user`, and last those of `system`.
 
 %! term_expansion(+Term, -Expanded)
 %! goal_expansion(+Goal, -Expanded)
 %  Hooks that a program may define. The first replaces each term of a source by a term or a list of
 %  them, and the second each goal of a body, for as long as it applies. A module's own hooks apply
-%  only to its own text.
+%  only to its own text. A source starts with the term begin_of_file, and ends with end_of_file.
 term_expansion(_, _) :- fail.
 goal_expansion(_, _) :- fail.
+
+%! term_expansion(+Term, ?Layout, -Expanded, -NewLayout)
+%! goal_expansion(+Goal, ?Layout, -Expanded, -NewLayout)
+%  The same hooks, which a module tries before those with two arguments. Layout is unbound.
+term_expansion(_, _, _, _) :- fail.
+goal_expansion(_, _, _, _) :- fail.
+
+call_hook(Name, Module-Arities, Old, New) :-
+    member(Arity, Arities),
+    ( Arity == 4 -> call(Module:Name, Old, _, New, _) ; call(Module:Name, Old, New) ).
 
 %! expand_term(+Term, -Expanded)
 %  Expanded is what consulting makes of Term, by those hooks and the grammar translation.
@@ -23,16 +33,16 @@ translated(Term, Clause) :-
 %! '$expanded_terms'(+Term, -Terms)
 %  For the loader. It fails if no hook applies.
 '$expanded_terms'(Term, Terms) :-
-    '$hook_modules'(term_expansion/2, Modules),
-    foldl('$library':expand_terms_in(IsChanged), Modules, [Term], Terms),
+    '$hook_modules'(term_expansion, Hooks),
+    foldl('$library':expand_terms_in(IsChanged), Hooks, [Term], Terms),
     IsChanged == true.
 
-expand_terms_in(IsChanged, Module, Terms, Expanded) :-
-    maplist('$library':expand_term_in(IsChanged, Module), Terms, Lists),
+expand_terms_in(IsChanged, Hook, Terms, Expanded) :-
+    maplist('$library':expand_term_in(IsChanged, Hook), Terms, Lists),
     append(Lists, Expanded).
 
-expand_term_in(IsChanged, Module, Term, Terms) :-
-    (   call(Module:term_expansion(Term, New))
+expand_term_in(IsChanged, Hook, Term, Terms) :-
+    (   call_hook(term_expansion, Hook, Term, New)
     ->  IsChanged = true, ( is_list(New) -> Terms = New ; Terms = [New] )
     ;   Terms = [Term]
     ).
@@ -58,17 +68,17 @@ clause_parts((Left => Body), Goals, Rule, News) :-
 %  Expanded is Goal after goal_expansion/2, also inside control constructs and meta-calls.
 expand_goal(Goal, Expanded) :-
     '$source_module'(Module, Module),
-    '$hook_modules'(goal_expansion/2, Hooks),
+    '$hook_modules'(goal_expansion, Hooks),
     expand_goal(Hooks, Module, [], Goal, Expanded).
 
 % A goal is not expanded again inside its own expansion.
 expand_goal(Hooks, Module, Outer, Goal, Expanded) :-
     (   \+ callable(Goal) -> Expanded = Goal
     ;   \+ ( member(Earlier, Outer), Earlier == Goal ),
-        member(Hook, Hooks), call(Hook:goal_expansion(Goal, New))
+        member(Hook, Hooks), call_hook(goal_expansion, Hook, Goal, New)
     ->  expand_goal(Hooks, Module, [Goal|Outer], New, Expanded)
     ;   Goal = Other:Inner, atom(Other)
-    ->  '$source_module'(Current, Other), '$hook_modules'(goal_expansion/2, Theirs),
+    ->  '$source_module'(Current, Other), '$hook_modules'(goal_expansion, Theirs),
         '$source_module'(_, Current),
         Expanded = Other:New, expand_goal(Theirs, Other, Outer, Inner, New)
     ;   goal_positions(Module, Goal, Positions), Positions \== []

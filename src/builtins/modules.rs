@@ -5,6 +5,9 @@ use crate::machine::ones;
 use crate::program::{Definition, Module, Owner};
 use crate::term::{Atom, Cell, Functor, Result};
 
+/// Of the expansion hooks, in the order in which they are tried.
+const HOOK_ARITIES: [usize; 2] = [4, 2];
+
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "current_module(?Name)",
@@ -41,11 +44,14 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(true)
     })
     .private(),
-    Builtin::effect("$hook_modules(+Indicator, -Modules)", "", |session, args| {
-        let hook = session.heap().expect_indicator(args[0])?;
-        let modules: Vec<Cell> = session.modules_with(hook).map(Cell::atom).collect();
-        let modules = session.heap().list(&modules);
-        Ok(session.heap().unify(args[1], modules))
+    Builtin::effect("$hook_modules(+Name, -Pairs)", "", |session, args| {
+        let hook = session.heap().expect_atom(args[0])?;
+        let (modules, heap) = (session.modules_with(hook), session.heap());
+        let pairs = heap.list_of(modules, |heap, (module, arities)| {
+            let arities = heap.list_of(arities, |_, arity| Cell::count(arity));
+            heap.compound("-", &[module.into(), arities])
+        });
+        Ok(heap.unify(args[1], pairs))
     })
     .private(),
     Builtin::effect("$learn_in(+Module, +Goal)", "", Session::learn_in).private(),
@@ -76,19 +82,35 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 impl Session {
-    /// The modules whose clauses for a hook apply to the text being loaded, innermost first.
-    pub fn modules_with(&self, hook: Functor) -> impl Iterator<Item = Atom> {
+    /// The modules whose clauses for a hook apply to the text being loaded, innermost first, each
+    /// with the arities that it defines.
+    pub fn modules_with(&self, hook: Atom) -> Vec<(Atom, Vec<usize>)> {
         let program = &self.program;
         let lineage = self.sources.module.into_iter().flat_map(|name| program.lineage(name));
-        let mut latest = None;
-        lineage.map(|module| module.owner).chain([Owner::User]).filter_map(move |owner| {
-            let own = program.find(owner, hook)?;
+        let owners = lineage.map(|module| module.owner).chain([Owner::User, Owner::system()]);
+        let mut seen = Vec::new();
+        let mut defines = |owner, arity| {
+            let Some(own) = program.find(owner, Functor::new(hook, arity)) else { return false };
             let id = program.resolve(own);
-            let is_own = id == own || program[own].imported_from.is_some();
-            let applies =
-                is_own && !program[id].owner.is_library() && program[id].clauses.len() > 0;
-            (applies && latest.replace(id) != Some(id)).then(|| owner.context())
-        })
+            let applies = (id == own || program[own].imported_from.is_some())
+                && !program[id].owner.is_library()
+                && program[id].clauses.len() > 0
+                && !seen.contains(&id);
+            seen.extend(applies.then_some(id));
+            applies
+        };
+        let with_arities = owners.filter_map(|owner| {
+            let arities: Vec<_> =
+                HOOK_ARITIES.into_iter().filter(|&it| defines(owner, it)).collect();
+            (!arities.is_empty()).then(|| (owner.context(), arities))
+        });
+        with_arities.collect()
+    }
+
+    #[inline]
+    pub fn has_hook(&self, hook: Atom) -> bool {
+        HOOK_ARITIES.into_iter().any(|arity| self.program.is_mentioned(Functor::new(hook, arity)))
+            && !self.modules_with(hook).is_empty()
     }
 }
 

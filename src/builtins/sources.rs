@@ -8,6 +8,7 @@ use super::Declaration;
 use crate::compile::PredicateId;
 use crate::platform::clock::SystemTime;
 use crate::platform::files;
+use crate::syntax::ReadTerm;
 use crate::term::{Atom, Error, Functor, Record, Result, Text};
 
 pub struct SourceFile {
@@ -46,6 +47,8 @@ pub struct Loading {
     /// Whether it uses a feature that Hornbeam lacks, which explains its syntax errors from there
     /// on.
     pub is_foreign: bool,
+    /// The term that a hook or a directive is running for, and its line.
+    pub current: Option<(ReadTerm, u32)>,
 }
 
 #[derive(Default)]

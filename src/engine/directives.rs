@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::load::libraries::{has_library, library_name};
-use crate::builtins::{Builtin, Declaration, Session};
+use crate::builtins::{Builtin, Declaration, Loading, Session};
 use crate::term::{Atom, Cell, Error, Record, Result, Term};
 
 const REEXPORT: &str = "As use_module/1,2, and the module being loaded exports them in turn.";
@@ -64,8 +64,14 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     Builtin::effect(
         "prolog_load_context(?Key, ?Value)",
-        "While a file is loading: its module, its directory, and its path as file and source.",
+        "While a file is loading: its module, its directory, and its path as file and source. In a \
+         directive or an expansion hook, also the term that was read and its variable_names.",
         load_context,
+    ),
+    Builtin::effect(
+        "source_location(-File, -Line)",
+        "In a directive or an expansion hook, the place of the term that was read.",
+        source_location,
     ),
     Builtin::effect(
         "source_file(?File)",
@@ -183,20 +189,41 @@ fn path_atom(path: &Path) -> Cell {
 
 fn load_context(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (heap, sources) = (&mut session.machine.heap, &session.sources);
-    let Some(file) = sources.loading.last().map(|it| &sources.files[usize::from(it.file)]) else {
-        return Ok(false);
-    };
+    let Some(loading) = sources.loading.last() else { return Ok(false) };
+    if ["stream", "term_position"].map(Cell::from).contains(&heap.deref(args[0])) {
+        return Err(Error::domain("load_context_key", args[0])
+            .because("a source is not read from a stream: source_location/2 gives the line"));
+    }
+    let file = &sources.files[usize::from(loading.file)];
+    let read = loading.current.as_ref().map(|(read, _)| read);
+    let names = read.map(|read| {
+        heap.list_of(&read.variables, |heap, variable| {
+            heap.compound("=", &[variable.name.as_str().into(), variable.cell])
+        })
+    });
     let whole = file.included_by.map_or(file, |whole| &sources.files[usize::from(whole)]);
     let known = [
         ("module", Some(sources.module.unwrap_or(Atom::USER).into())),
         ("file", file.path.as_deref().map(path_atom)),
         ("source", whole.path.as_deref().map(path_atom)),
         ("directory", file.path.as_deref().and_then(Path::parent).map(path_atom)),
+        ("term", read.map(|read| read.term)),
+        ("variable_names", names),
     ];
     let known = known.into_iter().filter_map(|(key, value)| Some(heap.cons(key.into(), value?)));
     let answers: Vec<Cell> = known.collect();
     let wanted = heap.cons(args[0], args[1]);
     session.unify_any(wanted, &answers)
+}
+
+fn source_location(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let (heap, sources) = (&mut session.machine.heap, &session.sources);
+    let Some(Loading { file, current: Some((_, line)), .. }) = sources.loading.last() else {
+        return Ok(false);
+    };
+    let path = sources.files[usize::from(*file)].path.as_deref();
+    Ok(path.is_some_and(|path| heap.unify(args[0], path_atom(path)))
+        && heap.unify(args[1], Cell::int((*line).into())))
 }
 
 fn consult_user(session: &mut Session) -> Result<()> {

@@ -25,6 +25,11 @@ pub enum Owner {
 }
 
 impl Owner {
+    /// Where a program may put expansion hooks that apply after those of `user`.
+    pub fn system() -> Owner {
+        Owner::Module("system".into())
+    }
+
     #[inline]
     pub fn is_library(self) -> bool {
         matches!(self, Owner::Library | Owner::Package(_))

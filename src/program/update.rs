@@ -10,14 +10,16 @@ use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 
 /// Reclaiming waits for at least this many erased clauses.
 const RECLAIMED_TOGETHER: usize = 16;
-/// In `user`, these are dynamic and multifile without a declaration.
-const HOOKS: [(&str, usize); 6] = [
+/// In `user` and `system`, these are dynamic and multifile without a declaration.
+const HOOKS: [(&str, usize); 8] = [
     ("file_search_path", 2),
     ("goal_expansion", 2),
+    ("goal_expansion", 4),
     ("library_directory", 1),
     ("message_hook", 3),
     ("portray", 1),
     ("term_expansion", 2),
+    ("term_expansion", 4),
 ];
 
 /// A clause that has been checked and recorded, and is ready to be added.
@@ -108,7 +110,10 @@ impl Program {
         }
         let is_hook =
             |&(name, arity): &(&str, usize)| functor.arity == arity && functor.name == name;
-        if self[id].owner == Owner::User && !self[id].is_defined() && HOOKS.iter().any(is_hook) {
+        if !self[id].is_defined()
+            && HOOKS.iter().any(is_hook)
+            && [Owner::User, Owner::system()].contains(&self[id].owner)
+        {
             (self[id].is_dynamic, self[id].is_multifile) = (true, true);
         }
         self.make_clausal(id);

@@ -16,7 +16,7 @@ use crate::term::{Atom, Cell, Heap, Term, Text};
 /// How many times one clause is read again.
 const MOST_WRAPPED_COMMENTS: usize = 16;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ReadTerm {
     pub term: Cell,
     pub span: Range<usize>,

@@ -71,6 +71,46 @@ fn goals_are_expanded_inside_meta_calls() {
 }
 
 #[test]
+fn hooks_see_where_a_file_begins_and_ends() {
+    let hooks = "term_expansion(begin_of_file, (:- writeln(begin))).
+        term_expansion(item(X), []) :- assertz(seen(X)).
+        term_expansion(stop, [item(kept), end_of_file]).
+        term_expansion(end_of_file, [(:- print(All), nl), end_of_file]) :-
+            findall(X, retract(seen(X)), All).";
+    let run = Scratch::new()
+        .with("hooks.pl", hooks)
+        .with("a.pl", "item(1). :- include(part). item(3). end_of_file. item(4).")
+        .with("part.pl", "item(2).")
+        .with("b.pl", "item(5). stop. :- writeln(unread).")
+        .run(&["hooks.pl", "a.pl", "b.pl"], "item(X), \\+ current_predicate(end_of_file/0).");
+    assert_eq!(run.stdout, "[]\nbegin\n[1,2,3]\nbegin\nX = kept.\n", "{}", run.stderr);
+}
+
+#[test]
+fn hooks_may_have_four_arguments_or_be_in_system() {
+    check_answers(
+        "system:term_expansion(step(user), step(system)).
+         system:goal_expansion(last_word(X), X = system).
+         term_expansion(step(start), Layout, step(user), Layout).
+         term_expansion(step(start), step(two_arguments)).
+         goal_expansion(word(X), Layout, last_word(X), Layout).
+         step(start).
+         said(X) :- word(X).",
+        &[("step(X), said(Y)", "X = system, Y = system")],
+    );
+}
+
+#[test]
+fn a_hook_sees_the_names_and_line_of_its_term() {
+    let program = "term_expansion(rule(X), rule(X, Names, Line)) :-
+            prolog_load_context(variable_names, Names), source_location(_, Line),
+            prolog_load_context(term, rule(_)).
+        rule(Left-Right-Left-Right).";
+    let run = Scratch::new().with("a.pl", program).run(&["a.pl"], "rule(1-2-_-_, Names, Line).");
+    assert_eq!(run.stdout, "Names = ['Left'=1, 'Right'=2],\nLine = 4.\n", "{}", run.stderr);
+}
+
+#[test]
 fn the_message_hook_sees_what_loading_reports() {
     let hook = "message_hook(Message, Kind, _) :- functor(Message, Name, _), writeln(Kind-Name).";
     let faults = "p(X). q(. :- fail. :- atom_length(_, _).";
@@ -99,6 +139,13 @@ fn reloading_drops_the_declarations_that_are_gone() {
          \\+ predicate_property(fixed(_), multifile), kept(X), m:meta(goal)",
     );
     assert_eq!(run.stdout, "true.\ngoal\nX = 1.\n", "{}", run.stderr);
+}
+
+#[test]
+fn a_module_that_is_renamed_gives_up_its_exports() {
+    let run =
+        reloading(":- module(old, [v/1]). v(1).", "true", ":- module(new, [v/1]). v(2).", "v(X)");
+    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("true.\nX = 2.\n", ""));
 }
 
 #[test]

@@ -134,6 +134,9 @@ impl Session {
     /// since a new version of the file may still want the clauses that were asserted.
     pub(super) fn unload(&mut self, file: u16) -> Vec<PredicateId> {
         self.erase_clauses_of(file);
+        // Its module may not come back under that name, and must not keep names from another.
+        let modules = self.program.modules.values_mut().filter(|module| module.file == Some(file));
+        modules.for_each(|module| module.exports.clear());
         let mut dynamic = Vec::new();
         for (id, declaration) in self.disown_declarations(file) {
             match declaration {
@@ -169,7 +172,12 @@ impl Session {
             return Err(Error::resource("nesting")
                 .because(format!("files load each other more than {MAX_NESTING} deep")));
         }
-        self.sources.loading.push(Loading { file, initializations: Vec::new(), is_foreign: false });
+        self.sources.loading.push(Loading {
+            file,
+            initializations: Vec::new(),
+            is_foreign: false,
+            current: None,
+        });
         let style = (self.sources.allows_singletons, self.sources.allows_discontiguous);
         let (outer, imports) = (self.sources.module, self.sources.imports.take());
         let outcome = Loader::new(self, file).load(&bytes);

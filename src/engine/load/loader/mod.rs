@@ -16,6 +16,8 @@ use crate::learn::host::Host;
 use crate::syntax::{ReadTerm, Reader};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
+const BEGIN_OF_FILE: &str = "begin_of_file";
+
 pub struct Loader<'a> {
     session: &'a mut Session,
     file: u16,
@@ -30,8 +32,8 @@ pub struct Loader<'a> {
     scattered: FxHashSet<PredicateId>,
     /// An offset in the text, and its line.
     position: (usize, u32),
-    term_expansion: Functor,
-    goal_expansion: Functor,
+    term_expansion: Atom,
+    goal_expansion: Atom,
     /// The clauses whose syntax errors were not shown, since a missing feature explains them.
     skipped: usize,
 }
@@ -39,6 +41,8 @@ pub struct Loader<'a> {
 /// Why reading stops before the end of the text.
 enum Break {
     EndOfFile,
+    /// A hook has made `end_of_file`, which is not offered to the hooks again.
+    EndByHook,
     Encoding(&'static Encoding),
 }
 
@@ -57,8 +61,8 @@ impl Loader<'_> {
             scattered,
             position: (0, 1),
             skipped: 0,
-            term_expansion: Functor::named("term_expansion", 2),
-            goal_expansion: Functor::named("goal_expansion", 2),
+            term_expansion: "term_expansion".into(),
+            goal_expansion: "goal_expansion".into(),
         }
     }
 
@@ -70,9 +74,12 @@ impl Loader<'_> {
             let (text, ..) = encoding.decode(bytes);
             match self.read_terms(&text, &mut done)? {
                 Some(Break::Encoding(declared)) => (encoding, self.position) = (declared, (0, 1)),
-                _ => {
+                reason => {
                     while let Some(span) = self.conditionals.close() {
                         self.report(Diagnostic::error("this `if` has no `endif`"), &text, span)?;
+                    }
+                    if !matches!(reason, Some(Break::EndByHook)) {
+                        self.mark(Atom::END_OF_FILE.into(), &text, text.len())?;
                     }
                     if self.skipped > 0 {
                         let (count, name) = (self.skipped, &self.name);
@@ -87,6 +94,9 @@ impl Loader<'_> {
     }
 
     fn read_terms(&mut self, text: &str, done: &mut usize) -> Result<Option<Break>> {
+        if *done == 0 {
+            self.mark(BEGIN_OF_FILE.into(), text, 0)?;
+        }
         let mut reader = Reader::for_source(text);
         let (mark, monitor) = (self.session.heap().mark(), self.session.monitor());
         for count in 0.. {
@@ -155,11 +165,7 @@ impl Loader<'_> {
         {
             self.session.new_module_name(name)?;
         }
-        if let Err(error) = self.expand(&read, text) {
-            let diagnostic = self.session.recoverable(error)?;
-            self.report(diagnostic, text, read.span)?;
-        }
-        Ok(ControlFlow::Continue(()))
+        self.expand_in_context(&read, text)
     }
 
     fn directive_goal(&mut self, term: Cell) -> Option<Cell> {
@@ -209,21 +215,61 @@ impl Loader<'_> {
         self.report(trouble, text, read.span.clone()).map(|()| true)
     }
 
-    /// Applies the program's `term_expansion/2`, and takes the results.
-    fn expand(&mut self, read: &ReadTerm, text: &str) -> Result<()> {
-        if !self.has_hook(self.term_expansion) {
-            return self.take(read.term, read, text);
+    /// Offers the hooks `begin_of_file` or `end_of_file`, which an included file does not have.
+    fn mark(&mut self, marker: Cell, text: &str, offset: usize) -> Result<()> {
+        let is_whole = self.session.sources.files[usize::from(self.file)].included_by.is_none();
+        if !is_whole || !self.session.has_hook(self.term_expansion) {
+            return Ok(());
         }
-        let Some(terms) = self.rewrite("$expanded_terms", read.term)? else {
-            return self.take(read.term, read, text);
-        };
-        let terms = self.session.heap().expect_list(terms)?;
-        terms.into_iter().try_for_each(|term| self.take(term, read, text))
+        let (variables, warnings) = Default::default();
+        let read = ReadTerm { term: marker, span: offset..offset, variables, warnings };
+        self.expand_in_context(&read, text).map(drop)
     }
 
-    #[inline]
-    fn has_hook(&self, hook: Functor) -> bool {
-        self.session.program.is_mentioned(hook) && self.session.modules_with(hook).next().is_some()
+    /// Expands a term while `prolog_load_context/2` can see it, and reports what goes wrong.
+    fn expand_in_context(&mut self, read: &ReadTerm, text: &str) -> Result<ControlFlow<Break>> {
+        let runs_goals = self.directive_goal(read.term).is_some()
+            || self.session.has_hook(self.term_expansion)
+            || self.session.has_hook(self.goal_expansion);
+        let outcome = if runs_goals {
+            let line = self.line_at(text, read.span.start);
+            self.set_current(Some((read.clone(), line)));
+            let outcome = self.expand(read, text);
+            self.set_current(None);
+            outcome
+        } else {
+            self.take(read.term, read, text).map(ControlFlow::Continue)
+        };
+        outcome.or_else(|error| {
+            let diagnostic = self.session.recoverable(error)?;
+            self.report(diagnostic, text, read.span.clone()).map(ControlFlow::Continue)
+        })
+    }
+
+    fn set_current(&mut self, current: Option<(ReadTerm, u32)>) {
+        if let Some(loading) = self.session.sources.loading.last_mut() {
+            loading.current = current;
+        }
+    }
+
+    /// Applies the program's `term_expansion/2,4`, and takes the results.
+    fn expand(&mut self, read: &ReadTerm, text: &str) -> Result<ControlFlow<Break>> {
+        let expanded = match self.session.has_hook(self.term_expansion) {
+            true => self.rewrite("$expanded_terms", read.term)?,
+            false => None,
+        };
+        let terms = match expanded {
+            Some(terms) => self.session.heap().expect_list(terms)?,
+            None => vec![read.term],
+        };
+        for term in terms {
+            match self.session.heap().deref(term).as_atom() {
+                Some(Atom::END_OF_FILE) => return Ok(ControlFlow::Break(Break::EndByHook)),
+                Some(name) if name == BEGIN_OF_FILE && read.span.is_empty() => {}
+                _ => self.take(term, read, text)?,
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn rewrite(&mut self, predicate: &str, term: Cell) -> Result<Option<Cell>> {
@@ -236,7 +282,7 @@ impl Loader<'_> {
                 .rewrite("dcg_translate_rule", term)?
                 .ok_or_else(|| Error::domain("grammar_rule", term))?;
         }
-        if self.has_hook(self.goal_expansion) {
+        if self.session.has_hook(self.goal_expansion) {
             term = self.rewrite("$expanded_goals", term)?.unwrap_or(term);
         }
         if let Some(goal) = self.directive_goal(term) {
