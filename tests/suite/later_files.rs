@@ -86,3 +86,35 @@ fn predictions_take_their_place_in_standard_output() {
     let run = scratch.run(&["train.csv", "-g", goal, "-t", "halt"], "");
     assert_eq!(run.stdout, "before\nnet size,kind,predicted,confidence\n9,u,hi,1\nafter\n");
 }
+
+#[test]
+fn dates_that_become_labels_get_the_true_cause() {
+    for (days, cause) in [
+        (["3/15/24 1:31 PM", "4/5/24 2:00 AM"], "'3/15/24 1:31 PM' has no century"),
+        (["15.03.2024 19:31 IST", "16.03.2024 19:31 IST"], "IST, which is no known time zone"),
+        (["31.02.2024", "15.03.2024"], "'31.02.2024' is no date of the form dd/MM"),
+    ] {
+        let (_, said) =
+            with_tree(&format!("day,class\n{},a\n{},b\n", days[0], days[1]), "", "true");
+        assert!(said.contains(cause), "{said}");
+    }
+    let noon = "day,class\n2001-07-02 13:00 MEZ,a\n2001-07-02 14:00 MESZ,b\n";
+    with_tree(noon, "", "forall(example(_, O), O == [day = 2001.5])");
+}
+
+#[test]
+fn prototypes_show_dates() {
+    let train = "day,class\n2020-01-13,a\n2020-01-15,a\n2020-09-01,b\n";
+    let goal = "learn(centroid, P), with_output_to(atom(A), show(P)), \
+                sub_atom(A, _, _, _, '2020-09-01')";
+    with_tree(train, "", goal);
+}
+
+#[test]
+fn errors_name_a_model_by_its_kind_and_a_missing_folder_as_such() {
+    let goal = "learn(m5, [example(1.5, [x = 1]), example(2.5, [x = 2])], T), learn(cn2, R), \
+        catch((class_probabilities(T, [], _), fail), error(domain_error(_, model_tree), _), true), \
+        catch((draw(R, 'r.svg'), fail), error(type_error(_, rules), _), true)";
+    with_tree(SIZES, "", goal);
+    assert!(refusal(SIZES, "", "draw(M, 'no/t.svg')").contains("its folder does not exist"));
+}

@@ -30,6 +30,7 @@ mod random_modules;
 mod random_programs;
 mod relations;
 mod robustness;
+mod row_weights;
 mod saving;
 mod smallest;
 mod support;

@@ -176,6 +176,11 @@ fn classify(session: &mut Session, args: &[Cell], explains: bool) -> Result<bool
     Ok(session.heap().unify(args[2], class))
 }
 
+/// What an error calls a model, whose whole term may fill pages.
+pub(super) fn kind(heap: &Heap, model: Cell) -> Cell {
+    heap.functor(heap.deref(model)).map_or(model, |functor| functor.name.into())
+}
+
 fn class_probabilities(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let ((prediction, classes), heap) = (answer(session, args[0], args[1], false)?, session.heap());
     match prediction {
@@ -183,7 +188,7 @@ fn class_probabilities(session: &mut Session, args: &[Cell]) -> Result<bool> {
         Prediction::Class(..) => {}
         Prediction::Number(_) => {
             let cause = "this model predicts a number, which classify/3 gives";
-            return Err(Error::domain("classifier", args[0]).because(cause));
+            return Err(Error::domain("classifier", kind(heap, args[0])).because(cause));
         }
     }
     let list = heap.list_of((0..).zip(classes.symbols()), |heap, (class, name)| {

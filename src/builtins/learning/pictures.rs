@@ -49,22 +49,20 @@ pub fn outline_figure(outline: &Outline) -> Option<Figure> {
 fn draw_thing(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (thing, file) = (session.heap().expect_bound(args[0])?, args[1]);
     session.heap().require_acyclic(thing)?;
-    let undrawable = || {
+    let undrawable = |found: Cell| {
         let cause = "draw/2 takes a tree, a report, roc(Report), confusion(Report), or why(Goal) \
                      for a proof; show/1 prints other models. Only a report on a few classes has \
                      curves and a matrix";
-        Error::type_error("decision_tree", thing).because(cause)
+        Error::type_error("decision_tree", found).because(cause)
     };
     if TableModel::is_named_by(session.heap(), thing) {
         let model = models::model(session, thing)?;
-        return draw(
-            session,
-            &model.predictor.outline(&model.schema).ok_or_else(undrawable)?,
-            file,
-        );
+        let outline = model.predictor.outline(&model.schema);
+        let outline = outline.ok_or_else(|| undrawable(models::kind(session.heap(), thing)))?;
+        return draw(session, &outline, file);
     }
     let heap = session.heap();
-    let svg = plot(heap, thing).ok_or_else(undrawable)?;
+    let svg = plot(heap, thing).ok_or_else(|| undrawable(thing))?;
     if !heap.expect_path(file)?.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
         return Err(Error::domain("picture_file", file).because("a plot's name must end in .svg"));
     }

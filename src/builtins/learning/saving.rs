@@ -63,8 +63,12 @@ fn write(session: &mut Session, file: Cell, bytes: &[u8]) -> Result<()> {
     if let Some(stream) = standard_stream(&path) {
         return session.streams.write(stream, &String::from_utf8_lossy(bytes));
     }
-    files::write(&path, bytes)
-        .map_err(|cause| Error::permission("open", "source_sink", file).because(cause.to_string()))
+    files::write(&path, bytes).map_err(|cause| match cause.kind() {
+        std::io::ErrorKind::NotFound => {
+            Error::existence("source_sink", file).because("its folder does not exist")
+        }
+        _ => Error::permission("open", "source_sink", file).because(cause.to_string()),
+    })
 }
 
 pub fn refusal(file: Cell, cause: &str) -> Error {

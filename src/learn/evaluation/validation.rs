@@ -98,6 +98,15 @@ impl Protocol {
     ) -> Result<(Box<dyn Experiment>, Common)> {
         let mut choice = Choice::from_term(host.heap(), learner)?;
         choice.common = self.common(host.heap(), choice.common)?;
+        // A learner that chooses does so by the metric that it is scored by, unless it has its own.
+        let heap = host.heap();
+        if choice.learner.options.contains(&"metric")
+            && choice.options(heap)?.get("metric").is_none()
+        {
+            let mut options = heap.expect_list(choice.options)?;
+            options.push(heap.compound("metric", &[self.metric.name().into()]));
+            choice.options = heap.list(&options);
+        }
         Ok((choice.experiment(host, self.examples)?, choice.common))
     }
 

@@ -7,7 +7,7 @@ use super::classifier::report_term;
 use super::data::{MOST_NUMERIC_LABELS, Table};
 use super::loaded;
 use super::model::TableModel;
-use super::predictor::Fit;
+use super::predictor::{Fit, Predictor};
 use super::schema::Schema;
 use super::weights::ClassWeights;
 use crate::learn::evaluation::{Report, Split};
@@ -151,6 +151,18 @@ impl TableExperiment {
         Ok(TableExperiment { fit, examples, common: choice.common })
     }
 
+    /// Learns from a part of the table. The model's counts are weights, even if it got copies.
+    fn learn(&self, part: &Table, run: &mut Run) -> Result<Box<dyn Predictor>> {
+        let examples = &self.examples;
+        let mut predictor = (self.fit)(&examples.weighted(part), run)?;
+        if !examples.uses_weights
+            && let Cow::Owned(weighted) = part.weighted(examples.class_weights.as_ref())
+        {
+            predictor.recount(&weighted, run)?;
+        }
+        Ok(predictor)
+    }
+
     fn check_numbers(&self, host: &mut dyn Host, predicts_numbers: bool) {
         if self.examples.table.has_numeric_class() && !predicts_numbers {
             host.warn(
@@ -183,7 +195,7 @@ impl Experiment for TableExperiment {
     }
 
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
-        let predictor = (self.fit)(&self.examples.weighted(&self.examples.table), run)?;
+        let predictor = self.learn(&self.examples.table, run)?;
         self.check_numbers(host, predictor.is_numeric());
         Ok(Box::new(TableModel { schema: self.examples.table.schema.clone(), predictor }))
     }
@@ -196,8 +208,7 @@ impl Experiment for TableExperiment {
             workers::try_map(run.threads, &numbered, |&(number, split)| -> Result<Report> {
                 run.monitor.progress(&format!("fold {number} of {}", splits.len()));
                 let (train, test) = self.examples.table.divide(split);
-                let train = self.examples.weighted(&train);
-                let predictor = (self.fit)(&train, &mut Run::new(run.monitor.clone(), &quiet))?;
+                let predictor = self.learn(&train, &mut Run::new(run.monitor.clone(), &quiet))?;
                 let targets = predictor.is_numeric().then(|| test.targets()).flatten();
                 let mut report = Report::of_size(predictor.size());
                 for (row, &class) in test.classes.iter().enumerate() {

@@ -24,6 +24,11 @@ pub trait Predictor: Any + Send + Sync {
         String::new()
     }
 
+    /// Counts the examples again by their weights, after it learned from copies of them.
+    fn recount(&mut self, _weighted: &Table, _run: &Run) -> Result<()> {
+        Ok(())
+    }
+
     /// How many leaves, rules, examples or prototypes it has.
     fn size(&self) -> usize;
 

@@ -27,6 +27,8 @@ pub struct RuleList {
     pub default: u32,
     /// The training examples that no rule covers, by class.
     otherwise: Vec<f64>,
+    /// Whether each rule counts only the examples that it answers for.
+    is_settled: bool,
 }
 
 impl Rule {
@@ -62,7 +64,7 @@ impl RuleList {
         // Where rules overlap this counts too few, until `settle` counts again.
         let mut otherwise = table.counts(0..table.len());
         rules.iter().for_each(|rule| add(&mut otherwise, &rule.counts, -1.0));
-        RuleList { rules, default: table.majority_except(only), otherwise }
+        RuleList { rules, default: table.majority_except(only), otherwise, is_settled: false }
     }
 
     /// Counts for each rule only the examples that it answers for. A rule with no conditions
@@ -80,11 +82,24 @@ impl RuleList {
             left.difference_with(&taken);
         }
         self.otherwise = table.counts(left.ones());
+        self.is_settled = true;
         Ok(())
     }
 }
 
 impl Predictor for RuleList {
+    fn recount(&mut self, weighted: &Table, run: &Run) -> Result<()> {
+        if self.is_settled {
+            return self.settle(weighted, run);
+        }
+        let count = |rule: Rule| {
+            run.monitor.check().map(|()| Rule::new(weighted, rule.conditions, rule.class))
+        };
+        let rules = self.rules.drain(..).map(count).collect::<Result<_>>()?;
+        *self = RuleList { default: self.default, ..RuleList::new(weighted, rules, None) };
+        Ok(())
+    }
+
     fn size(&self) -> usize {
         self.rules.len()
     }
@@ -150,6 +165,7 @@ impl RuleList {
             rules,
             default: schema.classes.add_term(heap, default),
             otherwise: Vec::new(),
+            is_settled: false,
         })
     }
 

@@ -27,6 +27,8 @@ pub struct Schema {
     pub has_gaps: bool,
     /// Whether the table's file gave its rows weights.
     pub has_weights: bool,
+    /// Whether those are all whole numbers.
+    pub has_frequencies: bool,
     pub format: Format,
     /// The identifiers that `use(Columns)` kept when the table was loaded.
     pub wanted: Vec<String>,

@@ -78,6 +78,11 @@ impl Table {
         Cow::Owned(table)
     }
 
+    /// How many rows it stands for, if its file's weights are whole numbers, and so frequencies.
+    pub fn frequency_total(&self) -> Option<f64> {
+        (self.schema.has_frequencies && !self.weights.is_empty()).then(|| total(&self.weights))
+    }
+
     /// The same for a learner that only counts rows: each is repeated in proportion to its weight.
     pub fn repeated(&self) -> Cow<'_, Table> {
         if self.weights.is_empty() {

@@ -1,5 +1,7 @@
 //! Which columns hold dates, and whether their day or their month comes first.
 
+use std::cmp::Reverse;
+
 use super::dates::{self, DAY_FIRST, ISO, MONTH_FIRST, has_date_form};
 use super::numbers::{is_not_available, is_number};
 use super::sheet::{Declared, Sheet, TextColumn};
@@ -22,6 +24,27 @@ fn parse(text: &str, pattern: &str) -> Option<f64> {
 /// The first text that is no date by a pattern.
 fn misfit<'a>(texts: &[Coded<'a>], pattern: &str) -> Option<Coded<'a>> {
     texts.iter().copied().find(|(_, text)| parse(text, pattern).is_none())
+}
+
+/// Why a text is no date by a pattern.
+fn misfit_cause(text: &str, pattern: &str) -> String {
+    let is_date =
+        |text| [pattern, DAY_FIRST, MONTH_FIRST].iter().any(|it| parse(text, it).is_some());
+    let is_zone = |word: &str| word.len() > 2 && word.bytes().all(|it| it.is_ascii_alphabetic());
+    match text.rsplit_once(' ') {
+        Some((rest, zone)) if is_zone(zone) && is_date(rest) && !is_date(text) => format!(
+            "{} ends in {zone}, which is no known time zone. Give its offset, such as +05:30",
+            quoted(text)
+        ),
+        _ => format!("{} is no date of the form {pattern}", quoted(text)),
+    }
+}
+
+/// Whether a text is a date such as `3/15/24`, as spreadsheets often save them.
+fn ends_in_short_year(text: &str) -> bool {
+    let day = text.split(' ').next().unwrap_or(text).trim_end_matches(',');
+    day.split(['-', '/', '.']).nth(2).is_some_and(|year| year.len() == 2)
+        && [DAY_FIRST, MONTH_FIRST].iter().any(|it| dates::parse(text, it).is_some())
 }
 
 /// The patterns that undeclared texts may have. There are none unless most look like dates.
@@ -86,16 +109,29 @@ impl Reading<'_> {
             }
             return Ok(readings.pop());
         }
-        // The training file's pattern was likely meant, or else the one that fits longest.
+        // The training file's pattern was likely meant, or else the one that fits most, and longest.
+        let failures = |pattern| texts.iter().filter(|it| parse(it.1, pattern).is_none()).count();
         let misfits = patterns.iter().map(|pattern| (misfit(&texts, pattern), pattern));
-        let likeliest =
-            misfits.max_by_key(|&(misfit, &it)| (earlier.as_deref() == Some(it), misfit));
+        let likeliest = misfits.max_by_key(|&(misfit, &it)| {
+            (earlier.as_deref() == Some(it), Reverse(failures(it)), misfit)
+        });
         let (line, cause) = match likeliest {
-            None => return Ok(None),
-            Some((Some((code, text)), pattern)) if fitting.is_empty() => (
-                sheet.line_of(column, code),
-                format!("{} is no date of the form {pattern}", quoted(text)),
-            ),
+            None => match texts.first() {
+                Some(&(code, text))
+                    if matches!(column.declared, Declared::Nothing)
+                        && texts.iter().all(|(_, text)| ends_in_short_year(text)) =>
+                {
+                    let advice = "If it is a date, save it with a year of four digits";
+                    (
+                        sheet.line_of(column, code),
+                        format!("{} has no century. {advice}", quoted(text)),
+                    )
+                }
+                _ => return Ok(None),
+            },
+            Some((Some((code, text)), pattern)) if fitting.is_empty() => {
+                (sheet.line_of(column, code), misfit_cause(text, pattern))
+            }
             Some(_) => (
                 sheet.header_line,
                 "its dates may have the day or the month first: say dates(dmy) or dates(mdy)"

@@ -39,8 +39,8 @@ pub fn has_date_form(text: &str) -> bool {
 /// The names of time zones, with their hours east of Greenwich.
 const ZONES: [(&str, i64); 9] = [
     ("z ut utc gmt wet", 0),
-    ("bst cet west", 1),
-    ("cest eet", 2),
+    ("bst cet mez west", 1),
+    ("cest mesz eet", 2),
     ("eest", 3),
     ("edt", -4),
     ("est cdt", -5),
@@ -154,10 +154,14 @@ fn span_of(year: i32) -> Option<(NaiveDateTime, f64)> {
     Some((start.into(), 86_400.0 * if start.leap_year() { 366.0 } else { 365.0 }))
 }
 
-/// `2001-07-02 12:00`, without a time or seconds that are zero.
+/// A date has twelve digits, which put it off by less than this many seconds.
+const MOST_DRIFT: f64 = 0.17;
+
+/// `2001-07-02 12:00`, without a time or seconds that are zero. It rounds down, so that a threshold
+/// between two seconds parts them as it is shown.
 pub fn date_text(years: f64) -> Option<String> {
     let (start, length) = span_of(years.floor() as i32).filter(|_| years.is_finite())?;
-    let seconds = ((years - years.floor()) * length).round() as i64;
+    let seconds = ((years - years.floor()) * length + MOST_DRIFT) as i64;
     let text = start.checked_add_signed(TimeDelta::seconds(seconds))?.to_string();
     Some(text.strip_suffix(" 00:00:00").or(text.strip_suffix(":00")).unwrap_or(&text).to_owned())
 }
@@ -165,6 +169,16 @@ pub fn date_text(years: f64) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_threshold_between_two_seconds_is_shown_as_the_first() {
+        let text = |second: u32| format!("2024-03-05 15:00:{second:02}");
+        for second in 1..59 {
+            let [low, high] = [second, second + 1].map(|it| parse(&text(it), ISO).unwrap());
+            assert_eq!(date_text(low), Some(text(second)));
+            assert_eq!(date_text(tidy(low.midpoint(high))), Some(text(second)));
+        }
+    }
 
     #[test]
     fn each_spelling_gives_the_same_moment() {

@@ -74,6 +74,8 @@ impl Reading<'_> {
             declared => Some(declared == Declared::Numeric),
         };
         schema.has_weights = !sheet.weights.is_empty();
+        schema.has_frequencies =
+            schema.has_weights && sheet.weights.iter().all(|weight| weight.fract() == 0.0);
         let mut table = Table::new(schema, columns, classes);
         table.weights = std::mem::take(&mut sheet.weights);
         if matches!(purpose, Purpose::Training) {

@@ -13,6 +13,14 @@ use crate::learn::table::data::{Table, tidy};
 use crate::term::Result;
 
 const BINS: usize = NO_VALUE + 1;
+/// However great the frequencies, a sample has at most so many draws, or ten for each row.
+const MOST_DRAWS: usize = 60_000;
+
+/// As many as the rows that the table stands for.
+fn sample_size(table: &Table) -> usize {
+    let most = MOST_DRAWS.max(10 * table.len());
+    table.frequency_total().map_or(table.len(), |it| (it.round() as usize).clamp(table.len(), most))
+}
 
 /// A row, and how often the bootstrap drew it.
 ///
@@ -75,8 +83,11 @@ impl<'a> Grower<'a> {
     ) -> Grower<'a> {
         let is_numeric = out_of_bag.targets.is_some();
         let classes = if is_numeric { 2 } else { table.class_count() };
-        let steps =
-            if is_numeric { (i32::MAX as usize / table.len()).min(u16::MAX.into()) } else { 1 };
+        let steps = if is_numeric {
+            (i32::MAX as usize / sample_size(table)).min(u16::MAX.into())
+        } else {
+            1
+        };
         let features = columns.len().isqrt().max(1 + columns.len().max(1).ilog2() as usize);
         let min_leaf = settings.min_leaf.unwrap_or(table.len().div_ceil(ROWS_PER_LEAF_EXAMPLE));
         Grower {
@@ -109,16 +120,23 @@ impl<'a> Grower<'a> {
         let mut draws: Vec<Draw> =
             rows.map(|(row, &it)| Draw { row, class: it as u16, times: 0 }).collect();
         let by_weight = WeightedIndex::new(&self.table.weights);
-        for _ in 0..draws.len() {
+        let (size, frequency_total) = (sample_size(self.table), self.table.frequency_total());
+        // Of the copies that a row stands for, one is watched, to tell if it is out of the bag.
+        let mut is_in_bag = vec![false; draws.len()];
+        for _ in 0..size {
             let row = match &by_weight {
                 Ok(weights) => self.random.sample(weights),
                 Err(_) => self.random.random_range(0..self.table.len() as u32) as usize,
             };
             draws[row].times = draws[row].times.saturating_add(1);
+            is_in_bag[row] |= frequency_total.is_none_or(|total| {
+                self.random.random::<f64>() * self.table.weight(row) * (size as f64) < total
+            });
         }
-        let (mut sample, mut left_out): (Vec<_>, Vec<_>) =
-            draws.iter().partition(|it| it.times > 0);
-        Ok((self.node(&mut sample, &mut left_out, 0)?, self.gains))
+        let mut left_out =
+            Vec::from_iter(draws.iter().copied().filter(|it| !is_in_bag[it.row as usize]));
+        draws.retain(|it| it.times > 0);
+        Ok((self.node(&mut draws, &mut left_out, 0)?, self.gains))
     }
 
     fn node(&mut self, sample: &mut [Draw], left_out: &mut [Draw], depth: usize) -> Result<Tree> {

@@ -3,7 +3,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use crate::learn::statistics::{mean, mean_and_deviation};
 use crate::learn::table::data::{Table, majority};
 use crate::learn::table::information::total;
 use crate::term::{Error, Result};
@@ -67,15 +66,29 @@ impl<'a> OutOfBag<'a> {
             .enumerate()
             .filter(|(_, votes)| total(votes) > 0.0);
         let Some(targets) = self.targets else {
-            return mean(
-                voted.map(|(row, votes)| f64::from(majority(&votes) == table.classes[row])),
-            );
+            let is_right = |(row, votes): (usize, Vec<f64>)| {
+                (row, f64::from(majority(&votes) == table.classes[row]))
+            };
+            return mean_of_rows(table, voted.map(is_right));
         };
         let scaled = |row: usize| (targets[row] - self.low) / self.range;
         let error = |(row, votes): (usize, Vec<f64>)| {
-            self.sums[row].load(Relaxed) as f64 / STEPS / votes[0] - scaled(row)
+            (row, (self.sums[row].load(Relaxed) as f64 / STEPS / votes[0] - scaled(row)).powi(2))
         };
-        let (_, deviation) = mean_and_deviation((0..targets.len()).map(scaled));
-        1.0 - mean(voted.map(|it| error(it).powi(2))) / deviation.powi(2).max(f64::MIN_POSITIVE)
+        let centre = mean_of_rows(table, (0..table.len()).map(|row| (row, scaled(row))));
+        let squares = (0..table.len()).map(|row| (row, (scaled(row) - centre).powi(2)));
+        let variance = mean_of_rows(table, squares).max(f64::MIN_POSITIVE);
+        1.0 - mean_of_rows(table, voted.map(error)) / variance
     }
+}
+
+/// The mean of a number for each of some rows, which count by their frequencies. Of none it is 0.
+fn mean_of_rows(table: &Table, numbers: impl Iterator<Item = (usize, f64)>) -> f64 {
+    let (mut sum, mut count) = (0.0, 0.0);
+    for (row, number) in numbers {
+        let frequency = if table.schema.has_frequencies { table.weight(row) } else { 1.0 };
+        sum += frequency * number;
+        count += frequency;
+    }
+    if count > 0.0 { sum / count } else { 0.0 }
 }

@@ -155,9 +155,13 @@ impl Predictor for Prototypes {
                 Measure::Number(_) => name.to_string(),
                 Measure::Is(code) => format!("{name} = {}", schema.value(axis.attribute, code)),
             };
-            rows.push(
-                [label].into_iter().chain(axis.places.iter().map(|&it| rounded(it, 3))).collect(),
-            );
+            let place = |&place: &f64| match axis.measure {
+                Measure::Number(_) if schema.is_date(axis.attribute) => {
+                    schema.number_text(axis.attribute, place)
+                }
+                _ => rounded(place, 3),
+            };
+            rows.push([label].into_iter().chain(axis.places.iter().map(place)).collect());
         }
         aligned(&rows, 1)
     }

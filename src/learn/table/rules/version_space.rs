@@ -218,6 +218,10 @@ fn specialised(
 }
 
 impl Predictor for VersionSpace {
+    fn recount(&mut self, weighted: &Table, run: &Run) -> Result<()> {
+        self.specific.recount(weighted, run)
+    }
+
     fn predict(&self, object: &Object, classes: usize) -> Prediction {
         self.specific.predict(object, classes)
     }
