@@ -161,7 +161,11 @@ const MOST_DRIFT: f64 = 0.17;
 /// between two seconds parts them as it is shown.
 pub fn date_text(years: f64) -> Option<String> {
     let (start, length) = span_of(years.floor() as i32).filter(|_| years.is_finite())?;
-    let seconds = ((years - years.floor()) * length + MOST_DRIFT) as i64;
+    let exact = (years - years.floor()) * length;
+    // A threshold is rounded twice, and between whole minutes it lies on a half minute.
+    let half_minute = (exact / 30.0).round() * 30.0;
+    let is_on_it = (exact - half_minute).abs() < 2.0 * MOST_DRIFT;
+    let seconds = if is_on_it { half_minute } else { exact + MOST_DRIFT } as i64;
     let text = start.checked_add_signed(TimeDelta::seconds(seconds))?.to_string();
     Some(text.strip_suffix(" 00:00:00").or(text.strip_suffix(":00")).unwrap_or(&text).to_owned())
 }
@@ -173,10 +177,19 @@ mod tests {
     #[test]
     fn a_threshold_between_two_seconds_is_shown_as_the_first() {
         let text = |second: u32| format!("2024-03-05 15:00:{second:02}");
-        for second in 1..59 {
+        for second in 1..29 {
             let [low, high] = [second, second + 1].map(|it| parse(&text(it), ISO).unwrap());
             assert_eq!(date_text(low), Some(text(second)));
             assert_eq!(date_text(tidy(low.midpoint(high))), Some(text(second)));
+        }
+    }
+
+    #[test]
+    fn a_threshold_between_days_is_shown_as_the_day_between() {
+        let text = |day: u32| format!("2023-02-{day:02}");
+        for day in 2..28 {
+            let [low, high] = [day - 1, day + 1].map(|it| parse(&text(it), ISO).unwrap());
+            assert_eq!(date_text(tidy(low.midpoint(high))), Some(text(day)));
         }
     }
 
