@@ -1,13 +1,28 @@
 //! Runs the learner `smallest` on problems in Popper's layout, one process for each.
 //!
 //! `cargo bench --bench programs -- DATA [LEARNER]...`, where `DATA` holds the problems' folders.
-//! With no learner it runs `smallest`, with `noisy(true)` where the name starts with `noisy`.
+//! With no learner it runs `smallest`, with `noisy(true)` where the name starts with `noisy`. A second
+//! process scores the saved program on `test.pl`, over `test_bk.pl` if there is one.
 
 mod support;
 
+use std::path::Path;
 use std::process::Stdio;
 
 use support::{arguments, hornbeam, measure};
+
+const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/programs.pl");
+
+fn test_score(folder: &Path, theory: &Path) -> String {
+    if !folder.join("test.pl").exists() {
+        return "none".into();
+    }
+    let background = if folder.join("test_bk.pl").exists() { "test_bk.pl" } else { "bk.pl" };
+    let mut command = hornbeam();
+    command.current_dir(folder).stderr(Stdio::null()).args([DRIVER, background]).arg(theory);
+    let run = measure(command.args(["-g", "'$test'", "-t", "halt"]));
+    run.map_or("failed".into(), |run| run.stdout.trim().into())
+}
 
 fn main() {
     let mut learners = arguments();
@@ -25,17 +40,18 @@ fn main() {
         for folder in &folders {
             let name = folder.file_name().unwrap().to_string_lossy();
             let is_noisy = learner == "smallest" && name.starts_with("noisy");
-            let goal =
-                format!("'$run'({})", if is_noisy { "smallest([noisy(true)])" } else { learner });
+            let scratch = tempfile::tempdir().unwrap();
+            let theory = scratch.path().join("theory.pl");
+            let call = if is_noisy { "smallest([noisy(true)])" } else { learner };
+            let goal = format!("'$run'({call}, '{}')", theory.display());
             let messages = tempfile::NamedTempFile::new().unwrap();
             let mut command = hornbeam();
             command.current_dir(folder).stderr(Stdio::from(messages.reopen().unwrap()));
-            command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/programs.pl"));
-            command.args([".", "-g", &goal, "-t", "halt"]);
+            command.args([DRIVER, ".", "-g", &goal, "-t", "halt"]);
             let run = measure(&mut command).unwrap_or_else(|| panic!("{learner} failed on {name}"));
             let messages = std::fs::read_to_string(messages.path()).unwrap();
-            let is_proved = messages.contains("has size") && !messages.contains("may not be");
-            let (figures, proved) = (run.stdout.trim(), if is_proved { "yes" } else { "no" });
+            let proved = if messages.contains("The bounds are") { "yes" } else { "no" };
+            let figures = format!("{} | {}", run.stdout.trim(), test_score(folder, &theory));
             let (cpu, wall, peak) = (run.cpu, run.wall, run.peak_megabytes);
             println!(
                 "| `{learner}` | {name} | {figures} | {proved} | {cpu:.2} | {wall:.2} | {peak:.0} |"

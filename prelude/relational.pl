@@ -33,10 +33,30 @@ prove_body((If -> Then ; Else), Run, Level) :- !,
 prove_body((A ; B), Run, Level) :- !, ( prove_body(A, Run, Level) ; prove_body(B, Run, Level) ).
 prove_body((If -> Then), Run, Level) :- !, ( prove_apart(If, Run) -> prove_body(Then, Run, Level) ).
 prove_body(\+ Goal, Run, _) :- !, \+ prove_apart(Goal, Run).
+prove_body(once(Goal), Run, _) :- !, prove_apart(Goal, Run), !.
 prove_body(not(Goal), Run, _) :- !, \+ prove_apart(Goal, Run).
 prove_body(Goal, run(Theory, Caller, Module), _) :- prove_by(Goal, Theory, Theory, Caller, Module).
 
 prove_apart(Goal, Run) :- '$body'(Goal, Body), '$level'(Level), prove_body(Body, Run, Level).
+
+%! '$closure'(+Parameters, +Body, +Context, ?X1)
+%! '$closure'(+Parameters, +Body, +Context, ?X1, ?X2)
+%! '$closure'(+Parameters, +Body, +Context, ?X1, ?X2, ?X3)
+%! '$closure'(+Parameters, +Body, +Context, ?X1, ?X2, ?X3, ?X4)
+%! '$closure'(+Parameters, +Body, +Context, ?X1, ?X2, ?X3, ?X4, ?X5)
+%  Calls an invented predicate that is written out in place, on Context and then the arguments.
+'$closure'(P, B, Context, X1) :- call_closure(P, B, Context, [X1]).
+'$closure'(P, B, Context, X1, X2) :- call_closure(P, B, Context, [X1, X2]).
+'$closure'(P, B, Context, X1, X2, X3) :- call_closure(P, B, Context, [X1, X2, X3]).
+'$closure'(P, B, Context, X1, X2, X3, X4) :- call_closure(P, B, Context, [X1, X2, X3, X4]).
+'$closure'(P, B, Context, X1, X2, X3, X4, X5) :- call_closure(P, B, Context, [X1, X2, X3, X4, X5]).
+
+call_closure(Parameters, Body, Context, Arguments) :-
+    copy_term(Parameters-Body, Own-Goal), append(Context, Arguments, Own), call(Goal).
+
+%! more_context_predicate(+Name, +Predicates, +Arguments, +Context)
+%  Hopper's directive. It does nothing, since higher_order_predicate/4 tells of the context too.
+more_context_predicate(_, _, _, _).
 
 %! '$literal_in'(+Clause, ?Literal)
 %  Aleph's in/2: Literal is in a clause or a conjunction.

@@ -77,6 +77,15 @@ impl Choice {
         Ok(Choice { learner, term: learner.name.into(), options, common })
     }
 
+    /// The same, with what `set/2` has chosen for a relational learner beneath its own options.
+    pub fn with_settings(mut self, host: &mut dyn Host) -> Result<Choice> {
+        if matches!(self.learner.new, Constructor::Relations(_)) {
+            let chosen = host.settings().common;
+            self.common = chosen.overridden_by(&self.options(host.heap())?)?;
+        }
+        Ok(self)
+    }
+
     pub fn options<'heap>(&self, heap: &'heap Heap) -> Result<Options<'heap>> {
         Options::new(heap, self.options, &[&self.learner.all_options()])
     }

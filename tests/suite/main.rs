@@ -3,7 +3,9 @@
 mod agreement;
 mod analyses;
 mod api;
+mod brute_force;
 mod cases;
+mod claims;
 mod clauses;
 mod code;
 mod command_line;

@@ -207,7 +207,7 @@ fn poppers_bias_is_evaluated_and_its_examples_are_a_program() {
         body_pred(P,1) :- constant(P,_), P != k2.\ntype(P,(T,)) :- constant(P,T).\n\
             type(t,(ex,k)).\ntype(has,(ex,k)).
         :- clause(C), #count{V : var_type(C,V,ex)} != 1.\n:- not body_var(_,1).\n\
-            :- body_literal(_,has,_,_).\n";
+            :- clause(0), not clause(1).\n";
     let scratch = Scratch::new()
         .with("p/bias.pl", bias)
         .with(

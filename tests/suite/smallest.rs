@@ -1,193 +1,19 @@
-//! The learner `smallest`: against brute force, and on recursion and invention.
-
-use std::collections::HashMap;
-
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+//! The learner `smallest`, on each kind of program.
 
 use crate::support::{Scratch, check_goals, example, shared, swipl};
 
-const CONSTANTS: usize = 4;
-const VARIABLES: usize = 4;
-const MAX_BODY: usize = 3;
-const PREDICATES: [(&str, usize); 4] = [("p", 1), ("q", 1), ("r", 2), ("s", 2)];
-
-/// A predicate's number, and its constants or variables.
-type Atom = (usize, Vec<usize>);
-
-struct Problem {
-    facts: Vec<Atom>,
-    arity: usize,
-    /// Arguments, and whether they are a positive's.
-    examples: Vec<(Vec<usize>, bool)>,
-    /// Whether the first argument of each background predicate is an input.
-    is_directed: bool,
-    is_noisy: bool,
-}
-
-fn tuples(length: usize, values: usize) -> Vec<Vec<usize>> {
-    let digits =
-        |number: usize| (0..length).map(|it| number / values.pow(it as u32) % values).collect();
-    (0..values.pow(length as u32)).map(digits).collect()
-}
-
-fn atoms(values: usize) -> Vec<Atom> {
-    let of = |predicate: usize| {
-        tuples(PREDICATES[predicate].1, values).into_iter().map(move |it| (predicate, it))
-    };
-    (0..PREDICATES.len()).flat_map(of).collect()
-}
-
-impl Problem {
-    fn random(seed: u64) -> Problem {
-        let random = &mut ChaCha8Rng::seed_from_u64(seed);
-        let facts = atoms(CONSTANTS)
-            .into_iter()
-            .filter(|it| random.random_bool(0.6 / it.1.len() as f64))
-            .collect();
-        let arity = if seed.is_multiple_of(4) { 1 } else { 2 };
-        let mut examples: Vec<_> =
-            tuples(arity, CONSTANTS).into_iter().map(|it| (it, random.random_bool(0.5))).collect();
-        examples.retain(|_| arity == 1 || random.random_bool(0.7));
-        (examples[0].1, examples[1].1) = (true, false);
-        Problem { facts, arity, examples, is_directed: seed % 2 == 1, is_noisy: seed % 5 == 2 }
-    }
-
-    fn files(&self, scratch: Scratch, folder: &str) -> Scratch {
-        let args =
-            |args: &[usize]| args.iter().map(|it| format!("c{it}")).collect::<Vec<_>>().join(",");
-        let mut bias =
-            format!("max_vars({VARIABLES}). max_body({MAX_BODY}). head_pred(t,{}).\n", self.arity);
-        let mut facts = String::from(":- dynamic p/1, q/1, r/2, s/2.\n");
-        for (name, arity) in PREDICATES {
-            bias += &format!("body_pred({name},{arity}).\n");
-            if self.is_directed {
-                bias +=
-                    &format!("direction({name},(in,{})).\n", if arity == 2 { "out" } else { "" });
-            }
-        }
-        facts.extend(
-            self.facts.iter().map(|it| format!("{}({}).\n", PREDICATES[it.0].0, args(&it.1))),
-        );
-        let line = |it: &(Vec<usize>, bool)| {
-            format!("{}(t({})).\n", if it.1 { "pos" } else { "neg" }, args(&it.0))
-        };
-        let files =
-            [("bias", bias), ("bk", facts), ("exs", self.examples.iter().map(line).collect())];
-        files.iter().fold(scratch, |scratch, (name, text)| {
-            scratch.with(&format!("{folder}/{name}.pl"), text)
-        })
-    }
-
-    /// Whether the body uses the head's variables, and can be ordered so that each literal is
-    /// ready.
-    fn allows(&self, body: &[&Atom]) -> bool {
-        let mut bound: Vec<usize> = (0..self.arity).collect();
-        let is_ready = |it: &Atom, bound: &[usize]| {
-            it.1[..if self.is_directed { 1 } else { it.1.len() }]
-                .iter()
-                .any(|it| bound.contains(it))
-        };
-        for literal in body.iter().cycle().take(MAX_BODY * MAX_BODY) {
-            if is_ready(literal, &bound) {
-                bound.extend(&literal.1);
-            }
-        }
-        body.iter().all(|it| is_ready(it, &bound))
-            && (0..self.arity).all(|variable| body.iter().any(|it| it.1.contains(&variable)))
-    }
-
-    fn covered(&self, body: &[&Atom]) -> u32 {
-        let mut covered = 0;
-        for values in tuples(VARIABLES, CONSTANTS) {
-            let holds = |it: &&Atom| {
-                self.facts
-                    .iter()
-                    .any(|fact| fact.0 == it.0 && it.1.iter().map(|&it| &values[it]).eq(&fact.1))
-            };
-            if let Some(example) = self.examples.iter().position(|it| it.0 == values[..self.arity])
-                && body.iter().all(holds)
-            {
-                covered |= 1 << example;
-            }
-        }
-        covered
-    }
-
-    fn cost(&self, size: usize, missed: usize, wrong: usize) -> usize {
-        if self.is_noisy { size + missed + wrong } else { size + 1000 * missed + 1_000_000 * wrong }
-    }
-
-    /// The least cost of any union of any rules.
-    fn brute_force(&self) -> usize {
-        let literals: Vec<Atom> = atoms(VARIABLES)
-            .into_iter()
-            .filter(|it| it.1.len() == 1 || it.1[0] != it.1[1])
-            .collect();
-        let mut rules: HashMap<u32, usize> = HashMap::new();
-        for length in 1..=MAX_BODY {
-            for choice in
-                tuples(length, literals.len()).iter().filter(|it| it.is_sorted_by(|a, b| a < b))
-            {
-                let body: Vec<&Atom> = choice.iter().map(|&it| &literals[it]).collect();
-                if self.allows(&body) {
-                    rules.entry(self.covered(&body)).or_insert(length + 1);
-                }
-            }
-        }
-        let mut sizes = vec![1000; 1 << self.examples.len()];
-        sizes[0] = 0;
-        for union in 0..sizes.len() {
-            for (&covered, size) in &rules {
-                sizes[union | covered as usize] =
-                    sizes[union | covered as usize].min(sizes[union] + size);
-            }
-        }
-        let errors = |union: usize, sign| {
-            (0..self.examples.len())
-                .filter(|&it| self.examples[it].1 == sign && (union >> it & 1 == 1) != sign)
-                .count()
-        };
-        let reachable = sizes.iter().enumerate().filter(|it| *it.1 < 1000);
-        reachable
-            .map(|(union, &size)| self.cost(size, errors(union, true), errors(union, false)))
-            .min()
-            .unwrap()
-    }
-}
-
-const SIZE: &str = "
+pub const SIZE: &str = "
     literals(Clauses, Size) :- aggregate_all(count, (member(Clause, Clauses), literal(Clause)), \
         Size).
     literal((A :- B)) :- !, ( literal(A) ; literal(B) ).
     literal((A, B)) :- !, ( literal(A) ; literal(B) ).
+    literal(once(A)) :- !, literal(A).
     literal((:- _)) :- !, fail.
     literal(_).
     errors(Missed, Wrong) :-
         aggregate_all(count, (pos(E), \\+ E), Missed), aggregate_all(count, (neg(E), once(E)), \
             Wrong).
 ";
-
-#[test]
-fn its_cost_is_that_of_a_brute_force_search() {
-    for seed in 0..40 {
-        let problem = Problem::random(seed);
-        let learner = format!("smallest([noisy({})])", problem.is_noisy);
-        let goal = format!(
-            "learn({learner}, M), literals(M, S), errors(A, B), format('~w ~w ~w', [S, A, B])"
-        );
-        let scratch = problem.files(Scratch::new().with("size.pl", SIZE), "p");
-        let run = scratch.run(&["size.pl", "p", "-g", &goal, "-t", "halt"], "");
-        let found: Vec<usize> =
-            run.stdout.split(' ').map(|it| it.parse().expect(&run.stderr)).collect();
-        assert_eq!(
-            problem.cost(found[0], found[1], found[2]),
-            problem.brute_force(),
-            "seed {seed}"
-        );
-        assert!(!run.stderr.contains("may not be"), "seed {seed}: {}", run.stderr);
-    }
-}
 
 #[test]
 fn it_learns_a_function_from_rules_with_no_modes_on_any_number_of_threads() {
@@ -273,5 +99,185 @@ fn public_programs_are_no_larger_than_those_known() {
                 "load_problem('{path}'), induce(M), literals(M, S), S =< {known}, errors(0, 0)"
             )],
         );
+    }
+}
+
+/// Learns from `program` with default options, and checks `goal` on the model `M`. Gives the messages.
+#[track_caller]
+fn learns(program: &str, learn: &str, goal: &str) -> String {
+    let scratch = Scratch::new().with("program.pl", program).with("size.pl", SIZE);
+    scratch.prove(&["program.pl", "size.pl"], &format!("{learn}, ( {goal} -> true ; throw(M) )"))
+}
+
+#[test]
+fn structure_gives_append_and_addition_with_no_background() {
+    let lists = "
+        pair(A, B) :- member(A, [[], [a], [b, c], [d, a, e]]), member(B, [[], [c], [e, b]]).
+        pos(app(A, B, C)) :- pair(A, B), append(A, B, C).
+        neg(app(A, B, C)) :- pair(A, B), pair(D, E), append(D, E, C), \\+ append(A, B, C).";
+    let clauses = "[app([], A, A), (app([B|C], D, [B|E]) :- app(C, D, E))]";
+    learns(lists, "smallest(app/3, [], M)", &format!("M =@= {clauses}"));
+    let numerals = "
+        numeral(0, z) :- !.
+        numeral(N, s(T)) :- M is N - 1, numeral(M, T).
+        sum(A, B, C, Z) :- between(0, 3, X), between(0, 3, Y), between(0, 6, Z0), Z is Z0 - X - Y,
+            maplist(numeral, [X, Y, Z0], [A, B, C]).
+        pos(add(A, B, C)) :- sum(A, B, C, 0).
+        neg(add(A, B, C)) :- sum(A, B, C, Z), Z =\\= 0.";
+    let holds = "maplist(numeral, [7, 5, 12], [A, B, C]), findall(S, add(A, B, S), [C])";
+    learns(numerals, "smallest(add/3, [], M)", &format!("length(M, 2), {holds}"));
+}
+
+#[test]
+fn a_constant_is_found_in_a_large_domain_and_inside_a_recursion() {
+    let program = "
+        word(N, K, W) :- between(1, 12, K), Code is (N * 7919 + K * 104729) mod 1000003, atom_concat(w, Code, W).
+        text(N, Text) :- findall(W, word(N, _, W), Text).
+        pos(halts(T)) :- between(1, 12, N), text(N, T0), nth1(N, T, stop, T0).
+        neg(halts(T)) :- between(13, 24, N), text(N, T).
+        first([X|_], X). rest([_|T], T).";
+    let messages = learns(
+        program,
+        "smallest(halts/1, [first/2, rest/2, halts/1], M, [constants(true), structure(false)])",
+        "M =@= [(halts(A) :- first(A, stop)), (halts(B) :- rest(B, C), halts(C))]",
+    );
+    assert!(!messages.contains("widened"), "{messages}");
+}
+
+#[test]
+fn sums_and_products_are_fitted() {
+    let grid = "
+        point(X, Y) :- between(0, 12, A), between(0, 12, B), X is 5 * A + B mod 3, Y is 7 * B + A mod 4.
+        pos(below(X, Y)) :- point(X, Y), 3 * X + Y =< 130.
+        neg(below(X, Y)) :- point(X, Y), 3 * X + Y > 140.";
+    let far = "below(0, 120), below(41, 0), \\+ below(0, 155), \\+ below(50, 0)";
+    learns(grid, "smallest(below/2, [], M)", &format!("M = [_], errors(0, 0), {far}"));
+    let line = "
+        pos(scaled(X, Y)) :- between(1, 9, X), Y is 12 * X.
+        neg(scaled(X, Y)) :- between(1, 9, X), member(D, [-1, 12]), Y is 12 * X + D.";
+    learns(line, "smallest(scaled/2, [], M)", "M =@= [(scaled(A, B) :- B is A * 12)]");
+}
+
+/// Each box has three parts. Every part of a light box weighs under 40, but one label in 13 is wrong.
+const BOXES: &str = "
+    :- modeh(1, light(+box)). :- modeb(*, part(+box, -part)). :- modeb(1, weight(+part, -number)).
+    part(Box, p(Box, K)) :- between(1, 3, K).
+    weight(p(b(N), K), W) :- W is (N * N * 31 + N * K * 17 + K * K * 7) mod 53.
+    truly(N) :- forall((part(b(N), P), weight(P, W)), W < 40).
+    labelled(N) :- ( truly(N) -> N mod 13 =\\= 0 ; N mod 13 =:= 0 ).
+    pos(light(b(N))) :- between(1, 150, N), labelled(N).
+    neg(light(b(N))) :- between(1, 150, N), \\+ labelled(N).
+";
+
+#[test]
+fn a_negated_invention_has_a_threshold_under_noise() {
+    let agrees = "forall(between(151, 400, N), ( truly(N) -> light(b(N)) ; \\+ light(b(N)) ))";
+    let messages = learns(BOXES, "learn(smallest([effort(0.3)]), M)", agrees);
+    assert!(messages.contains("look noisy") && messages.contains("invention"), "{messages}");
+}
+
+#[test]
+fn noise_is_assumed_only_where_it_shortens_the_program_and_is_not_forbidden() {
+    let program = example("smallest_noise.pl");
+    let learn = |options| {
+        format!("smallest(lucky/1, [even/1, third/1, fifth/1], M, [invent(false){options}])")
+    };
+    let messages = learns(&program, &learn(""), "errors(45, 9)");
+    assert!(messages.contains("look noisy") && !messages.contains("Warning"), "{messages}");
+    learns(&program, &learn(", noisy(false), effort(0.01)"), "errors(_, 0)");
+    // One exception is no sign of noise.
+    let rare = "a(N) :- between(1, 100, N). b(200).
+        pos(t(N)) :- a(N) ; b(N).
+        neg(t(N)) :- between(300, 400, N).";
+    learns(rare, "smallest(t/1, [a/1, b/1], M)", "length(M, 2), errors(0, 0)");
+}
+
+#[test]
+fn negations_nest() {
+    let program = "
+        by4(Y) :- Y mod 4 =:= 0. by100(Y) :- Y mod 100 =:= 0. by400(Y) :- Y mod 400 =:= 0.
+        year(Y) :- between(150, 260, N), ( Y is 10 * N ; Y is 10 * N + 2 ).
+        truly(Y) :- by400(Y) ; by4(Y), \\+ by100(Y).
+        pos(leap(Y)) :- year(Y), once(truly(Y)).
+        neg(leap(Y)) :- year(Y), \\+ truly(Y).";
+    let learn = "smallest(leap/1, [by4/1, by100/1, by400/1], M)";
+    learns(program, learn, "forall(between(1, 3000, Y), ( truly(Y) -> leap(Y) ; \\+ leap(Y) ))");
+}
+
+#[test]
+fn the_librarys_higher_order_predicates_take_inventions() {
+    let background = "even(X) :- integer(X), X mod 2 =:= 0. zero(0).
+        add(X, Y, Z) :- integer(X), integer(Y), Z is X + Y. square(X, Y) :- integer(X), Y is X * X.
+        list(L) :- member(L, [[3], [2, 5], [4, 1, 6], [7, 8, 2, 9], [6, 2]]).";
+    for (examples, named, check) in [
+        (
+            "pos(t(L)) :- list(L), maplist(even, L). pos(t([8])). pos(t([4, 4, 2])).
+             neg(t(L)) :- list(L), \\+ maplist(even, L). neg(t([2, 4, 3])).",
+            "t/1, [maplist/2, even/1]",
+            "t([10, 12, 14, 16]), \\+ t([10, 12, 14, 15])",
+        ),
+        (
+            "pos(t(L, E)) :- list(L), include(even, L, E). neg(t([2, 5], [2, 5])). neg(t([4, 1, 6], [4])).",
+            "t/2, [include/3, even/1]",
+            "t([11, 12, 13, 14], [12, 14])",
+        ),
+        (
+            "pos(t(L, S)) :- list(L), aggregate_all(sum(X * X), member(X, L), S). neg(t([2, 5], 7)). neg(t([3], 3)).",
+            "t/2, [foldl/4, zero/1, add/3, square/2]",
+            "t([10, 20, 30], S), S == 1400",
+        ),
+    ] {
+        learns(&format!("{background}\n{examples}"), &format!("smallest({named}, M)"), check);
+    }
+}
+
+#[test]
+fn inventions_take_no_name_of_the_users_and_go_with_their_target() {
+    let program = example("smallest_negation.pl") + "vegan_1(mine, all, mine).";
+    let learn = "smallest(vegan/1, [dish/1, uses/2, plant/1], M)";
+    let goal = "M = [_, (vegan_2(_) :- _)], findall(D, vegan(D), [_, _, _, _]), forget(vegan/1), \
+        \\+ learned(_), vegan_1(_, _, _)";
+    learns(&program, learn, goal);
+}
+
+#[test]
+fn the_same_program_comes_on_any_number_of_threads_when_the_budget_ends_the_search() {
+    let learn =
+        |threads| format!("learn(smallest([effort(0.02), threads({threads})]), M{threads})");
+    learns(BOXES, &format!("{}, {}, M = M1-M3", learn(1), learn(3)), "M1 =@= M3");
+}
+
+#[test]
+#[ignore = "needs ../shared or swipl"]
+fn saved_programs_answer_the_same_in_swipl() {
+    for (name, learn) in [
+        (
+            "negation",
+            "smallest(vegan/1, [dish/1, uses/2, plant/1], _), smallest(flies/1, [bird/1, penguin/1], _)",
+        ),
+        ("numbers", "learn(smallest, _)"),
+        ("structure", "smallest(occurs/2, [], _), smallest(green/1, [], _)"),
+        ("higher_order", "smallest(recode/2, [maplist/3, double/2, next/2], _)"),
+    ] {
+        let scratch = Scratch::new().with("data.pl", example(&format!("smallest_{name}.pl")));
+        scratch.prove(&["data.pl"], &format!("{learn}, save_learned('theory.pl')"));
+        let check = "forall(pos(E), E), forall(neg(E), \\+ E), write(right)";
+        assert_eq!(
+            swipl(&scratch, &["-q", "-g", check, "-t", "halt", "data.pl", "theory.pl"]),
+            "right"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared or swipl"]
+fn each_small_problem_is_right_on_its_test_set() {
+    for folder in std::fs::read_dir(shared("cases/programs")).unwrap() {
+        let path = folder.unwrap().path().display().to_string();
+        let goal = format!(
+            "set(effort, 0.2), induce(M), read_examples('{path}/test.pl', T), evaluate(M, T, R), \
+             memberchk(accuracy(A), R), A >= 0.97"
+        );
+        Scratch::new().prove(&[&path], &goal);
     }
 }

@@ -126,8 +126,8 @@ fn induce(session: &mut Session, covering: Covering) -> Result<Cell> {
     let is_poppers = declarations.dialect == Dialect::Popper
         && covering == Covering::Greedy
         && !PROGOL.options.iter().any(is_progols);
-    let mut choice =
-        Choice::new(session.heap(), if is_poppers { &SMALLEST } else { &PROGOL }, Cell::NIL)?;
+    let learner = if is_poppers { &SMALLEST } else { &PROGOL };
+    let mut choice = Choice::new(session.heap(), learner, Cell::NIL)?.with_settings(session)?;
     let mut setup = Setup::new(session, &choice)?;
     setup.request.settings.evaluation.get_or_insert(Evaluation::Coverage);
     setup.request.settings.covering = covering;

@@ -193,7 +193,7 @@ fn mentions(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
             return Ok(true);
         }
         if matches!(functor.name, Atom::COMMA | Atom::SEMICOLON | Atom::ARROW | Atom::NOT_PROVABLE)
-            || functor.name == "not"
+            || (functor.arity == 1 && (functor.name == "not" || functor.name == "once"))
         {
             pending.extend(heap.args(goal));
         }

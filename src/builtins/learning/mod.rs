@@ -67,7 +67,7 @@ fn learn(
     examples: Option<Cell>,
     answer: Cell,
 ) -> Result<bool> {
-    let choice = Choice::from_term(session.heap(), learner)?;
+    let choice = Choice::from_term(session.heap(), learner)?.with_settings(session)?;
     let experiment = choice
         .experiment(session, examples)
         .map_err(|it| loaded::blame_failed_load(session, it))?;

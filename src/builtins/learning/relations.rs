@@ -52,7 +52,7 @@ fn learn_target(
     args: &[Cell],
     options: Cell,
 ) -> Result<bool> {
-    let choice = Choice::new(session.heap(), learner, options)?;
+    let choice = Choice::new(session.heap(), learner, options)?.with_settings(session)?;
     let mut setup = Setup::new(session, &choice)?;
     setup.target = Some(session.heap().expect_bound(args[0])?);
     setup.request.background = Some(indicators(session.heap(), args[1])?);

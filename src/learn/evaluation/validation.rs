@@ -96,7 +96,7 @@ impl Protocol {
         host: &mut dyn Host,
         learner: Cell,
     ) -> Result<(Box<dyn Experiment>, Common)> {
-        let mut choice = Choice::from_term(host.heap(), learner)?;
+        let mut choice = Choice::from_term(host.heap(), learner)?.with_settings(host)?;
         choice.common = self.common(host.heap(), choice.common)?;
         // A learner that chooses does so by the metric that it is scored by, unless it has its own.
         let heap = host.heap();

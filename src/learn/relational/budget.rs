@@ -25,6 +25,8 @@ pub struct Budget<'a> {
     pub bounds_reached: BTreeSet<String>,
     /// Whether the learner has itself told the user how far it got.
     pub is_reported: bool,
+    /// Whether it has taken some examples to be wrong, so that uncovered positives are no failure.
+    pub assumes_noise: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +60,7 @@ impl<'a> Budget<'a> {
             shortage: None,
             bounds_reached: BTreeSet::new(),
             is_reported: false,
+            assumes_noise: false,
         }
     }
 

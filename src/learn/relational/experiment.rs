@@ -48,8 +48,8 @@ impl Experiment for RelationalExperiment {
         run.monitor = run.monitor.until(self.deadline);
         for (task, examples) in &self.tasks {
             let budget = &mut self.method.budget(task, run, &self.common, 1);
-            let own = theory
-                .while_installed(host, &[], |host| self.method.learn(host, examples, run, budget));
+            let learn = |host: &mut dyn Host| self.method.learn(host, examples, run, budget);
+            let own = theory.with_bridge(task).while_installed(host, &[], learn);
             let own =
                 own.or_else(|error| show_best_if_interrupted(host, &theory, budget, error))?;
             theory = theory.with(own.0);
@@ -64,6 +64,7 @@ impl Experiment for RelationalExperiment {
                 covered => covered?,
             };
             if let Some(first) = covered.zeroes().next()
+                && !budget.assumes_noise
                 && let Some(advice) = self.method.advice(&task.settings)
             {
                 run.warn(shortfall(budget, examples, covered.count_zeroes(..), first, advice));
@@ -86,7 +87,7 @@ impl Experiment for RelationalExperiment {
                 let numbers = numbers.iter().filter(|it| range.contains(it)).map(|it| it - start);
                 examples.subset(&Vec::from_iter(numbers))
             };
-            let parts = known.while_installed(host, &[], |host| {
+            let parts = known.with_bridge(task).while_installed(host, &[], |host| {
                 let theories =
                     in_folds(host, task, splits, run, &self.common, |prover, split, run| {
                         let budget = &mut self.method.budget(task, run, &self.common, 1);

@@ -15,12 +15,34 @@ impl RelationId {
     pub const EQUAL: RelationId = RelationId(0);
     pub const GREATER: RelationId = RelationId(1);
     pub const AT_MOST: RelationId = RelationId(2);
-    /// The same two, after a check that the value is a number.
-    pub const NUMBER_GREATER: RelationId = RelationId(3);
-    pub const NUMBER_AT_MOST: RelationId = RelationId(4);
+    pub const AT_LEAST: RelationId = RelationId(3);
+    /// The same three, after a check that the value is a number.
+    pub const NUMBER_GREATER: RelationId = RelationId(4);
+    pub const NUMBER_AT_MOST: RelationId = RelationId(5);
+    pub const NUMBER_AT_LEAST: RelationId = RelationId(6);
+    /// `Z is X + Y` and its like, with the slots `X`, `Y` and `Z`.
+    pub const SUM: RelationId = RelationId(7);
+    pub const DIFFERENCE: RelationId = RelationId(8);
+    pub const PRODUCT: RelationId = RelationId(9);
+    /// Those from here on are not the task's: `Prover::define` says what they stand for.
+    pub const FIRST_DEFINED: RelationId = RelationId(1 << 30);
 
     pub fn is_comparison(self) -> bool {
-        self <= RelationId::NUMBER_AT_MOST
+        self <= RelationId::NUMBER_AT_LEAST
+    }
+
+    pub fn is_defined(self) -> bool {
+        self >= RelationId::FIRST_DEFINED
+    }
+
+    /// What it says of two numbers.
+    pub fn comparison(self) -> Option<fn(&f64, &f64) -> bool> {
+        match self {
+            RelationId::GREATER | RelationId::NUMBER_GREATER => Some(f64::gt),
+            RelationId::AT_MOST | RelationId::NUMBER_AT_MOST => Some(f64::le),
+            RelationId::AT_LEAST | RelationId::NUMBER_AT_LEAST => Some(f64::ge),
+            _ => None,
+        }
     }
 }
 
@@ -35,6 +57,12 @@ pub struct Relation {
     pub is_target: bool,
     /// How many clauses its predicate has, if all are facts.
     pub facts: Option<usize>,
+    /// Whether it is `X = Y` or `X = [Y|Z]`, which a finished clause has in its terms.
+    pub is_equation: bool,
+    /// The bodies of an invented predicate, whose slots are their first variables.
+    pub clauses: Option<Vec<Vec<Literal>>>,
+    /// How often `Prover::define` has given its id a meaning.
+    pub version: u64,
     /// What Aleph's directives of these names have said of it.
     pub is_lazy: bool,
     pub is_commutative: bool,
@@ -52,6 +80,9 @@ impl Relation {
             is_plain: heap.args(goal).iter().map(|&arg| heap.deref(arg)).eq(slots.iter().copied()),
             is_target: false,
             facts: None,
+            is_equation: false,
+            clauses: None,
+            version: 0,
             is_lazy: false,
             is_commutative: false,
             is_symmetric: false,
@@ -82,17 +113,29 @@ pub struct Relations(Vec<Relation>);
 impl Relations {
     pub fn new() -> Relations {
         let (mut relations, heap) = (Relations(Vec::new()), &mut Heap::default());
-        for name in [Atom::EQUALS, Atom::GREATER, Atom::AT_MOST] {
-            let goal = heap.skeleton(Functor::new(name, 2));
-            relations.add(Relation::new(heap, goal, heap.args(goal)));
+        for name in ["=", ">", "=<", ">="] {
+            let goal = heap.skeleton(Functor::named(name, 2));
+            let is_equation = name == "=";
+            relations.add(Relation { is_equation, ..Relation::new(heap, goal, heap.args(goal)) });
         }
-        for name in [Atom::GREATER, Atom::AT_MOST] {
+        for name in [">", "=<", ">="] {
             let slots = [heap.new_var(), heap.new_var()];
             let goals = [heap.compound("number", &slots[..1]), heap.compound(name, &slots)];
             let goal = heap.conjunction(&goals);
             relations.add(Relation::new(heap, goal, &slots));
         }
+        for name in ["+", "-", "*"] {
+            let slots = [heap.new_var(), heap.new_var(), heap.new_var()];
+            let expression = heap.compound(name, &slots[..2]);
+            let goal = heap.compound("is", &[slots[2], expression]);
+            relations.add(Relation::new(heap, goal, &slots));
+        }
         relations
+    }
+
+    /// `None` for one that is defined while learning.
+    pub fn get(&self, id: RelationId) -> Option<&Relation> {
+        self.0.get(id.0 as usize)
     }
 
     pub fn add(&mut self, new: Relation) -> RelationId {

@@ -32,6 +32,11 @@ pub trait Method: Sync {
     fn weighs_unlabelled(&self) -> bool {
         false
     }
+
+    /// Whether it invents predicates, and can learn from the examples of the target's caller.
+    fn learns_programs(&self) -> bool {
+        false
+    }
 }
 
 impl dyn Method + '_ {

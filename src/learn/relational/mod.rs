@@ -4,6 +4,7 @@
 mod budget;
 mod by_class;
 mod cigol;
+mod coverage;
 mod database;
 mod experiment;
 mod foil;
@@ -15,9 +16,12 @@ mod model;
 pub mod problem;
 mod progol;
 pub mod proof;
+mod refine;
 pub mod scoring;
 mod setup;
 mod smallest;
+mod verdict;
+mod work;
 
 pub use foil::foil_gain;
 pub use learners::{CIGOL, FOIL, PROGOL};

@@ -6,7 +6,7 @@ use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory};
 use crate::learn::evaluation::Report;
 use crate::learn::host::Host;
-use crate::term::{Cell, Error, Functor, Heap, Result};
+use crate::term::{Cell, Error, Functor, Heap, Record, Result};
 use crate::text::layout::counted;
 
 pub(super) fn score(
@@ -18,7 +18,14 @@ pub(super) fn score(
     let prove = |host: &mut dyn Host| {
         Prover::new(task, &[], host, 1).covered_as_installed(None, &examples.all)
     };
-    let covered = theory.while_installed(host, &[task.target], prove)?;
+    // The examples may be of a rule that calls what the theory defines.
+    let has_rules = host
+        .program()
+        .user_predicate(task.target)
+        .is_some_and(|predicate| predicate.clauses.rules() > 0 && !predicate.is_learned_only);
+    let hidden =
+        Some(task.target).filter(|_| !has_rules || theory.0.is_empty() || task.is_indirect());
+    let covered = theory.while_installed(host, hidden.as_slice(), prove)?;
     let mut report = Report::of_size(theory.without_directives().0.0.len());
     for number in 0..examples.all.len() {
         report.record(usize::from(number >= examples.positives), usize::from(!covered[number]));
@@ -55,6 +62,22 @@ pub fn evaluate(host: &mut dyn Host, theory: &Theory, examples: Cell) -> Result<
     Ok(report_term(host.heap(), &total))
 }
 
+/// How many positives the installed theory proves only with this clause.
+fn needing(
+    host: &mut dyn Host,
+    task: &Task,
+    theory: &Theory,
+    clause: &Record,
+    examples: &Examples,
+) -> Result<usize> {
+    let prove = |host: &mut dyn Host| {
+        Prover::new(task, &[], host, 1).covered_as_installed(None, examples.positives())
+    };
+    let rest = Theory(theory.0.iter().filter(|&other| other != clause).cloned().collect());
+    let without = rest.while_installed(host, &[task.target], prove)?;
+    Ok(prove(host)?.difference_count(&without))
+}
+
 /// The clauses, each with the positives and negatives that it covers. The examples are those that
 /// it was learned from, if it is the latest theory, and else those that are loaded.
 pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
@@ -74,7 +97,7 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
     theory.while_installed(host, &[], |host| {
         for predicate in theory.predicates() {
             let (task, examples) = examples_of(host, predicate, &terms)?;
-            let (prover, mut all) = (&mut Prover::new(&task, &[], host, 1), FixedBitSet::new());
+            let mut all = FixedBitSet::new();
             let counts = |it: &FixedBitSet| {
                 (it.count_ones(..examples.positives), it.count_ones(examples.positives..))
             };
@@ -87,13 +110,20 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
             }
             for clause in &clauses.0 {
                 if !examples.all.is_empty() {
+                    let prover = &mut Prover::new(&task, &[], host, 1);
                     let covered = prover.covered_as_installed(Some(clause), &examples.all)?;
                     let (positives, negatives) = counts(&covered);
-                    text += &format!(
-                        "% Covers {} and {}.\n",
-                        counted(positives, "positive"),
-                        counted(negatives, "negative")
-                    );
+                    let is_idle = positives + negatives == 0 && theory.calls(predicate);
+                    let needing =
+                        if is_idle { needing(host, &task, theory, clause, &examples)? } else { 0 };
+                    let [positives, negatives] =
+                        [counted(positives, "positive"), counted(negatives, "negative")];
+                    text += &match needing {
+                        0 => format!("% Covers {positives} and {negatives}.\n"),
+                        _ => {
+                            format!("% Ends the recursion for {}.\n", counted(needing, "positive"))
+                        }
+                    };
                     all.union_with(&covered);
                 }
                 text += &task.clause_text(clause);
@@ -101,7 +131,8 @@ pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
             if !examples.all.is_empty() {
                 // A cut in one clause may keep an example from the next.
                 if theory.calls(Functor::named("!", 0)) {
-                    all = prover.covered_as_installed(None, &examples.all)?;
+                    all = Prover::new(&task, &[], host, 1)
+                        .covered_as_installed(None, &examples.all)?;
                 }
                 let (positives, negatives) = counts(&all);
                 totals = format!(

@@ -41,6 +41,7 @@ impl Setup {
             background: options.get("background").map(|list| indicators(heap, list)).transpose()?,
             offers_recursion: method.offers_recursion(),
             weighs_unlabelled: method.weighs_unlabelled(),
+            learns_programs: method.learns_programs(),
             settings,
             seed: choice.common.seed,
             ..Request::default()

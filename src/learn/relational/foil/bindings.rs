@@ -1,9 +1,10 @@
 //! A clause being grown, with the bindings of its variables that satisfy it.
 
 use super::gain::{Counts, cautious_gain};
+use crate::learn::relational::coverage::Bindings;
 use crate::learn::relational::hypothesis::{Argument, Literal};
 use crate::learn::relational::problem::{Coverage, Role, Task, Type};
-use crate::learn::relational::proof::{Bindings, Probe, Prover};
+use crate::learn::relational::proof::{Probe, Prover};
 use crate::term::Result;
 
 const MAX_VARIABLES: usize = 52;
@@ -32,7 +33,7 @@ pub struct Partial {
     pub gainless_run: usize,
     /// How many examples there were at the start.
     pub examples: usize,
-    /// Popper's bias bounds FOIL's clauses, and Aleph's settings do not.
+    /// Only a closed bias bounds FOIL's clauses.
     pub max_variables: usize,
     max_literals: usize,
 }
@@ -40,7 +41,7 @@ pub struct Partial {
 impl Partial {
     pub fn new(task: &Task, positives: Bindings, negatives: Bindings) -> Partial {
         let (head, settings) = (task.general_head(), &task.settings);
-        let bounded = |own: usize, biased| if task.bias.is_poppers { own.min(biased) } else { own };
+        let bounded = |own: usize, biased| if task.bias.is_closed { own.min(biased) } else { own };
         let variables = head.slots.iter().map(|&(_, kind)| Variable { kind, depth: 0 }).collect();
         let examples = positives.len() + negatives.len();
         Partial {

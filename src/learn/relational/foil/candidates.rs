@@ -1,6 +1,6 @@
 //! The literals that could be added to a clause.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::bindings::Partial;
@@ -9,6 +9,7 @@ use super::groups::Groups;
 use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
 use crate::learn::relational::problem::{Mode, Role, Task, Type};
 use crate::learn::relational::proof::{Prover, Value};
+use crate::learn::relational::refine::Support;
 use crate::term::Result;
 
 const MAX_DEPTH: usize = 4;
@@ -160,7 +161,7 @@ fn with_constants(
     };
     let places: Vec<usize> = slots.iter().filter_map(place).collect();
     let (mut support, mut constants) = (Support::default(), Vec::new());
-    for (row, &example) in clause.positives.rows().zip(&clause.positives.origins) {
+    for (example, row) in clause.positives.numbered_rows() {
         let answers = prover.call(&probe, row)?;
         for index in 0..answers.count() {
             constants.clear();
@@ -169,7 +170,7 @@ fn with_constants(
             support.count(&constants, example);
         }
     }
-    let filled = support.commonest(1).map(|constants| {
+    let filled = support.commonest(1).into_iter().take(MAX_CONSTANTS).map(|constants| {
         let mut literal = literal.clone();
         slots
             .iter()
@@ -234,46 +235,15 @@ fn constant_tests(prover: &mut Prover, clause: &Partial) -> Vec<Literal> {
             continue;
         }
         let mut support = Support::default();
-        for (row, &example) in clause.positives.rows().zip(&clause.positives.origins) {
+        for (example, row) in clause.positives.numbered_rows() {
             if is_marked || !is_individual || task.base_constants.contains(&row[number]) {
                 support.count(&row[number..=number], example);
             }
         }
         let fewest = if is_individual { 1 } else { 2 };
-        tests.extend(support.commonest(fewest).map(|constant| {
+        tests.extend(support.commonest(fewest).into_iter().take(MAX_CONSTANTS).map(|constant| {
             Literal::test(RelationId::EQUAL, number, Argument::Constant(constant[0]))
         }));
     }
     tests
-}
-
-/// How many examples have each set of constants.
-#[derive(Default)]
-struct Support {
-    places: FxHashMap<Vec<Value>, usize>,
-    /// In the order first met: the constants, their count and the last example counted.
-    counts: Vec<(Vec<Value>, usize, u32)>,
-}
-
-impl Support {
-    fn count(&mut self, constants: &[Value], example: u32) {
-        match self.places.get(constants).map(|&place| &mut self.counts[place]) {
-            Some((_, count, last)) => {
-                *count += usize::from(std::mem::replace(last, example) != example)
-            }
-            None => {
-                self.places.insert(constants.to_vec(), self.counts.len());
-                self.counts.push((constants.to_vec(), 1, example));
-            }
-        }
-    }
-
-    fn commonest(mut self, fewest: usize) -> impl Iterator<Item = Vec<Value>> {
-        self.counts.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-        self.counts
-            .into_iter()
-            .filter(move |entry| entry.1 >= fewest)
-            .take(MAX_CONSTANTS)
-            .map(|entry| entry.0)
-    }
 }

@@ -4,9 +4,10 @@ use fixedbitset::FixedBitSet;
 
 use super::Foil;
 use super::bindings::MIN_ACCURACY;
+use crate::learn::relational::coverage::Join;
 use crate::learn::relational::hypothesis::{Argument, Hypothesis, Literal};
 use crate::learn::relational::problem::Task;
-use crate::learn::relational::proof::{Join, Theory};
+use crate::learn::relational::proof::Theory;
 use crate::term::Result;
 
 /// A body, and the examples that it covers.

@@ -146,11 +146,11 @@ impl Scanner<'_> {
         for group in mixed {
             let answers = prover.call(&probe, group.row(clause))?;
             // The clause would loop or throw on this example.
-            if answers.is_faulty && answers.count() > 0 {
+            if answers.is_faulty() && answers.count() > 0 {
                 return Ok(None);
             }
             let sign = if answers.count() > 0 { Sign::Plain } else { Sign::Negated };
-            tally.signs.push((!answers.is_faulty).then_some(sign));
+            tally.signs.push((!answers.is_faulty()).then_some(sign));
             tally.add(group, answers.count(), answers.are_none());
         }
         for some in negative.chunks(STRIDE) {

@@ -6,8 +6,8 @@ use super::bindings::Partial;
 use super::scan::Scored;
 use super::survey::Survey;
 use super::{Foil, cost};
+use crate::learn::relational::coverage::Bindings;
 use crate::learn::relational::hypothesis::Literal;
-use crate::learn::relational::proof::Bindings;
 use crate::term::Result;
 
 /// Determinate literals are added unless some literal has this share of the greatest possible gain.
@@ -39,7 +39,7 @@ impl Foil<'_, '_, '_> {
         let best_gain = candidates.gainful.first().map_or(0.0, |best| best.gain);
         let before = clause.body.len();
         // Under a bound on variables, adding them all would leave no room for the rest.
-        let is_bounded = self.task.bias.is_poppers;
+        let is_bounded = self.task.bias.is_closed;
         if !is_bounded && best_gain < DECISIVE_SHARE * clause.greatest_gain() {
             clause.extend_by_determinate(self.prover, &candidates.determinate)?;
         }

@@ -1,5 +1,6 @@
 //! Which predicates the clauses of a target may call.
 
+use super::higher_order::DECLARATION;
 use super::{Declarations, Dialect, Request, add_new};
 use crate::learn::host::Host;
 use crate::learn::relational::hypothesis::Relation;
@@ -7,8 +8,8 @@ use crate::learn::relational::proof::prepare_reachable;
 use crate::program::{Definition, Owner};
 use crate::term::{Functor, Result};
 
-const NOT_BACKGROUND: [&str; 6] =
-    ["pos", "neg", "modeh", "modeb", "determination", "term_expansion"];
+const NOT_BACKGROUND: [&str; 7] =
+    ["pos", "neg", "modeh", "modeb", "determination", "term_expansion", DECLARATION];
 
 pub struct Background {
     /// Ready to be called on any thread.

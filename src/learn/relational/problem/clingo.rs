@@ -12,6 +12,7 @@ pub fn statements(text: &str) -> Vec<(usize, String)> {
         statements.extend(Some((line, text.trim().to_owned())).filter(|found| !found.1.is_empty()));
     };
     let (mut line, mut rest) = (1, text);
+    let is_digit = |c: char| c.is_ascii_digit();
     while let Some(first) = rest.chars().next() {
         let until = |end: &str, from: usize| {
             rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
@@ -21,6 +22,7 @@ pub fn statements(text: &str) -> Vec<(usize, String)> {
             '%' => until("\n", 1),
             '"' => until("\"", 1),
             '.' if rest.starts_with("..") => 2,
+            '.' if statement.ends_with(is_digit) && rest[1..].starts_with(is_digit) => 2,
             _ => first.len_utf8(),
         };
         let piece;
@@ -49,7 +51,7 @@ fn tokens(statement: &str) -> Vec<&str> {
         let length = match first {
             '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
             _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
-            _ if ["..", "!=", "<=", "=="].iter().any(|pair| rest.starts_with(pair)) => 2,
+            _ if ["..", "!=", "<=", "==", ":-"].iter().any(|pair| rest.starts_with(pair)) => 2,
             _ => first.len_utf8(),
         };
         tokens.push(&rest[..length]);
@@ -91,7 +93,11 @@ fn in_prolog(token: &str) -> &str {
         "!=" => " \\= ",
         "<=" => " =< ",
         "==" => " = ",
-        // Outside brackets it parts the literals of a body.
+        // So `#count{X : p(X)}` becomes `count^{X :- p(X)}`.
+        "#" => " ",
+        "{" => "^{",
+        ":" | ":-" => " :- ",
+        // Outside brackets it separates the literals of a body.
         ";" => ",",
         _ => token,
     }

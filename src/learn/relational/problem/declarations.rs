@@ -1,8 +1,8 @@
 //! What directives such as `modeh/2` and `set/2` have declared.
 
-use super::Settings;
 use super::modes::Pattern;
-use crate::learn::options::Options;
+use super::{Bias, Settings};
+use crate::learn::options::{COMMON, Options};
 use crate::learn::relational::LEARNERS;
 use crate::learn::relational::proof::Theory;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
@@ -39,17 +39,6 @@ pub enum Dialect {
     Plain,
     Aleph,
     Popper,
-}
-
-/// What Popper's bias demands of a clause, beside its predicates.
-#[derive(Clone, Default)]
-pub struct Bias {
-    pub is_poppers: bool,
-    /// A clause has exactly one variable of each of these types.
-    pub single_types: Vec<Record>,
-    /// A bit for each argument of the head that the body must use.
-    pub used_arguments: u64,
-    pub is_non_datalog: bool,
 }
 
 #[derive(Clone, Default)]
@@ -101,13 +90,6 @@ impl ModeDeclaration {
     }
 }
 
-impl Bias {
-    /// The arguments of the head that the body must use, for a learner that wants Datalog or not.
-    pub fn used_in_body(&self, wants_datalog: bool) -> u64 {
-        if wants_datalog && !self.is_non_datalog { u64::MAX } else { self.used_arguments }
-    }
-}
-
 /// Adds an item, unless consulting a file again has only repeated it.
 pub fn add_new<T: PartialEq>(items: &mut Vec<T>, item: T) {
     if !items.contains(&item) {
@@ -119,6 +101,7 @@ fn setting_names() -> Vec<&'static str> {
     let options = LEARNERS.iter().flat_map(|about| about.options).copied();
     options
         .filter(|name| !["target", "background", "oracle"].contains(name))
+        .chain(COMMON.iter().copied())
         .chain(EXAMPLE_FILES)
         .collect()
 }
@@ -126,7 +109,9 @@ fn setting_names() -> Vec<&'static str> {
 fn apply(settings: &mut Settings, heap: &mut Heap, name: Atom, value: Cell) -> Result<()> {
     let option = heap.compound(name, &[value]);
     let list = heap.list(&[option]);
-    settings.apply(&Options::new(heap, list, &[&setting_names()])?)
+    let options = Options::new(heap, list, &[&setting_names()])?;
+    settings.common = settings.common.overridden_by(&options)?;
+    settings.apply(&options)
 }
 
 impl Declarations {

@@ -104,7 +104,7 @@ impl Examples {
             (Vec::new(), Vec::new(), task.values.lock());
         for &term in terms {
             let (is_positive, atom) = Examples::split(heap, term)?;
-            if heap.functor(atom) == Some(task.target) {
+            if heap.functor(atom) == Some(task.observed) {
                 let example = heap.args(atom).iter().map(|&arg| values.intern(heap, arg)).collect();
                 if is_positive { &mut positives } else { &mut negatives }.push(example);
             }

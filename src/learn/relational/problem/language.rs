@@ -12,8 +12,8 @@ use crate::learn::relational::proof::{Value, prepare_reachable};
 use crate::term::{Atom, Cell, Functor, Heap, Result};
 
 /// How many predicates one program may invent, and how many arguments each may have.
-const MAX_INVENTIONS: usize = 3;
-const MAX_INVENTED_ARITY: usize = 4;
+const MAX_INVENTIONS: usize = 64;
+const MAX_INVENTED_ARITY: usize = 9;
 
 impl Task {
     fn add_relation(
@@ -101,8 +101,8 @@ impl Task {
         examples: &Examples,
         types: &mut Types,
     ) -> Result<()> {
-        for position in 0..self.target.arity {
-            types.observe((self.target, position), examples.all.iter().map(|it| it[position]));
+        for position in 0..self.observed.arity {
+            types.observe((self.observed, position), examples.all.iter().map(|it| it[position]));
         }
         for &functor in self.background.iter().filter(|&&functor| functor != self.target) {
             let rows = self.list(host, functor)?;
@@ -159,7 +159,7 @@ impl Task {
         }
     }
 
-    /// Takes what narrows the language: constraints, keys, and the names that may be invented.
+    /// Takes what narrows the language: constraints and keys.
     pub(super) fn add_bias(
         &mut self,
         host: &mut dyn Host,
@@ -170,6 +170,8 @@ impl Task {
         (self.bias, self.constraints) =
             (declarations.bias.clone(), declarations.constraints.clone());
         self.single_types = self.bias.single_types.iter().map(|name| types.named(name)).collect();
+        let numeric = self.bias.numeric.iter().flat_map(|numeric| &numeric.types);
+        numeric.for_each(|name| _ = types.named(name));
         self.key_types = declarations.key_types.iter().map(|name| types.named(name)).collect();
         let prune = Functor::named("prune", 1);
         self.has_prune = !declarations.heads.is_empty()
@@ -178,7 +180,7 @@ impl Task {
         if self.has_prune {
             prepare_reachable(host, prune)?;
         }
-        let seeks_keys = self.settings.comparisons && !self.settings.is_given("comparisons");
+        let seeks_keys = self.settings.comparisons && !self.is_indirect();
         for slot in (0..self.target.arity).filter(|_| seeks_keys) {
             if self.relations[self.general_head().relation].is_plain
                 && self.numbers_examples(host, examples, slot)?
@@ -186,15 +188,28 @@ impl Task {
                 self.key_slots.push(slot);
             }
         }
+        Ok(())
+    }
+
+    /// Adds what only a learner of whole programs has: structure, and inventions.
+    pub(super) fn add_program_bias(
+        &mut self,
+        host: &mut dyn Host,
+        examples: &Examples,
+        types: &mut Types,
+    ) -> Result<()> {
+        self.add_shapes(examples);
+        if !self.bias.clause_constraints.is_empty() {
+            prepare_reachable(host, Functor::named("$bias_forbids", 5))?;
+        }
+        self.add_higher_order(host, types)?;
         let mut names = (1..).map(|number| format!("{}_{number}", self.target.name));
-        while self.settings.invents && self.inventions.len() < MAX_INVENTIONS {
+        while self.free_names.len() < MAX_INVENTIONS {
             let name = Atom::try_new(&names.next().unwrap_or_default())?;
-            let functors = (1..=MAX_INVENTED_ARITY).map(|arity| Functor::new(name, arity));
-            if functors.clone().all(|it| !host.is_defined(it) || self.replaces.contains(&it)) {
-                let (heap, relations) = (host.heap(), &mut self.relations);
-                let goals: Vec<Cell> = functors.map(|functor| heap.skeleton(functor)).collect();
-                let add = |&goal: &Cell| relations.add(Relation::new(heap, goal, heap.args(goal)));
-                self.inventions.push(goals.iter().map(add).collect());
+            let mut functors = (0..=MAX_INVENTED_ARITY).map(|arity| Functor::new(name, arity));
+            if functors.all(|functor| !host.is_defined(functor) || self.replaces.contains(&functor))
+            {
+                self.free_names.push(name);
             }
         }
         Ok(())
@@ -238,6 +253,8 @@ impl Task {
             self.modes.iter().flat_map(|mode| &mode.slots).filter(|it| it.0 == Role::Output);
         let heads = self.heads.iter().flat_map(|mode| &mode.slots);
         let mut produced: Vec<Type> = heads.chain(outputs).map(|slot| slot.1).collect();
+        let passed = self.higher_order.iter().flat_map(|it| it.closures.iter().chain([&it.call]));
+        produced.extend(passed.flat_map(|signature| &signature.kinds));
         for mode in self.modes.iter().filter(|mode| !mode.is_free) {
             for &(_, kind) in mode.slots.iter().filter(|slot| slot.0 == Role::Input) {
                 if let Some(name) =

@@ -1,11 +1,11 @@
 //! A task's terms and clauses as text, and the faults that its proofs met.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{MutexGuard, PoisonError};
 
 use super::Task;
 use crate::learn::host::Host;
-use crate::learn::relational::proof::Value;
+use crate::learn::relational::proof::{Fault, Value};
 use crate::syntax::portray_clause;
 use crate::term::{Atom, Cell, Functor, Heap, Record};
 
@@ -13,6 +13,7 @@ use crate::term::{Atom, Cell, Functor, Heap, Record};
 #[derive(Default)]
 pub struct Faults {
     errors: BTreeMap<String, String>,
+    kinds: BTreeSet<(String, Fault)>,
     /// A predicate, and the built-in with a side effect that it tried to call.
     side_effects: BTreeMap<String, (Functor, Functor)>,
 }
@@ -50,20 +51,51 @@ impl Task {
     }
 
     /// Notes that a proof of `goal` threw `ball`, or else passed the inference limit.
-    pub fn note_fault(&self, heap: &Heap, goal: Cell, ball: Option<Cell>) {
+    pub fn note_fault(&self, heap: &Heap, goal: Cell, ball: Option<Cell>, warns: bool) {
         let name = match heap.functor(goal).unwrap_or(self.target) {
             functor if functor.name == Atom::NECK => "a constraint".into(),
             functor => functor.to_string(),
         };
-        self.faults().errors.entry(name).or_insert_with(|| {
-            let what = match ball
-                .map(|ball| heap.match_compound(ball, "error").map_or(ball, |[formal, _]| formal))
-            {
+        let formal = ball.map(|ball| heap.match_compound(ball, "error").map_or(ball, |[it, _]| it));
+        let kind = match formal.map(|formal| heap.match_compound(formal, "existence_error")) {
+            Some(Some([kind, _])) if heap.deref(kind) == "procedure".into() => Fault::Missing,
+            Some(_) => Fault::Threw,
+            None => Fault::Looped,
+        };
+        let mut faults = self.faults();
+        faults.kinds.insert((name.clone(), kind));
+        if !warns {
+            return;
+        }
+        faults.errors.entry(name).or_insert_with(|| {
+            let what = match formal {
                 Some(formal) => format!("raised {}", self.text(heap, formal)),
                 None => "passed the inference limit, which the option inferences(N) raises".into(),
             };
             format!("{} {what}", self.text(heap, goal))
         });
+    }
+
+    /// Notes that not all the answers of a call could be kept.
+    pub fn note_answers(&self, predicate: Functor, fault: Fault, warns: bool) {
+        let mut faults = self.faults();
+        faults.kinds.insert((predicate.to_string(), fault));
+        if fault == Fault::ManyAnswers && warns {
+            let cause = || "it had more answers than a call may have inferences".into();
+            faults.errors.entry(predicate.to_string()).or_insert_with(cause);
+        }
+    }
+
+    /// Each predicate that has had a fault, with its kind.
+    pub fn kinds_of_fault(&self) -> Vec<(String, Fault)> {
+        let faults = self.faults();
+        let refused = faults.side_effects.keys().filter(|_| self.is_background_named);
+        faults
+            .kinds
+            .iter()
+            .cloned()
+            .chain(refused.map(|name| (name.clone(), Fault::Threw)))
+            .collect()
     }
 
     pub fn note_side_effect(&self, predicate: Functor, builtin: Functor) {
@@ -77,7 +109,7 @@ impl Task {
     }
 
     pub fn report_faults(&self, host: &mut dyn Host) {
-        let Faults { errors, side_effects } = std::mem::take(&mut *self.faults());
+        let Faults { errors, side_effects, .. } = std::mem::take(&mut *self.faults());
         for (name, fault) in errors.iter().filter(|it| !side_effects.contains_key(it.0)) {
             host.warn(&format!("some proofs of {name} were counted as failures: {fault}"));
         }

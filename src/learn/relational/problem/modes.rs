@@ -40,6 +40,10 @@ impl Mode {
         Literal { relation: self.relation, args, inputs, is_negated: self.is_negated }
     }
 
+    pub fn kinds(&self) -> Vec<Type> {
+        self.slots.iter().map(|slot| slot.1).collect()
+    }
+
     pub fn has(&self, role: Role) -> bool {
         self.slots.iter().any(|slot| slot.0 == role)
     }

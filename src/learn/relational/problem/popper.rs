@@ -1,22 +1,33 @@
 //! Popper's `bias.pl`, which is written for an answer-set solver. Its facts and plain rules are
-//! evaluated, and the constraints that are everywhere are recognised by their shape.
+//! evaluated, and become declarations.
 
 use super::clingo::{MOST_EXPANSIONS, constant, prolog_clauses, statements, with_constants};
-use super::{Declarations, Dialect, ModeDeclaration, Settings, add_new};
+use super::demands::Pin;
+use super::extensions::EXTENSIONS;
+use super::{Declarations, Dialect, ModeDeclaration, Operation, Settings, add_new};
 use crate::learn::host::Host;
 use crate::learn::options::Options;
 use crate::learn::relational::hypothesis::Relation;
 use crate::syntax::parse_term;
-use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 /// The predicates that say what is to be learned, and from what.
 const LANGUAGE: [&str; 4] = ["head_pred", "body_pred", "type", "direction"];
+const BOUNDS: [&str; 5] = ["max_vars", "max_body", "max_clauses", "max_magic", "max_numeric"];
 const COMPARISONS: [&str; 6] = ["=", "\\=", "<", ">", "=<", ">="];
+/// How much of a statement a message shows.
+const SHOWN: usize = 60;
+
+/// A statement as it stands in the file.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source {
+    line: usize,
+    pub text: String,
+}
 
 /// A fact or a plain rule of the file.
 struct Statement {
-    line: usize,
-    text: String,
+    source: Source,
     clause: Cell,
     head: Functor,
     /// The predicates that its body calls.
@@ -24,52 +35,46 @@ struct Statement {
 }
 
 #[derive(Default)]
-struct Reading {
-    declarations: Declarations,
-    heads: Vec<Functor>,
-    bodies: Vec<Functor>,
+pub struct Reading {
+    pub declarations: Declarations,
+    pub heads: Vec<Functor>,
+    pub bodies: Vec<Functor>,
     /// Tuples, by their predicate.
-    types: Vec<(Functor, Vec<Cell>)>,
+    pub types: Vec<(Functor, Vec<Cell>)>,
     directions: Vec<(Functor, Vec<Cell>)>,
     /// A constant and its type.
     constants: Vec<(Cell, Cell)>,
-    /// The `bad_body` rules that hold an argument of a predicate to a variable of the head.
-    pins: Vec<Pin>,
+    /// The bodies of the statements that have no head.
+    pub constraints: Vec<(Source, Cell)>,
+    pub pins: Vec<Pin>,
     is_recursive: bool,
-    /// What is left out, and its line.
-    skipped: Vec<(usize, String)>,
-}
-
-struct Pin {
-    name: String,
-    position: usize,
-    variable: usize,
-    source: (usize, String),
+    forbids_recursion: bool,
+    pub skipped: Vec<Source>,
 }
 
 /// The declarations that mean the same as the text of the bias file `name`.
 pub fn read_bias(host: &mut dyn Host, name: &str, text: &str) -> Result<Declarations> {
     let mut reading = Reading::default();
-    (reading.declarations.dialect, reading.declarations.defaults) =
-        (Dialect::Popper, Settings::popper());
-    reading.declarations.bias.is_poppers = true;
+    reading.declarations.dialect = Dialect::Popper;
+    reading.declarations.defaults = Settings::popper();
+    reading.declarations.bias.is_closed = true;
     let statements = reading.parse(host, name, text)?;
-    let used: Vec<Functor> = statements.iter().flat_map(|it| it.uses.clone()).collect();
-    for fact in model(host, &statements)? {
+    let mut used: Vec<Functor> = statements.iter().flat_map(|it| it.uses.clone()).collect();
+    let heap = &*host.heap();
+    let in_constraints = reading.constraints.iter().flat_map(|(_, body)| heap.subterms(*body));
+    used.extend(
+        in_constraints.filter_map(|term| heap.functor(term)).filter(|it| it.name != "constant"),
+    );
+    let (facts, mut extensions) = (model(host, &statements)?, Vec::new());
+    for &fact in &facts {
         let heap = host.heap();
-        let (functor, is_source) =
-            (heap.expect_callable(fact)?, |it: &&Statement| heap.can_unify(it.clause, fact));
-        let source = statements.iter().filter(|it| it.head == functor);
-        let source = source
-            .clone()
-            .filter(|it| it.uses.is_empty())
-            .find(is_source)
-            .or(source.clone().next());
-        let source = source.map_or((0, String::new()), |it| (it.line, it.text.clone()));
-        let is_taken = reading
-            .take(heap, fact, &used)
-            .map_err(|it| it.because(format!("in {name}, line {}", source.0)))?;
-        if !is_taken && !used.contains(&functor) {
+        let (functor, source) = (heap.expect_callable(fact)?, source_of(heap, fact, &statements));
+        let place = format!("in {name}, line {}", source.line);
+        if EXTENSIONS.iter().any(|known| functor.name == known.0) {
+            extensions.push((functor.name == "bounds", source, fact));
+        } else if !reading.take(heap, fact, &used).map_err(|error| error.because(place))?
+            && !used.contains(&functor)
+        {
             reading.skipped.push(source);
         }
     }
@@ -77,14 +82,39 @@ pub fn read_bias(host: &mut dyn Host, name: &str, text: &str) -> Result<Declarat
         return Err(Error::existence("head_pred", Atom::try_new(name)?.into())
             .because("name the target, as in head_pred(f, 2)."));
     }
+    // Bounds are for the predicates that the others declare.
+    extensions.sort_by_key(|(is_bounds, ..)| *is_bounds);
+    for (_, source, fact) in extensions {
+        if !reading.take_extension(host.heap(), fact)? {
+            let (line, shown) = (source.line, source.shown());
+            host.warn(&format!(
+                "{name}:{line}: {shown} names something that the bias does not have"
+            ));
+        }
+    }
     reading.declare(host)?;
+    reading.take_constraints(host, &facts)?;
     reading.skipped.sort();
     reading.skipped.dedup();
-    for (line, statement) in reading.skipped {
-        let shown: String = statement.chars().filter(|c| !c.is_control()).take(60).collect();
-        host.warn(&format!("{name}:{line}: skipped {shown}"));
+    for source in reading.skipped {
+        host.warn(&format!("{name}:{}: skipped {}", source.line, source.shown()));
+        reading.declarations.bias.skipped.push(source.line);
     }
     Ok(reading.declarations)
+}
+
+impl Source {
+    fn shown(&self) -> String {
+        self.text.chars().filter(|c| !c.is_control()).take(SHOWN).collect()
+    }
+}
+
+/// The statement that a fact comes from: itself, or else the first for its predicate.
+fn source_of(heap: &mut Heap, fact: Cell, statements: &[Statement]) -> Source {
+    let functor = heap.functor(fact);
+    let mut own = statements.iter().filter(|statement| Some(statement.head) == functor);
+    let itself = own.clone().find(|it| it.uses.is_empty() && heap.can_unify(it.clause, fact));
+    itself.or(own.next()).map(|statement| statement.source.clone()).unwrap_or_default()
 }
 
 /// The facts, and what the rules derive from them.
@@ -103,26 +133,34 @@ fn model(host: &mut dyn Host, statements: &[Statement]) -> Result<Vec<Cell>> {
 }
 
 impl Reading {
-    /// Takes the constraints, and gives the statements that can be evaluated.
+    /// Sets the constraints aside, and gives the statements that can be evaluated.
     fn parse(&mut self, host: &mut dyn Host, name: &str, text: &str) -> Result<Vec<Statement>> {
         let (all, mut parsed, (heap, _, syntax)) = (statements(text), Vec::new(), host.parts_mut());
         let constants: Vec<_> = all.iter().filter_map(|it| constant(&it.1)).collect();
         let mut unread = Vec::new();
         for (line, text) in all.iter().filter(|it| constant(&it.1).is_none()) {
-            let (line, text) = (*line, with_constants(text, &constants));
-            if self.take_constraint(heap, line, &text).is_some() {
+            let source = Source { line: *line, text: with_constants(text, &constants) };
+            if let Some(pin) = Pin::read(&source) {
+                self.pins.push(pin);
                 continue;
             }
-            let clauses = prolog_clauses(&text).ok_or_else(|| {
+            let clauses = prolog_clauses(&source.text).ok_or_else(|| {
                 Error::resource("bias").because(format!(
                     "{name}:{line} stands for more than {MOST_EXPANSIONS} statements"
                 ))
             })?;
             for clause in clauses {
                 let term = parse_term(heap, syntax, &clause).ok().map(|read| read.term);
-                match term.and_then(|term| statement(heap, term, line, &text)) {
+                if let Some([body]) = term.and_then(|term| heap.match_compound(term, Atom::NECK)) {
+                    match heap.deref(body) == "recursive".into() {
+                        true => self.forbids_recursion = true,
+                        false => self.constraints.push((source.clone(), body)),
+                    }
+                    continue;
+                }
+                match term.and_then(|term| statement(heap, term, &source)) {
                     Some(statement) => parsed.push(statement),
-                    None => unread.push((line, text.clone())),
+                    None => unread.push(source.clone()),
                 }
             }
         }
@@ -133,12 +171,11 @@ impl Reading {
         while let Some(place) =
             parsed.iter().position(|it| !it.uses.iter().all(|used| is_known(used, &parsed)))
         {
-            let Statement { line, text, .. } = parsed.remove(place);
-            unread.push((line, text));
+            unread.push(parsed.remove(place).source);
         }
         let defines_language =
             |text: &str| LANGUAGE.iter().any(|it| text.starts_with(&format!("{it}(")));
-        if let Some((line, text)) = unread.iter().find(|it| defines_language(&it.1)) {
+        if let Some(Source { line, text }) = unread.iter().find(|it| defines_language(&it.text)) {
             let cause = format!(
                 "{name}:{line}: only facts, and rules over the file's own facts, \
                  can define the language"
@@ -147,44 +184,6 @@ impl Reading {
         }
         self.skipped = unread;
         Ok(parsed)
-    }
-
-    fn take_constraint(&mut self, heap: &Heap, line: usize, statement: &str) -> Option<()> {
-        let (text, bias) = (statement.replace(' ', ""), &mut self.declarations.bias);
-        let words: Vec<&str> = text
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|it| !it.is_empty())
-            .collect();
-        match words[..] {
-            ["clause", c, "count", v, "var_type", _, _, kind, "1"]
-            | ["count", v, "var_type", c, _, kind, "1", "clause", _]
-                if text.starts_with(":-")
-                    && text.contains(&format!("#count{{{v}:var_type({c},{v},{kind})}}!=1"))
-                    && !kind.starts_with(char::is_uppercase) =>
-            {
-                add_new(
-                    &mut bias.single_types,
-                    Record::new(heap, Atom::try_new(kind).ok()?.into()),
-                );
-            }
-            ["notbody_var", "_", number] if text.starts_with(":-") => {
-                bias.used_arguments |= 1u64.checked_shl(number.parse().ok()?)?;
-            }
-            ["bad_body", name, _, "vars", "_", _, _, ref tuple @ .., variable, number]
-                if text.ends_with(&format!("{variable}!={number}")) =>
-            {
-                let (position, source) =
-                    (tuple.iter().position(|&it| it == variable)?, (line, statement.into()));
-                self.pins.push(Pin {
-                    name: name.into(),
-                    position,
-                    variable: number.parse().ok()?,
-                    source,
-                });
-            }
-            _ => return None,
-        }
-        Some(())
     }
 
     /// Says whether the fact means something here.
@@ -220,9 +219,13 @@ impl Reading {
             }
             ("enable_recursion", []) => self.is_recursive = true,
             ("enable_pi", []) => declarations.defaults.invents = true,
+            ("enable_nepi", []) => {
+                declarations.defaults.invents = true;
+                declarations.bias.negates_inventions = true;
+            }
             ("non_datalog", []) => declarations.bias.is_non_datalog = true,
             ("allow_singletons", []) => {}
-            ("max_vars" | "max_body" | "max_clauses", &[_]) => {
+            (bound, &[_]) if BOUNDS.contains(&bound) => {
                 let list = heap.list(&[fact]);
                 declarations.defaults.apply(&Options::new(heap, list, &[&[name.as_str()]])?)?;
             }
@@ -235,7 +238,15 @@ impl Reading {
         for &head in &self.heads {
             self.declarations.heads.push(self.mode(host.heap(), head)?);
         }
-        for &body in self.bodies.iter().chain(self.heads.iter().filter(|_| self.is_recursive)) {
+        let is_recursive = self.is_recursive && !self.forbids_recursion;
+        for &body in self.bodies.iter().chain(self.heads.iter().filter(|_| is_recursive)) {
+            let is_numeric = Operation::ALL.iter().any(|&(name, arity, operation)| {
+                let mut declared = self.declarations.bias.numeric.iter();
+                body == Functor::named(name, arity) && declared.any(|it| it.operation == operation)
+            });
+            if is_numeric && !host.is_defined(body) {
+                continue;
+            }
             let mode = self.mode(host.heap(), body)?;
             add_new(&mut self.declarations.bodies, mode);
         }
@@ -262,34 +273,13 @@ impl Reading {
                 ));
             }
         }
-        self.take_pins(host.heap());
-        Ok(())
-    }
-
-    /// Pins that hold every argument of a type to one variable say that a clause has only that one.
-    fn take_pins(&mut self, heap: &Heap) {
-        for pin in &self.pins {
-            let own = self.types.iter().find(|it| it.0.name == pin.name.as_str());
-            let kind = own.and_then(|it| it.1.get(pin.position)).copied();
-            let is_pinned = |functor: &Functor, position| {
-                self.pins.iter().any(|it| {
-                    functor.name == it.name.as_str()
-                        && (it.position, it.variable) == (position, pin.variable)
-                })
-            };
-            let is_everywhere = self.bodies.iter().all(|functor| {
-                let types = tuple(&self.types, *functor);
-                types.is_some_and(|types| {
-                    (0..types.len()).all(|it| Some(types[it]) != kind || is_pinned(functor, it))
-                })
-            });
-            match kind.filter(|_| is_everywhere) {
-                Some(kind) => {
-                    add_new(&mut self.declarations.bias.single_types, Record::new(heap, kind))
-                }
-                None => self.skipped.push(pin.source.clone()),
+        for &(functor, _) in self.types.iter().chain(&self.directions) {
+            if functor.arity <= Relation::MAX_SLOTS && !declared().any(|&it| it == functor) {
+                let signature = self.mode(host.heap(), functor)?;
+                add_new(&mut self.declarations.bias.signatures, signature);
             }
         }
+        Ok(())
     }
 
     fn mode(&self, heap: &mut Heap, functor: Functor) -> Result<ModeDeclaration> {
@@ -308,12 +298,12 @@ impl Reading {
     }
 }
 
-fn tuple(tuples: &[(Functor, Vec<Cell>)], functor: Functor) -> Option<&[Cell]> {
+pub fn tuple(tuples: &[(Functor, Vec<Cell>)], functor: Functor) -> Option<&[Cell]> {
     tuples.iter().find(|it| it.0 == functor).map(|it| &it.1[..])
 }
 
 /// A ground fact or a rule, unless the term is something else.
-fn statement(heap: &Heap, clause: Cell, line: usize, text: &str) -> Option<Statement> {
+fn statement(heap: &Heap, clause: Cell, source: &Source) -> Option<Statement> {
     let ([head, body], mut uses) = (heap.head_and_body(clause), Vec::new());
     let is_fact = heap.deref(body) == Cell::TRUE;
     for goal in heap.conjuncts(body).into_iter().filter(|_| !is_fact) {
@@ -321,8 +311,9 @@ fn statement(heap: &Heap, clause: Cell, line: usize, text: &str) -> Option<State
             heap.functor(heap.match_compound(goal, Atom::NOT_PROVABLE).map_or(goal, |[it]| it))?;
         uses.extend((!COMPARISONS.iter().any(|name| used.name == *name)).then_some(used));
     }
-    let functor = heap
-        .functor(head)
-        .filter(|it| it.name != Atom::NECK && (!is_fact || heap.is_ground(head)))?;
-    Some(Statement { line, text: text.into(), clause, head: functor, uses })
+    // A head in braces is a choice, which only a solver can make.
+    let is_plain = |functor: &Functor| functor.name != Atom::NECK && functor.name != "^";
+    let functor =
+        heap.functor(head).filter(is_plain).filter(|_| !is_fact || heap.is_ground(head))?;
+    Some(Statement { source: source.clone(), clause, head: functor, uses })
 }

@@ -1,12 +1,14 @@
 //! What the caller asks for, and what the declarations and the program supply in its place.
 
 use super::background::Background;
+use super::task::count_facts;
 use super::types::Types;
 use super::{
     Declarations, Dialect, Evaluation, Examples, ModeDeclaration, Settings, Task, add_new,
 };
 use crate::learn::host::Host;
 use crate::learn::relational::hypothesis::Relation;
+use crate::learn::relational::proof::prepare_reachable;
 use crate::term::{Cell, Error, Functor, Result};
 use crate::text::layout::counted;
 
@@ -28,6 +30,8 @@ pub struct Request {
     pub offers_recursion: bool,
     /// Whether the learner wants `Task::unlabelled` when there are no negatives.
     pub weighs_unlabelled: bool,
+    /// Whether it invents predicates, and can learn from the examples of the target's caller.
+    pub learns_programs: bool,
 }
 
 impl Request {
@@ -56,6 +60,21 @@ impl Request {
                 terms.extend(Examples::facts_of(host, target));
                 examples = Examples::from_terms(host.heap(), &task, &terms)?;
             }
+            if examples.positives == 0
+                && let ([_], &[caller]) = (&targets[..], &shown[..])
+                && count_facts(host, caller).is_none()
+                && host.program().user_predicate(caller).is_some()
+                && caller != target
+            {
+                if !self.learns_programs {
+                    return Err(no_examples(host, Some(target)).because(format!(
+                        "only smallest learns it from the examples of {caller}, which may call it"
+                    )));
+                }
+                prepare_reachable(host, caller)?;
+                task.observed = caller;
+                examples = Examples::from_terms(host.heap(), &task, &terms)?;
+            }
             if examples.positives == 0 {
                 barren.push(target);
                 continue;
@@ -72,7 +91,8 @@ impl Request {
         barren
             .iter()
             .for_each(|it| host.warn(&format!("{it} has no positives, so it is not learned")));
-        for other in shown.iter().filter(|it| self.target.is_none() && !targets.contains(it)) {
+        let is_used = |shown: &Functor| targets.contains(shown) || tasks[0].0.observed == *shown;
+        for other in shown.iter().filter(|shown| self.target.is_none() && !is_used(shown)) {
             host.warn(&format!(
                 "the examples of {other} are left out, since it is not declared as a target"
             ));
@@ -91,6 +111,8 @@ impl Request {
     ) -> Result<()> {
         examples.warn_of_contradictions(host, task);
         (task.background, task.is_background_named) = (background.predicates, background.is_named);
+        let caller = Some(task.observed).filter(|_| task.is_indirect());
+        task.background.retain(|&functor| Some(functor) != caller);
         let (mut types, has_none) = (Types::default(), examples.negatives().is_empty());
         let is_positives_only = task.settings.evaluation == Some(Evaluation::PositivesOnly);
         let is_plain = declarations.dialect == Dialect::Plain && !is_positives_only;
@@ -103,10 +125,16 @@ impl Request {
         }
         task.add_free_modes(host, &undeclared, &types);
         task.add_bias(host, declarations, examples, &mut types)?;
+        if self.learns_programs {
+            task.add_program_bias(host, examples, &mut types)?;
+        } else if let Some(what) = task.bias.only_for_programs() {
+            host.warn(&format!("only smallest honours the bias's {what}"));
+        }
         task.warn_of_unproduced_types(host, &types);
+        task.types = types.names();
         if closes_world || samples {
-            let domain = |position| task.domain(host, &types, types.at((task.target, position)));
-            let domains = (0..task.target.arity).map(domain).collect::<Result<Vec<_>>>()?;
+            let domain = |position| task.domain(host, &types, types.at((task.observed, position)));
+            let domains = (0..task.observed.arity).map(domain).collect::<Result<Vec<_>>>()?;
             if samples {
                 task.unlabelled = examples.other_atoms(&domains, UNLABELLED, self.seed).0;
             } else {

@@ -1,7 +1,7 @@
 //! The settings of the relational learners, from `set/2` or from options. The names are Aleph's
 //! and Popper's.
 
-use crate::learn::options::Options;
+use crate::learn::options::{Common, Options};
 use crate::term::{Cell, Heap, Result};
 
 /// What a proof may spend for each unit of Aleph's `depth`.
@@ -77,17 +77,24 @@ pub struct Settings {
     pub m: Option<f64>,
     pub search: Strategy,
     pub covering: Covering,
-    /// What FOIL may use beside the background.
+    /// What a clause may have beside the background. `smallest` has them from the start only if
+    /// they are given.
     pub negation: bool,
     pub comparisons: bool,
     pub constants: bool,
+    pub structure: bool,
     pub invents: bool,
+    /// In one clause: the constants that are found, and the literals on numbers.
+    pub max_constants: usize,
+    pub max_numeric: usize,
     pub is_noisy: bool,
     /// Whether what is not positive is negative. `None` leaves that to the kind of problem.
     pub closes_world: Option<bool>,
     pub effort: f64,
     /// The bound on one call of the background.
     pub inferences: u64,
+    /// What `set/2` has chosen of the options that all learners have.
+    pub common: Common,
     /// The bounds that the user or the bias has chosen, and that so hold for every learner.
     pub given: Vec<&'static str>,
 }
@@ -112,7 +119,11 @@ impl Default for Settings {
             negation: true,
             comparisons: true,
             constants: true,
+            structure: false,
             invents: false,
+            max_constants: 3,
+            max_numeric: 3,
+            common: Common::default(),
             is_noisy: false,
             closes_world: None,
             effort: 1.0,
@@ -134,6 +145,8 @@ impl Settings {
             negation: false,
             comparisons: false,
             constants: false,
+            max_constants: 2,
+            max_numeric: 2,
             given: vec!["clauselength", "max_vars"],
             ..Settings::default()
         }
@@ -141,6 +154,23 @@ impl Settings {
 
     pub fn is_given(&self, name: &str) -> bool {
         self.given.contains(&name)
+    }
+
+    /// The value of a flag such as `negation`, if the user has chosen one.
+    pub fn chosen(&self, name: &str) -> Option<bool> {
+        let value = match name {
+            "negation" => self.negation,
+            "comparisons" => self.comparisons,
+            "constants" => self.constants,
+            "structure" => self.structure,
+            "invent" => self.invents,
+            _ => self.is_noisy,
+        };
+        self.is_given(name).then_some(value)
+    }
+
+    pub fn allows(&self, name: &str) -> bool {
+        self.chosen(name) != Some(false)
     }
 
     /// Takes over the settings that `options` has.
@@ -161,6 +191,8 @@ impl Settings {
             ("clauselength", &mut self.clause_length, 1, LONGEST_CLAUSE),
             ("max_vars", &mut self.max_variables, 1, ENDLESS),
             ("max_clauses", &mut self.max_clauses, 1, LONGEST_CLAUSE),
+            ("max_magic", &mut self.max_constants, 0, LONGEST_CLAUSE),
+            ("max_numeric", &mut self.max_numeric, 0, LONGEST_CLAUSE),
             ("nodes", &mut self.nodes, 0, ENDLESS),
             ("noise", &mut self.noise, 0, ENDLESS),
             ("minpos", &mut self.min_positives, 0, ENDLESS),
@@ -175,6 +207,7 @@ impl Settings {
             ("negation", &mut self.negation),
             ("comparisons", &mut self.comparisons),
             ("constants", &mut self.constants),
+            ("structure", &mut self.structure),
             ("invent", &mut self.invents),
             ("noisy", &mut self.is_noisy),
         ] {

@@ -3,9 +3,11 @@
 use std::sync::Mutex;
 
 use super::messages::Faults;
-use super::{Bias, Example, Examples, Mode, Settings, Type};
+use super::shapes::Shapes;
+use super::types::Types;
+use super::{Bias, Example, Examples, HigherOrder, Mode, Settings, Type};
 use crate::learn::host::Host;
-use crate::learn::relational::hypothesis::{RelationId, Relations};
+use crate::learn::relational::hypothesis::Relations;
 use crate::learn::relational::proof::{Guard, Theory, Value, Values, prepare_reachable};
 use crate::machine::{Driver, solve};
 use crate::syntax::Syntax;
@@ -14,18 +16,23 @@ use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Record, Result};
 /// The bound on listing a rule's answers to find its types.
 const LISTING_INFERENCES: u64 = 200_000;
 const LISTING_SIZE: usize = 1 << 20;
+/// A higher memory limit makes no cache or queue larger.
+const PLANNED_MEMORY: usize = 1 << 30;
 
 pub struct Task {
     pub target: Functor,
+    /// The predicate of the examples: the target, or one that calls it.
+    pub observed: Functor,
     pub background: Vec<Functor>,
     /// Whether the user has named the background, which may then keep memo tables.
     pub is_background_named: bool,
     /// The predicates that were invented for the target before, and that a new theory replaces.
     pub replaces: Vec<Functor>,
-    /// The relations that may be invented: by their turn, and then by arity.
-    pub(super) inventions: Vec<Vec<RelationId>>,
+    /// The names that invented predicates may take.
+    pub free_names: Vec<Atom>,
     /// `[]` and 0, where recursion ends.
     pub base_constants: [Value; 2],
+    pub one: Value,
     pub heads: Vec<Mode>,
     pub modes: Vec<Mode>,
     /// Whether the user declared modes, and so where constants may stand.
@@ -33,7 +40,10 @@ pub struct Task {
     pub relations: Relations,
     pub values: Values,
     pub bias: Bias,
-    /// A clause has exactly one variable of each of these types.
+    pub types: Types,
+    pub shapes: Shapes,
+    pub higher_order: Vec<HigherOrder>,
+    /// A clause has at most one variable of each of these types.
     pub single_types: Vec<Type>,
     /// The types and the slots of the head that only name things, so their order means nothing.
     pub key_types: Vec<Type>,
@@ -53,20 +63,26 @@ impl Task {
     pub fn bare(host: &mut dyn Host, target: Functor, settings: Settings) -> Result<Task> {
         prepare_reachable(host, Theory::interpreter())?;
         let values = Values::default();
+        let [nil, zero, one] = [Cell::NIL, Cell::int(0), Cell::int(1)]
+            .map(|constant| values.lock().intern(host.heap(), constant));
         Ok(Task {
             target,
+            observed: target,
             background: Vec::new(),
             is_background_named: true,
             replaces: host.declarations().inventions_for(target),
-            inventions: Vec::new(),
-            base_constants: [Cell::NIL, Cell::int(0)]
-                .map(|it| values.lock().intern(host.heap(), it)),
+            free_names: Vec::new(),
+            base_constants: [nil, zero],
+            one,
             heads: Vec::new(),
             modes: Vec::new(),
             is_declared: false,
             relations: Relations::new(),
             values,
             bias: Bias::default(),
+            types: Types::default(),
+            shapes: Shapes::default(),
+            higher_order: Vec::new(),
             single_types: Vec::new(),
             key_types: Vec::new(),
             key_slots: Vec::new(),
@@ -94,8 +110,26 @@ impl Task {
         self.values.lock().bytes > self.memory_limit / part
     }
 
-    pub fn invented(&self, turn: usize, arity: usize) -> Option<RelationId> {
-        self.inventions.get(turn)?.get(arity.checked_sub(1)?).copied()
+    /// The memory that a search plans with.
+    pub fn memory(&self) -> usize {
+        self.memory_limit.min(PLANNED_MEMORY)
+    }
+
+    /// Whether the examples are of a predicate that calls the target.
+    pub fn is_indirect(&self) -> bool {
+        self.observed != self.target
+    }
+
+    pub fn is_recursive(&self) -> bool {
+        self.background.contains(&self.target)
+    }
+
+    /// Whether a constant may be found for a place of this type. Without `anywhere`, only the bias
+    /// allows one.
+    pub fn may_be_constant(&self, kind: Type, anywhere: bool) -> bool {
+        let is_declared = self.bias.constant_types.iter().any(|name| self.types.find(name) == kind);
+        (anywhere && !self.key_types.contains(&kind))
+            || (is_declared && kind != Type::ANY && self.settings.allows("constants"))
     }
 
     /// All the answers of a predicate, or none if they are not a finite set of ground atoms.
@@ -132,7 +166,7 @@ impl Task {
     }
 
     pub fn example_term(&self, heap: &mut Heap, example: &[Value]) -> Cell {
-        self.atom(heap, self.target.name, example)
+        self.atom(heap, self.observed.name, example)
     }
 
     pub fn atom(&self, heap: &mut Heap, name: Atom, example: &[Value]) -> Cell {

@@ -49,6 +49,16 @@ impl Types {
         *self.names.entry(name.clone()).or_insert(next)
     }
 
+    /// The type that has been given this name.
+    pub fn find(&self, name: &Record) -> Type {
+        self.names.get(name).copied().unwrap_or(Type::ANY)
+    }
+
+    /// The names alone.
+    pub fn names(&self) -> Types {
+        Types { names: self.names.clone(), ..Types::default() }
+    }
+
     pub fn name_of(&self, kind: Type) -> Option<&Record> {
         self.names.iter().find(|entry| *entry.1 == kind).map(|entry| entry.0)
     }

@@ -7,8 +7,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::learn::relational::coverage::Join;
 use crate::learn::relational::hypothesis::{Argument, Literal};
-use crate::learn::relational::proof::{Join, Prover, Value};
+use crate::learn::relational::proof::{Prover, Value};
 use crate::term::Result;
 
 /// The cache starts afresh when it passes this many bytes.

@@ -3,8 +3,9 @@
 
 use super::node::Node;
 use super::search::Lattice;
+use crate::learn::relational::coverage::Bindings;
 use crate::learn::relational::hypothesis::Argument;
-use crate::learn::relational::proof::{Bindings, Prover};
+use crate::learn::relational::proof::Prover;
 use crate::term::Result;
 
 const MAX_BINDINGS: usize = 1 << 20;

@@ -359,7 +359,7 @@ impl<'a> Lattice<'a> {
 
     /// Popper's bias allows long clauses, which are tried only while no other is acceptable.
     fn max_length(&self) -> usize {
-        let is_content = self.context.task.bias.is_poppers && self.best.is_some();
+        let is_content = self.context.task.bias.is_closed && self.best.is_some();
         self.settings.clause_length.min(if is_content { USUAL_LENGTH } else { usize::MAX })
     }
 

@@ -1,7 +1,8 @@
 //! Aleph's ways to steer a search from Prolog: `prune/1`, `false :- Body`, `cost/3` and lazy calls.
 
 use super::guard::Guard;
-use super::{Bindings, Prover, Theory, Value};
+use super::{Prover, Theory, Value};
+use crate::learn::relational::coverage::Bindings;
 use crate::learn::relational::hypothesis::{Argument, Literal};
 use crate::learn::relational::problem::Coverage;
 use crate::machine::solve;
@@ -21,6 +22,18 @@ impl Prover<'_> {
             [heap.compound("prune", &[rule]); 2]
         };
         Ok(self.ask(clause, goal, |_, _| ())?.is_some())
+    }
+
+    /// Whether a goal of the library's holds.
+    pub fn holds(&mut self, goal: &dyn Fn(&mut Heap) -> Cell) -> Result<bool> {
+        let (mark, before) = (self.heap().mark(), self.driver.parts().0.limits.inferences());
+        let (goal, limit) =
+            (goal(self.heap()), Some(self.task.settings.inferences.saturating_mul(LAZY_CALLS)));
+        let outcome =
+            solve(&mut Guard::new(self.driver, self.task, None), goal, limit, |_| Ok(false));
+        self.inferences += self.driver.parts().0.limits.inferences() - before;
+        self.heap().release(mark);
+        outcome.or_else(|error| self.excuse(error, None).map(|()| false))
     }
 
     /// Whether, with the clause added to `theory`, the body of some `false :- Body` holds.

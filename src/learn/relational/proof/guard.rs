@@ -1,6 +1,7 @@
 //! Learning never changes the database or the world. Every effect of a learner's proof passes
 //! through this driver, which lets through only those that read.
 
+use super::theory::{BRIDGE, Theory};
 use crate::learn::relational::problem::Task;
 use crate::machine::{Driver, Effect, Machine, solve};
 use crate::program::{Origin, Program};
@@ -61,7 +62,8 @@ const WRITERS: &[&str] = &[
 pub struct Guard<'a> {
     driver: &'a mut dyn Driver,
     task: &'a Task,
-    /// The clause that Aleph's `hypothesis/3` gives.
+    /// The clause that Aleph's `hypothesis/3` gives, or the list of clauses that a bridge
+    /// runs.
     hypothesis: Option<&'a Record>,
     /// Whether output goes to a string, as in `with_output_to/2`.
     is_capturing: bool,
@@ -105,12 +107,17 @@ impl<'a> Guard<'a> {
         Err(Error::permission("call", "side_effect_while_learning", indicator))
     }
 
-    /// What a call of Aleph's `hypothesis/3` or `in/2` comes to. They are found only when nothing
-    /// else has the name.
-    fn alephs_goal(&mut self, functor: Functor) -> Option<Cell> {
+    /// What a call of Aleph's `hypothesis/3` or `in/2`, or of the bridge, comes to. They are found
+    /// only when nothing else has the name.
+    fn goal_on_hypothesis(&mut self, functor: Functor) -> Option<Cell> {
         let machine = self.driver.parts().0;
         let (clause, [first, second], heap) =
             (self.hypothesis?, machine.arguments(), &mut machine.heap);
+        if functor == Functor::named(BRIDGE, 1) {
+            let clauses = clause.load(heap);
+            let args = [first, clauses, clauses, "watched".into()];
+            return Some(heap.compound(Theory::interpreter().name, &args));
+        }
         if functor == Functor::named("in", 2) {
             return Some(heap.compound("$literal_in", &[first, second]));
         }
@@ -150,7 +157,7 @@ impl Driver for Guard<'_> {
             }
             Effect::Unknown(id) => {
                 let functor = program[id].functor;
-                let Some(goal) = self.alephs_goal(functor) else {
+                let Some(goal) = self.goal_on_hypothesis(functor) else {
                     return self.driver.perform(effect);
                 };
                 let (machine, program) = self.driver.parts();

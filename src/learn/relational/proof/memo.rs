@@ -16,25 +16,35 @@ pub type Row = SmallVec<[Value; 4]>;
 
 #[derive(Default)]
 pub struct MemoTable {
-    /// By relation and by the set of its slots that are bound.
-    accesses: FxHashMap<(RelationId, u64), usize>,
+    accesses: FxHashMap<Access, usize>,
     pub(super) tables: Vec<Calls>,
     /// The output values of all answers, one answer after another.
     pub(super) pool: Vec<Value>,
     calls: usize,
     /// What the invented predicates stand for just now.
     pub(super) definitions: FxHashMap<RelationId, Arc<Relation>>,
+    /// A copy of the start of `Table::numbers`, which needs no lock.
+    pub(super) numbers: Vec<f64>,
     /// Whatever the learner wants to keep on this thread.
     pub notes: Option<Box<dyn Any + Send>>,
 }
 
-/// The calls of one relation with certain slots bound, by the values in those slots.
-pub(super) struct Calls {
+/// A way to call a relation.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Access {
     pub relation: RelationId,
+    /// A bit for each slot that is bound.
     pub bound: u64,
+    /// Each other slot that repeats a variable, and that variable's place among the outputs.
+    pub repeats: SmallVec<[(u8, u8); 2]>,
+}
+
+/// The calls of one access, by the values in the bound slots.
+pub(super) struct Calls {
+    pub access: Access,
     pub short: FxHashMap<u64, Answers>,
     pub long: FxHashMap<Row, Answers>,
-    /// Whether it has every call that has an answer.
+    /// Whether it has every ground call that has an answer.
     pub is_complete: bool,
 }
 
@@ -43,10 +53,20 @@ pub struct Answers {
     pub(super) start: u32,
     pub(super) count: u32,
     /// Whether the proof looped, threw or left a variable, so that there may be more answers.
-    pub is_faulty: bool,
+    pub(super) is_faulty: bool,
+    /// Whether its fault or its variables were met by a guess, and so have not been noted.
+    pub(super) is_unreported: bool,
+    /// Whether some input has variables, so that each answer also has new values for the inputs.
+    pub binds_inputs: bool,
+    /// Whether some answer has variables.
+    pub(super) is_partial: bool,
 }
 
 impl Answers {
+    pub fn is_faulty(self) -> bool {
+        self.is_faulty
+    }
+
     pub fn count(self) -> usize {
         self.count as usize
     }
@@ -76,17 +96,21 @@ pub fn short_key<T>(inputs: &[T], value: impl Fn(&T) -> Value) -> Option<u64> {
 }
 
 impl Calls {
-    fn new(relation: RelationId, bound: u64) -> Calls {
+    fn new(access: Access) -> Calls {
         let (short, long) = Default::default();
-        Calls { relation, bound, short, long, is_complete: false }
+        Calls { access, short, long, is_complete: false }
+    }
+
+    fn clear(&mut self) {
+        *self = Calls::new(self.access.clone());
     }
 }
 
 impl MemoTable {
     /// The number of the table for these calls. It stays the same when answers are dropped.
-    pub(super) fn table(&mut self, relation: RelationId, bound: u64) -> usize {
-        *self.accesses.entry((relation, bound)).or_insert_with(|| {
-            self.tables.push(Calls::new(relation, bound));
+    pub(super) fn table(&mut self, access: Access) -> usize {
+        *self.accesses.entry(access).or_insert_with_key(|access| {
+            self.tables.push(Calls::new(access.clone()));
             self.tables.len() - 1
         })
     }
@@ -101,7 +125,7 @@ impl MemoTable {
 
     /// Fills a table from `all` the answers of its relation, which has `width` slots.
     pub(super) fn index(&mut self, table: usize, all: Answers, width: usize) {
-        let bound = self.tables[table].bound;
+        let bound = self.tables[table].access.bound;
         let values = self.pool[all.start as usize..][..all.count() * width].to_vec();
         let part = |row: &'_ [Value], is_bound: bool| -> Row {
             (0..width)
@@ -115,24 +139,20 @@ impl MemoTable {
         for group in rows.chunk_by(|a, b| a.0 == b.0) {
             let (start, count) = (self.pool.len() as u32, group.len() as u32);
             group.iter().for_each(|(_, row)| self.pool.extend(part(row, false)));
-            self.insert(table, group[0].0.clone(), Answers { start, count, is_faulty: false });
+            self.insert(table, group[0].0.clone(), Answers { start, count, ..Answers::default() });
         }
         self.tables[table].is_complete = true;
     }
 
     pub(super) fn define(&mut self, id: RelationId, relation: Arc<Relation>) {
         self.definitions.insert(id, relation);
-        for calls in self.tables.iter_mut().filter(|calls| calls.relation == id) {
-            *calls = Calls::new(id, calls.bound);
-        }
+        self.tables.iter_mut().filter(|calls| calls.access.relation == id).for_each(Calls::clear);
     }
 
     /// Drops every answer if they take more than `bytes`. No `Answers` may be in use.
     pub fn trim(&mut self, bytes: usize) {
         if self.calls * BYTES_PER_CALL + 2 * size_of_val(&self.pool[..]) > bytes {
-            self.tables
-                .iter_mut()
-                .for_each(|calls| *calls = Calls::new(calls.relation, calls.bound));
+            self.tables.iter_mut().for_each(Calls::clear);
             (self.pool, self.calls) = (Vec::new(), 0);
         }
     }

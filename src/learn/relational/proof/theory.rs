@@ -9,10 +9,10 @@ use fixedbitset::FixedBitSet;
 
 use super::{Guard, Prover};
 use crate::learn::host::Host;
-use crate::learn::relational::problem::{Example, add_new};
+use crate::learn::relational::problem::{Example, Task, add_new};
 use crate::machine::solve;
 use crate::program::{End, NewClause, Origin, Program, Tabling};
-use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Record, Result};
 
 /// A whole proof may take this many times the inferences of one background call.
 const CALLS_PER_PROOF: u64 = 50;
@@ -22,18 +22,45 @@ const CALLS_PER_PROOF: u64 = 50;
 #[derive(Clone, Default, PartialEq)]
 pub struct Theory(pub Vec<Record>);
 
+/// What `Theory::with_bridge` calls.
+pub(super) const BRIDGE: &str = "$candidate";
+
+/// Proves the goal that its argument builds.
+pub type Prove<'a> = dyn FnMut(&dyn Fn(&mut Heap) -> Cell) -> Result<Proof> + 'a;
+
+/// How much a proof by a theory may take, and whether its faults are reported.
 #[derive(Clone, Copy, PartialEq)]
-enum Proof {
+pub enum Rigour {
+    /// Most candidates are wrong, and many loop.
+    Candidate,
+    /// As `Final`, but quiet.
+    Finalist,
+    Final,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proof {
     Found,
     None,
-    /// It looped or threw.
-    Faulty,
+    Threw,
+    /// It passed the inference limit.
+    Endless,
 }
 
 impl Theory {
     /// The library predicate that runs one.
     pub fn interpreter() -> Functor {
         Functor::named("$prove_by", 4)
+    }
+
+    /// If the task's examples are indirect, adds a clause by which the background's calls of the
+    /// target run the candidate in hand.
+    pub fn with_bridge(&self, task: &Task) -> Theory {
+        let heap = &mut Heap::default();
+        let head = heap.skeleton(task.target);
+        let body = heap.compound(BRIDGE, &[head]);
+        let clause = heap.clause(head, &[body]);
+        self.with(task.is_indirect().then(|| Record::new(heap, clause)))
     }
 
     /// Checks a list of clauses.
@@ -164,14 +191,17 @@ impl Prover<'_> {
                 .map_or_else(|| self.covered(&theory, place..place + 1, positives), Ok)?;
             let clause = theory.0.remove(place);
             let task = self.task;
-            let is_needed = self.with_theory(&theory, 0..theory.0.len(), false, |prove| {
-                for number in at_stake.ones() {
-                    if prove(&|heap| task.example_term(heap, &positives[number]))? != Proof::Found {
-                        return Ok(true);
+            let is_needed =
+                self.with_theory(&theory, 0..theory.0.len(), Rigour::Candidate, |prove| {
+                    for number in at_stake.ones() {
+                        if prove(&|heap| task.example_term(heap, &positives[number]))?
+                            != Proof::Found
+                        {
+                            return Ok(true);
+                        }
                     }
-                }
-                Ok(false)
-            })?;
+                    Ok(false)
+                })?;
             if is_needed {
                 theory.0.insert(place, clause);
                 place += 1;
@@ -181,35 +211,42 @@ impl Prover<'_> {
     }
 
     /// Lends `work` a way to prove goals, each starting with one of the clauses numbered `first`.
-    /// A fault is reported only if the theory `is_final`: candidates are expected to have some.
-    fn with_theory<T>(
+    pub fn with_theory<T>(
         &mut self,
         theory: &Theory,
         first: Range<usize>,
-        is_final: bool,
-        work: impl FnOnce(&mut dyn FnMut(&dyn Fn(&mut Heap) -> Cell) -> Result<Proof>) -> Result<T>,
+        rigour: Rigour,
+        work: impl FnOnce(&mut Prove) -> Result<T>,
     ) -> Result<T> {
-        let limit = self.task.settings.inferences * if is_final { CALLS_PER_PROOF } else { 1 };
-        let caller = Cell::from(if is_final { "unwatched" } else { "watched" });
+        let (task, is_final) = (self.task, rigour == Rigour::Final);
+        let calls = if rigour == Rigour::Candidate { 1 } else { CALLS_PER_PROOF };
+        let limit = task.settings.inferences * calls;
+        let caller = Cell::from(if rigour == Rigour::Candidate { "watched" } else { "unwatched" });
         let heap = self.heap();
         let start = heap.mark();
         let clauses = theory.load(heap);
         let (first, all) = (heap.list(&clauses[first]), heap.list(&clauses));
+        let bridged = task.is_indirect().then(|| Record::new(heap, all));
         let top = heap.mark();
         let outcome = work(&mut |build| {
             let heap = self.heap();
             heap.release(top);
             let goal = build(heap);
-            let query = heap.compound(Theory::interpreter().name, &[goal, first, all, caller]);
+            let query = match bridged {
+                Some(_) => goal,
+                None => heap.compound(Theory::interpreter().name, &[goal, first, all, caller]),
+            };
             let before = self.driver.parts().0.limits.inferences();
-            let outcome =
-                solve(&mut Guard::new(self.driver, self.task, None), query, Some(limit), |_| {
-                    Ok(false)
-                });
+            let guard = &mut Guard::new(self.driver, task, bridged.as_ref());
+            let outcome = solve(guard, query, Some(limit), |_| Ok(false));
             self.inferences += self.driver.parts().0.limits.inferences() - before;
             match outcome {
                 Ok(found) => Ok(if found { Proof::Found } else { Proof::None }),
-                Err(error) => self.excuse(error, is_final.then_some(goal)).map(|()| Proof::Faulty),
+                Err(error) => {
+                    let is_endless = matches!(error.kind(), ErrorKind::OutOfInferences);
+                    self.excuse(error, is_final.then_some(goal))?;
+                    Ok(if is_endless { Proof::Endless } else { Proof::Threw })
+                }
             }
         });
         self.heap().release(start);
@@ -224,7 +261,7 @@ impl Prover<'_> {
         examples: &[Example],
     ) -> Result<FixedBitSet> {
         let task = self.task;
-        self.with_theory(theory, first, true, |prove| {
+        self.with_theory(theory, first, Rigour::Final, |prove| {
             let mut covered = FixedBitSet::with_capacity(examples.len());
             for (number, example) in examples.iter().enumerate() {
                 covered
@@ -269,7 +306,7 @@ impl Prover<'_> {
         most: usize,
     ) -> Result<Option<Vec<usize>>> {
         let task = self.task;
-        self.with_theory(theory, 0..theory.0.len(), false, |prove| {
+        self.with_theory(theory, 0..theory.0.len(), Rigour::Candidate, |prove| {
             let mut proved = Vec::new();
             for number in among {
                 match prove(&|heap| task.example_term(heap, &examples[number]))? {

@@ -1,15 +1,28 @@
-//! Numbers for ground terms, shared among threads.
+//! Numbers for terms, shared among threads.
 
+use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::term::{Cell, Heap};
 
 /// What the dictionary spends on a term, beside its cells.
 const BYTES_PER_VALUE: usize = 80;
+/// How many cells of a term its fingerprint has.
+const FINGERPRINTED: usize = 12;
 
-/// A ground term. Which term gets which number depends on the threads, so never order by it.
+/// A term. Which term gets which number depends on the threads, so never order by it.
 pub type Value = u32;
+
+/// Marks a term that has variables, which no other term shares.
+const PARTIAL: Value = 1 << 31;
+
+#[inline]
+pub fn is_partial(value: Value) -> bool {
+    value & PARTIAL != 0
+}
 
 #[derive(Default)]
 pub struct Values(Mutex<Table>);
@@ -20,6 +33,8 @@ pub struct Table {
     /// NaN for a term that is not a number.
     numbers: Vec<f64>,
     pub bytes: usize,
+    /// Whether a search has been given an answer with variables.
+    pub has_partial: bool,
 }
 
 impl Values {
@@ -38,17 +53,37 @@ impl Table {
         value
     }
 
+    pub fn intern_partial(&mut self, heap: &Heap, term: Cell) -> Value {
+        self.intern(heap, term) | PARTIAL
+    }
+
     pub fn load(&self, heap: &mut Heap, value: Value) -> Cell {
-        self.terms[value].to_term(heap)
+        self.terms[value & !PARTIAL].to_term(heap)
     }
 
     pub fn number(&self, value: Value) -> Option<f64> {
-        Some(self.numbers[value as usize]).filter(|number| !number.is_nan())
+        self.numbers.get(value as usize).copied().filter(|number| !number.is_nan())
+    }
+
+    /// The number of each value, or NaN.
+    pub fn numbers(&self) -> &[f64] {
+        &self.numbers
+    }
+
+    /// A hash of the start of its term, which is the same whichever number that has.
+    pub fn fingerprint(&self, value: Value) -> u64 {
+        match &self.terms[value & !PARTIAL] {
+            Symbol::Word(word) => FxBuildHasher.hash_one(word),
+            Symbol::Other(record) => {
+                let cells = record.cells();
+                FxBuildHasher.hash_one((cells.len(), &cells[..cells.len().min(FINGERPRINTED)]))
+            }
+        }
     }
 
     /// Its size in cells.
     pub fn size(&self, value: Value) -> usize {
-        match &self.terms[value] {
+        match &self.terms[value & !PARTIAL] {
             Symbol::Word(_) => 1,
             Symbol::Other(record) => record.cells().len(),
         }

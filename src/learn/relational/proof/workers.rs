@@ -4,6 +4,7 @@ use std::mem::{swap, take};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::prover::{Prover, Worker};
+use crate::learn::relational::work::Work;
 use crate::machine::{Driver, Effect, Machine};
 use crate::platform::workers::map_until;
 use crate::program::{Definition, Program};
@@ -55,24 +56,26 @@ impl Prover<'_> {
         let mut results = Vec::new();
         if is_much && self.workers.len() > 1 && items.len() > 1 {
             let (task, positives, program) = (self.task, self.positives, self.driver.parts().1);
-            let (threads, impure) = (self.threads, &self.impure);
+            let (policy, spent) = (&self.policy, AtomicU64::new(0));
             let on_worker = |Worker { machine, memo }: &mut Worker, item: &Item| {
                 let driver = &mut PureDriver { machine, program };
-                let (own, workers, impure) = (take(memo), Vec::new(), impure.clone());
                 let mut prover = Prover {
                     task,
                     positives,
                     driver,
-                    memo: own,
-                    workers,
-                    threads,
-                    impure,
-                    is_quiet: false,
+                    memo: take(memo),
+                    workers: Vec::new(),
+                    policy: policy.clone(),
                     inferences: 0,
+                    work: 0,
                 };
                 prover.trim();
                 let result = work(&mut prover, item);
                 *memo = prover.memo;
+                if result.is_ok() {
+                    let inferences = Work::Inference.of(prover.inferences as usize);
+                    spent.fetch_add(prover.work + inferences, Ordering::Relaxed);
+                }
                 result
             };
             let counted = AtomicU64::new(0);
@@ -86,6 +89,7 @@ impl Prover<'_> {
             swap(&mut self.memo, &mut self.workers[0].memo);
             results = map_until(&mut self.workers, items, on_worker, is_enough);
             swap(&mut self.memo, &mut self.workers[0].memo);
+            self.work += spent.into_inner();
         }
         let (mut results, mut outputs, mut counted) = (results.into_iter(), Vec::new(), 0);
         for item in items {

@@ -1,37 +1,30 @@
 //! Whole clauses, for recursive and invented predicates. These run on goals that are not examples,
 //! so they are compared on a sample of such goals: two clauses that agree on it count as one.
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::bits::{self, hash_all, mix};
-use super::body::{Body, Call, Mask, first_n, in_mask};
+use super::constraints::is_forbidden;
 use super::context::Context;
-use super::frontier::{Frontier, Judge, Trial, Verdict};
-use super::language::{Language, Predicate};
-use super::refinement::{Grammar, Scope};
-use super::scan::CALL_WORK;
-use crate::learn::options::random;
-use crate::learn::relational::proof::{Bindings, Prover, Value};
+use super::frontier::{Frontier, Judge, Judgement, MAX_ROWS, Node, Tested, Trial, probe};
+use super::sample::Sample;
+use crate::learn::relational::coverage::Bindings;
+use crate::learn::relational::coverage::bits::{self, hash_all, mix};
+use crate::learn::relational::proof::{Prover, Value};
+use crate::learn::relational::refine::body::{Body, Call, canonical_hash, has, in_mask};
+use crate::learn::relational::refine::{Grammar, Sampling, Scope};
+use crate::learn::relational::verdict::{Reason, Verdict};
+use crate::learn::relational::work::Work;
 use crate::term::Result;
 
-/// Over facts, every goal is in the sample if there are no more than this.
-const ALL_GOALS: usize = 1500;
-/// Over rules, the sample has about this many goals.
-const SOME_GOALS: usize = 240;
-/// How many smaller values are derived from one argument of an example.
-const DESCENDANTS: usize = 40;
 /// How many answers are made up for a recursive call.
 const GUESSES: u64 = 2;
 
 pub struct Clauses {
     pub grammar: Grammar,
-    /// The sample of goals. Their outputs are unbound.
-    pub goals: [Bindings; 1],
-    /// For each output, the values that a recursive call may be supposed to give.
-    guesses: Vec<Vec<Value>>,
+    /// Without one, clauses count as one only if they are variants.
+    pub sample: Option<Sample>,
+    roots: [Bindings; 1],
     frontier: Frontier,
     behaviours: FxHashSet<u64>,
     /// Every clause with a body up to this length has been given.
@@ -39,85 +32,83 @@ pub struct Clauses {
 }
 
 impl Clauses {
-    /// `seeds` are calls of the head, from which the sample of goals is derived.
-    pub fn new(
-        context: &mut Context,
-        mut language: Language,
-        seeds: &[&Vec<Value>],
-        is_recursive: bool,
-    ) -> Result<Clauses> {
-        let head = language.head.clone();
-        let mut guesses = Vec::new();
-        let goals = match all_goals(context, &language) {
-            Some(goals) => goals,
-            None => derived_goals(context.prover, &language, seeds, head.inputs)?,
-        };
-        for output in in_mask(head.outputs()) {
-            let values = if language.is_finite() {
-                context.problem.universe.values(head.kinds[output])
-            } else {
-                let derived = derived_goals(context.prover, &language, seeds, 1 << output)?;
-                derived.iter().map(|goal| goal[output]).collect()
-            };
-            guesses.push(values);
-        }
-        context.budget.spend(100 * goals.len() as u64);
-        let recursive = is_recursive.then_some(language.predicates.len() as u16);
-        if is_recursive {
-            language.predicates.push(Predicate::new(
-                head.relation,
-                head.kinds.clone(),
-                head.inputs,
-                true,
-            ));
-        }
-        Ok(Clauses {
-            grammar: Grammar::clauses(language, recursive),
-            goals: [Bindings::new(head.arity(), goals.iter().enumerate())],
-            guesses,
-            frontier: Frontier::new(),
-            behaviours: FxHashSet::default(),
-            length: 0,
-        })
+    pub fn new(grammar: Grammar, sample: Option<Sample>) -> Clauses {
+        let goals = sample.iter().flat_map(|sample| &sample.goals);
+        let roots = [Bindings::new(grammar.head().arity(), goals.enumerate())];
+        let (frontier, behaviours) = (Frontier::new(), FxHashSet::default());
+        Clauses { grammar, sample, roots, frontier, behaviours, length: 0 }
     }
 
     pub fn can_grow(&self) -> bool {
-        self.frontier.waiting() > 0 && self.length < self.grammar.language.max_body
+        self.frontier.has_waiting() && self.length < self.grammar.language.longest()
     }
 
-    pub fn is_complete(&self) -> bool {
-        self.frontier.is_complete
+    /// Which clauses up to this size it may have missed.
+    pub fn verdict(&self, size: usize) -> Verdict {
+        let is_sampled = match &self.sample {
+            Some(sample) => !sample.is_whole,
+            // Constants come only from a sample.
+            None => self.grammar.language.has_fitted(),
+        };
+        let mut verdict = Verdict::limited_if(is_sampled, Reason::SampledClauses);
+        verdict.absorb(&self.frontier.verdicts.up_to(size));
+        verdict
     }
 
-    /// Some more of the clauses that are one literal longer than `length`.
-    pub fn more(&mut self, context: &mut Context) -> Result<Vec<Body>> {
-        let mut frontier = std::mem::replace(&mut self.frontier, Frontier::new());
-        let found = frontier.refine_batch(context.prover, &self.grammar, self, context.budget)?;
+    pub fn next_batch(&mut self) -> Vec<Node> {
+        self.frontier.next_batch()
+    }
 
-        if frontier.waiting() == 0 {
-            frontier.next_length();
+    pub fn test(&self, context: &mut Context, batch: &[Node]) -> Result<Tested<u64>> {
+        self.frontier.test(context, self, batch)
+    }
+
+    /// The new clauses among a batch's refinements. They are one literal longer than `length` was.
+    pub fn merge(
+        &mut self,
+        context: &mut Context,
+        batch: Vec<Node>,
+        tested: Tested<u64>,
+    ) -> Result<Vec<Body>> {
+        let mut new = Vec::new();
+        for (body, behaviour) in self.frontier.merge(context, &self.grammar, batch, tested) {
+            if self.behaviours.contains(&behaviour) {
+                continue;
+            } else if is_forbidden(context.prover(), &self.grammar, &body)? {
+                self.frontier.verdicts.at(1 + body.len()).limit(Reason::Constraints);
+            } else {
+                self.behaviours.insert(behaviour);
+                new.push(body);
+            }
+        }
+        if !self.frontier.has_waiting() {
+            self.frontier.next_length();
             self.length += 1;
         }
-        self.frontier = frontier;
-        let new = found.into_iter().filter(|(_, behaviour)| self.behaviours.insert(*behaviour));
-        Ok(new.map(|(body, _)| body).collect())
+        Ok(new)
     }
 
     /// The bindings after a recursive call, which is supposed to succeed.
     fn after_call(&self, bindings: &Bindings, scope: &Scope, call: &Call) -> Bindings {
-        let (head, variables) = (self.grammar.head(), Vec::from_iter(call.variables()));
-        let is_open = |(position, _): &(usize, &Vec<Value>)| {
-            self.grammar.bound(scope) >> variables[*position] & 1 == 0
-        };
-        let open: Vec<_> = in_mask(head.outputs()).zip(&self.guesses).filter(is_open).collect();
-        let width = variables.iter().fold(scope.kinds.len(), |width, it| width.max(it + 1));
-        let mut extended = Bindings::new(width, [].into_iter());
+        let guesses = self.sample.iter().flat_map(|sample| &sample.guesses);
+        let outputs =
+            in_mask(self.grammar.head().outputs()).map(|position| call.variable(position));
+        let is_open = |(variable, _): &(usize, _)| !has(self.grammar.bound(scope), *variable);
+        let open: Vec<(usize, &Vec<Value>)> = outputs.zip(guesses).filter(is_open).collect();
+        let width = call.variables().fold(scope.kinds.len(), |width, last| width.max(last + 1));
+        let mut extended = Bindings::empty(width);
         for (row, &origin) in bindings.rows().zip(&bindings.origins) {
             for guess in 0..if open.is_empty() { 1 } else { GUESSES } {
                 let row = extended.push(origin, row);
-                for (position, values) in open.iter().filter(|it| !it.1.is_empty()) {
-                    let choice = hash_all([u64::from(origin), guess, *position as u64]);
-                    row[variables[*position]] = values[(choice % values.len() as u64) as usize];
+                for (place, (variable, values)) in open.iter().enumerate() {
+                    let choice = hash_all([
+                        origin.into(),
+                        guess,
+                        place as u64,
+                        scope.recursive_calls as u64,
+                    ]);
+                    let choice = (choice % values.len().max(1) as u64) as usize;
+                    row[*variable] = values.get(choice).copied().unwrap_or_default();
                 }
             }
         }
@@ -126,10 +117,10 @@ impl Clauses {
 
     /// A hash of what a clause answers to each goal, and of the recursive calls that it makes.
     fn behaviour(&self, bindings: &Bindings, body: &[Call]) -> u64 {
-        let call = body.iter().find(|call| self.grammar.is_recursive(call));
+        let calls = body.iter().filter(|call| self.grammar.is_recursive(call));
         let outputs = in_mask(self.grammar.head().outputs());
         let columns: SmallVec<[usize; 8]> =
-            outputs.chain(call.into_iter().flat_map(Call::variables)).collect();
+            outputs.chain(calls.flat_map(Call::variables)).collect();
         let hash = |(row, &origin): (&[Value], &u32)| {
             columns.iter().fold(hash_all([origin]), |hash, &column| mix(hash, row[column].into()))
         };
@@ -146,10 +137,15 @@ impl Clauses {
 }
 
 impl Judge for Clauses {
+    /// A hash that is the same for clauses that count as one.
     type Finding = u64;
 
+    fn grammar(&self) -> &Grammar {
+        &self.grammar
+    }
+
     fn roots(&self) -> &[Bindings] {
-        &self.goals
+        &self.roots
     }
 
     fn extend(
@@ -158,132 +154,47 @@ impl Judge for Clauses {
         bindings: &Bindings,
         scope: &Scope,
         call: &Call,
-        most: usize,
     ) -> Result<Option<Bindings>> {
         if self.grammar.is_recursive(call) {
+            prover.charge(Work::Row, bindings.len());
             return Ok(Some(self.after_call(bindings, scope, call)));
         }
-        let (literal, bound) =
-            (self.grammar.language.predicate(call).literal(call), self.grammar.bound(scope));
-        let probe = prover.probe(&literal, |variable| bound >> variable & 1 == 1);
-        bindings.extended(prover, &probe, most)
+        let probe = probe(prover, &self.grammar, scope, call);
+        bindings.extended(prover, &probe, MAX_ROWS)
     }
 
-    fn judge(&self, prover: &mut Prover, trial: &mut Trial) -> Result<Verdict<u64>> {
-        let Trial { body, parent, scope, probe, pack, scanners } = trial;
-        let (call, scanner, demands) =
-            (&body[body.len() - 1], &mut scanners[0], self.grammar.demands());
-        if !self.grammar.is_recursive(call) {
-            let mut covered = vec![0; bits::words_for(self.goals[0].len())];
-            let is_always_true = scanner.scan(prover, probe, *pack, &mut covered)?;
-            let adds_nothing = self.grammar.bound(scope) == self.grammar.bound(parent)
-                && self.grammar.demands_met(scope) == self.grammar.demands_met(parent);
-            if bits::is_empty(&covered) || (is_always_true && adds_nothing) {
-                return Ok(Verdict::CLOSED);
+    fn trusts_bindings(&self) -> bool {
+        self.sample.is_some()
+    }
+
+    fn sampling(&self) -> Sampling {
+        self.sample.as_ref().map(|sample| sample.sampling).unwrap_or_default()
+    }
+
+    fn judge(&self, prover: &mut Prover, trial: Trial) -> Result<Judgement<u64>> {
+        let (Trial { body, parent, scope, pack, scanners, .. }, grammar) = (trial, &self.grammar);
+        let (call, scanner) = (&body[body.len() - 1], &mut scanners[0]);
+        let is_clause =
+            grammar.is_linked(&scope) && grammar.meets_demands(grammar.demands_met(&scope));
+        if self.sample.is_none() {
+            let finding = is_clause.then(|| canonical_hash(body.iter(), grammar.head().arity()));
+            return Ok(Judgement { promise: Some(0.0), finding });
+        }
+        if !grammar.is_recursive(call) {
+            let (probe, mut covered) =
+                (probe(prover, grammar, parent, call), vec![0; scanner.words()]);
+            let effect = scanner.scan(prover, &probe, pack, &mut covered)?;
+            let adds_nothing = grammar.bound(&scope) == grammar.bound(parent)
+                && grammar.demands_met(&scope) == grammar.demands_met(parent);
+            if bits::is_empty(&covered) || (effect.is_always_true && adds_nothing) {
+                return Ok(Judgement::CLOSED);
             }
         }
         let mut finding = None;
-        if self.grammar.is_linked(scope) && self.grammar.demands_met(scope) == demands {
-            let bindings = self.extend(prover, &scanner.bindings, parent, call, 1 << 19)?;
-            scanner.work += 2
-                * CALL_WORK
-                * (scanner.bindings.len() + bindings.as_ref().map_or(1 << 19, Bindings::len))
-                    as u64;
-            finding = bindings.map(|bindings| self.behaviour(&bindings, body));
+        if is_clause && let Some(bindings) = self.extend(prover, &scanner.bindings, parent, call)? {
+            prover.charge(Work::Row, bindings.len());
+            finding = Some(self.behaviour(&bindings, body));
         }
-        Ok(Verdict { promise: Some(0.0), finding })
+        Ok(Judgement { promise: Some(0.0), finding })
     }
-}
-
-/// Every goal over the values of the inputs' types, if the background is finite and they are few.
-fn all_goals(context: &Context, language: &Language) -> Option<Vec<Vec<Value>>> {
-    if !language.is_finite() {
-        return None;
-    }
-    let mut goals = vec![vec![0; language.head.arity()]];
-    for input in in_mask(language.head.inputs) {
-        let values = context.problem.universe.values(language.head.kinds[input]);
-        if goals.len() * values.len() > ALL_GOALS {
-            return None;
-        }
-        let with_value =
-            |goal: &Vec<Value>, value| [&goal[..input], &[value], &goal[input + 1..]].concat();
-        goals = goals
-            .iter()
-            .flat_map(|goal| values.iter().map(move |&it| with_value(goal, it)))
-            .collect();
-    }
-    Some(goals)
-}
-
-/// The seeds, and goals whose arguments at `positions` lie below theirs: in step, or apart.
-fn derived_goals(
-    prover: &mut Prover,
-    language: &Language,
-    seeds: &[&Vec<Value>],
-    positions: Mask,
-) -> Result<Vec<Vec<Value>>> {
-    let wanted = if language.is_finite() { ALL_GOALS } else { SOME_GOALS };
-    let (random, mut lines) = (&mut random(0), Vec::new());
-    for seed in seeds.iter().step_by(1 + 4 * seeds.len() / wanted) {
-        let line = |position| descendants(prover, language, position, seed[position]);
-        lines.push(in_mask(positions).map(line).collect::<Result<Vec<_>>>()?);
-    }
-    let (mut goals, mut seen) = (Vec::new(), FxHashSet::default());
-    for round in 0..DESCENDANTS {
-        for line in &lines {
-            let depth = random.random_range(0..line.iter().map(Vec::len).max().unwrap_or(1));
-            let mut goal = vec![0; language.head.arity()];
-            for (position, values) in in_mask(positions).zip(line) {
-                let last = values.len() - 1;
-                goal[position] = match random.random_range(0..8) {
-                    _ if round == 0 => values[0],
-                    0..3 => values[depth.min(last)],
-                    3..5 => values[last - random.random_range(0..=last.min(1))],
-                    5 => values[0],
-                    _ => *values.choose(random).unwrap_or(&values[0]),
-                };
-            }
-            if goals.len() < wanted && seen.insert(goal.clone()) {
-                goals.push(goal);
-            }
-        }
-    }
-    Ok(goals)
-}
-
-/// A value, and those of its type that the background gives from it and that are no larger.
-fn descendants(
-    prover: &mut Prover,
-    language: &Language,
-    position: usize,
-    value: Value,
-) -> Result<Vec<Value>> {
-    let (kind, mut found, mut next) = (language.head.kinds[position], vec![value], 0);
-    let mut probes = Vec::new();
-    for (number, predicate) in language.predicates.iter().enumerate() {
-        if predicate.kinds.len() == 2 && predicate.kinds.iter().all(|it| it.fits(kind)) {
-            let calls = [[0, 1], [1, 0]].map(|variables| Call::new(number, &variables));
-            let calls = calls.iter().filter(|call| predicate.can_run(call, first_n(1)));
-            probes.extend(calls.map(|call| prover.probe(&predicate.literal(call), |it| it == 0)));
-        }
-    }
-    while let Some(&parent) = found.get(next) {
-        for probe in &probes {
-            let answers = prover.call_quietly(probe, &[parent])?;
-            for index in 0..answers.count().min(DESCENDANTS) {
-                let (child, values) =
-                    (prover.answer(probe, answers, index)[0], prover.task.values.lock());
-                let measure = |it| (values.size(it), values.number(it).map_or(0.0, f64::abs));
-                if found.len() < DESCENDANTS
-                    && !found.contains(&child)
-                    && measure(child) <= measure(parent)
-                {
-                    found.push(child);
-                }
-            }
-        }
-        next += 1;
-    }
-    Ok(found)
 }

@@ -1,142 +1,125 @@
-//! What all the searches of one run share: the examples, the budget and the best program so far.
+//! What a search has at hand.
 
-use super::body::{Call, first_n};
-use super::cover::Weights;
-use super::language::Language;
-use super::sampling::Universe;
+use super::check;
+use super::problem::{Best, Problem, Role};
 use crate::learn::relational::budget::Budget;
-use crate::learn::relational::hypothesis::{Hypothesis, RelationId};
-use crate::learn::relational::proof::{Prover, Theory, Value};
+use crate::learn::relational::proof::Prover;
+use crate::learn::relational::refine::{Program, Universe};
+use crate::learn::relational::work::{BATCH_WORK, Work};
 use crate::learn::run::Run;
 use crate::term::Result;
-use crate::text::layout::counted;
 
-const REPORT_INTERVAL: u64 = 50_000_000;
+/// However small its share of the work, a space may plan with this share of the memory.
+const LEAST_MEMORY_SHARE: f64 = 1.0 / 16.0;
 
-/// The values of the head's variables in each example.
-pub struct Problem {
-    pub positives: Vec<Vec<Value>>,
-    pub negatives: Vec<Vec<Value>>,
-    pub weights: Weights,
-    pub universe: Universe,
-}
-
-pub struct Context<'a, 'prover, 'task> {
+/// What all the searches of one run share.
+pub struct Tools<'a, 'prover, 'task> {
     pub prover: &'a mut Prover<'prover>,
-    pub problem: &'a Problem,
     pub budget: &'a mut Budget<'task>,
     pub run: &'a mut Run,
-    /// The clauses of the invented predicates that the language in hand has.
-    pub inventions: Vec<Hypothesis>,
-    pub best_cost: u64,
-    pub best_size: usize,
-    /// How much will have been spent when progress is next shown.
-    pub next_report: u64,
+    pub universe: &'a Universe,
+    /// The part of the budget that their holder may expect.
+    pub share: f64,
 }
 
-/// A search for one kind of program, which can be taken up and put down.
-pub trait Enumeration {
-    /// Does a little work, and says whether there is more to do.
-    fn advance(&mut self, context: &mut Context) -> Result<bool>;
+/// The same for one space of programs, with the problem that it is for.
+pub struct Context<'a, 'prover, 'task> {
+    pub tools: Tools<'a, 'prover, 'task>,
+    pub problem: &'a Problem,
+    pub best: &'a mut Best,
+    /// How much of the work so far was done for other spaces.
+    pub others_work: u64,
+}
 
-    /// It has tried every program of its kind up to this size that could be the best.
-    fn size_reached(&self) -> usize;
-
-    /// Offers what it has found and not yet offered. Says whether that leaves more to do.
-    fn finish(&mut self, _: &mut Context) -> Result<bool> {
-        Ok(false)
+impl<'prover, 'task> Tools<'_, 'prover, 'task> {
+    /// The same tools, for a holder that gets this part of their share.
+    pub fn lend(&mut self, part: f64) -> Tools<'_, 'prover, 'task> {
+        let Tools { prover, budget, run, universe, share } = self;
+        Tools { prover, budget, run, universe, share: *share * part }
     }
 
-    /// Whether, once there is no more to do, no program of its kind is better than the best.
-    fn is_exact(&self) -> bool;
-}
-
-pub fn size_of(clauses: &[Hypothesis]) -> usize {
-    clauses.iter().map(|clause| 1 + clause.body.len()).sum()
-}
-
-impl<'a, 'prover, 'task> Context<'a, 'prover, 'task> {
-    /// At first the best program is the empty one.
-    pub fn new(
-        prover: &'a mut Prover<'prover>,
-        problem: &'a Problem,
-        budget: &'a mut Budget<'task>,
-        run: &'a mut Run,
-    ) -> Self {
-        let best_cost = problem.weights.missed * problem.positives.len() as u64;
-        let (inventions, best_size, next_report) = Default::default();
-        Context { prover, problem, budget, run, inventions, best_cost, best_size, next_report }
+    /// All the work so far. This is the one place where the budget is charged.
+    pub fn work(&mut self) -> u64 {
+        let credit = self.budget.allowance(1, 1) + BATCH_WORK;
+        let proofs = self.prover.policy.ledger.as_ref().map_or(0, |ledger| ledger.settle(credit));
+        let inferences = Work::Inference.of(std::mem::take(&mut self.prover.inferences) as usize);
+        self.budget.spend(std::mem::take(&mut self.prover.work) + proofs + inferences);
+        self.budget.spent()
     }
 
-    /// What the clauses of the target must cost less than.
+    /// An error after Ctrl-C. Else whether the search should end with what it has.
+    pub fn is_spent(&mut self) -> Result<bool> {
+        self.work();
+        self.budget.is_spent()
+    }
+}
+
+impl<'prover> Context<'_, 'prover, '_> {
+    pub fn prover(&mut self) -> &mut Prover<'prover> {
+        self.tools.prover
+    }
+
+    /// The work that this space has done.
+    pub fn spent(&mut self) -> u64 {
+        self.tools.work() - self.others_work
+    }
+
+    /// The work that it may still expect.
+    pub fn left(&self) -> u64 {
+        (self.tools.budget.left() as f64 * self.tools.share) as u64
+    }
+
+    /// The bytes that it may plan with.
+    pub fn memory(&self) -> usize {
+        (self.tools.prover.task.memory() as f64 * self.tools.share.max(LEAST_MEMORY_SHARE)) as usize
+    }
+
+    /// Whether the run has gone on for long enough that starting threads is no loss.
+    pub fn uses_threads(&self) -> bool {
+        self.tools.budget.spent() > BATCH_WORK
+    }
+
+    /// What the problem's own clauses, with their errors, must cost less than.
     pub fn bound(&self) -> u64 {
-        self.best_cost.saturating_sub(self.problem.weights.of_size(size_of(&self.inventions)))
+        self.best.limit().saturating_sub(self.problem.weights.of_size(self.problem.overhead))
     }
 
-    /// The greatest size that they may have.
     pub fn max_size(&self) -> usize {
-        (self.bound().saturating_sub(1) / self.problem.weights.literal).min(1 << 30) as usize
+        self.best.max_size(self.problem)
     }
 
-    /// A rule whose last argument can be left open, if the directions allow that.
-    pub fn rule(&self, language: &Language, body: &[Call]) -> Hypothesis {
-        let head = &language.head;
-        let ordered = language.ordered(body, head.inputs & first_n(head.arity().saturating_sub(1)));
-        let ordered = ordered.filter(|_| head.outputs() == 0);
-        Hypothesis {
-            head: head.relation,
-            body: language.literals(ordered.as_deref().unwrap_or(body)),
-        }
+    /// Whether `prune/1` or a constraint has a say in the problem's clauses.
+    pub fn has_constraints(&self) -> bool {
+        self.problem.role == Role::Target && self.tools.prover.task.has_constraints()
     }
 
-    /// Keeps these clauses of the target, with the inventions, if they are the best so far.
-    pub fn offer(&mut self, mut clauses: Vec<Hypothesis>, cost: u64, is_tabled: bool) {
-        if cost >= self.bound() {
-            return;
+    /// Keeps a program, whose errors cost this much, if it is the best so far.
+    pub fn offer(&mut self, program: Program, mut errors: u64) -> Result<()> {
+        let literals = self.problem.weights.of_size(program.size());
+        let promised = literals + errors;
+        if promised >= self.best.limit() {
+            return Ok(());
         }
-        let (task, own_size) = (self.prover.task, size_of(&clauses));
-        for clause in self.inventions.iter().rev() {
-            if calls(&clauses, clause.head) {
-                clauses.push(clause.clone());
+        if self.problem.role == Role::Target {
+            if !check::is_allowed(self.tools.prover, &program)? {
+                return Ok(());
             }
+            errors = check::errors(self.tools.prover, self.problem, &program)?.unwrap_or(errors);
         }
-        self.best_size = size_of(&clauses);
-        self.best_cost = cost + self.problem.weights.of_size(self.best_size - own_size);
-        let theory = Theory(clauses.iter().map(|clause| clause.to_record(task)).collect());
-        self.run.explain(|| {
-            let lines = theory.0.iter().map(|clause| format!("  {}.\n", task.clause_line(clause)));
-            format!("The best so far has size {}:\n{}", self.best_size, String::from_iter(lines))
-        });
-        self.budget.best_so_far = if is_tabled { theory.tabled(task.target) } else { theory };
+        let cost = literals.saturating_add(errors);
+        if cost > promised {
+            self.best.rejected = self.best.rejected.min(promised);
+        }
+        if cost < self.best.limit() {
+            *self.best = Best { program, errors, cost, ..*self.best };
+        }
+        Ok(())
     }
 
-    pub fn is_time_to_report(&self) -> bool {
-        self.budget.spent() >= self.next_report
-    }
-
-    pub fn show_progress(&mut self, size: usize) {
-        let errors = self.errors().map_or(String::new(), |errors| format!(", and {errors}"));
-        let best = format!("the best so far has size {}{errors}", self.best_size);
-        self.run.monitor.progress(&format!("smallest: searching size {size}; {best}"));
-        self.next_report = self.budget.spent() + REPORT_INTERVAL;
-    }
-
-    /// What is wrong with the best program, if anything.
-    pub fn errors(&self) -> Option<String> {
-        let weights = self.problem.weights;
-        let count = (self.best_cost - weights.of_size(self.best_size)) / weights.missed;
-        let noun = if weights == Weights::NOISY { "error" } else { "missed positive" };
-        (count > 0).then(|| counted(count as usize, noun))
-    }
-
-    /// Explains a step of the search, unless it is one of the many searches with an invention.
+    /// Explains a step of the search for the target. The smaller searches are too many.
     pub fn explain(&mut self, line: impl FnOnce() -> String) {
-        if self.inventions.is_empty() {
-            self.run.explain(line);
+        if self.problem.role == Role::Target && self.problem.overhead == 0 {
+            self.tools.run.explain(line);
         }
     }
-}
-
-fn calls(clauses: &[Hypothesis], relation: RelationId) -> bool {
-    clauses.iter().flat_map(|clause| &clause.body).any(|literal| literal.relation == relation)
 }

@@ -9,18 +9,29 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::bits::{self, Word, hash_all, mix};
-use super::body::{Body, Call, MAX_VARIABLES, Mask, in_mask};
-use super::refinement::Grammar;
-use super::scan::CALL_WORK;
-use crate::learn::relational::proof::{Probe, Prover, Value, for_each_solution};
+use super::problem::Sides;
+use crate::learn::relational::coverage::bits::{self, Word, hash_all, mix};
+use crate::learn::relational::coverage::for_each_solution;
+use crate::learn::relational::problem::Task;
+use crate::learn::relational::proof::{Probe, Prover, Value};
+use crate::learn::relational::refine::Grammar;
+use crate::learn::relational::refine::body::{Body, Call, MAX_VARIABLES, Mask, has, in_mask};
+use crate::learn::relational::work::Work;
 use crate::term::Result;
 
 /// A proof that takes more steps than this, over facts or over rules, is taken not to end.
 const STEPS_OVER_FACTS: usize = 100_000;
 const STEPS_OVER_RULES: usize = 1000;
+/// It may always take this many for each cell of the largest example.
+const STEPS_PER_CELL: usize = 4;
+/// An argument may grow to this many times the size of the largest example, and a few cells.
+const GROWTH: usize = 2;
+const SLACK: usize = 4;
 /// The answers of the bases are forgotten when they take more words than this.
-const CACHE_WORDS: usize = 1 << 22;
+const CACHE_WORDS: usize = 1 << 21;
+const WORDS_PER_ENTRY: usize = 4;
+/// The growth of the goals is checked after each so many.
+const GOALS_PER_CHECK: usize = 4;
 
 type Row = [Value; MAX_VARIABLES];
 type Tuple = SmallVec<[Value; 4]>;
@@ -50,12 +61,9 @@ struct Goal {
     latest_edge: Option<usize>,
 }
 
-/// What one thread knows of the answers of the bases.
+/// The answers of the bases to the goals that one thread has met.
 #[derive(Default)]
 pub struct BaseAnswers {
-    /// It holds for the search with this number.
-    pub search: u64,
-    compiled: Vec<Vec<Probe>>,
     /// By goal and number of bases: each answer, and where the set of the bases that give it
     /// starts.
     by_goal: FxHashMap<u64, Range<usize>>,
@@ -63,18 +71,35 @@ pub struct BaseAnswers {
     words: Vec<Word>,
 }
 
+/// Beyond these a proof is taken not to end.
+#[derive(Clone, Copy)]
+pub struct Horizon {
+    /// The size of an argument.
+    size: usize,
+    steps: usize,
+}
+
 pub struct Runner<'a> {
     grammar: &'a Grammar,
     bases: &'a [Body],
-    /// A goal with a larger argument than this is taken to grow without end.
-    max_size: usize,
-    max_steps: usize,
+    /// Empty until they are needed.
+    compiled_bases: Vec<Vec<Probe>>,
+    /// Tells these bases from those of other searches.
+    bases_hash: u64,
+    horizon: Horizon,
     steps: Vec<Step>,
     goals: Vec<Goal>,
     edges: Vec<Edge>,
     numbers: FxHashMap<u64, usize>,
     visited: FxHashSet<u64>,
-    pub work: u64,
+}
+
+impl Horizon {
+    pub fn new(task: &Task, grammar: &Grammar, sides: &Sides) -> Horizon {
+        let largest = sides.largest_term(task);
+        let steps = if grammar.language.is_finite() { STEPS_OVER_FACTS } else { STEPS_OVER_RULES };
+        Horizon { size: GROWTH * (largest + SLACK), steps: steps.max(STEPS_PER_CELL * largest) }
+    }
 }
 
 #[derive(PartialEq)]
@@ -85,9 +110,10 @@ pub enum Shape {
 }
 
 fn compile(prover: &mut Prover, grammar: &Grammar, calls: &[Call], bound: &mut Mask) -> Vec<Probe> {
+    prover.charge(Work::Literal, calls.len());
     let probe = |call: &Call| {
-        let probe = prover
-            .probe(&grammar.language.predicate(call).literal(call), |it| *bound >> it & 1 == 1);
+        let literal = grammar.language.pattern(call).literal(call);
+        let probe = prover.probe(&literal, |it| it < MAX_VARIABLES && has(*bound, it));
         *bound |= call.mask();
         probe
     };
@@ -95,22 +121,30 @@ fn compile(prover: &mut Prover, grammar: &Grammar, calls: &[Call], bound: &mut M
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(grammar: &'a Grammar, bases: &'a [Body], max_size: usize) -> Runner<'a> {
-        let max_steps =
-            if grammar.language.is_finite() { STEPS_OVER_FACTS } else { STEPS_OVER_RULES };
-        let (steps, goals, edges, numbers, visited) = Default::default();
+    pub fn new(grammar: &'a Grammar, horizon: Horizon) -> Runner<'a> {
+        let (compiled_bases, steps, goals, edges, numbers, visited) = Default::default();
         Runner {
             grammar,
-            bases,
-            max_size,
-            max_steps,
+            bases: &[],
+            compiled_bases,
+            bases_hash: 0,
+            horizon,
             steps,
             goals,
             edges,
             numbers,
             visited,
-            work: 0,
         }
+    }
+
+    /// `search` is a number that no other search with other bases has.
+    pub fn with_bases(self, bases: &'a [Body], search: u64) -> Runner<'a> {
+        Runner { bases, bases_hash: hash_all([search, bases.len() as u64]), ..self }
+    }
+
+    /// The goals that `explore` has found.
+    pub fn goals(&self) -> impl Iterator<Item = &[Value]> {
+        self.goals.iter().map(|goal| &goal.row[..self.grammar.head().arity()])
     }
 
     pub fn set_steps<'b>(&mut self, prover: &mut Prover, bodies: impl Iterator<Item = &'b Body>) {
@@ -122,9 +156,8 @@ impl<'a> Runner<'a> {
             let before = compile(prover, grammar, &body[..place], &mut bound);
             let after =
                 compile(prover, grammar, &body[place + 1..], &mut (bound | body[place].mask()));
-            let is_finite = body.iter().all(|call| grammar.language.predicate(call).is_finite);
+            let is_finite = body.iter().all(|call| grammar.language.pattern(call).is_finite);
             self.steps.push(Step { before, call: body[place], bound, after, is_finite });
-            self.work += 40 * body.len() as u64;
         }
     }
 
@@ -138,7 +171,7 @@ impl<'a> Runner<'a> {
         let (head, mut row, mut is_wrong) = (self.grammar.head(), Row::default(), false);
         let probes = compile(prover, self.grammar, base, &mut { head.inputs });
         row[..positive.len()].copy_from_slice(positive);
-        for_each_solution(prover, &probes, &mut row, &mut { self.max_steps }, &mut |row| {
+        for_each_solution(prover, &probes, &mut row, &mut { self.horizon.steps }, &mut |row| {
             is_wrong |= row[..positive.len()] != *positive;
         })?;
         Ok(is_wrong)
@@ -160,7 +193,7 @@ impl<'a> Runner<'a> {
         let (mut caller, mut goes_back) = (0, false);
         while caller < self.goals.len() {
             for (number, step) in self.steps.iter().enumerate() {
-                let (mut row, mut fuel) = (self.goals[caller].row, self.max_steps);
+                let (mut row, mut fuel) = (self.goals[caller].row, self.horizon.steps);
                 for_each_solution(prover, &step.before, &mut row, &mut fuel, &mut |row| {
                     let mut called = Row::default();
                     called.iter_mut().zip(step.call.variables()).for_each(|(it, at)| *it = row[at]);
@@ -172,13 +205,13 @@ impl<'a> Runner<'a> {
                     let sibling = self.goals[callee].latest_edge.replace(self.edges.len());
                     self.edges.push(Edge { caller, step: number, row: *row, sibling });
                 })?;
-                self.work += 10 + 3 * CALL_WORK * (self.max_steps - fuel) as u64;
-                if fuel == 0 || self.edges.len() > self.max_steps {
+                prover.charge(Work::Row, 2 + 2 * (self.horizon.steps - fuel));
+                if fuel == 0 || self.edges.len() > self.horizon.steps {
                     return Ok(Shape::Endless);
                 }
             }
             caller += 1;
-            if caller % 16 == 0 && self.has_grown(prover) {
+            if caller % GOALS_PER_CHECK == 0 && self.has_grown(prover) {
                 return Ok(Shape::Endless);
             }
         }
@@ -187,7 +220,8 @@ impl<'a> Runner<'a> {
 
     fn has_grown(&self, prover: &Prover) -> bool {
         let (values, newest) = (prover.task.values.lock(), &self.goals[self.goals.len() - 1]);
-        in_mask(self.grammar.head().inputs).any(|it| values.size(newest.row[it]) > self.max_size)
+        in_mask(self.grammar.head().inputs)
+            .any(|it| values.size(newest.row[it]) > self.horizon.size)
     }
 
     /// Removes goals that call no others, for as long as there are any.
@@ -226,16 +260,16 @@ impl<'a> Runner<'a> {
             for answer in self.base_answers(prover, cache, goal)? {
                 let (outputs, start) = &cache.answers[answer];
                 let bases = &cache.words[*start..][..among.len()];
-                self.work += 2 + among.len() as u64 / 4;
+                prover.charge(Work::Word, 3 + among.len() / 3);
                 if bits::is_disjoint(bases, among) {
                     continue;
                 }
                 // With no outputs, every goal that is reached proves the example.
-                match if wanted.is_empty() {
-                    Some(true)
-                } else {
-                    self.reaches(prover, goal, outputs, &wanted)?
-                } {
+                let reaches = match wanted.is_empty() {
+                    true => Some(true),
+                    false => self.reaches(prover, goal, outputs, &wanted)?,
+                };
+                match reaches {
                     Some(true) => bits::unite(provers, bases),
                     Some(false) => {}
                     None => return Ok(false),
@@ -257,20 +291,22 @@ impl<'a> Runner<'a> {
     ) -> Result<Option<bool>> {
         let mut pending: SmallVec<[(usize, Tuple); 4]> = SmallVec::new();
         let (mut fuel, mut is_found, head_outputs) =
-            (self.max_steps, false, self.grammar.head().outputs());
+            (self.horizon.steps, false, self.grammar.head().outputs());
         pending.push((goal, Tuple::from_slice(outputs)));
         while let Some((goal, answer)) = pending.pop().filter(|_| fuel > 0) {
             is_found |= goal == 0 && answer == *wanted;
-            self.work += 12;
+            prover.charge(Work::Row, 2);
             if !self.visited.insert(mix(hash_all(answer.iter().copied()), goal as u64)) {
                 continue;
             }
             for edge in edges_to(&self.edges, &self.goals[goal]) {
                 let (step, mut row, mut agrees) = (&self.steps[edge.step], edge.row, true);
+                let mut bound = step.bound;
                 let variables =
-                    step.call.variables().enumerate().filter(|it| head_outputs >> it.0 & 1 == 1);
+                    step.call.variables().enumerate().filter(|it| has(head_outputs, it.0));
                 for ((_, variable), &value) in variables.zip(&answer) {
-                    agrees &= step.bound >> variable & 1 == 0 || row[variable] == value;
+                    agrees &= !has(bound, variable) || row[variable] == value;
+                    bound |= 1 << variable;
                     row[variable] = value;
                 }
                 if agrees {
@@ -281,7 +317,7 @@ impl<'a> Runner<'a> {
                 }
             }
         }
-        self.work += 3 * CALL_WORK * (self.max_steps - fuel) as u64;
+        prover.charge(Work::Row, 2 * (self.horizon.steps - fuel));
         if is_found {
             // What was visited on the way may lead there too.
             self.visited.clear();
@@ -290,27 +326,30 @@ impl<'a> Runner<'a> {
     }
 
     fn base_answers(
-        &self,
+        &mut self,
         prover: &mut Prover,
         cache: &mut BaseAnswers,
         goal: usize,
     ) -> Result<Range<usize>> {
-        let key = mix(self.goals[goal].key, self.bases.len() as u64);
+        let key = mix(self.goals[goal].key, self.bases_hash);
         if let Some(answers) = cache.by_goal.get(&key) {
             return Ok(answers.clone());
         }
-        if cache.words.len() + 4 * (cache.answers.len() + cache.by_goal.len()) > CACHE_WORDS {
-            (cache.by_goal, cache.answers, cache.words) = Default::default();
+        if cache.words.len() + WORDS_PER_ENTRY * (cache.answers.len() + cache.by_goal.len())
+            > CACHE_WORDS
+        {
+            *cache = BaseAnswers::default();
         }
-        let head = self.grammar.head();
-        for base in self.bases.iter().skip(cache.compiled.len()) {
-            cache.compiled.push(compile(prover, self.grammar, base, &mut { head.inputs }));
+        let (head, unshared_work) = (self.grammar.head(), prover.work);
+        for base in self.bases.iter().skip(self.compiled_bases.len()) {
+            self.compiled_bases.push(compile(prover, self.grammar, base, &mut { head.inputs }));
         }
+        prover.work = 0;
         let (first, mut starts) = (cache.answers.len(), FxHashMap::default());
-        for (base, probes) in cache.compiled[..self.bases.len()].iter().enumerate() {
-            let (mut row, mut fuel) = (self.goals[goal].row, self.max_steps);
+        for (base, probes) in self.compiled_bases.iter().enumerate() {
+            let (mut row, mut fuel) = (self.goals[goal].row, self.horizon.steps);
             for_each_solution(prover, probes, &mut row, &mut fuel, &mut |row| {
-                let outputs = || in_mask(head.outputs()).map(|it| row[it]);
+                let outputs = || in_mask(head.outputs()).map(|output| row[output]);
                 let start = *starts.entry(hash_all(outputs())).or_insert_with(|| {
                     let start = cache.words.len();
                     cache.answers.push((outputs().collect(), start));
@@ -320,6 +359,9 @@ impl<'a> Runner<'a> {
                 bits::insert(&mut cache.words[start..], base);
             })?;
         }
+        // Each thread has a cache of its own, and may come to the same goal.
+        let work = std::mem::replace(&mut prover.work, unshared_work);
+        prover.charge_once(key, 2 * work)?;
         cache.by_goal.insert(key, first..cache.answers.len());
         Ok(first..cache.answers.len())
     }

@@ -1,48 +1,67 @@
 //! The smallest program that fits the examples: learning from failures (Cropper and Morel, 2021),
 //! with small programs combined into larger ones (Cropper and Hocquette, 2023).
 //!
-//! `rules`, `recursion` and `invention` each enumerate one kind of program, from the bodies of
-//! `frontier`. `cover` chooses the cheapest union, whose cost bounds what is left to enumerate.
+//! Read `search` first: it is the loop of generate, test, prune and combine. `widening` runs it on
+//! ever wider languages, with and without noise. `plan` lists the spaces of programs that the loop
+//! works on:
+//!
+//! - `rules`: unions of rules, with `parts`, `pool` and `working_set`.
+//! - `recursion`: recursive programs. `clauses` and `sample` make the clauses, `agenda` and
+//!   `leaders` order their sets, and `goals`, `bases` and `plain` test them.
+//! - `joins`: long rules that are made of short ones, from `gathering` and `descents`.
+//! - `subproblems`: an invented predicate whose examples follow from its caller's.
+//! - `definitions`: an invented predicate that is enumerated, and then searched with.
+//!
+//! All of them get their bodies from `frontier`. `score` judges a program by compression, `check`
+//! runs it on the machine, and `report` says what can be claimed for it.
 
 mod agenda;
 mod bases;
-mod bits;
-mod body;
+mod check;
 mod clauses;
+mod constraints;
 mod context;
-mod cover;
+mod definitions;
+mod descents;
 mod frontier;
+mod gathering;
 mod goals;
-mod invention;
-mod language;
+mod joins;
+mod leaders;
 mod parts;
+mod plain;
+mod plan;
 mod pool;
+mod problem;
 mod recursion;
-mod refinement;
+mod report;
 mod rules;
-mod sampling;
-mod scan;
+mod sample;
+mod score;
 mod search;
+mod subproblems;
+mod widening;
 mod working_set;
+
+use std::sync::Arc;
 
 use super::budget::Budget;
 use super::method::Method;
-use super::problem::{Examples, Settings};
+use super::problem::{Examples, Settings, Type};
 use super::proof::{Prover, Theory};
+use super::refine::body::MAX_ARITY;
+use super::refine::{Universe, Vocabulary};
 use crate::learn::learner::{Constructor, Learner};
 use crate::learn::run::Run;
 use crate::term::{Error, Result};
-use body::MAX_ARITY;
-use context::{Context, Problem};
-use cover::Weights;
-use language::Language;
-use sampling::Universe;
-use search::Search;
+use context::Tools;
+use problem::Sides;
+use widening::Widening;
 
 pub const SMALLEST: Learner = Learner {
     name: "smallest",
-    help: "Learns the program with the fewest literals that fits the examples, with recursion and \
-           invented predicates.",
+    help: "Learns the program with the fewest literals that fits the examples, with recursion, \
+           constants, numbers, negation, structure and invented predicates.",
     options: &[
         "target",
         "background",
@@ -53,6 +72,12 @@ pub const SMALLEST: Learner = Learner {
         "max_vars",
         "max_body",
         "max_clauses",
+        "max_magic",
+        "max_numeric",
+        "negation",
+        "structure",
+        "constants",
+        "comparisons",
         "invent",
         "noisy",
     ],
@@ -61,6 +86,11 @@ pub const SMALLEST: Learner = Learner {
 
 /// About ten seconds on two cores.
 const WORK: u64 = 5_000_000_000;
+
+/// Wrong programs double terms again and again. So an answer may have only this many cells, or
+/// this many times those of the largest example.
+const LARGE_TERM: usize = 10_000;
+const TERM_GROWTH: usize = 16;
 
 struct Smallest;
 
@@ -72,70 +102,46 @@ impl Method for Smallest {
         run: &mut Run,
         budget: &mut Budget,
     ) -> Result<Theory> {
-        let (problem, language) = prepare(prover, examples)?;
-        language.omissions.iter().for_each(|it| run.warn(format!("smallest leaves out {it}")));
-        let context = &mut Context::new(prover, &problem, budget, run);
-        let mut search = Search::new(context, language, 0)?;
-        search.run(context, u64::MAX)?;
-        search.finish(context)?;
-        conclude(context, &search);
-        Ok(context.budget.best_so_far.clone())
+        let task = prover.task;
+        let mut kinds = task.general_head().kinds();
+        if kinds.len() > MAX_ARITY {
+            let reason = format!("smallest takes a target with at most {MAX_ARITY} arguments");
+            return Err(Error::representation("max_arity").because(reason));
+        }
+        if task.is_indirect() {
+            kinds = vec![Type::ANY; task.observed.arity];
+        }
+        prover.policy.keeps_variables = true;
+        let sides = Sides::of_task(task, examples);
+        prover.policy.largest_term = LARGE_TERM.max(TERM_GROWTH * sides.largest_term(task));
+        let mut universe = Universe::new(task, &kinds, sides.all());
+        let vocabulary = Vocabulary::new(prover, &mut universe, &sides.positives)?;
+        prover.policy.ledger = Some(Arc::default());
+
+        let tools = &mut Tools { prover, budget, run, universe: &universe, share: 1.0 };
+        let mut widening = Widening::new(tools, &vocabulary, sides);
+        widening.run(tools)?;
+        let champion = widening.champion();
+        report::conclude(tools, champion, &vocabulary.verdict);
+        check::finished_theory(tools, &champion.search)
     }
 
     fn work(&self) -> u64 {
         WORK
     }
 
-    fn advice(&self, settings: &Settings) -> Option<String> {
+    fn advice(&self, _: &Settings) -> Option<String> {
         let advice = "No program that was tried covers them and no negative. If some examples may \
                       be wrong, try noisy(true). Else raise max_vars, max_body or max_clauses, or \
                       add to the background.";
-        (!settings.is_noisy).then(|| advice.into())
+        Some(advice.into())
     }
 
     fn weighs_unlabelled(&self) -> bool {
         true
     }
-}
 
-fn prepare(prover: &mut Prover, examples: &Examples) -> Result<(Problem, Language)> {
-    let (task, head) = (prover.task, prover.task.general_head());
-    if head.slots.len() > MAX_ARITY {
-        let reason = format!("smallest takes a target with at most {MAX_ARITY} arguments");
-        return Err(Error::representation("max_arity").because(reason));
+    fn learns_programs(&self) -> bool {
+        true
     }
-    let (weights, negatives) = match examples.negatives() {
-        [] if !task.settings.is_noisy => (Weights::UNLABELLED, &task.unlabelled[..]),
-        negatives if task.settings.is_noisy => (Weights::NOISY, negatives),
-        negatives => (Weights::STRICT, negatives),
-    };
-    let [mut positives, mut negatives]: [Vec<_>; 2] = [examples.positives(), negatives]
-        .map(|atoms| atoms.iter().filter_map(|atom| task.slot_values(head, atom)).collect());
-    // A small example refutes a recursive program at least cost.
-    for rows in [&mut positives, &mut negatives] {
-        let values = task.values.lock();
-        rows.sort_by_key(|row| row.iter().map(|&value| values.size(value)).sum::<usize>());
-    }
-    let mut universe = Universe::new(head, positives.iter().chain(&negatives));
-    let language = Language::new(prover, &mut universe)?;
-    Ok((Problem { positives, negatives, weights, universe }, language))
-}
-
-/// Says that the program is the smallest, or how far the search went.
-fn conclude(context: &mut Context, search: &Search) {
-    let (size, weights) = (context.best_size, context.problem.weights);
-    let errors = context.errors().map_or(String::new(), |errors| format!(" and {errors}"));
-    let verdict = match search.is_exact() {
-        true if weights == Weights::NOISY => "No program has a smaller sum of the two.".into(),
-        true if errors.is_empty() => "It is the smallest.".into(),
-        true => "The bias has no program that misses fewer.".into(),
-        false => format!(
-            "It may not be the smallest: the search was complete up to size {}, \
-             and effort(N) takes it further.",
-            search.size_reached()
-        ),
-    };
-    let target = context.prover.task.target;
-    context.run.note(format!("The program for {target} has size {size}{errors}. {verdict}"));
-    context.budget.is_reported = true;
 }

@@ -3,14 +3,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bits::{self, Word, hash_all, mix};
-use super::body::{Body, Call, MAX_VARIABLES, Mask};
-use super::cover::Weights;
-use super::frontier::{Judge, Trial, Verdict};
+use super::frontier::{Judge, Judgement, Trial, probe};
 use super::pool::Pool;
-use super::refinement::{Grammar, Scope};
-use crate::learn::relational::proof::{Bindings, Prover};
+use crate::learn::relational::coverage::bits::{self, Word, hash_all, mix};
+use crate::learn::relational::coverage::{Bindings, Weights};
+use crate::learn::relational::proof::Prover;
+use crate::learn::relational::refine::body::{Body, MAX_VARIABLES, Mask};
+use crate::learn::relational::refine::{Grammar, Usage};
+use crate::learn::relational::work::Work;
 use crate::term::Result;
+
+/// Of two rules that are equally good, the one that can compute its last argument is found first.
+const MERE_TEST: f32 = 0.25;
 
 /// A body of one or more parts.
 #[derive(Clone)]
@@ -18,31 +22,66 @@ pub struct Conjunction {
     pub body: Body,
     /// The words of the positives, and then those of the negatives.
     pub covered: Box<[Word]>,
-    /// How many variables it has beside the head's.
-    pub locals: usize,
+    pub usage: Usage,
     pub demands_met: Mask,
     pub promise: f32,
 }
 
-/// For what a conjunction covers and which demands it meets, the fewest variables that did so.
+/// For what a conjunction covers and which demands it meets, the least usage that did so.
 #[derive(Default)]
-pub struct Seen(pub FxHashMap<u64, u8>);
+pub struct Seen(pub FxHashMap<u64, Usage>);
 
 impl Seen {
     fn key(covered: &[Word], demands_met: Mask) -> u64 {
         mix(hash_all(covered.iter().copied()), demands_met.into())
     }
 
-    fn has(&self, covered: &[Word], demands_met: Mask, locals: usize) -> bool {
-        self.0.get(&Seen::key(covered, demands_met)).is_some_and(|&old| usize::from(old) <= locals)
+    fn has(&self, covered: &[Word], demands_met: Mask, usage: Usage) -> bool {
+        self.0.get(&Seen::key(covered, demands_met)).is_some_and(|old| old.is_within(usage))
     }
 
-    pub fn contains(&self, it: &Conjunction) -> bool {
-        self.has(&it.covered, it.demands_met, it.locals)
+    pub fn contains(&self, conjunction: &Conjunction) -> bool {
+        self.has(&conjunction.covered, conjunction.demands_met, conjunction.usage)
     }
 
-    pub fn insert(&mut self, it: &Conjunction) {
-        self.0.insert(Seen::key(&it.covered, it.demands_met), it.locals as u8);
+    pub fn insert(&mut self, conjunction: &Conjunction) {
+        self.0.insert(Seen::key(&conjunction.covered, conjunction.demands_met), conjunction.usage);
+    }
+}
+
+/// What the longer body of a trial covers.
+pub struct Scan {
+    pub covered: Vec<Word>,
+    /// About how many rows each example has, which is what refining it costs.
+    pub density: f32,
+}
+
+impl Trial<'_> {
+    /// `None` if its positives are not `enough`, or if it adds a test that no binding of a negative
+    /// fails. That cannot help, whatever is added later.
+    pub fn scan(
+        &mut self,
+        prover: &mut Prover,
+        grammar: &Grammar,
+        enough: impl Fn(&[Word]) -> bool,
+    ) -> Result<Option<Scan>> {
+        let [positives, negatives] = self.scanners else { return Ok(None) };
+        let (split, examples) =
+            (positives.words(), (positives.examples + negatives.examples) as f32);
+        if let Some(covered) = self.covered.take() {
+            let density = (positives.bindings.len() + negatives.bindings.len()) as f32 / examples;
+            return Ok(enough(&covered[..split]).then_some(Scan { covered, density }));
+        }
+        let probe = probe(prover, grammar, self.parent, &self.body[self.body.len() - 1]);
+        let mut covered = vec![0; split + negatives.words()];
+        let on_positives = positives.scan(prover, &probe, self.pack, &mut covered[..split])?;
+        if !enough(&covered[..split]) {
+            return Ok(None);
+        }
+        let on_negatives = negatives.scan(prover, &probe, self.pack, &mut covered[split..])?;
+        let is_idle = on_negatives.is_always_true && self.scope.used == self.parent.used;
+        let density = (on_positives.rows + on_negatives.rows) / examples;
+        Ok((!is_idle).then_some(Scan { covered, density }))
     }
 }
 
@@ -62,13 +101,14 @@ pub struct PartJudge<'a> {
 impl PartJudge<'_> {
     /// Whether a longer body could be in a better program than this one.
     pub fn can_improve(&self, covered: &[Word], demands_met: Mask, size: usize) -> bool {
-        let is_finished = demands_met == self.grammar.demands()
+        let is_finished = self.grammar.meets_demands(demands_met)
             && self.pool.price_of_negatives(covered) <= self.weights.literal
             && !self.has_constraints;
         !is_finished && !self.pool.rules_out(&covered[..self.pool.split], size + 1)
     }
 
-    /// Many positives, above all those not yet explained, and few negatives.
+    /// Recall times precision, where a positive that is not yet explained counts three times, and
+    /// so does a negative. This affects only the order of the search.
     fn promise(&self, covered: &[Word]) -> f32 {
         let (positives, negatives) = covered.split_at(self.pool.split);
         let worth =
@@ -79,50 +119,43 @@ impl PartJudge<'_> {
     /// The conjunctions of `left` with each of `parts` that are new and may help.
     pub fn conjoin(
         &self,
+        prover: &mut Prover,
         left: &Conjunction,
         parts: &[Conjunction],
-        work: &mut u64,
     ) -> Vec<Conjunction> {
-        let (split, head) = (self.pool.split, self.grammar.head().arity());
-        let room = self.grammar.language.max_variables.saturating_sub(head + left.locals);
-        let (mut covered, mut found) = (left.covered.clone(), Vec::new());
-        let mut own = Seen::default();
-        *work += 2 * parts.len() as u64;
+        let (split, language) = (self.pool.split, &self.grammar.language);
+        let (mut covered, mut found, mut own) = (left.covered.clone(), Vec::new(), Seen::default());
+        prover.charge(Work::Call, parts.len());
         for part in parts {
+            let usage = left.usage + part.usage;
             let shares_single_type = (left.demands_met & part.demands_met) >> MAX_VARIABLES != 0;
-            if part.locals > room || shares_single_type {
+            if shares_single_type || !language.allows(usage, left.body.iter().chain(&part.body)) {
                 continue;
             }
-            let (size, locals) = (1 + left.body.len() + part.body.len(), left.locals + part.locals);
             let demands_met = left.demands_met | part.demands_met;
             let both = left.covered.iter().zip(&part.covered).map(|(a, b)| a & b);
             covered.iter_mut().zip(both).for_each(|(word, both)| *word = both);
-            *work += 8 + covered.len() as u64;
-            let adds_nothing_to = |it: &Conjunction| {
-                demands_met == it.demands_met && covered[split..] == it.covered[split..]
+            prover.charge(Work::Word, 4 + covered.len());
+            let adds_nothing_to = |side: &Conjunction| {
+                demands_met == side.demands_met && covered[split..] == side.covered[split..]
             };
             if bits::is_empty(&covered[..split]) || adds_nothing_to(left) || adds_nothing_to(part) {
                 continue;
             }
-            *work += 40 + 3 * covered.len() as u64;
-            if self.pool.rules_out(&covered[..split], size)
-                || self.seen.has(&covered, demands_met, locals)
-                || own.has(&covered, demands_met, locals)
+            prover.charge(Work::Call, 10 + covered.len());
+            if self.pool.rules_out(&covered[..split], 1 + left.body.len() + part.body.len())
+                || self.seen.has(&covered, demands_met, usage)
+                || own.has(&covered, demands_met, usage)
             {
                 continue;
             }
-            let renamed = part.body.iter().map(|call| call.shifted(head, left.locals as isize));
+            let shift = isize::from(left.usage.locals);
+            let renamed = part.body.iter().map(|call| call.shifted(language.head.arity(), shift));
             let body = left.body.iter().copied().chain(renamed).collect();
             let promise = self.promise(&covered);
-            found.push(Conjunction {
-                body,
-                covered: covered.clone(),
-                locals,
-                demands_met,
-                promise,
-            });
+            found.push(Conjunction { body, covered: covered.clone(), usage, demands_met, promise });
             own.insert(&found[found.len() - 1]);
-            *work += 300 + 8 * covered.len() as u64;
+            prover.charge(Work::Row, 40 + covered.len());
         }
         found
     }
@@ -131,61 +164,39 @@ impl PartJudge<'_> {
 impl Judge for PartJudge<'_> {
     type Finding = Conjunction;
 
+    fn grammar(&self) -> &Grammar {
+        self.grammar
+    }
+
     fn roots(&self) -> &[Bindings] {
         self.roots
     }
 
-    fn extend(
-        &self,
-        prover: &mut Prover,
-        bindings: &Bindings,
-        scope: &Scope,
-        call: &Call,
-        most: usize,
-    ) -> Result<Option<Bindings>> {
-        let literal = self.grammar.language.predicate(call).literal(call);
-        let probe = prover.probe(&literal, |variable| variable < scope.kinds.len());
-        bindings.extended(prover, &probe, most)
-    }
-
     fn is_worth_refining(&self, positives: &Bindings, length: usize) -> bool {
         let covered = positives.origins.iter().map(|&example| example as usize);
-        !self.pool.rules_out(&bits::set_of(self.roots[0].len(), covered), length + 2)
+        let covered = bits::set_of(self.pool.split * Word::BITS as usize, covered);
+        !self.pool.rules_out(&covered, length + 2)
     }
 
-    fn judge(&self, prover: &mut Prover, trial: &mut Trial) -> Result<Verdict<Conjunction>> {
-        let Trial { body, parent, scope, probe, pack, scanners } = trial;
-        let (split, is_part) = (self.pool.split, self.grammar.is_linked(scope));
-        let mut covered = vec![0; split + bits::words_for(self.roots[1].len())];
-        let (positives, negatives) = covered.split_at_mut(split);
-        let size = 1 + body.len();
-        scanners[0].scan(prover, probe, *pack, positives)?;
-        if self.pool.rules_out(positives, size + usize::from(!is_part)) {
-            return Ok(Verdict::CLOSED);
-        }
-        // A test that no binding of a negative fails cannot help, whatever is added later.
-        let is_always_true = scanners[1].scan(prover, probe, *pack, negatives)?;
-        if is_always_true && scope.used == parent.used {
-            return Ok(Verdict::CLOSED);
-        }
-        let (demands_met, promise) = (self.grammar.demands_met(scope), self.promise(&covered));
-        // Refining a body takes as long as its bindings are many.
-        let examples = (self.roots[0].len() + self.roots[1].len()) as f32;
-        let urgency =
-            promise / (1.0 + (scanners[0].rows_after + scanners[1].rows_after) / examples);
+    fn judge(&self, prover: &mut Prover, mut trial: Trial) -> Result<Judgement<Conjunction>> {
+        let (size, is_part) = (1 + trial.body.len(), self.grammar.is_linked(&trial.scope));
+        let enough =
+            |positives: &[Word]| !self.pool.rules_out(positives, size + usize::from(!is_part));
+        let Some(Scan { covered, density }) = trial.scan(prover, self.grammar, enough)? else {
+            return Ok(Judgement::CLOSED);
+        };
+        let (demands_met, promise) =
+            (self.grammar.demands_met(&trial.scope), self.promise(&covered));
+        let language = &self.grammar.language;
+        let is_mere_test = language.is_likely_function && !language.leaves_last_open(trial.body);
+        let urgency = promise / (1.0 + density) * if is_mere_test { MERE_TEST } else { 1.0 };
         if !is_part {
-            return Ok(Verdict { promise: Some(urgency / 2.0), finding: None });
+            return Ok(Judgement { promise: Some(urgency / 2.0), finding: None });
         }
         let is_open = self.can_improve(&covered, demands_met, size);
-        let locals = scope.kinds.len() - self.grammar.head().arity();
-        let part = Conjunction {
-            body: Body::from_slice(body),
-            covered: covered.into(),
-            locals,
-            demands_met,
-            promise,
-        };
+        let (body, usage) = (Body::from_slice(trial.body), trial.scope.usage);
+        let part = Conjunction { body, covered: covered.into(), usage, demands_met, promise };
         let finding = (!self.seen.contains(&part)).then_some(part);
-        Ok(Verdict { promise: is_open.then_some(urgency), finding })
+        Ok(Judgement { promise: is_open.then_some(urgency), finding })
     }
 }

@@ -1,8 +1,8 @@
 //! The rules that may be in the best program, and the bounds that they put on other rules.
 
-use super::bits::{self, Word};
-use super::body::Body;
-use super::cover::{Item, SetCover, Weights};
+use crate::learn::relational::coverage::bits::{self, Word};
+use crate::learn::relational::coverage::{Item, SetCover, Weights};
+use crate::learn::relational::refine::body::Body;
 
 /// Under noise the pool keeps this many of the rules that come closest to helping.
 const ROOM: usize = 8000;
@@ -17,6 +17,10 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub fn new(body: Body, covered: Box<[Word]>) -> Rule {
+        Rule { body, covered, verified: None, is_chosen: false }
+    }
+
     pub fn size(&self) -> usize {
         self.body.len() + 1
     }
@@ -95,6 +99,11 @@ impl Pool {
 
     pub fn price_of_negatives(&self, covered: &[Word]) -> u64 {
         self.weights.wrong.saturating_mul(bits::count(&covered[self.split..]))
+    }
+
+    /// About how many words `add` reads.
+    pub fn work_of_adding(&self) -> usize {
+        2 * (self.rivals.len() + if self.weights == Weights::STRICT { self.rules.len() } else { 0 })
     }
 
     /// Says whether the rule was worth keeping.

@@ -4,14 +4,13 @@
 
 use rand::seq::SliceRandom;
 
-use super::bits::{self, Word};
-use super::context::{Context, Problem};
-use super::cover::Weights;
-use super::language::Language;
+use super::context::Context;
 use super::pool::Rule;
-use super::scan::CALL_WORK;
+use super::problem::{Problem, bindings, rows};
 use crate::learn::options::random;
-use crate::learn::relational::proof::{Bindings, Join, Value};
+use crate::learn::relational::coverage::bits::{self, Word};
+use crate::learn::relational::coverage::{Bindings, Join, Weights};
+use crate::learn::relational::proof::Value;
 use crate::term::Result;
 
 /// How many examples the first set has, unless there are less than twice as many.
@@ -37,8 +36,8 @@ impl WorkingSet {
             }
             all.partial_shuffle(&mut random(0), wanted).0.to_vec()
         };
-        let positives = draw(problem.positives.len(), FIRST_POSITIVES);
-        WorkingSet { positives, negatives: draw(problem.negatives.len(), FIRST_NEGATIVES) }
+        let positives = draw(problem.sides.positives.len(), FIRST_POSITIVES);
+        WorkingSet { positives, negatives: draw(problem.sides.negatives.len(), FIRST_NEGATIVES) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,11 +54,10 @@ impl WorkingSet {
         }
     }
 
-    pub fn bindings(&self, problem: &Problem, width: usize) -> [Bindings; 2] {
-        let sides = [(&self.positives, &problem.positives), (&self.negatives, &problem.negatives)];
-        sides.map(|(numbers, all)| {
-            Bindings::new(width, numbers.iter().map(|&it| &all[it]).enumerate())
-        })
+    pub fn bindings(&self, problem: &Problem) -> [Bindings; 2] {
+        let sides = &problem.sides;
+        [(&self.positives, &sides.positives), (&self.negatives, &sides.negatives)]
+            .map(|(numbers, all)| bindings(problem.arity(), numbers.iter().map(|&at| &all[at])))
     }
 
     /// What a rule that covers these of all the positives, and no negative, covers here.
@@ -78,31 +76,33 @@ impl WorkingSet {
     pub fn verify(
         &self,
         context: &mut Context,
-        language: &Language,
         rule: &mut Rule,
         counterexamples: &mut WorkingSet,
     ) -> Result<()> {
-        let problem = context.problem;
-        let mut join =
-            Join::new(context.prover, language.head.arity(), &language.literals(&rule.body));
+        let (problem, prover) = (context.problem, context.prover());
+        let mut join = Join::new(prover, problem.arity(), &problem.language.literals(&rule.body));
         let mut covered = |examples: &[Vec<Value>]| -> Result<Vec<usize>> {
-            context.budget.spend(2 * CALL_WORK * (examples.len() * (1 + rule.body.len())) as u64);
             let mut covered = Vec::new();
             for (number, example) in examples.iter().enumerate() {
-                if join.holds(context.prover, example)? {
-                    covered.push(number);
+                for row in rows(example, problem.arity()) {
+                    if join.holds(prover, row)? {
+                        covered.push(number);
+                        break;
+                    }
                 }
             }
             Ok(covered)
         };
-        let wrong = if self.negatives.len() == problem.negatives.len() {
+        let wrong = if self.negatives.len() == problem.sides.negatives.len() {
             Vec::new()
         } else {
-            covered(&problem.negatives)?
+            covered(&problem.sides.negatives)?
         };
         if wrong.is_empty() {
-            rule.verified =
-                Some(bits::set_of(problem.positives.len(), covered(&problem.positives)?));
+            rule.verified = Some(bits::set_of(
+                problem.sides.positives.len(),
+                covered(&problem.sides.positives)?,
+            ));
         }
         counterexamples.negatives.extend(spread(&wrong, COUNTEREXAMPLES));
         Ok(())
@@ -113,16 +113,14 @@ impl WorkingSet {
         &self,
         problem: &Problem,
         rules: impl Iterator<Item = &'a Rule>,
-    ) -> (u64, Vec<usize>) {
-        let mut accounted = bits::set_of(problem.positives.len(), self.positives.iter().copied());
+    ) -> (usize, Vec<usize>) {
+        let mut accounted =
+            bits::set_of(problem.sides.positives.len(), self.positives.iter().copied());
         rules.flat_map(|rule| &rule.verified).for_each(|it| bits::unite(&mut accounted, it));
         let missed = Vec::from_iter(
-            (0..problem.positives.len()).filter(|&it| !bits::contains(&accounted, it)),
+            (0..problem.sides.positives.len()).filter(|&it| !bits::contains(&accounted, it)),
         );
-        (
-            missed.len() as u64,
-            spread(&missed, COUNTEREXAMPLES.max(self.positives.len() / 3)).collect(),
-        )
+        (missed.len(), spread(&missed, COUNTEREXAMPLES.max(self.positives.len() / 3)).collect())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tables of bindings: one row of values for each way in which an example satisfies a body.
 
-use super::{Probe, Prover, Value};
+use crate::learn::relational::proof::{Probe, Prover, Value};
+use crate::learn::relational::work::Work;
 use crate::term::Result;
 
 /// The rows of an example are together.
@@ -15,7 +16,7 @@ pub struct Bindings {
 impl Bindings {
     /// One row for each of these numbered examples.
     pub fn new<'a>(width: usize, rows: impl Iterator<Item = (usize, &'a Vec<Value>)>) -> Bindings {
-        let mut bindings = Bindings { width, ..Bindings::default() };
+        let mut bindings = Bindings::empty(width);
         rows.for_each(|(example, row)| _ = bindings.push(example as u32, row));
         bindings
     }
@@ -28,6 +29,19 @@ impl Bindings {
         self.values.extend_from_slice(start);
         self.values.resize(place + self.width, 0);
         &mut self.values[place..]
+    }
+
+    pub fn empty(width: usize) -> Bindings {
+        Bindings { width, ..Bindings::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Value>() * (self.values.capacity() + self.origins.capacity())
+    }
+
+    /// Each row, after the number of its example.
+    pub fn numbered_rows(&self) -> impl Iterator<Item = (usize, &[Value])> + Clone {
+        self.origins.iter().map(|&example| example as usize).zip(self.rows())
     }
 
     pub fn len(&self) -> usize {
@@ -79,15 +93,13 @@ impl Bindings {
             let answers = prover.call(probe, row)?;
             for index in 0..probe.extensions(answers) {
                 let row = extended.push(origin, row);
-                if !outputs.is_empty() {
-                    let values = prover.answer(probe, answers, index);
-                    outputs.iter().zip(values).for_each(|(&output, &value)| row[output] = value);
-                }
+                prover.bind(probe, answers, index, row);
             }
             if extended.len() > most {
-                return Ok(None);
+                break;
             }
         }
-        Ok(Some(extended))
+        prover.charge(Work::Row, extended.len());
+        Ok((extended.len() <= most).then_some(extended))
     }
 }

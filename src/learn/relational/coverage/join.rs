@@ -1,9 +1,9 @@
-//! Whether a conjunction of literals holds for an example.
+//! Running a conjunction of literals on one example.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Probe, Prover, Value};
 use crate::learn::relational::hypothesis::Literal;
+use crate::learn::relational::proof::{Probe, Prover, Value};
 use crate::term::Result;
 
 /// How many answers one example may try, for each inference that a proof is allowed.
@@ -17,35 +17,22 @@ pub struct Join {
 
 struct Goal {
     probe: Probe,
-    /// Whether nothing depends on which answer is taken.
+    /// Whether no later literal uses its outputs.
     is_test: bool,
-    has_repeats: bool,
 }
 
 impl Join {
     /// The first `head_width` variables will be bound by the example.
     pub fn new(prover: &mut Prover, head_width: usize, body: &[Literal]) -> Join {
-        let width = body
-            .iter()
-            .flat_map(Literal::variables)
-            .max()
-            .map_or(0, |last| last + 1)
-            .max(head_width);
+        let variables = body.iter().flat_map(Literal::variables);
+        let width = variables.fold(head_width, |width, variable| width.max(variable + 1));
         let mut bound: SmallVec<[bool; 32]> =
             (0..width).map(|variable| variable < head_width).collect();
         let goals = body.iter().enumerate().map(|(place, literal)| {
             let probe = prover.probe(literal, |variable| bound[variable]);
             probe.outputs.iter().for_each(|&variable| bound[variable] = !literal.is_negated);
-            let has_repeats = probe
-                .outputs
-                .iter()
-                .enumerate()
-                .any(|(index, output)| probe.outputs[..index].contains(output));
-            let is_needed = body[place + 1..]
-                .iter()
-                .flat_map(Literal::variables)
-                .any(|variable| probe.outputs.contains(&variable));
-            Goal { is_test: !is_needed && !has_repeats, has_repeats, probe }
+            let mut later = body[place + 1..].iter().flat_map(Literal::variables);
+            Goal { is_test: !later.any(|variable| probe.outputs.contains(&variable)), probe }
         });
         Join {
             goals: goals.collect(),
@@ -74,26 +61,25 @@ fn holds(
     row: &mut [Value],
     budget: &mut u64,
 ) -> Result<bool> {
-    while let [Goal { probe, is_test, has_repeats }, rest @ ..] = goals {
+    while let [Goal { probe, is_test }, rest @ ..] = goals {
         let answers = prover.call(probe, row)?;
-        if probe.is_negated || *is_test {
+        if probe.is_negated || (*is_test && !answers.binds_inputs) {
             if probe.extensions(answers) == 0 {
                 return Ok(false);
             }
             goals = rest;
             continue;
         }
+        let before = answers.binds_inputs.then(|| row.to_vec());
         for index in 0..answers.count() {
             let Some(left) = budget.checked_sub(1) else { break };
             *budget = left;
-            let bindings = || probe.outputs.iter().zip(prover.answer(probe, answers, index));
-            bindings().for_each(|(&variable, &value)| row[variable] = value);
-            let agrees =
-                !has_repeats || bindings().all(|(&variable, &value)| row[variable] == value);
-            if agrees && holds(prover, rest, row, budget)? {
+            prover.bind(probe, answers, index, row);
+            if holds(prover, rest, row, budget)? {
                 return Ok(true);
             }
         }
+        before.inspect(|before| row.copy_from_slice(before));
         return Ok(false);
     }
     Ok(true)
@@ -115,10 +101,11 @@ pub fn for_each_solution<const WIDTH: usize>(
         return Ok(());
     };
     let answers = prover.call(probe, row)?;
+    let before = answers.binds_inputs.then_some(*row);
     for index in 0..probe.extensions(answers) {
-        let values = prover.answer(probe, answers, index);
-        probe.outputs.iter().zip(values).for_each(|(&variable, &value)| row[variable] = value);
+        prover.bind(probe, answers, index, row);
         for_each_solution(prover, rest, row, fuel, visit)?;
     }
+    before.inspect(|before| *row = *before);
     Ok(())
 }

@@ -25,6 +25,10 @@ impl Weights {
     /// The negatives are only atoms of unknown truth, and break ties.
     pub const UNLABELLED: Weights = Weights { literal: 1 << 14, missed: 1 << 30, wrong: 1 };
 
+    pub fn of_errors(self, missed: usize, wrong: usize) -> u64 {
+        (self.missed * missed as u64).saturating_add(self.wrong.saturating_mul(wrong as u64))
+    }
+
     pub fn of_size(self, size: usize) -> u64 {
         self.literal * size as u64
     }
@@ -43,6 +47,7 @@ pub struct SetCover<'a> {
     weights: Weights,
     pub chosen: Vec<usize>,
     pub cost: u64,
+    /// About how many words of bit sets it has read.
     pub work: u64,
     allowance: u64,
 }

@@ -13,6 +13,11 @@ pub fn insert(set: &mut [Word], bit: usize) {
 }
 
 #[inline]
+pub fn remove(set: &mut [Word], bit: usize) {
+    set[bit / BITS] &= !(1 << (bit % BITS));
+}
+
+#[inline]
 pub fn contains(set: &[Word], bit: usize) -> bool {
     set[bit / BITS] >> (bit % BITS) & 1 == 1
 }
@@ -52,6 +57,11 @@ pub fn is_disjoint(set: &[Word], other: &[Word]) -> bool {
 #[inline]
 pub fn unite(set: &mut [Word], other: &[Word]) {
     set.iter_mut().zip(other).for_each(|(a, b)| *a |= b);
+}
+
+/// The first `bits` numbers that are not in the set.
+pub fn complement(set: &[Word], bits: usize) -> Vec<Word> {
+    set_of(bits, 0..bits).iter().zip(set).map(|(all, word)| all & !word).collect()
 }
 
 pub fn members(set: &[Word]) -> impl Iterator<Item = usize> {
