@@ -104,8 +104,9 @@ call_with_inference_limit(Goal, Limit, Result) :-
 %  Calls Goal once, and throws time_limit_exceeded if that takes longer than Seconds.
 %  ?- catch(call_with_time_limit(0.01, (repeat, fail)), E, true).
 %  E = time_limit_exceeded.
-call_with_time_limit(Seconds, Goal) :-
-    must_be(number, Seconds),
+call_with_time_limit(Limit, Goal) :-
+    Seconds is Limit,
+    ( Seconds > 0 -> true ; throw(time_limit_exceeded) ),
     get_time(Start),
     '$set_alarm'(none, Outer),
     ( Outer == none -> Own = Seconds ; Own is min(Seconds, Outer) ),

@@ -63,6 +63,8 @@ pub struct Machine {
     is_worker: bool,
     /// The open queries, innermost last.
     barriers: Vec<Barrier>,
+    /// The files being loaded. Each has a query for its directive, and the loader limits those.
+    pub open_files: usize,
     /// How deeply the query that is being traced is nested, or 0.
     traced_query: usize,
     /// What the machine has come to since it last ran.
@@ -112,6 +114,7 @@ impl Default for Machine {
             tables: Tables::default(),
             is_worker: false,
             barriers: Vec::new(),
+            open_files: 0,
             traced_query: 0,
             stopped: None,
         }

@@ -49,7 +49,7 @@ impl Query {
         limit: Option<u64>,
     ) -> Result<Query> {
         let (machine, program) = driver.parts();
-        if machine.barriers.len() == MAX_NESTING {
+        if machine.barriers.len() >= MAX_NESTING + machine.open_files {
             return Err(Error::resource("nesting")
                 .because(format!("built-ins call goals more than {MAX_NESTING} deep")));
         }

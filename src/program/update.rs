@@ -227,6 +227,9 @@ impl Program {
             self[id].clauses.matching_rules.insert(key, rule.written);
             self[id].clauses.fallback().inspect(|&old| _ = self.erase(id, old));
             self[id].clauses.add_fallback(rule.fallback, origin);
+        } else if self[id].clauses.len() == 2 {
+            // The last rule written with `=>` has gone, and its error goes too.
+            self[id].clauses.fallback().inspect(|&old| _ = self.erase(id, old));
         }
         key
     }
@@ -235,7 +238,8 @@ impl Program {
     #[inline]
     pub fn check_neck(&self, heap: &mut Heap, id: PredicateId, clause: &NewClause) -> Result<()> {
         let clauses = &self[id].clauses;
-        if clauses.fallback().is_some() == clause.is_matching() || clauses.len() == 0 {
+        let is_matching = clauses.fallback().is_some();
+        if is_matching == clause.is_matching() || clauses.len() == usize::from(is_matching) {
             return Ok(());
         }
         Err(Error::permission("assert", "procedure", self.indicator(heap, id))

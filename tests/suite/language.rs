@@ -31,6 +31,7 @@ fn rules_match_without_binding() {
             ("predicate_property(d(_), number_of_clauses(N))", "N = 2"),
             ("formal(assertz(d(3)), E)", "E = permission_error(assert, procedure, d/1)"),
             ("retractall(d(_)), formal(d(1), E)", "E = existence_error(matching_rule, d(1))"),
+            ("assertz(d(3)), findall(X, d(X), L)", "L = [3]"),
         ],
     );
     check_goals(
@@ -163,12 +164,48 @@ fn files_are_found_by_alias_and_working_directory() {
 }
 
 #[test]
+fn a_file_has_an_absolute_name() {
+    let scratch = Scratch::new().with("lib/one.pl", "").with(
+        "a.pl",
+        "file_search_path(my, none). file_search_path(my, lib).
+         is_at(File, Options, Rest) :-
+             absolute_file_name(File, Path, Options),
+             working_directory(Here, Here), atom_concat(Here, Rest, Path).",
+    );
+    let queries = "is_at(my(one), [file_type(prolog), access(read)], 'lib/one.pl').
+         is_at('lib/../x/./y', [extensions(['.txt'])], 'x/y.txt').
+         is_at(two, [relative_to('lib/one.pl'), access(write)], 'lib/two').
+         is_at(my(.), [file_type(directory)], lib).
+         \\+ is_at(my(two), [access(read), file_errors(fail)], _).
+         absolute_file_name('/a//b/..', '/a').";
+    let run = scratch.run(&["a.pl"], queries);
+    assert_eq!(run.stdout, "true.\n".repeat(6), "{}", run.stderr);
+}
+
+#[test]
+fn modules_import_each_other_hundreds_deep() {
+    let first = Scratch::new().with("m0.pl", ":- module(m0, []). depth(0).");
+    let scratch = (1..300).fold(first, |scratch, n| {
+        let below = format!("m{}", n - 1);
+        let text = format!(
+            ":- module(m{n}, []). :- use_module({below}). depth(N) :- {below}:depth(M), N is M + 1."
+        );
+        scratch.with(&format!("m{n}.pl"), &text)
+    });
+    let run = scratch.run(&["m255.pl"], "m255:depth(N).");
+    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("N = 255.\n", ""));
+    assert!(scratch.run(&["m299.pl"], "").stderr.contains("more than 256 deep"));
+}
+
+#[test]
 fn the_small_library_agrees_with_swipl() {
     check_goals(
         ":- op(700, xfx, owns), op(200, xf, squared). :- dynamic owns/2, squared//1.
          :- dynamic([a/1], [incremental(true)]). :- dynamic (b/1, c/1) as incremental.",
         &[
             "\\+ squared(_, _, _), \\+ a(_), \\+ c(_)",
+            "catch((call_with_time_limit(0, true), fail), time_limit_exceeded, true)",
+            "call_with_time_limit(5 * 60, true)",
             "getrand(S), random(A), setrand(S), random(B), A == B",
             "convert_time(1.0e9, S), sub_string(S, _, _, 0, \" 2001\")",
             "upcase_atom(a, \"A\"), string_lower('A', a), atom_codes(ab, [a, b])",

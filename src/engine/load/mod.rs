@@ -18,7 +18,8 @@ use crate::program::{Origin, Owner};
 use crate::term::{Atom, Cell, Error, Result};
 use loader::Loader;
 
-const MAX_NESTING: usize = 32;
+/// Each file that is being loaded takes some 10 kB of the stack.
+const MAX_NESTING: usize = 256;
 const EXTENSIONS: [&str; 3] = ["", ".pl", ".prolog"];
 
 impl Session {
@@ -180,7 +181,9 @@ impl Session {
         });
         let style = (self.sources.allows_singletons, self.sources.allows_discontiguous);
         let (outer, imports) = (self.sources.module, self.sources.imports.take());
+        self.machine.open_files += 1;
         let outcome = Loader::new(self, file).load(&bytes);
+        self.machine.open_files -= 1;
         self.sources.module = outer;
         (self.sources.allows_singletons, self.sources.allows_discontiguous) = style;
         let goals = self.sources.loading.pop().map(|loading| loading.initializations);
