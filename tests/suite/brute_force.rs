@@ -381,7 +381,8 @@ fn check(kind: Kind, count: u64) {
         let cost = problem.cost(found[0], found[1], found[2]);
         let least = problem.brute_force(cost + 1);
         let is_claimed = run.stderr.contains("The bounds are");
-        assert!(least <= cost, "{kind:?} {seed}: {cost} is outside the language\n{}", run.stderr);
+        let is_beyond = run.stderr.contains("more recursive clauses");
+        assert!(least <= cost || is_beyond, "{kind:?} {seed}: {cost} is too good\n{}", run.stderr);
         assert!(least == cost || !is_claimed, "{kind:?} {seed}: {least} < {cost}\n{}", run.stderr);
         claims += u64::from(is_claimed);
     }

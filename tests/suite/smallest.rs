@@ -281,3 +281,69 @@ fn each_small_problem_is_right_on_its_test_set() {
         Scratch::new().prove(&[&path], &goal);
     }
 }
+
+/// Plain facts with no modes: 80 boxes, each with some parts that have a weight.
+const PLAIN_BOXES: &str = "
+    :- dynamic part/2, weight/2.
+    :- forall(( between(1, 80, N), Count is 2 + N mod 3, between(1, Count, K) ),
+              ( atom_concat(b, N, Box), atomic_list_concat([p, N, K], '_', Part),
+                W is (N * N * 31 + N * K * 17 + K * K * 7) mod 53,
+                assertz(part(Box, Part)), assertz(weight(Part, W)) )).
+    box(Box) :- between(1, 80, N), atom_concat(b, N, Box).
+    pos(t(Box)) :- box(Box), truly(Box).
+    neg(t(Box)) :- box(Box), \\+ truly(Box).
+";
+
+#[test]
+fn for_all_with_a_threshold_is_found_in_plain_facts_by_default() {
+    let program = format!("{PLAIN_BOXES} truly(B) :- forall((part(B, P), weight(P, W)), W < 40).");
+    let goal = "M = [_, (t_1(A) :- part(A, B), weight(B, C), C >= _)], errors(0, 0)";
+    learns(&program, "smallest(t/1, [part/2, weight/2], M)", goal);
+}
+
+#[test]
+fn a_threshold_tells_apart_integers_that_floats_do_not() {
+    let program = "v(p(N), V) :- between(1, 40, N), V is 2 ** 60 + N.
+        pos(t(p(N))) :- between(30, 40, N).
+        neg(t(p(N))) :- between(1, 29, N).";
+    let goal = "M = [(t(A) :- v(A, B), B >= T)], T =:= 2 ** 60 + 30";
+    learns(program, "smallest(t/1, [v/2], M, [comparisons(true)])", goal);
+}
+
+#[test]
+fn a_learned_function_computes_its_result() {
+    let program = "pos(t(X, Y)) :- between(1, 12, X), Y is 2 * X + 3.
+        neg(t(X, Y)) :- between(1, 12, X), member(D, [-2, 1, 5]), Y is 2 * X + 3 + D.";
+    learns(program, "smallest(t/2, [], M)", "t(100, Y), Y == 203");
+}
+
+#[test]
+fn a_negation_in_a_recursive_program_waits_for_its_variable() {
+    let program = "edge(A, B) :- between(1, 11, A), B is A + 1. blocked(5). blocked(9).
+        reach(A, B) :- edge(A, C), \\+ blocked(C), ( B = C ; reach(C, B) ).
+        pos(t(A, B)) :- reach(A, B).
+        neg(t(A, B)) :- between(1, 12, A), between(1, 12, B), \\+ reach(A, B).";
+    let learn = "smallest(t/2, [edge/2, blocked/1, t/2], M, [negation(true), comparisons(false)])";
+    learns(program, learn, "setof(A-B, t(A, B), All), setof(A-B, reach(A, B), All)");
+}
+
+#[test]
+fn indirect_examples_give_an_exact_threshold() {
+    let program = "score(N, S) :- between(1, 60, N), S is N * 37 mod 61.
+        passes(N) :- t(N).
+        pos(passes(N)) :- score(N, S), S >= 23.
+        neg(passes(N)) :- score(N, S), S < 23.";
+    let learn = "smallest(t/1, [score/2], M, [comparisons(true)])";
+    learns(program, learn, "M =@= [(t(A) :- score(A, B), B >= 23)]");
+}
+
+#[test]
+fn an_invention_may_have_two_negations_with_unnamed_variables() {
+    let program = "hd([X|_], X). tl([_|T], T). empty([]).
+        list(L) :- between(1, 40, N), Length is N mod 4, findall(X, (between(1, Length, K), X is N * K mod 7), L).
+        pos(t(L)) :- list(L), forall(member(X, L), X > 2).
+        neg(t(L)) :- list(L), \\+ forall(member(X, L), X > 2).";
+    let learn =
+        "smallest(t/1, [hd/2, tl/2, empty/1], M, [negation(true), invent(true), effort(0.05)])";
+    learns(program, learn, "errors(_, _)");
+}

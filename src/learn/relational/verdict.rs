@@ -30,6 +30,7 @@ pub enum Reason {
     FittedFactors,
     Inventions,
     Joined,
+    ManySteps,
     SeveralCalls,
     ManyClauses,
     Constraints,
@@ -125,6 +126,9 @@ impl fmt::Display for Reason {
             Reason::FittedFactors => write!(out, "the constants of sums and products were fitted"),
             Reason::Inventions => write!(out, "not every invented predicate was tried"),
             Reason::Joined => write!(out, "it joins small rules, beyond the bounds on a clause"),
+            Reason::ManySteps => {
+                write!(out, "it has more recursive clauses than max_clauses asks for")
+            }
             Reason::SeveralCalls => {
                 write!(out, "not every clause with several recursive calls was tried")
             }

@@ -191,7 +191,8 @@ impl Prover<'_> {
             let mut bound = access.bound;
             let probe = |literal: &Literal| {
                 let probe = self.probe(literal, |variable| bound >> variable & 1 == 1);
-                literal.variables().for_each(|variable| bound |= 1 << variable);
+                let given = literal.variables().filter(|_| !literal.is_negated);
+                given.for_each(|variable| bound |= 1 << variable);
                 probe
             };
             let probes = Vec::from_iter(body.iter().map(probe));

@@ -17,7 +17,7 @@ mod workers;
 pub use calls::Fault;
 pub use guard::Guard;
 pub use ledger::Ledger;
-pub use prover::{Probe, Prover};
+pub use prover::{EXACT_INTEGERS, Probe, Prover};
 pub use reach::prepare_reachable;
 pub use theory::{Proof, Rigour, Theory, head_functor, table};
 pub use values::{Value, Values, is_partial};

@@ -17,7 +17,7 @@ const FACTS_PER_CALL: usize = 16;
 /// The memo tables of all the threads may take this part of the memory limit.
 const MEMO_SHARE: usize = 6;
 /// Floats tell apart all the integers below this.
-const EXACT_INTEGERS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+pub const EXACT_INTEGERS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Proves goals on one driver's machine, and shares larger jobs among its workers.
 pub struct Prover<'a> {

@@ -126,7 +126,7 @@ impl Fitter<'_> {
         for (example, row) in bindings.numbered_rows() {
             let answers = prover.call_quietly(&probe, row)?;
             is_complete &= !answers.is_faulty();
-            prover.charge(Work::Row, answers.count());
+            prover.charge(Work::Literal, answers.count());
             for index in 0..answers.count() {
                 let answer = prover.answer(&probe, answers, index);
                 let constants: Tuple = places.iter().map(|&at| answer[at]).collect();

@@ -377,6 +377,13 @@ impl Language {
         self.patterns.iter().any(|pattern| Usage::of(pattern).constants > 0)
     }
 
+    /// Whether it has more than calls of predicates on variables.
+    pub fn is_wide(&self) -> bool {
+        self.patterns
+            .iter()
+            .any(|it| it.is_negated || it.fit != Fit::None || it.family != Family::Call)
+    }
+
     pub fn has_numbers(&self) -> bool {
         self.patterns.iter().any(|pattern| Usage::of(pattern).numeric > 0)
     }
@@ -427,7 +434,21 @@ impl Language {
         body.iter().map(|call| self.pattern(call).literal(call)).collect()
     }
 
+    /// A query may leave the head's variables unbound, so a negation lets the calls that give them
+    /// values go first. It stays before a recursive call, which it may be needed to end.
     pub fn goals(&self, body: &[Call]) -> Vec<Goal> {
+        let (mut body, mut mentioned) = (body.to_vec(), 0);
+        for place in 0..body.len() {
+            let is_ready =
+                |call: &Call| !self.pattern(call).is_negated || call.mask() & !mentioned == 0;
+            let ready = body[place..].iter().position(is_ready);
+            if let Some(next) =
+                ready.filter(|&next| !self.pattern(&body[place + next]).is_recursive())
+            {
+                body[place..=place + next].rotate_right(1);
+            }
+            mentioned |= body[place].mask();
+        }
         body.iter().map(|call| self.pattern(call).goal(call)).collect()
     }
 

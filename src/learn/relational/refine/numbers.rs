@@ -1,5 +1,6 @@
 //! Thresholds, and the constants of sums and products, fitted to the bindings.
 
+use std::cmp::Ordering;
 use std::f64::consts::FRAC_PI_2;
 
 use super::body::{Call, has, in_mask};
@@ -9,9 +10,10 @@ use super::pattern::Fit;
 use crate::learn::relational::coverage::{Scanner, bits};
 use crate::learn::relational::hypothesis::RelationId;
 use crate::learn::relational::problem::Range;
-use crate::learn::relational::proof::{Prover, Value};
+use crate::learn::relational::proof::{EXACT_INTEGERS, Prover, Value};
 use crate::learn::relational::verdict::Reason;
 use crate::learn::relational::work::Work;
+use crate::term::Heap;
 
 /// A line is sought at this many angles, and again between the neighbours of the best, so often.
 const ANGLES: usize = 32;
@@ -25,6 +27,14 @@ struct Point {
     value: Value,
     side: usize,
     example: usize,
+}
+
+impl Point {
+    /// Large integers may differ, and yet be the same as floats.
+    fn is_level_with(&self, other: &Point) -> bool {
+        self.number == other.number
+            && (self.number.abs() < EXACT_INTEGERS || self.value == other.value)
+    }
 }
 
 impl Fitter<'_> {
@@ -65,7 +75,19 @@ impl Fitter<'_> {
             }
         }
         prover.charge(Work::Row, 2 * points.len());
-        points.sort_by(|a, b| b.number.total_cmp(&a.number));
+        let (values, heap) = (prover.task.values.lock(), &mut Heap::default());
+        points.sort_by(|a, b| match b.number.total_cmp(&a.number) {
+            Ordering::Equal if !a.is_level_with(b) => {
+                let [a, b] = [a, b].map(|point| values.load(heap, point.value));
+                let order =
+                    heap.as_number(b).zip(heap.as_number(a)).and_then(|(b, a)| b.compare(&a));
+                order.map_or(
+                    Ordering::Equal,
+                    |order| if sign < 0.0 { order.reverse() } else { order },
+                )
+            }
+            order => order,
+        });
         points
     }
 
@@ -79,7 +101,7 @@ impl Fitter<'_> {
         range: Range,
     ) -> Vec<Fitted> {
         let points = self.points(prover, call.variable(0), sign);
-        let groups: Vec<&[Point]> = points.chunk_by(|a, b| a.number == b.number).collect();
+        let groups: Vec<&[Point]> = points.chunk_by(Point::is_level_with).collect();
         if self.is_sample() {
             return self.quantiles(call, &groups, sign, range);
         }

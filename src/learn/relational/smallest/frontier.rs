@@ -12,7 +12,9 @@ use crate::learn::relational::coverage::bits::{Word, mix};
 use crate::learn::relational::coverage::{Bindings, Pack, Scanner};
 use crate::learn::relational::proof::{Probe, Prover, is_partial};
 use crate::learn::relational::refine::body::{Body, Call, canonical_hash, has, in_mask};
-use crate::learn::relational::refine::{Family, Fitted, Fitter, Grammar, Sampling, Scope, Usage};
+use crate::learn::relational::refine::{
+    Family, Fit, Fitted, Fitter, Grammar, Sampling, Scope, Usage,
+};
 use crate::learn::relational::verdict::{Reason, Verdict, Verdicts};
 use crate::learn::relational::work::{BATCH_WORK, Work};
 use crate::term::Result;
@@ -23,6 +25,8 @@ pub const MAX_ROWS: usize = 1 << 19;
 const MEMORY_SHARE: usize = 32;
 /// So many hashes of bodies take as much memory as one body that waits.
 const HASHES_PER_NODE: usize = 16;
+/// One body may take this part of the work that its space has left.
+const BODY_SHARE: u64 = 16;
 const MAX_BATCH: usize = 1024;
 
 /// Decides what bodies are worth.
@@ -196,7 +200,9 @@ impl Frontier {
         let is_much = context.uses_threads() && batch.len() * 4 > self.batch_size;
         let longest = judge.grammar().language.longest().min(context.max_size().saturating_sub(1));
         let (start, is_last) = (context.spent(), self.length + 1 >= longest);
-        let expand = |prover: &mut Prover, node: &Node| self.expand(prover, judge, node, is_last);
+        let most_work = (context.left() / BODY_SHARE).max(BATCH_WORK);
+        let expand =
+            |prover: &mut Prover, node: &Node| self.expand(prover, judge, node, is_last, most_work);
         let expansions = context.prover().map(batch, is_much, expand)?;
         Ok(Tested { expansions, work: context.spent() - start })
     }
@@ -292,6 +298,7 @@ impl Frontier {
         judge: &J,
         node: &Node,
         is_last: bool,
+        most_work: u64,
     ) -> Result<Expansion<J::Finding>> {
         let (grammar, mut scanners) = (judge.grammar(), Vec::new());
         for (side, root) in judge.roots().iter().enumerate() {
@@ -336,8 +343,16 @@ impl Frontier {
             sampling: judge.sampling(),
             verdict: Verdict::Exact,
         };
-        let mut untested = Vec::new();
-        for call in self.viable(grammar, node, &scope, calls) {
+        let (calls, mut untested) = (self.viable(grammar, node, &scope, calls), Vec::new());
+        let rows: usize = scanners.iter().map(|side| side.bindings.len()).sum();
+        let work = |call: &Call| match grammar.language.pattern(call).fit {
+            Fit::None => Work::Word.of(rows),
+            _ => Work::Literal.of(rows),
+        };
+        if calls.iter().map(work).sum::<u64>() > most_work {
+            return Ok(Expansion::TooLarge);
+        }
+        for call in calls {
             for fitted in fitter.instances(prover, call)? {
                 match self.standing(prover, grammar, node, usage, &fitted.call) {
                     Standing::Untested(hash) => untested.push((call, fitted, hash)),

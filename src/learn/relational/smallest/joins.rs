@@ -264,7 +264,8 @@ impl Joins {
         context.prover().charge(Work::Literal, numbers.len());
 
         let mut pieces = Vec::from_iter(cover.chosen.iter().map(|&item| numbers[item]));
-        pieces.sort_unstable();
+        // A piece that only negates comes after those that give the head its values.
+        pieces.sort_by_key(|&number| (self.pieces[number].1.demands_met == 0, number));
         let (mut excluded, mut demands_met) = (vec![0; split + wanted.len()], 0);
         for (_, piece) in pieces.iter().map(|&number| &self.pieces[number]) {
             bits::unite(&mut excluded, &piece.excluded);

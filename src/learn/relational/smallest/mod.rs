@@ -14,6 +14,19 @@
 //!
 //! All of them get their bodies from `frontier`. `score` judges a program by compression, `check`
 //! runs it on the machine, and `report` says what can be claimed for it.
+//!
+//! | Term | Meaning |
+//! | --- | --- |
+//! | Part | Literals that are connected by more than the head's inputs. A rule is a set of parts. |
+//! | Demands | The variables and types that the bias wants in every body |
+//! | Promise | How soon a body is refined. It decides nothing else. |
+//! | Fitted | With a constant or a threshold that was found in the bindings |
+//! | Step, base | A clause with a recursive call, and one with none |
+//! | Descent | A step of one literal, such as a walk down a list |
+//! | Bag | The goals that a descent leads to from one example |
+//! | Compresses | The program, with its errors, is shorter than the labels |
+//! | Convincing | A much better program is unlikely, so the side searches are given up soon |
+//! | Settled | So short that no wider language is tried |
 
 mod agenda;
 mod bases;

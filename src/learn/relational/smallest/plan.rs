@@ -55,7 +55,7 @@ pub fn plans(task: &Task, problem: &Problem) -> Vec<Plan> {
         return vec![Plan::Recursion { variety, is_main: true }];
     }
     // A search with an added definition is one of thousands, and so has only the main spaces.
-    let is_whole = problem.overhead == 0;
+    let is_outermost = problem.overhead == 0;
     // Recursion that nobody asked for has had its turn in a narrower language.
     let is_main = task.is_recursive() || !language.has_fitted();
     let mut plans = vec![Plan::Rules];
@@ -63,13 +63,13 @@ pub fn plans(task: &Task, problem: &Problem) -> Vec<Plan> {
         let chain =
             Variety { inputs, calls: 1, is_plain: false, is_fitted: false, is_sampled: true };
         plans.push(Plan::Recursion { variety: chain, is_main: rank == 0 && is_main });
-        if is_whole && rank == 0 && language.has_fitted() {
+        if is_outermost && rank == 0 && language.has_fitted() {
             plans.push(Plan::Recursion {
                 variety: Variety { is_fitted: true, ..chain },
                 is_main: false,
             });
         }
-        if is_whole && problem.role == Role::Target {
+        if is_outermost && problem.role == Role::Target {
             let variety = Variety { calls: 2, is_plain: true, is_fitted: true, ..chain };
             plans.push(Plan::Recursion { variety, is_main: false });
         }
@@ -77,15 +77,15 @@ pub fn plans(task: &Task, problem: &Problem) -> Vec<Plan> {
     let invents = language.nested_inventions > 0;
     let has_classes = !problem.sides.are_unlabelled;
     let is_test = language.head.outputs() == 0;
-    let negates = is_whole && invents && language.negates_inventions;
+    let negates = is_outermost && invents && language.negates_inventions;
     let others = [
         (
-            is_whole && is_test && language.has_fitted() && !language.recursions.is_empty(),
+            is_outermost && is_test && language.has_fitted() && !language.recursions.is_empty(),
             Plan::Subproblems(Link::Descent),
         ),
         (negates && is_test && has_classes, Plan::Subproblems(Link::Negated)),
         (
-            is_whole
+            is_outermost
                 && invents
                 && problem.role == Role::Target
                 && (language.inventions_recurse || negates),
@@ -96,9 +96,9 @@ pub fn plans(task: &Task, problem: &Problem) -> Vec<Plan> {
             Plan::Definitions(Use::Called),
         ),
         (negates, Plan::Definitions(Use::Negated)),
-        (is_whole && passes_predicates(task, problem), Plan::Definitions(Use::Passed)),
-        (is_whole && joins(task, problem), Plan::Joins(Support::All)),
-        (is_whole && joins(task, problem), Plan::Joins(Support::Some)),
+        (is_outermost && passes_predicates(task, problem), Plan::Definitions(Use::Passed)),
+        (is_outermost && joins(task, problem), Plan::Joins(Support::All)),
+        (is_outermost && joins(task, problem), Plan::Joins(Support::Some)),
     ];
     plans.extend(others.into_iter().filter_map(|(is_wanted, plan)| is_wanted.then_some(plan)));
     plans
@@ -131,8 +131,8 @@ impl Plan {
         })
     }
 
-    /// A space that was asked for, or is the likeliest in its language, gets three or four times
-    /// the work of the others.
+    /// The usual share is 4. A space that was asked for, or is the likeliest in its language, gets
+    /// more. One that is slow, or is searched elsewhere too, gets less.
     pub fn turns(self, task: &Task, problem: &Problem) -> Turns {
         let is_target = problem.role == Role::Target;
         // Where invention was added by widening, a narrower language has the other spaces too.
@@ -192,7 +192,8 @@ impl Plan {
         matches!(self, Plan::Recursion { variety: Variety { calls: 2, .. }, .. })
     }
 
-    /// The size of its smallest program.
+    /// The size of its smallest program: 2 for each clause, and 1 for each further literal that
+    /// it cannot do without.
     pub fn least_size(self) -> usize {
         match self {
             Plan::Rules => 1,

@@ -35,6 +35,8 @@ const PIECES: u64 = 8;
 /// are given up, and then the sets of those that there are.
 const MEMORY_FOR_CLAUSES: usize = 8;
 const MEMORY_FOR_SETS: usize = 5;
+/// With indirect examples nothing else fits constants, so this many are tried in one place.
+const INDIRECT_CONSTANTS: usize = 400;
 /// One run of `goals` tries every base, while the machine tries one.
 const CHAIN_PRICES: Prices = Prices { set: 500.0, base: 8.0 };
 const PLAIN_PRICES: Prices =
@@ -212,7 +214,10 @@ impl Recursion {
         };
         let mut sample = None;
         if variety.is_sampled {
-            let goals = Sample::new(&mut context.tools, &language, &seeds)?;
+            let mut goals = Sample::new(&mut context.tools, &language, &seeds)?;
+            if task.is_indirect() {
+                goals.sampling.most = INDIRECT_CONSTANTS;
+            }
             sample = Some(match language.has_numbers() {
                 true => goals.with_extremes(context.prover(), &problem.sides.positives),
                 false => goals,

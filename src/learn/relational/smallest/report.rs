@@ -5,7 +5,7 @@ use super::score::Score;
 use super::widening::Attempt;
 use crate::learn::relational::problem::Task;
 use crate::learn::relational::proof::Theory;
-use crate::learn::relational::refine::{Features, Language};
+use crate::learn::relational::refine::{Features, Goal, Language};
 use crate::learn::relational::verdict::{Reason, Verdict};
 use crate::text::layout::counted;
 
@@ -68,10 +68,15 @@ pub fn conclude(tools: &mut Tools, champion: &Attempt, omissions: &Verdict) {
             tools.run.warn(format!("smallest leaves out {what}"));
         }
     }
+    let calls_in = |body: &Vec<Goal>| body.iter().filter(|goal| goal.is_recursive()).count();
+    let calls = Vec::from_iter(champion.search.best.program.clauses.iter().map(calls_in));
+    if calls.iter().filter(|&&count| count > 0).count()
+        >= champion.search.problem.language.max_clauses.max(2)
+    {
+        verdict.limit(Reason::ManySteps);
+    }
     // The claim may be made for clauses with one recursive call.
-    let mut goals = champion.search.best.program.clauses.iter();
-    let has_two_calls =
-        goals.any(|body| body.iter().filter(|goal| goal.is_recursive()).count() > 1);
+    let has_two_calls = calls.contains(&2);
     let is_for_two = has_two_calls || !verdict.reasons().any(|it| *it == Reason::SeveralCalls);
     if !is_for_two {
         verdict = verdict.without(&Reason::SeveralCalls);
@@ -115,6 +120,9 @@ fn bounds(language: &Language, calls: usize) -> String {
     let variables = counted(language.max_variables, "variable");
     let mut bounds =
         vec![format!("{variables} and {} in a body", counted(language.max_body, "literal"))];
+    if !language.is_wide() {
+        bounds.insert(0, "plain calls only".into());
+    }
     if !language.recursions.is_empty() {
         let clauses = counted(language.max_clauses - 1, "recursive clause");
         bounds.push(format!("{clauses} with up to {}", counted(calls, "recursive call")));

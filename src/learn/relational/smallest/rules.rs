@@ -42,6 +42,7 @@ pub struct Rules {
     parts: Vec<Vec<Conjunction>>,
     conjunctions: Vec<Vec<Conjunction>>,
     stage: Stage,
+    /// The positives that the best union covers.
     explained: Vec<Word>,
     /// How much had been spent at the latest start, and will be when this stage must end
     /// and when the next union is due.
@@ -102,6 +103,7 @@ impl Space for Rules {
             }
             Stage::Conjunctions(_) | Stage::Done => {}
         }
+        // At the end of a size this is empty, and `combine` goes on to the next.
         Ok(Some(Batch::Conjunctions(self.next_conjunctions())))
     }
 
@@ -126,7 +128,12 @@ impl Space for Rules {
     fn prune(&mut self, context: &mut Context, batch: Batch, found: Found) -> Result<()> {
         match (batch, found) {
             (Batch::Parts(nodes), Found::Parts(tested)) => {
-                let parts = self.frontier.merge(context, &self.grammar, nodes, tested);
+                let mut parts = self.frontier.merge(context, &self.grammar, nodes, tested);
+                let language = &self.grammar.language;
+                // Of two that cover the same, the first is kept.
+                parts.sort_by_key(|(body, _)| {
+                    language.is_likely_function && !language.leaves_last_open(body)
+                });
                 parts.into_iter().try_for_each(|(_, part)| self.admit(context, part, true))
             }
             (_, Found::Conjunctions(found)) => {
@@ -155,8 +162,9 @@ impl Space for Rules {
     }
 
     fn finish(&mut self, context: &mut Context) -> Result<()> {
-        let is_whole = self.examples.positives.len() == context.problem.sides.positives.len();
-        if self.has_new_rules || !self.is_union_exact || !is_whole {
+        let has_all_positives =
+            self.examples.positives.len() == context.problem.sides.positives.len();
+        if self.has_new_rules || !self.is_union_exact || !has_all_positives {
             let usual = (context.tools.share * (UNION_SHARE * BATCH_WORK) as f64) as u64;
             let allowance = context.left().clamp(usual, 4 * usual);
             let counterexamples = self.choose_union(context, allowance, true)?;
@@ -192,7 +200,8 @@ impl Rules {
                 pool.add(Rule { covered: examples.covered(positives), ..rule });
             }
         }
-        // Two parts may hold on different rows of a bag.
+        // An example of the bases is a bag of goals. Two parts might hold for different goals in it,
+        // so there a rule is tested whole.
         let grammar = match problem.role {
             Role::Bases => Grammar::rules(problem.language.clone()),
             _ => Grammar::parts(problem.language.clone()),

@@ -9,7 +9,7 @@ use super::report;
 use super::score::Score;
 use super::search::{Search, Turns};
 use crate::learn::relational::coverage::Weights;
-use crate::learn::relational::problem::{Task, add_new};
+use crate::learn::relational::problem::Task;
 use crate::learn::relational::refine::{Features, Language, Vocabulary};
 use crate::term::{Error, ErrorKind, Result};
 
@@ -18,9 +18,10 @@ const FEWEST_FOR_NOISE: usize = 20;
 /// How many times more work a favoured attempt gets.
 const FAVOUR: u64 = 3;
 /// How much work each attempt has had, for each of its shares, before the next starts.
-const HEAD_START: u64 = 3_000_000;
+const ATTEMPT_DELAY: u64 = 1_500_000;
 /// What the other attempts may still do once the champion is convincing: about a quarter of a
-/// second, or this part of the rest of the budget if it makes errors.
+/// second. Against a wider language it is as much as they all have done, and against a program with
+/// errors this part of the rest of the budget.
 const PATIENCE: u64 = 80_000_000;
 const NOISY_PATIENCE: u64 = 4;
 /// Looking for a smaller program than a convincing one may take this part of the rest of the budget.
@@ -38,9 +39,11 @@ pub struct Attempt {
 }
 
 pub struct Widening {
-    /// The narrowest first.
+    /// The narrowest first. A noisy attempt follows its exact twin, which has the same language.
     attempts: Vec<Attempt>,
+    /// The one whose program would be the answer just now.
     champion: usize,
+    /// The work that the others may still do.
     patience: u64,
     /// How much work will have been done when even the champion stops.
     end: u64,
@@ -91,35 +94,50 @@ fn first_features(task: &Task) -> Features {
     }
 }
 
-/// What each language adds to the first. Structure multiplies the clauses, so it is tried on the
-/// side, unless there is no background to build them from.
-fn additions(tools: &Tools, first: Features) -> Vec<Features> {
+/// What each language adds to the first, and whether it is also searched with noise. Most problems
+/// need one kind of literal, and each kind multiplies the clauses, so each is first tried alone.
+fn additions(tools: &Tools, first: Features) -> Vec<(Features, bool)> {
     let (task, none) = (tools.prover.task, Features::default());
+    let mut additions = vec![(none, true)];
     if task.bias.is_closed {
-        return vec![none];
+        return additions;
     }
     let allows = |name, is_there: bool| task.settings.allows(name) && !is_there;
     let is_bare = task.background.iter().all(|&functor| functor == task.target);
-    let structure = Features {
-        structure: allows("structure", first.structure) && !task.shapes.equations.is_empty(),
-        ..none
-    };
     // Whoever names the background says, by naming the target or not, whether it may recurse.
-    let recursion = (!task.is_background_named || is_bare) && !task.is_recursive();
-    let recursive = Features { recursion, ..if is_bare { structure } else { none } };
-    let negating = Features { negation: allows("negation", first.negation), ..recursive };
-    let fitting = Features {
-        constants: allows("constants", first.constants),
-        comparisons: allows("comparisons", first.comparisons) && tools.universe.has_numbers(task),
-        ..negating
-    };
-    let inventing =
-        Features { invention: allows("invent", first.invention) && !task.is_indirect(), ..fitting };
-    let mut additions = Vec::new();
-    for added in
-        [none, recursive, recursive | structure, negating, fitting, inventing, fitting | structure]
-    {
-        add_new(&mut additions, added);
+    let is_unsaid = (!task.is_background_named || is_bare) && !task.is_recursive();
+    let (has_shapes, has_numbers) =
+        (!task.shapes.equations.is_empty(), tools.universe.has_numbers(task));
+    let recursion = Features { recursion: is_unsaid, ..none };
+    let structure =
+        Features { structure: allows("structure", first.structure) && has_shapes, ..none };
+    let negation = Features { negation: allows("negation", first.negation), ..none };
+    let constants = Features { constants: allows("constants", first.constants), ..none };
+    let numbers =
+        Features { comparisons: allows("comparisons", first.comparisons) && has_numbers, ..none };
+    let invention =
+        Features { invention: allows("invent", first.invention) && !task.is_indirect(), ..none };
+    let literals = recursion | negation | constants | numbers;
+    // With no background, there is nothing else to take a term apart with.
+    let always = if is_bare && has_shapes { recursion | structure } else { none };
+    for (added, has_twin) in [
+        (recursion, true),
+        (recursion | structure, false),
+        (negation, false),
+        (constants, false),
+        (numbers, false),
+        (recursion | negation, false),
+        (recursion | constants, false),
+        (constants | numbers, true),
+        (negation | invention, false),
+        (negation | numbers | invention, true),
+        (literals | invention, true),
+        (literals | structure, false),
+    ] {
+        match additions.iter_mut().find(|(known, _)| *known == added | always) {
+            Some((_, known_twin)) => *known_twin |= has_twin,
+            None => additions.push((added | always, has_twin)),
+        }
     }
     additions
 }
@@ -139,16 +157,16 @@ impl Widening {
         let is_noisy_without_negatives = forced == Some(true) && sides.are_unlabelled;
         let negatives = if is_noisy_without_negatives { Vec::new() } else { sides.negatives };
         let (sides, mut attempts) = (Arc::new(Sides { negatives, ..sides }), Vec::new());
-        for (level, added) in additions(tools, first).into_iter().enumerate() {
+        for (level, (added, has_twin)) in additions(tools, first).into_iter().enumerate() {
             let language = Language::new(task, vocabulary, first | added);
-            for (rank, &weights) in weighings.iter().enumerate() {
+            for (rank, &weights) in weighings.iter().enumerate().take(1 + usize::from(has_twin)) {
                 let (sides, language) = (sides.clone(), language.clone());
                 let problem = Problem { sides, weights, language, role: Role::Target, overhead: 0 };
                 attempts.push(Attempt {
                     search: Search::new(task, problem),
                     added,
                     is_forced: forced.is_some(),
-                    turns: Turns::new(1, (level + rank) as u64 * HEAD_START),
+                    turns: Turns::new(1, (level + rank) as u64 * ATTEMPT_DELAY),
                     is_finished: false,
                 });
             }
@@ -183,6 +201,8 @@ impl Widening {
         self.finish(tools)
     }
 
+    /// The champion runs to its end. Its rivals run while there is patience for them, but against
+    /// a settled champion only the narrower ones do.
     fn is_wanted(&self, number: usize) -> bool {
         let is_narrower = number < self.champion && !self.attempts[number].is_noisy();
         let is_rival = self.patience > 0 && (is_narrower || !self.champion().score().is_settled());
@@ -247,6 +267,7 @@ impl Widening {
     fn take_note(&mut self, tools: &mut Tools, number: usize) {
         let before = (self.champion, self.champion().search.best.cost);
         let Attempt { search, is_forced, .. } = &self.attempts[number];
+        // A program with no errors belongs to the exact twin.
         if search.problem.is_noisy() && search.best.errors == 0 && !is_forced {
             let (found, exact) = (search.best.clone(), &mut self.attempts[number - 1].search);
             if found.cost < exact.best.cost {
@@ -269,7 +290,7 @@ impl Widening {
         tools.budget.best_so_far = theory;
         (self.patience, self.end) = (u64::MAX, u64::MAX);
         if score.errors == 0 && score.is_convincing() {
-            self.patience = PATIENCE;
+            self.patience = PATIENCE.max(if self.champion().is_first() { 0 } else { tools.work() });
             self.end = tools.work().saturating_add(tools.budget.allowance(PROOF_SHARE, 1));
         } else if score.is_convincing() {
             self.patience = tools.budget.left() / NOISY_PATIENCE;
