@@ -180,3 +180,51 @@ fn foil_never_cuts_on_the_numbers_of_examples() {
     let goal = "foil(t/1, [size/2, red/1], M, [comparisons(true)]), \\+ (sub_term(T, M), compound(T), functor(T, =<, 2))";
     on_file(program, goal);
 }
+
+/// Runs `induce` on a unary target, and checks `goal` on its model `M`.
+#[track_caller]
+fn induces(bias: &str, background: &str, examples: &str, goal: &str) -> String {
+    popper(&format!("head_pred(f,1). {bias}"), background, examples)
+        .prove(&["p"], &format!("induce(M), {goal}"))
+}
+
+#[test]
+fn no_negative_is_covered_whatever_the_numbers_and_the_answers() {
+    let examples = "neg(f(1)). neg(f(X)) :- between(0, 1, N), X is 10 ** 22 + N.
+        pos(f(X)) :- between(2, 3, N), X is 10 ** 22 + N.";
+    let right = "forall(pos(E), E), \\+ (neg(E), E)";
+    induces("numerical_pred(geq,2).", "", examples, right);
+    let bias = "body_pred(o,2). direction(o,(in,out)).";
+    induces(
+        bias,
+        "o(a, 1). o(b, X) :- dif(X, 1).",
+        "pos(f(a)). neg(f(b)). neg(f(c)).",
+        "\\+ (neg(E), E)",
+    );
+    let bias = "body_pred(likes,2). body_pred(bad,1). neg_bk((bad,)).";
+    let background = "likes(a, x). likes(b, y). likes(c, z). likes(d, _). bad(z).";
+    induces(bias, background, "pos(f(a)). pos(f(b)). neg(f(c)). neg(f(e)).", right);
+}
+
+#[test]
+fn constraints_see_numbers_and_constants() {
+    let bias = "numerical_pred(geq,2). :- body_literal(C,geq,_,_).";
+    induces(bias, "", "pos(f(9)). neg(f(1)).", "M == []");
+    let bias = "body_pred(v,2). magic_value(v,1). max_body(1). :- body_literal(C,v,_,(0,_)).";
+    induces(bias, "v(a, 7). v(b, 8).", "pos(f(a)). neg(f(b)).", "M == []");
+}
+
+#[test]
+fn there_is_no_claim_where_constants_cannot_be_read_from_the_answers() {
+    let bias = "body_pred(by,2). direction(by,(in,in)). magic_value(by,1).";
+    let examples = "pos(f(14)). pos(f(21)). neg(f(9)). neg(f(10)).";
+    let messages = induces(bias, "by(X, Y) :- nonvar(Y), X mod Y =:= 0.", examples, "true");
+    assert!(messages.contains("only some constants of by/2"), "{messages}");
+}
+
+#[test]
+fn a_whole_factor_is_a_float_if_the_product_is() {
+    let examples = "pos(f(X, Y)) :- between(1, 5, X), Y is X * 2.0. neg(f(3, 7.0)).";
+    popper("head_pred(f,2). numerical_pred(mult,3).", "", examples)
+        .prove(&["p"], "induce, f(10, 20.0)");
+}

@@ -171,7 +171,7 @@ fn shortfall(
             counted(uncovered, "positive")
         ),
     };
-    if task.modes.is_empty() {
+    if task.modes.is_empty() && task.bias.numeric.is_empty() && task.higher_order.is_empty() {
         return format!("{what}. There are no background predicates to build clauses from.");
     }
     let bounds = Vec::from_iter(

@@ -24,8 +24,8 @@ pub enum Reason {
     SampledClauses,
     PartialAnswers,
     RejectedProgram,
-    /// The predicate whose constants were cut.
-    CommonestConstants(String),
+    /// The predicate whose constants were cut, or could not be read from its answers.
+    SomeConstants(String),
     SomeThresholds,
     FittedFactors,
     Inventions,
@@ -119,8 +119,8 @@ impl fmt::Display for Reason {
             Reason::RejectedProgram => {
                 write!(out, "a smaller program looped, threw or answered wrongly when it was run")
             }
-            Reason::CommonestConstants(name) => {
-                write!(out, "only the commonest constants of {name} were tried")
+            Reason::SomeConstants(name) => {
+                write!(out, "only some constants of {name} were tried")
             }
             Reason::SomeThresholds => write!(out, "only some thresholds were tried"),
             Reason::FittedFactors => write!(out, "the constants of sums and products were fitted"),

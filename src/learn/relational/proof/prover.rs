@@ -143,12 +143,25 @@ impl<'a> Prover<'a> {
     }
 
     /// The value of a number, which is an integer if it is whole.
-    pub fn number_value(&mut self, number: f64) -> Value {
+    pub fn number_value(&self, number: f64) -> Value {
+        if number.fract() != 0.0 || number.abs() >= EXACT_INTEGERS {
+            return self.float_value(number);
+        }
         let heap = &mut Heap::default();
-        let is_whole = number.fract() == 0.0 && number.abs() < EXACT_INTEGERS;
-        let term =
-            if is_whole { heap.number(&Number::Int(number as i64)) } else { heap.float(number) };
+        let term = heap.number(&Number::Int(number as i64));
         self.task.values.lock().intern(heap, term)
+    }
+
+    pub fn float_value(&self, number: f64) -> Value {
+        let heap = &mut Heap::default();
+        let term = heap.float(number);
+        self.task.values.lock().intern(heap, term)
+    }
+
+    pub fn is_float(&self, value: Value) -> bool {
+        let heap = &mut Heap::default();
+        let term = self.task.values.lock().load(heap, value);
+        heap.as_number(term).is_some_and(|number| number.is_float())
     }
 
     pub fn probe(&mut self, literal: &Literal, is_bound: impl Fn(usize) -> bool) -> Probe {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::body::{Call, MAX_VARIABLES, in_mask};
 use super::fit::{Fitted, Fitter};
 use super::pattern::Pattern;
-use crate::learn::relational::coverage::{Bindings, bits};
+use crate::learn::relational::coverage::{Bindings, Scanner, bits};
 use crate::learn::relational::proof::{Prover, Value, is_partial};
 use crate::learn::relational::verdict::Reason;
 use crate::learn::relational::work::Work;
@@ -80,9 +80,13 @@ impl Fitter<'_> {
         let is_complete = self.visit_answers(prover, &call, &offering.bindings, count)?;
         let mut tuples = support.commonest(pattern.support);
         let (name, mut verdict) = (self.name(prover, &call), self.verdict.clone());
-        let reason = || Reason::CommonestConstants(name.to_string());
-        if tuples.is_empty() && !are_complete && pattern.support == 1 && pattern.constants() == 1 {
-            tuples = self.values_at_hand(&call, &offering.bindings);
+        let reason = || Reason::SomeConstants(name.to_string());
+        let must_be_bound = tuples.is_empty() && !are_complete;
+        if must_be_bound || !is_complete {
+            verdict.limit(reason());
+        }
+        if must_be_bound && pattern.support == 1 && pattern.constants() == 1 {
+            tuples = self.values_at_hand(&call, self.sides);
             // Each would give every row a new value, and nothing says which to prefer.
             if call.mask() & !self.known != 0 {
                 verdict.cut(&mut tuples, FEW_CONSTANTS, reason);
@@ -168,9 +172,10 @@ impl Fitter<'_> {
     }
 
     /// For a place that must be bound, as in `at_least(A, c)`: the values of the call's variables.
-    fn values_at_hand(&self, call: &Call, bindings: &Bindings) -> Vec<Tuple> {
+    fn values_at_hand(&self, call: &Call, sides: &[Scanner]) -> Vec<Tuple> {
         let mut support = Support::default();
-        for (example, row) in bindings.numbered_rows() {
+        for (origin, row) in Scanner::all_rows(sides) {
+            let example = (origin >> u32::BITS) as usize;
             let values = in_mask(call.mask() & self.known).map(|variable| row[variable]);
             values.filter(|&it| !is_partial(it)).for_each(|it| support.count(&[it], example));
         }
@@ -185,10 +190,10 @@ impl Fitter<'_> {
             return self.language.base_values.iter().map(untested).collect();
         }
         prover.charge(Work::Row, self.sides[0].bindings.len());
-        let mut tuples = self.values_at_hand(&call, &self.sides[0].bindings);
+        let mut tuples = self.values_at_hand(&call, &self.sides[..1]);
         let most = if self.is_sample() { self.sampling.most } else { MOST_CONSTANTS };
         let target = prover.task.target;
-        self.verdict.cut(&mut tuples, most, || Reason::CommonestConstants(target.to_string()));
+        self.verdict.cut(&mut tuples, most, || Reason::SomeConstants(target.to_string()));
         let mut values = Vec::from_iter(tuples.iter().map(|tuple| tuple[0]));
         if self.is_sample() {
             values.extend(

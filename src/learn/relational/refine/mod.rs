@@ -19,7 +19,7 @@ pub use fit::{Fitted, Fitter, Sampling};
 pub use grammar::{Grammar, Scope, Usage};
 pub use language::{Features, Head, Language};
 pub use numbers::roundest;
-pub use pattern::{Family, Fit, Pattern};
+pub use pattern::{Family, Fit, Pattern, Place};
 pub use program::{Callee, Closure, Goal, Program};
 pub use sampling::{Universe, parts_of};
 pub use vocabulary::Vocabulary;

@@ -219,9 +219,13 @@ impl Fitter<'_> {
             |halves: &[u32]| f64::from_bits(u64::from(halves[0]) << 32 | u64::from(halves[1]));
         let neutral = if self.language.pattern(&call).fit == Fit::Offset { 0.0 } else { 1.0 };
         let numbers = halves.iter().map(|halves| number(halves)).filter(|&it| it != neutral);
-        numbers
-            .map(|it| Fitted::untested(call.with_constants(&[prover.number_value(it)])))
-            .collect()
+        // `is` gives a float only from a float.
+        let mut results = self.sides[0].bindings.rows().map(|row| row[call.variable(1)]);
+        let is_float = results.next().is_some_and(|result| prover.is_float(result));
+        let value = |number| {
+            if is_float { prover.float_value(number) } else { prover.number_value(number) }
+        };
+        numbers.map(value).map(|value| Fitted::untested(call.with_constants(&[value]))).collect()
     }
 
     /// For each side, the numbers of two variables in each row, unless some are no numbers.

@@ -167,7 +167,7 @@ fn ways_to_try(modes: &[&Mode]) -> Vec<Mask> {
 
 /// The least sets of inputs from which a predicate with no directions finds its true atoms again.
 pub fn working_ways(prover: &mut Prover, mode: &Mode, sample: &Sample) -> Result<Vec<Mask>> {
-    if sample.is_whole {
+    if sample.is_whole || prover.task.relations[mode.relation].is_facts() {
         return Ok(vec![0]);
     }
     let (all, mut ways) = (first_n(mode.slots.len()), Vec::<Mask>::new());
@@ -175,7 +175,10 @@ pub fn working_ways(prover: &mut Prover, mode: &Mode, sample: &Sample) -> Result
     for way in (1..all).filter(|_| !sample.rows.is_empty()) {
         let mut works = ways.iter().all(|smaller| smaller & !way != 0);
         for row in checked() {
-            let finds = |found: Vec<Vec<Value>>| found.contains(row);
+            let fits = |answer: &Vec<Value>| {
+                answer.iter().zip(row).all(|(&a, &b)| a == b || is_partial(a))
+            };
+            let finds = |found: Vec<Vec<Value>>| found.iter().any(fits);
             works = works && answers(prover, mode, way, row, usize::MAX)?.is_some_and(finds);
         }
         if works {

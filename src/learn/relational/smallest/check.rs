@@ -41,8 +41,10 @@ pub fn is_allowed(prover: &mut Prover, program: &Program) -> Result<bool> {
 /// The cost of the program's errors, which is endless if it loops. `None` if it need not be run,
 /// or cannot be.
 pub fn errors(prover: &mut Prover, problem: &Problem, program: &Program) -> Result<Option<u64>> {
+    let is_background_sound =
+        prover.task.kinds_of_fault().is_empty() && !prover.task.values.lock().has_partial;
     let is_flat = program.goals().all(|goal| matches!(goal.callee, Callee::Background));
-    if !can_run(program) || (is_flat && !prover.task.values.lock().has_partial) {
+    if !can_run(program) || (is_flat && is_background_sound) {
         return Ok(None);
     }
     let theory = program.to_theory(prover.task, &[]);
@@ -113,7 +115,8 @@ pub fn finished_theory(tools: &mut Tools, search: &Search) -> Result<Theory> {
                 let half = (middle - tight).abs() + f64::from(f32::EPSILON);
                 Number::Int(whole + half.floor().copysign(loose - tight) as i64)
             }
-            _ => Number::Float(roundest(middle - leeway, middle + leeway)),
+            Number::Big(_) => continue,
+            Number::Float(_) => Number::Float(roundest(middle - leeway, middle + leeway)),
         };
     }
     Ok(program.to_theory(task, &thresholds))

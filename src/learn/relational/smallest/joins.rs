@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::constraints::is_forbidden;
 use super::context::Context;
 use super::descents::{DESCENT_SIZE, Descent, base_language, descents};
 use super::frontier::{Node, Tested};
@@ -119,7 +120,10 @@ impl Space for Joins {
         let sides = &context.problem.sides;
         let split = bits::words_for(sides.negatives.len());
         for piece in self.sources[number].gathering.merge(context, nodes, tested) {
-            if !bits::is_empty(&piece.excluded[..split]) {
+            let grammar = &self.sources[number].gathering.grammar;
+            if !bits::is_empty(&piece.excluded[..split])
+                && !is_forbidden(context.prover(), grammar, &piece.body)?
+            {
                 self.pieces.push((number, piece));
                 self.has_new_pieces = true;
             }

@@ -111,7 +111,7 @@ impl Score {
         let is_clearly_better = if self.compresses() && self.label_bits() >= FEWEST_LABEL_BITS {
             !is_first || !narrower.compresses() || 3 * self.weight() <= 2 * narrower.weight()
         } else {
-            !is_first && more_constants == 0 && !narrower.is_settled()
+            !is_first && !narrower.is_settled()
         };
         self.weight() < narrower.weight() && (is_clearly_better || narrower.memorises())
     }

@@ -23,7 +23,7 @@ const ATTEMPT_DELAY: u64 = 1_500_000;
 /// second. Against a wider language it is as much as they all have done, and against a program with
 /// errors this part of the rest of the budget.
 const PATIENCE: u64 = 80_000_000;
-const NOISY_PATIENCE: u64 = 4;
+const NOISY_PATIENCE: u64 = 2;
 /// Looking for a smaller program than a convincing one may take this part of the rest of the budget.
 const PROOF_SHARE: u64 = 2;
 const REPORT_INTERVAL: u64 = 50_000_000;
@@ -59,11 +59,11 @@ impl Attempt {
     }
 
     /// An attempt is favoured for having the narrowest language that is still searched, and again
-    /// for taking the champion's view of noise. The first exact one always is, and so are the wider
-    /// ones while the champion is no shorter than the labels.
+    /// for being exact. A noisy one is too while the champion is noisy, or in a wider language while
+    /// the champion is no shorter than the labels.
     fn turns(&self, champion: &Attempt, narrowest: Option<Features>) -> Turns {
-        let is_favoured = self.is_noisy() == champion.is_noisy()
-            || if self.is_first() { !self.is_noisy() } else { !champion.score().compresses() };
+        let may_be_noise = !self.is_first() && !champion.score().compresses();
+        let is_favoured = !self.is_noisy() || champion.is_noisy() || may_be_noise;
         let share = FAVOUR.pow(u32::from(Some(self.added) == narrowest) + u32::from(is_favoured));
         Turns { share, ..self.turns }
     }
@@ -128,7 +128,8 @@ fn additions(tools: &Tools, first: Features) -> Vec<(Features, bool)> {
         (numbers, false),
         (recursion | negation, false),
         (recursion | constants, false),
-        (constants | numbers, true),
+        (constants | numbers, false),
+        (negation | constants | numbers, true),
         (negation | invention, false),
         (negation | numbers | invention, true),
         (literals | invention, true),
