@@ -228,3 +228,34 @@ fn a_whole_factor_is_a_float_if_the_product_is() {
     popper("head_pred(f,2). numerical_pred(mult,3).", "", examples)
         .prove(&["p"], "induce, f(10, 20.0)");
 }
+
+const ANIMALS: &str = "
+    :- aleph. :- modeh(1, class(+animal, #class)).
+    :- modeb(1, cover(+animal, #cover)). :- modeb(1, legs(+animal, #number)).
+    cover(dog, fur). cover(cat, fur). cover(hen, feathers). cover(owl, feathers).
+    cover(lizard, scales). cover(trout, scales). cover(cod, scales).
+    legs(dog, 4). legs(cat, 4). legs(hen, 2). legs(owl, 2). legs(lizard, 4). legs(trout, 0). legs(cod, 0).
+    :- begin_in_pos.
+    class(dog, mammal). class(cat, mammal). class(hen, bird). class(owl, bird).
+    class(lizard, reptile). class(trout, fish).
+    :- end_in_pos.
+";
+
+#[test]
+fn widening_neither_memorises_nor_generalises_from_no_negatives() {
+    on_file(ANIMALS, "learn(smallest, [_, _, _, _]), findall(C, class(hen, C), [bird])");
+    let negatives = ":- begin_in_neg. class(dog, reptile). class(trout, reptile). class(lizard, fish).
+        class(lizard, mammal). class(dog, bird). class(hen, fish). class(hen, mammal). :- end_in_neg.";
+    on_file(
+        &format!("{ANIMALS}{negatives}"),
+        "learn(smallest([effort(0.1)]), _), class(cod, fish)",
+    );
+}
+
+#[test]
+fn a_contradiction_calls_for_no_wider_language() {
+    let program = "p(a). p(b). p(c). q(b). q(c). r(a, b). r(b, d).
+        pos(t(a)). pos(t(b)). pos(t(c)). neg(t(a)). neg(t(d)).";
+    let messages = on_file(program, "learn(smallest, M), M =@= [(t(A) :- q(A))]");
+    assert!(!messages.contains("budget"), "{messages}");
+}

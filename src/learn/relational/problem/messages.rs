@@ -1,6 +1,6 @@
 //! A task's terms and clauses as text, and the faults that its proofs met.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{MutexGuard, PoisonError};
 
 use super::Task;
@@ -13,7 +13,8 @@ use crate::term::{Atom, Cell, Functor, Heap, Record};
 #[derive(Default)]
 pub struct Faults {
     errors: BTreeMap<String, String>,
-    kinds: BTreeSet<(String, Fault)>,
+    /// Each with whether it has been warned of.
+    kinds: BTreeMap<(String, Fault), bool>,
     /// A predicate, and the built-in with a side effect that it tried to call.
     side_effects: BTreeMap<String, (Functor, Functor)>,
 }
@@ -63,7 +64,7 @@ impl Task {
             None => Fault::Looped,
         };
         let mut faults = self.faults();
-        faults.kinds.insert((name.clone(), kind));
+        *faults.kinds.entry((name.clone(), kind)).or_default() |= warns;
         if !warns {
             return;
         }
@@ -79,7 +80,7 @@ impl Task {
     /// Notes that not all the answers of a call could be kept.
     pub fn note_answers(&self, predicate: Functor, fault: Fault, warns: bool) {
         let mut faults = self.faults();
-        faults.kinds.insert((predicate.to_string(), fault));
+        *faults.kinds.entry((predicate.to_string(), fault)).or_default() |= warns;
         if fault == Fault::ManyAnswers && warns {
             let cause = || "it had more answers than a call may have inferences".into();
             faults.errors.entry(predicate.to_string()).or_insert_with(cause);
@@ -87,13 +88,12 @@ impl Task {
     }
 
     /// Each predicate that has had a fault, with its kind.
-    pub fn kinds_of_fault(&self) -> Vec<(String, Fault)> {
+    pub fn kinds_of_fault(&self, only_warned: bool) -> Vec<(String, Fault)> {
         let faults = self.faults();
+        let noted = faults.kinds.iter().filter(|(_, is_warned)| **is_warned || !only_warned);
         let refused = faults.side_effects.keys().filter(|_| self.is_background_named);
-        faults
-            .kinds
-            .iter()
-            .cloned()
+        noted
+            .map(|(kind, _)| kind.clone())
             .chain(refused.map(|name| (name.clone(), Fault::Threw)))
             .collect()
     }

@@ -156,7 +156,8 @@ impl Prover<'_> {
         let is_reported = is_users && !self.policy.is_quiet;
         if outcome.is_err() || found.fault.is_some() {
             found.answers.is_faulty = true;
-            found.answers.is_unreported = is_users && !is_reported;
+            found.answers.is_unreported = is_users && !(is_reported && self.policy.warns);
+            found.answers.is_noted = is_reported;
         }
         if let Err(error) = outcome {
             self.excuse(error, is_reported.then_some(goal))?;

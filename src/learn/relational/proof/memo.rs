@@ -56,6 +56,8 @@ pub struct Answers {
     pub(super) is_faulty: bool,
     /// Whether its fault or its variables were met by a guess, and so have not been noted.
     pub(super) is_unreported: bool,
+    /// Whether such a fault has at least been noted, with no warning.
+    pub(super) is_noted: bool,
     /// Whether some input has variables, so that each answer also has new values for the inputs.
     pub binds_inputs: bool,
     /// Whether some answer has variables.

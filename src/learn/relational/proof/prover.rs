@@ -256,6 +256,7 @@ impl<'a> Prover<'a> {
         };
         match known {
             Some(&answers) if !answers.is_unreported || self.policy.is_quiet => return Ok(answers),
+            Some(&answers) if answers.is_noted && !self.policy.warns => return Ok(answers),
             None if calls.is_complete && !inputs.iter().any(|&input| is_partial(input)) => {
                 return Ok(Answers::default());
             }

@@ -179,7 +179,7 @@ impl Fitter<'_> {
             let values = in_mask(call.mask() & self.known).map(|variable| row[variable]);
             values.filter(|&it| !is_partial(it)).for_each(|it| support.count(&[it], example));
         }
-        support.commonest(1)
+        support.commonest(self.language.pattern(call).support)
     }
 
     /// The constants for `A = c`.

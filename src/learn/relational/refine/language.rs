@@ -242,27 +242,33 @@ impl Language {
         }
     }
 
-    /// `A = c`, which becomes a constant in the head.
+    /// `A = c`, which becomes a constant in the head. Where the bias does not ask for one, two
+    /// positives must share it, or it would only memorise an example.
     fn add_head_constants(&mut self, task: &Task, features: Features) {
         let mode = task.general_head();
-        let is_allowed = |&slot: &usize| {
-            let is_declared = task.bias.constant_places.contains(&(task.target.name, slot));
-            task.may_be_constant(mode.slots[slot].1, features.constants)
-                || (is_declared && task.settings.allows("constants"))
+        let slots = |is_allowed: &dyn Fn(usize) -> bool| {
+            mask_of((0..mode.slots.len()).filter(|&it| is_allowed(it)))
         };
-        let marked = positions(mode, Role::Constant);
-        let subjects = marked | mask_of((0..mode.slots.len()).filter(is_allowed));
-        if subjects != 0 {
+        let is_declared = |slot: usize| {
+            let is_named = task.bias.constant_places.contains(&(task.target.name, slot));
+            task.may_be_constant(mode.slots[slot].1, false)
+                || (is_named && task.settings.allows("constants"))
+        };
+        let declared = positions(mode, Role::Constant) | slots(&is_declared);
+        let others =
+            slots(&|slot| task.may_be_constant(mode.slots[slot].1, features.constants)) & !declared;
+        for (subjects, support) in [(declared, 1), (others, 2)].into_iter().filter(|it| it.0 != 0) {
             let equal = Pattern::test(RelationId::EQUAL, vec![Type::ANY; 2]);
             self.patterns.push(Pattern {
                 ways: vec![0],
                 family: Family::Equation,
                 subjects,
+                support,
                 old_positions: 1,
                 ..equal.with_constants(0b10, Fit::Values)
             });
-            self.max_equations = self.max_equations.max(subjects.count_ones() as usize);
         }
+        self.max_equations = (declared | others).count_ones() as usize;
     }
 
     fn add_numbers(&mut self, task: &Task, features: Features) {

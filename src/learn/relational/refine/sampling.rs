@@ -167,16 +167,18 @@ fn ways_to_try(modes: &[&Mode]) -> Vec<Mask> {
 
 /// The least sets of inputs from which a predicate with no directions finds its true atoms again.
 pub fn working_ways(prover: &mut Prover, mode: &Mode, sample: &Sample) -> Result<Vec<Mask>> {
-    if sample.is_whole || prover.task.relations[mode.relation].is_facts() {
+    if sample.is_whole {
         return Ok(vec![0]);
     }
+    let task = prover.task;
+    let is_variable = |value| is_partial(value) && task.values.lock().size(value) == 1;
     let (all, mut ways) = (first_n(mode.slots.len()), Vec::<Mask>::new());
     let checked = || sample.rows.iter().step_by(1 + sample.rows.len() / ANSWERS);
     for way in (1..all).filter(|_| !sample.rows.is_empty()) {
         let mut works = ways.iter().all(|smaller| smaller & !way != 0);
         for row in checked() {
             let fits = |answer: &Vec<Value>| {
-                answer.iter().zip(row).all(|(&a, &b)| a == b || is_partial(a))
+                answer.iter().zip(row).all(|(&a, &b)| a == b || is_variable(a))
             };
             let finds = |found: Vec<Vec<Value>>| found.iter().any(fits);
             works = works && answers(prover, mode, way, row, usize::MAX)?.is_some_and(finds);

@@ -52,7 +52,9 @@ impl Vocabulary {
             }
         }
         if task.heads.iter().any(|other| other.relation != task.general_head().relation) {
-            vocabulary.verdict.limit(Reason::Omitted("every modeh/2 but the most general".into()));
+            vocabulary.verdict.limit(Reason::Omitted(
+                "every modeh/2 but one, with the examples that only they match".into(),
+            ));
         }
         if !task.bias.skipped.is_empty() {
             let lines = Vec::from_iter(task.bias.skipped.iter().map(usize::to_string)).join(", ");

@@ -42,7 +42,7 @@ pub fn is_allowed(prover: &mut Prover, program: &Program) -> Result<bool> {
 /// or cannot be.
 pub fn errors(prover: &mut Prover, problem: &Problem, program: &Program) -> Result<Option<u64>> {
     let is_background_sound =
-        prover.task.kinds_of_fault().is_empty() && !prover.task.values.lock().has_partial;
+        prover.task.kinds_of_fault(false).is_empty() && !prover.task.values.lock().has_partial;
     let is_flat = program.goals().all(|goal| matches!(goal.callee, Callee::Background));
     if !can_run(program) || (is_flat && is_background_sound) {
         return Ok(None);

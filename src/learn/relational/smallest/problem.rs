@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::learn::relational::coverage::{Bindings, Weights};
 use crate::learn::relational::problem::{Example, Examples, Task};
 use crate::learn::relational::proof::Value;
@@ -15,6 +17,8 @@ pub struct Sides {
     pub negatives: Vec<Vec<Value>>,
     /// Whether the negatives are only atoms of unknown truth.
     pub are_unlabelled: bool,
+    /// How many positives are negatives too, so that no program is right on them.
+    pub contradictions: usize,
 }
 
 #[derive(Clone)]
@@ -64,7 +68,9 @@ impl Sides {
             rows.sort_by_key(|row| row.iter().map(|&value| values.size(value)).sum::<usize>());
             rows
         });
-        Sides { positives, negatives, are_unlabelled }
+        let distinct = FxHashSet::from_iter(&negatives);
+        let contradictions = positives.iter().filter(|row| distinct.contains(row)).count();
+        Sides { positives, negatives, are_unlabelled, contradictions }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Vec<Value>> + Clone {

@@ -60,7 +60,7 @@ pub fn conclude(tools: &mut Tools, champion: &Attempt, omissions: &Verdict) {
     let (task, score, is_noisy) = (tools.prover.task, champion.score(), champion.is_noisy());
     let mut verdict = champion.search.verdict();
     verdict.absorb(omissions);
-    for (name, fault) in task.kinds_of_fault() {
+    for (name, fault) in task.kinds_of_fault(champion.is_first()) {
         verdict.limit(Reason::Faulty(name, fault));
     }
     for reason in omissions.reasons().filter(|_| task.bias.skipped.is_empty()) {
@@ -89,7 +89,7 @@ pub fn conclude(tools: &mut Tools, champion: &Attempt, omissions: &Verdict) {
         Verdict::Exact if is_noisy => "No program has a smaller sum of the two.".into(),
         Verdict::Exact if score.errors == 0 => "It is the smallest.".into(),
         Verdict::Exact => "The bias has no program that misses fewer.".into(),
-        Verdict::Limited(_) => format!("It may not be the smallest: {}.", reasons(&verdict)),
+        Verdict::Limited(_) => format!("It may not be the smallest: {}.", reasons(tools, &verdict)),
     });
     if verdict.is_exact() {
         sentences.push(bounds(&champion.search.problem.language, calls));
@@ -107,11 +107,13 @@ pub fn conclude(tools: &mut Tools, champion: &Attempt, omissions: &Verdict) {
     tools.budget.assumes_noise = is_noisy;
 }
 
-fn reasons(verdict: &Verdict) -> String {
+fn reasons(tools: &Tools, verdict: &Verdict) -> String {
     // The least size comes first, and is the one that holds for all the spaces.
     let is_stopped = |reason: &&Reason| matches!(reason, Reason::Stopped(_));
     let stopped = verdict.reasons().find(is_stopped);
-    let stopped = stopped.map(|reason| format!("{reason}, and effort(N) takes it further"));
+    let remedy =
+        if tools.run.monitor.deadline().is_some() { "a longer time_limit" } else { "effort(N)" };
+    let stopped = stopped.map(|reason| format!("{reason}, and {remedy} takes it further"));
     let others = verdict.reasons().filter(|reason| !is_stopped(reason)).map(Reason::to_string);
     Vec::from_iter(stopped.into_iter().chain(others)).join("; ")
 }

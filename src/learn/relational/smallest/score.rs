@@ -36,6 +36,7 @@ pub struct Score {
     constants: usize,
     positives: usize,
     examples: usize,
+    contradictions: usize,
     is_noisy: bool,
     /// Whether it recurses or invents, which is seldom right by chance.
     is_layered: bool,
@@ -55,6 +56,7 @@ impl Score {
             constants: best.program.constants(),
             positives: problem.sides.positives.len(),
             examples: problem.sides.len(),
+            contradictions: problem.sides.contradictions,
             is_noisy: problem.is_noisy(),
             is_layered: best.program.goals().any(|goal| !matches!(goal.callee, Callee::Background)),
         }
@@ -82,18 +84,23 @@ impl Score {
         FEWEST_LITERAL_BITS * self.weight() as f64 + errors < self.label_bits()
     }
 
+    /// Whether no program could make fewer errors.
+    pub fn is_perfect(self) -> bool {
+        self.errors <= self.contradictions
+    }
+
     /// Whether a much better program is unlikely.
     pub fn is_convincing(self) -> bool {
-        match self.errors {
-            0 => self.clauses <= FEW_CLAUSES || self.program_bits() <= self.label_bits(),
-            errors => self.is_noisy && 2 * (self.size + errors) <= self.positives,
+        match self.is_perfect() {
+            true => self.clauses <= FEW_CLAUSES || self.program_bits() <= self.label_bits(),
+            false => self.is_noisy && 2 * (self.size + self.errors) <= self.positives,
         }
     }
 
     /// Whether there is no call for a wider language, or for doubting the examples.
     pub fn is_settled(self) -> bool {
         let is_short = self.is_layered || self.program_bits() <= self.label_bits();
-        self.errors == 0 && (self.weight() <= TINY || (self.clauses <= FEW_CLAUSES && is_short))
+        self.is_perfect() && (self.weight() <= TINY || (self.clauses <= FEW_CLAUSES && is_short))
     }
 
     /// Whether it is to be preferred to a program of a narrower language. That of the first, which

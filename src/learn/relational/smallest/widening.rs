@@ -54,7 +54,7 @@ impl Attempt {
         Score::of(&self.search.problem, &self.search.best)
     }
 
-    fn is_first(&self) -> bool {
+    pub fn is_first(&self) -> bool {
         self.added == Features::default()
     }
 
@@ -96,7 +96,7 @@ fn first_features(task: &Task) -> Features {
 
 /// What each language adds to the first, and whether it is also searched with noise. Most problems
 /// need one kind of literal, and each kind multiplies the clauses, so each is first tried alone.
-fn additions(tools: &Tools, first: Features) -> Vec<(Features, bool)> {
+fn additions(tools: &Tools, first: Features, sides: &Sides) -> Vec<(Features, bool)> {
     let (task, none) = (tools.prover.task, Features::default());
     let mut additions = vec![(none, true)];
     if task.bias.is_closed {
@@ -120,6 +120,11 @@ fn additions(tools: &Tools, first: Features) -> Vec<(Features, bool)> {
     let literals = recursion | negation | constants | numbers;
     // With no background, there is nothing else to take a term apart with.
     let always = if is_bare && has_shapes { recursion | structure } else { none };
+    if sides.are_unlabelled {
+        // With no negatives, every wider language has a smaller program that says less.
+        additions.extend((always != none).then_some((always, false)));
+        return additions;
+    }
     for (added, has_twin) in [
         (recursion, true),
         (recursion | structure, false),
@@ -158,7 +163,7 @@ impl Widening {
         let is_noisy_without_negatives = forced == Some(true) && sides.are_unlabelled;
         let negatives = if is_noisy_without_negatives { Vec::new() } else { sides.negatives };
         let (sides, mut attempts) = (Arc::new(Sides { negatives, ..sides }), Vec::new());
-        for (level, (added, has_twin)) in additions(tools, first).into_iter().enumerate() {
+        for (level, (added, has_twin)) in additions(tools, first, &sides).into_iter().enumerate() {
             let language = Language::new(task, vocabulary, first | added);
             for (rank, &weights) in weighings.iter().enumerate().take(1 + usize::from(has_twin)) {
                 let (sides, language) = (sides.clone(), language.clone());
@@ -290,7 +295,7 @@ impl Widening {
         tools.run.explain(|| report::best_so_far(tools.prover.task, score, &theory));
         tools.budget.best_so_far = theory;
         (self.patience, self.end) = (u64::MAX, u64::MAX);
-        if score.errors == 0 && score.is_convincing() {
+        if score.is_perfect() && score.is_convincing() {
             self.patience = PATIENCE.max(if self.champion().is_first() { 0 } else { tools.work() });
             self.end = tools.work().saturating_add(tools.budget.allowance(PROOF_SHARE, 1));
         } else if score.is_convincing() {
