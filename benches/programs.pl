@@ -1,5 +1,5 @@
 % The Prolog side of benches/programs.rs, run in the folder of a problem. The names start with $ so
-% that no background has them.
+% that no background has them. Each run ends with halt(0), since a background may have had an error.
 
 % Prints the program's size, its missed positives and its covered negatives, and saves it.
 '$run'(Learner, File) :-
@@ -8,7 +8,8 @@
     aggregate_all(count, ( pos(Atom), \+ '$holds'(Atom) ), Missed),
     aggregate_all(count, ( neg(Atom), '$holds'(Atom) ), Wrong),
     format("~w | ~w | ~w~n", [Size, Missed, Wrong]),
-    save_learned(File).
+    save_learned(File),
+    halt(0).
 
 '$literal'((:- _)) :- !, fail.
 '$literal'((A :- B)) :- !, ( '$literal'(A) ; '$literal'(B) ).
@@ -24,7 +25,8 @@
     findall(Share, ( member(Side, [Positives, Negatives]), length(Side, Count), Count > 0,
                      sum_list(Side, Sum), Share is Sum / Count ), Shares),
     sum_list(Shares, Total), length(Shares, Sides),
-    format("~3f~n", [Total / Sides]).
+    format("~3f~n", [Total / Sides]),
+    halt(0).
 
 '$holds'(Atom) :-
     catch(call_with_inference_limit(Atom, 10000000, Result), _, fail), !,
