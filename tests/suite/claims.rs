@@ -259,3 +259,11 @@ fn a_contradiction_calls_for_no_wider_language() {
     let messages = on_file(program, "learn(smallest, M), M =@= [(t(A) :- q(A))]");
     assert!(!messages.contains("budget"), "{messages}");
 }
+
+#[test]
+fn a_constant_that_looks_like_a_numbered_variable_is_shown_as_it_is() {
+    let bias = "head_pred(f,1). body_pred(v,2). magic_value(v,1).";
+    let scratch = popper(bias, "v(a, '$VAR'(1)). v(b, x).", "pos(f(a)). neg(f(b)).");
+    let run = scratch.run(&["p", "-g", "induce", "-t", "halt"], "");
+    assert!(run.stdout.contains("v(A, '$VAR'(1))"), "{}", run.stdout);
+}

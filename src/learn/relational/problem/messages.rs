@@ -6,7 +6,7 @@ use std::sync::{MutexGuard, PoisonError};
 use super::Task;
 use crate::learn::host::Host;
 use crate::learn::relational::proof::{Fault, Value};
-use crate::syntax::portray_clause;
+use crate::syntax::write_clause;
 use crate::term::{Atom, Cell, Functor, Heap, Record};
 
 /// What went wrong in proofs, once for each predicate.
@@ -33,7 +33,7 @@ impl Task {
     pub fn clause_text(&self, clause: &Record) -> String {
         let heap = &mut Heap::default();
         let term = clause.load(heap);
-        portray_clause(heap, &self.syntax, term, &[]).unwrap_or_default()
+        write_clause(heap, &self.syntax, term).unwrap_or_default()
     }
 
     /// The same on one line, without the full stop.
