@@ -1,6 +1,6 @@
 % The learner smallest finds constants and thresholds in the data. A threshold lies midway between the classes.
 %
-% ?- learn(smallest, [_Clause]), portray_clause(_Clause).
+% ?- learn(smallest([constants(true), comparisons(true)]), [_Clause]), portray_clause(_Clause).
 % ripe(A) :-
 %     sugar(A, B),
 %     B>=12,
