@@ -267,3 +267,12 @@ fn a_constant_that_looks_like_a_numbered_variable_is_shown_as_it_is() {
     let run = scratch.run(&["p", "-g", "induce", "-t", "halt"], "");
     assert!(run.stdout.contains("v(A, '$VAR'(1))"), "{}", run.stdout);
 }
+
+#[test]
+fn a_skipped_statement_does_not_hide_a_predicate_that_is_left_out() {
+    let bias = "body_pred(a,1). body_pred(wide,10). :- clause(0), not clause(1).";
+    let background = "a(1). wide(1, 2, 3, 4, 5, 6, 7, 8, 9, 10).";
+    let messages = induces(bias, background, "pos(f(1)). neg(f(2)).", "M = [_]");
+    assert!(messages.contains("smallest leaves out wide/10"), "{messages}");
+    assert!(messages.contains("statements at line 1"), "{messages}");
+}

@@ -56,11 +56,6 @@ impl Vocabulary {
                 "every modeh/2 but one, with the examples that only they match".into(),
             ));
         }
-        if !task.bias.skipped.is_empty() {
-            let lines = Vec::from_iter(task.bias.skipped.iter().map(usize::to_string)).join(", ");
-            let omission = format!("the bias's statements at line {lines}");
-            vocabulary.verdict.limit(Reason::Omitted(omission));
-        }
         // One rule may give the values that another needs.
         for modes in &groups {
             universe.sample(prover, modes)?;

@@ -63,7 +63,12 @@ pub fn conclude(tools: &mut Tools, champion: &Attempt, omissions: &Verdict) {
     for (name, fault) in task.kinds_of_fault(champion.is_first()) {
         verdict.limit(Reason::Faulty(name, fault));
     }
-    for reason in omissions.reasons().filter(|_| task.bias.skipped.is_empty()) {
+    // Loading has warned of these.
+    if !task.bias.skipped.is_empty() {
+        let lines = Vec::from_iter(task.bias.skipped.iter().map(usize::to_string)).join(", ");
+        verdict.limit(Reason::Omitted(format!("the bias's statements at line {lines}")));
+    }
+    for reason in omissions.reasons() {
         if let Reason::Omitted(what) = reason {
             tools.run.warn(format!("smallest leaves out {what}"));
         }
