@@ -16,8 +16,12 @@
 
 '$trace_goal'(At, Goal, _, _) :- ( '$is_traced'(Goal) -> trace_box(Goal, At) ; call(Goal) ).
 
-% A goal that leaves no alternatives closes its box, and backtracking passes it by.
+% A port throws '$retry' when the user asks for the goal again.
 trace_box(Goal, At) :-
+    catch('$library':trace_ports(Goal, At), '$retry', '$library':trace_box(Goal, At)).
+
+% A goal that leaves no alternatives closes its box, and backtracking passes it by.
+trace_ports(Goal, At) :-
     '$port'('Call', Goal, At),
     (   '$level'(Before),
         catch('$step_into'(Goal, At), Ball, ('$port'('Exception', Goal, At), throw(Ball))),

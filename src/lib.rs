@@ -34,7 +34,8 @@ mod syntax;
 mod term;
 mod text;
 
-pub use builtins::{Event, Figure, Message, Place};
+pub use builtins::stream::Wanted;
+pub use builtins::{Event, Figure, Message, Place, TreeNode};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

@@ -59,12 +59,30 @@ pub struct Figure {
     pub text: String,
     /// SVG documents, as `draw/2` writes them.
     pub pictures: Vec<String>,
+    /// The tree or the proof of the picture, for a front end that lays it out itself.
+    pub nodes: Vec<TreeNode>,
     /// The tables of a report.
     pub tables: Vec<Table>,
     /// What a report says under its tables.
     pub remark: String,
     /// A report as `save_report/2` writes it for a spreadsheet.
     pub csv: Option<Vec<u8>>,
+}
+
+/// A box of a tree. The first is the root, and every other comes after its parent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TreeNode {
+    /// The index of its parent.
+    pub parent: Option<usize>,
+    /// The label of the edge from the parent. It may be empty.
+    pub edge: String,
+    /// The test, the class or the goal.
+    pub text: String,
+    /// The lines under the text.
+    pub detail: String,
+    /// Its colour in CSS, if it has one of its own.
+    pub fill: Option<&'static str>,
 }
 
 impl Session {

@@ -24,6 +24,7 @@ mod session;
 mod sorting;
 mod sources;
 pub mod stream;
+mod suspension;
 mod system;
 mod tabling;
 mod terms;
@@ -32,7 +33,7 @@ mod tracer;
 
 pub use builtin::{Builtin, template_functor};
 pub use declarations::Declaration;
-pub use event::{Event, Figure, Listener, Message, Place};
+pub use event::{Event, Figure, Listener, Message, Place, TreeNode};
 pub use flags::MEMORY_LIMITS;
 pub use library::{FILES as LIBRARY_FILES, PACKAGES, PROTECTED_MARK};
 pub use session::Session;

@@ -6,6 +6,7 @@ use super::globals::Globals;
 use super::learning::memo::Memos;
 use super::sources::Sources;
 use super::stream::Streams;
+use super::suspension::Continuation;
 use super::system::Clocks;
 use super::tracer::Tracer;
 use super::{Builtin, Listener, TOPICS, Topic};
@@ -42,6 +43,8 @@ pub struct Session {
     pub(super) globals: Globals,
     pub(super) clocks: Clocks,
     pub(super) memos: Memos,
+    /// What is left to do when the user has given input, innermost first.
+    pub(super) continuations: Vec<Continuation>,
     effects: Vec<EffectFn>,
 }
 
@@ -67,6 +70,7 @@ impl Session {
             globals,
             clocks: Clocks::default(),
             memos: Memos::default(),
+            continuations: Vec::new(),
             effects: Vec::new(),
         };
         for topic in TOPICS.iter().chain(more) {
@@ -255,5 +259,11 @@ impl Driver for Session {
             Effect::Cleanup(goal) => _ = self.once(goal)?,
         }
         Ok(true)
+    }
+
+    #[cold]
+    fn suspend(&mut self, effect: Effect, may_wait: bool) -> Result<bool> {
+        let waiting = self.suspend_effect(effect);
+        if may_wait { waiting } else { self.without_waiting(waiting) }
     }
 }

@@ -2,6 +2,7 @@
 
 use console::Style;
 
+use super::stream::Wanted;
 use super::{Builtin, Session};
 use crate::program::Owner;
 use crate::syntax::Variable;
@@ -10,9 +11,10 @@ use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "trace",
-        "Shows each goal from here on, at its ports: Call, Exit, Redo and Fail. On a terminal it \
-         waits at each for a key: Enter or c creeps to the next port, s skips to the end of this \
-         goal, l leaps to the next spy point, n stops tracing and a aborts the query.",
+        "Shows each goal from here on, at its ports: Call, Exit, Redo and Fail. On a terminal \
+         and in the page it waits at each for a key: Enter or c creeps to the next port, s skips to \
+         the end of this goal, r retries it from its Call, l leaps to the next spy point, n stops \
+         tracing and a aborts the query.",
         |session, _| session.switch_tracer(|tracer| tracer.set(true)),
     ),
     Builtin::effect("notrace", "Stops tracing. Spy points stay.", |session, _| {
@@ -46,7 +48,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("$port(+Port, +Goal, +At)", "", port),
 ];
 
-const KEYS: &str = "Enter or c: creep, s: skip, l: leap, n: stop tracing, a: abort";
+const KEYS: &str = "Enter or c: creep, s: skip, r: retry, l: leap, n: stop tracing, a: abort";
 /// Deeper goals are indented no further.
 const DEEPEST_INDENT: usize = 20;
 
@@ -117,13 +119,26 @@ impl Session {
     }
 
     /// Asks what to do at a port, and says it.
-    fn ask_pace(&mut self, depth: usize, is_entry: bool) -> Result<()> {
-        self.streams.report(" ? ");
+    fn ask_pace(&mut self, depth: usize, is_entry: bool) -> Result<bool> {
         let (word, pace) = loop {
-            match self.streams.read_key() {
+            let key = match self.streams.key_or_wait(Wanted::Step) {
+                Ok(key) => key,
+                Err(waiting) => {
+                    return self.then(Err(waiting), move |session, outcome| {
+                        outcome.inspect_err(|_| session.streams.report("\n"))?;
+                        session.ask_pace(depth, is_entry)
+                    });
+                }
+            };
+            match key {
                 Some('c' | ' ' | '\n') => break ("creep", Pace::Creep),
                 Some('s') => {
                     break ("skip", if is_entry { Pace::Skip(depth) } else { Pace::Creep });
+                }
+                Some('r') => {
+                    self.streams.report("retry\n");
+                    self.tracer.pace = Pace::Creep;
+                    return Err(Error::ball(&self.machine.heap, "$retry".into()));
                 }
                 Some('l') => break ("leap", Pace::Leap),
                 Some('n') => {
@@ -137,12 +152,12 @@ impl Session {
                 Some(_) => self.streams.report(&format!("\n({KEYS}) ? ")),
             }
         };
-        self.streams.report(word);
+        self.streams.report(&format!("{word}\n"));
         self.tracer.pace = pace;
         if !self.tracer.may_stop() {
             self.machine.trace_calls(&mut self.program, false, 0);
         }
-        Ok(())
+        Ok(true)
     }
 }
 
@@ -182,8 +197,10 @@ fn port(session: &mut Session, args: &[Cell]) -> Result<bool> {
         session.goal_text(args[1], &session.variable_names(names)),
     );
     session.streams.report(&line);
-    if session.streams.has_keyboard && session.flags.has_terminal {
-        session.ask_pace(depth, port == "Call" || port == "Redo")?;
+    let has_terminal = session.streams.has_keyboard && session.flags.has_terminal;
+    if has_terminal || session.streams.suspends_reads() {
+        session.streams.report(" ? ");
+        return session.ask_pace(depth, port == "Call" || port == "Redo");
     }
     session.streams.report("\n");
     Ok(true)

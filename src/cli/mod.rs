@@ -29,7 +29,7 @@ struct Exit(i32);
 impl From<Status> for Exit {
     fn from(status: Status) -> Exit {
         Exit(match status {
-            Status::Ready | Status::Waiting => 0,
+            Status::Ready | Status::Waiting | Status::NeedsInput(_) => 0,
             Status::Halted(status) => status,
             Status::Interrupted => INTERRUPTED,
             Status::Raised | Status::OutputClosed => RAISED,

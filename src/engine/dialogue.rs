@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::Diagnostic;
 use super::answer::answer_text;
+use crate::builtins::stream::Wanted;
 use crate::builtins::{Event, Session};
 use crate::machine::Query;
 use crate::syntax::{Piece, Reader, Variable, clause_end, pieces};
-use crate::term::{Cell, Error, ErrorKind, Mark, Result};
+use crate::term::{Cell, Error, ErrorKind, Mark, Result, needs_input};
 
 /// What the user wants after an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,9 @@ pub enum Status {
     Ready,
     /// It has printed an answer, there may be more, and it waits for a [`Wish`].
     Waiting,
+    /// A read or the tracer waits for `Toplevel::input`. It comes only after
+    /// `Toplevel::suspend_reads`.
+    NeedsInput(Wanted),
     /// An exception ended the query.
     Raised,
     /// The query was interrupted.
@@ -51,6 +55,8 @@ pub struct Dialogue {
     /// The queries that come after the open one.
     unread: String,
     open: Option<(Query, Vec<Variable>)>,
+    /// Whether all the answers of the open query are wanted.
+    wants_all: bool,
     /// The heap before the queries were read.
     mark: Option<Mark>,
 }
@@ -60,14 +66,14 @@ impl Dialogue {
     pub fn load(&mut self, session: &mut Session, path: &Path) -> Status {
         self.begin(session);
         session.machine.backtrace.clear();
-        let outcome = session.load(path).and_then(|()| match session.sources.main.take() {
-            Some(main) => {
-                let goal = main.load(session.heap());
-                session.run_goal(goal).map(drop)
-            }
-            None => Ok(()),
+        let outcome = session.load_or_wait(path);
+        let outcome = session.then(outcome, |session, outcome| {
+            outcome?;
+            let Some(main) = session.sources.main.take() else { return Ok(true) };
+            let goal = main.load(session.heap());
+            session.run_goal(goal)
         });
-        let outcome = outcome.and_then(|()| end_line(session));
+        let outcome = outcome.and_then(|_| end_line(session));
         self.conclude(session, outcome)
     }
 
@@ -89,21 +95,54 @@ impl Dialogue {
 
     /// Goes on with the query that waits, and with those after it.
     pub fn reply(&mut self, session: &mut Session, wish: Wish) -> Status {
+        if session.is_suspended() {
+            if wish != Wish::Stop {
+                return Status::NeedsInput(session.streams.wanted().unwrap_or(Wanted::Line));
+            }
+            session.machine.limits.interrupt.replace(true);
+            return self.resume(session, Err(ErrorKind::Interrupt.into()));
+        }
         if self.open.is_none() {
             return Status::Ready;
         }
+        self.wants_all = wish == Wish::All;
         let outcome = match wish {
             Wish::Stop => say(session, ".\n").map(|()| self.close(session)),
-            _ => say(session, " ;\n").and_then(|()| self.print_answers(session, wish == Wish::All)),
+            _ => say(session, " ;\n").and_then(|()| self.print_answers(session, None)),
         };
         let outcome = outcome.and_then(|()| self.run_queries(session));
         self.conclude(session, outcome)
+    }
+
+    /// Gives the read that waits a line, or with `None` the end of the input.
+    pub fn input(&mut self, session: &mut Session, text: Option<&str>) -> Status {
+        if !session.is_suspended() {
+            return if self.open.is_some() { Status::Waiting } else { Status::Ready };
+        }
+        let is_term = session.streams.wanted() == Some(Wanted::Term);
+        let text = text.map(|text| {
+            let whole = format!("{}{text}", session.streams.typed_ahead());
+            if is_term && !is_whole(&whole) { format!("{text}\n.") } else { text.into() }
+        });
+        session.streams.hand_in(text.as_deref());
+        self.resume(session, Ok(true))
     }
 
     /// Ends the query that waits, and drops those after it.
     pub fn abandon(&mut self, session: &mut Session) {
         self.unread.clear();
         self.reply(session, Wish::Stop);
+    }
+
+    fn resume(&mut self, session: &mut Session, awaited: Result<bool>) -> Status {
+        let result = session.resume(awaited);
+        let outcome = match self.open {
+            Some(_) => {
+                self.print_answers(session, Some(result)).and_then(|()| self.run_queries(session))
+            }
+            None => result.and_then(|_| end_line(session)),
+        };
+        self.conclude(session, outcome)
     }
 
     fn begin(&mut self, session: &mut Session) {
@@ -115,6 +154,7 @@ impl Dialogue {
     fn run_queries(&mut self, session: &mut Session) -> Result<()> {
         let text = std::mem::take(&mut self.unread);
         let mut reader = Reader::new(&text);
+        let mut outcome = Ok(());
         while self.open.is_none()
             && let Some(read) = reader.read(&mut session.machine.heap, &session.syntax)
         {
@@ -130,21 +170,33 @@ impl Dialogue {
                     session.begin_query(read.term);
                     session.note_unbound_operand(&read);
                     let goal = session.traced_query(read.term, &read.variables);
-                    self.open = Some((Query::open(session, goal, None)?, read.variables));
-                    self.print_answers(session, self.prints_all)?;
+                    let mut query = Query::open(session, goal, None)?;
+                    query.may_wait = true;
+                    self.open = Some((query, read.variables));
+                    self.wants_all = self.prints_all;
+                    outcome = self.print_answers(session, None);
                 }
                 Err(error) => session.report(&Diagnostic::syntax(error, "query", &text)),
             }
         }
         self.unread = text[reader.offset()..].into();
-        Ok(())
+        outcome
     }
 
-    /// Prints the next answer, or all, and closes the query unless it is to wait.
-    fn print_answers(&mut self, session: &mut Session, wants_all: bool) -> Result<()> {
+    /// Prints the next answer, or all, and closes the query unless it is to wait. `awaited` is
+    /// the outcome of the built-in that the query was suspended in.
+    fn print_answers(
+        &mut self,
+        session: &mut Session,
+        mut awaited: Option<Result<bool>>,
+    ) -> Result<()> {
         let Some((query, variables)) = &mut self.open else { return Ok(()) };
         loop {
-            if !query.next(session)? {
+            let has_answer = match awaited.take() {
+                Some(result) => query.resume(session, result)?,
+                None => query.next(session)?,
+            };
+            if !has_answer {
                 end_line(session)?;
                 say(session, "false.\n")?;
                 break;
@@ -156,7 +208,7 @@ impl Dialogue {
             if !query.has_alternatives(&session.machine) {
                 say(session, ".\n")?;
                 break;
-            } else if !wants_all {
+            } else if !self.wants_all {
                 return Ok(());
             }
             say(session, " ;\n")?;
@@ -173,11 +225,15 @@ impl Dialogue {
 
     /// Reports any error and, unless a query waits, tidies up for the next.
     fn conclude(&mut self, session: &mut Session, outcome: Result<()>) -> Status {
+        if needs_input(&outcome) {
+            return ask_for_input(session);
+        }
         let status = match outcome {
             Ok(()) if self.open.is_some() => return Status::Waiting,
             Ok(()) => Status::Ready,
             Err(error) => {
                 let error = error.detached(session.heap(), None);
+                self.unread.clear();
                 self.close(session);
                 end_line(session).ok();
                 session.streams.reset_current();
@@ -186,6 +242,7 @@ impl Dialogue {
         };
         session.machine.limits.interrupt.replace(false);
         session.machine.limits.alarm = None;
+        session.streams.discard_typed();
         self.mark.take().inspect(|&mark| session.heap().release(mark));
         session.machine.forget_stale_tables(&session.program);
         session.machine.release_memory();
@@ -197,11 +254,14 @@ impl Session {
     /// Runs a goal for what it does, and says whether it succeeds. Its failure is an error.
     pub(crate) fn run_goal(&mut self, goal: Cell) -> Result<bool> {
         self.begin_query(goal);
-        let succeeds = self.once(goal)?;
-        if !succeeds {
-            self.report(&Diagnostic::error(format!("the goal failed: {}", self.show(goal))));
-        }
-        Ok(succeeds)
+        let outcome = self.once_or_wait(goal);
+        self.then(outcome, move |session, outcome| {
+            if matches!(outcome, Ok(false)) {
+                session
+                    .report(&Diagnostic::error(format!("the goal failed: {}", session.show(goal))));
+            }
+            outcome
+        })
     }
 
     /// Reports an error that no `catch/3` took, and says how it ended the goal.
@@ -231,6 +291,16 @@ pub fn is_whole(mut text: &str) -> bool {
         text = &text[end..];
     }
     text.trim() == ";" || pieces(text).all(|(piece, _)| piece == Piece::Comment)
+}
+
+/// Shows the prompt of `prompt/2`, as a terminal does, unless the program has written its own.
+fn ask_for_input(session: &mut Session) -> Status {
+    let streams = &mut session.streams;
+    let wanted = streams.wanted().unwrap_or(Wanted::Line);
+    if matches!(wanted, Wanted::Term | Wanted::Line) && streams.output_column() == 0 {
+        streams.answer(&streams.prompt.text()).ok();
+    }
+    Status::NeedsInput(wanted)
 }
 
 fn say(session: &mut Session, text: &str) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::builtins::{Builtin, Declaration, Loading, Session};
 use crate::term::{Atom, Cell, Error, Record, Result, Term};
 
 const REEXPORT: &str = "As use_module/1,2, and the module being loaded exports them in turn.";
+const RENDERING: &str = "Does nothing. In SWISH it chooses how answers are drawn.";
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -88,7 +89,7 @@ pub const BUILTINS: &[Builtin] = &[
         |session, args| {
             let path = session.source_path(args[0])?;
             let path = session.find_source(&path)?;
-            session.include(&path).map(|()| true)
+            session.include(&path)
         },
     ),
     Builtin::effect(
@@ -116,6 +117,8 @@ pub const BUILTINS: &[Builtin] = &[
             initialization(session, args[0], &when.text())
         },
     ),
+    Builtin::pure("use_rendering(+Renderer)", RENDERING, |_, _| Ok(true)),
+    Builtin::pure("use_rendering(+Renderer, +Options)", RENDERING, |_, _| Ok(true)),
     Builtin::effect(
         "style_check(+Switch)",
         "`-singleton` and `-discontiguous` turn those warnings off for the rest of the file, and \
@@ -149,27 +152,29 @@ fn load_each(
     let into = session.named_or_loading(named);
     let outer = std::mem::replace(&mut session.sources.module, into);
     let files = session.heap().expect_list(files).unwrap_or_else(|_| vec![files]);
-    let outcome = files.into_iter().try_for_each(|file| {
+    let outcome = session.each(files.into_iter(), move |session, file| {
         if let Some([name]) = session.heap().match_compound(file, "library")
             && (has_library(&library_name(session.heap(), name)?)
                 || session.first_result("$aliased_source", file)?.is_none())
         {
-            return session.use_library(file, into, request.as_ref());
+            return session.use_library(file, into, request.as_ref()).map(|()| true);
         }
         let path = session.source_path(file)?;
         if path == Path::new("user") {
             return consult_user(session);
         }
         match session.file_number(&session.find_source(&path)?).filter(|_| again == Again::Skip) {
-            Some(file) => session.import_file(file, into, request.as_ref()),
+            Some(file) => session.import_file(file, into, request.as_ref()).map(|()| true),
             None => {
                 session.sources.imports = request.clone();
-                session.load(&path)
+                session.load_or_wait(&path)
             }
         }
     });
-    (session.sources.module, session.sources.imports) = (outer, None);
-    outcome.map(|()| true)
+    session.then(outcome, move |session, outcome| {
+        (session.sources.module, session.sources.imports) = (outer, None);
+        outcome
+    })
 }
 
 fn unload_file(session: &mut Session, args: &[Cell]) -> Result<bool> {
@@ -226,14 +231,30 @@ fn source_location(session: &mut Session, args: &[Cell]) -> Result<bool> {
         && heap.unify(args[1], Cell::int((*line).into())))
 }
 
-fn consult_user(session: &mut Session) -> Result<()> {
+fn consult_user(session: &mut Session) -> Result<bool> {
     if session.flags.has_terminal {
         session.note("Type clauses, and end with Ctrl-D or `end_of_file.`");
+    } else if session.streams.suspends_reads() {
+        session.note("Type clauses, and end with `end_of_file.`");
     }
-    let lines = std::iter::from_fn(|| session.streams.read_user_line());
-    let text: String = lines.take_while(|line| line.trim() != "end_of_file.").collect();
+    consult_typed(session, String::new())
+}
+
+/// Consults `text` and the lines that follow it on `user_input`.
+fn consult_typed(session: &mut Session, mut text: String) -> Result<bool> {
+    loop {
+        match session.streams.user_line_or_wait() {
+            Ok(Some(line)) if line.trim() != "end_of_file." => text += &line,
+            Ok(_) => break,
+            Err(waiting) => {
+                return session.then(Err(waiting), |session, outcome| {
+                    outcome.and_then(|_| consult_typed(session, text))
+                });
+            }
+        }
+    }
     session.machine.check_signals()?;
-    session.consult_text("user", &text)
+    session.consult_text("user", &text).map(|()| true)
 }
 
 fn make(session: &mut Session, _: &[Cell]) -> Result<bool> {
@@ -259,7 +280,7 @@ fn initialization(session: &mut Session, goal: Cell, when: &str) -> Result<bool>
     match (when, session.sources.loading.last_mut()) {
         ("main", _) => session.sources.main = Some(record),
         ("after_load", Some(loading)) => loading.initializations.push(record),
-        ("after_load" | "now", _) => return session.once(goal),
+        ("after_load" | "now", _) => return session.once_or_wait(goal),
         _ => {
             return Err(Error::domain("initialization_time", when.into())
                 .because("use now, after_load or main"));

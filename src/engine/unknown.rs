@@ -10,15 +10,22 @@ use crate::term::Functor;
 use crate::text::spelling::slips;
 
 const MOST_SUGGESTIONS: usize = 4;
-const HOW_TO_ADD: &str = "type `[user].` and then the clauses, or load them from a file";
 
 impl Session {
+    /// A front end that suspends reads keeps no clauses that are typed at its prompt.
+    fn how_to_add(&self) -> &'static str {
+        match self.streams.suspends_reads() {
+            true => "write the clauses in your program's file",
+            false => "type `[user].` and then the clauses, or load them from a file",
+        }
+    }
+
     pub(super) fn unknown_predicate(&self, functor: Functor) -> Diagnostic {
         let unknown = Diagnostic::error(format!("unknown predicate {functor}"));
         let diagnostic = match (functor.name.text().as_str(), functor.arity) {
             (":-" | "-->", 2) => {
                 return Diagnostic::error("this is a rule, and the prompt takes queries")
-                    .help(format!("to add it, {HOW_TO_ADD}"))
+                    .help(format!("to add it, {}", self.how_to_add()))
                     .help("a query can add one too: `assertz((Head :- Body)).`");
             }
             (":-", 1) => {
@@ -80,7 +87,7 @@ impl Session {
         } else if self.sources.errors > 0 {
             "loading reported errors: were its clauses among those that were skipped?".into()
         } else if self.query_calls(functor) && self.sources.loading.is_empty() {
-            format!("to define it, {HOW_TO_ADD}")
+            format!("to define it, {}", self.how_to_add())
         } else {
             format!("define it, or declare `:- dynamic {functor}.` if it may have no clauses")
         }

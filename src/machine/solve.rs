@@ -7,7 +7,7 @@ use super::{Effect, Machine, Stop, link};
 use crate::compile::{Address, Code};
 use crate::platform::clock::{self, Duration, Instant};
 use crate::program::{Owner, Program};
-use crate::term::{Cell, Error, Heap, Mark, Result};
+use crate::term::{Cell, Error, ErrorKind, Functor, Heap, Mark, Result, needs_input};
 
 /// How deeply queries may nest, since each is a recursion in Rust.
 const MAX_NESTING: usize = 100;
@@ -18,6 +18,11 @@ pub trait Driver {
 
     /// Says whether the goal that asked for the effect succeeds.
     fn perform(&mut self, effect: Effect) -> Result<bool>;
+
+    /// Called when an effect needs input. Unless its query may wait, gives its final outcome.
+    fn suspend(&mut self, _effect: Effect, _may_wait: bool) -> Result<bool> {
+        Err(ErrorKind::NeedsDriver.into())
+    }
 }
 
 /// Where a query began.
@@ -39,6 +44,10 @@ pub struct Query {
     /// What a built-in had woken before it opened the query.
     outer_woken: Vec<Cell>,
     has_run: bool,
+    /// Whether `next` may give `NeedsInput`, after which the query takes only `resume`.
+    pub may_wait: bool,
+    /// The built-in whose outcome is awaited.
+    waiting_in: Option<Functor>,
 }
 
 impl Query {
@@ -65,7 +74,15 @@ impl Query {
         }
         let (bags, outer_woken) =
             (machine.bags.len(), std::mem::take(&mut machine.heap.parts().1.woken));
-        let query = Query { barrier, bags, outer_deadlines, outer_woken, has_run: false };
+        let query = Query {
+            barrier,
+            bags,
+            outer_deadlines,
+            outer_woken,
+            has_run: false,
+            may_wait: false,
+            waiting_in: None,
+        };
         machine.push_choice(Code::BARRIER, 0);
         machine.cp = Code::SOLVED;
         let goal = match program.home {
@@ -81,6 +98,25 @@ impl Query {
         if std::mem::replace(&mut self.has_run, true) {
             driver.parts().0.p = Code::FAIL;
         }
+        self.run(driver)
+    }
+
+    /// Goes on with `next`, given what has come of the built-in that waited.
+    pub fn resume(
+        &mut self,
+        driver: &mut (impl Driver + ?Sized),
+        result: Result<bool>,
+    ) -> Result<bool> {
+        if needs_input(&result) {
+            return result;
+        }
+        let (machine, program) = driver.parts();
+        machine.conclude(result, self.waiting_in.take());
+        machine.wake_on_return(program);
+        self.run(driver)
+    }
+
+    fn run(&mut self, driver: &mut (impl Driver + ?Sized)) -> Result<bool> {
         loop {
             let (machine, program) = driver.parts();
             let effect = match machine.run(program) {
@@ -97,11 +133,18 @@ impl Query {
             // These two come in the middle of an instruction, and may run goals.
             let registers = matches!(effect, Effect::Cleanup(_) | Effect::Prepare(_))
                 .then(|| Box::new((machine.x, machine.choices.guard)));
-            let result = driver.perform(effect);
+            let mut result = driver.perform(effect);
+            if needs_input(&result) {
+                result = driver.suspend(effect, self.may_wait);
+            }
             let (machine, program) = driver.parts();
             registers.inspect(|registers| (machine.x, machine.choices.guard) = **registers);
             let raised_by =
                 if let Effect::Builtin(id, _) = effect { Some(program[id].functor) } else { None };
+            if needs_input(&result) {
+                self.waiting_in = raised_by;
+                return result;
+            }
             machine.conclude(result, raised_by);
             if raised_by.is_some() {
                 machine.wake_on_return(program);

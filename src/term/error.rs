@@ -45,6 +45,13 @@ pub enum ErrorKind {
     OutOfTime,
     /// A worker met a goal that only the driver can run.
     NeedsDriver,
+    /// A read must wait for the user. It unwinds nothing: see `builtins/suspension.rs`.
+    NeedsInput,
+}
+
+#[inline]
+pub fn needs_input<T>(outcome: &Result<T>) -> bool {
+    outcome.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::NeedsInput))
 }
 
 impl From<ErrorKind> for Error {
@@ -110,6 +117,7 @@ impl Error {
                 | ErrorKind::OutOfInferences
                 | ErrorKind::OutOfTime
                 | ErrorKind::NeedsDriver
+                | ErrorKind::NeedsInput
         )
     }
 
@@ -149,7 +157,8 @@ impl Error {
             | ErrorKind::Interrupt
             | ErrorKind::OutOfInferences
             | ErrorKind::OutOfTime
-            | ErrorKind::NeedsDriver => {
+            | ErrorKind::NeedsDriver
+            | ErrorKind::NeedsInput => {
                 return None;
             }
         };

@@ -23,7 +23,7 @@ mod walk;
 pub use arith::{Function, seed_random, with_generator};
 pub use atom::{Atom, Text};
 pub use cell::{Cell, Functor, Tag};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, needs_input};
 pub use heap::{Heap, OccursCheck, Term};
 pub use number::Number;
 pub use record::{Record, RecordList};

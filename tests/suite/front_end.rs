@@ -10,10 +10,10 @@ use proptest::prelude::*;
 use crate::support::{Scratch, repository_file};
 
 #[derive(Clone, Default)]
-struct Screen(Arc<Mutex<Vec<u8>>>);
+pub struct Screen(Arc<Mutex<Vec<u8>>>);
 
 impl Screen {
-    fn take(&self) -> String {
+    pub fn take(&self) -> String {
         String::from_utf8(std::mem::take(&mut self.0.lock().unwrap())).unwrap()
     }
 }
@@ -28,7 +28,7 @@ impl Write for Screen {
     }
 }
 
-fn toplevel_with(contents: &[(&str, &str)]) -> (Toplevel, Screen, Files) {
+pub fn toplevel_with(contents: &[(&str, &str)]) -> (Toplevel, Screen, Files) {
     let (mut engine, screen, files) = (Engine::new(), Screen::default(), Files::new(1 << 20));
     contents.iter().for_each(|(name, text)| files.write(name, text.as_bytes()).unwrap());
     engine.set_output(screen.clone());
@@ -67,6 +67,22 @@ fn the_top_level_waits_between_answers_and_goes_on_to_the_next_query() {
     assert_eq!(toplevel.ask("halt(3)"), Status::Halted(3));
     assert_eq!(screen.take(), "X = 1.\nclosed\n");
     assert_eq!(toplevel.ask("throw(up)"), Status::Raised);
+}
+
+#[test]
+fn a_program_works_in_a_folder_and_what_it_sought_is_known() {
+    let program = ":- use_rendering(table).\n:- see('in.txt'), read(X), seen, tell('out.txt'), print(X), told.\n\
+                   :- \\+ exists_file('../absent.pl').";
+    let contents = [("week/a.pl", program), ("week/in.txt", "beside."), ("in.txt", "root.")];
+    let (mut toplevel, screen, files) = toplevel_with(&contents);
+    assert!(files.enter("nowhere").is_err());
+    files.enter("week").unwrap();
+    files.take_sought();
+    assert_eq!((toplevel.load("a.pl"), screen.take()), (Status::Ready, String::new()));
+    assert_eq!(files.read("week/out.txt").unwrap(), b"beside");
+    assert_eq!(files.take_sought(), ["absent.pl", "week/a.pl", "week/in.txt"]);
+    toplevel.ask("working_directory(Old, '..'), see('in.txt'), read(X), seen");
+    assert_eq!(screen.take(), "Old = '/week/',\nX = root.\n");
 }
 
 #[test]

@@ -37,6 +37,7 @@ mod saving;
 mod smallest;
 mod support;
 mod survival;
+mod suspension;
 mod table_cases;
 mod table_files;
 mod tables;

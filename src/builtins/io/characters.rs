@@ -4,9 +4,10 @@ use std::io;
 
 use super::{Content, Direction, split_stream};
 use crate::builtins::stream::Input;
+use crate::builtins::stream::Wanted;
 use crate::builtins::text::{Form, expect_char, expect_code};
 use crate::builtins::{Builtin, Session};
-use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Result, needs_input};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
@@ -237,7 +238,12 @@ fn read_text(
     let port = session.port(Some(stream), Direction::Input, Content::Any)?;
     let mut text = String::new();
     for _ in 0..limit {
-        match session.read_from(port, Input::read_char)? {
+        let next = session.read_from(port, Input::read_char);
+        if needs_input(&next) {
+            // The built-in runs again from its start.
+            session.streams.unread_user(&text);
+        }
+        match next? {
             Some(c) if !separators.contains(c) => text.push(c),
             separator => return Ok((text, separator)),
         }
@@ -265,13 +271,14 @@ fn read_until(session: &mut Session, args: &[Cell]) -> Result<bool> {
 
 fn get_single_char(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let streams = &mut session.streams;
-    let key = if streams.has_unread_user_text() { None } else { streams.read_key() };
+    let key =
+        if streams.has_unread_user_text() { None } else { streams.key_or_wait(Wanted::Key)? };
     let key = match key {
         Some('\u{3}') => return Err(ErrorKind::Interrupt.into()),
         Some(key) => Some(key),
-        None => {
-            streams.read_user_line().map(|line| line.trim_start().chars().next().unwrap_or('\n'))
-        }
+        None => streams
+            .user_line_or_wait()?
+            .map(|line| line.trim_start().chars().next().unwrap_or('\n')),
     };
     Ok(session.heap().unify(args[0], Unit::Code.cell(key)))
 }

@@ -2,7 +2,7 @@
 //! figures.
 
 use super::models;
-use crate::builtins::{Builtin, Figure, Session};
+use crate::builtins::{Builtin, Figure, Session, TreeNode};
 use crate::learn::evaluation::{plot, report_csv, report_tables};
 use crate::learn::outline::Outline;
 use crate::learn::table::model::TableModel;
@@ -43,7 +43,18 @@ impl Session {
 
 pub fn outline_figure(outline: &Outline) -> Option<Figure> {
     let is_worth_drawing = (2..=MOST_NODES).contains(&outline.nodes.len());
-    is_worth_drawing.then(|| Figure { pictures: vec![outline.to_svg()], ..Figure::default() })
+    let nodes = outline.nodes.iter().map(|node| TreeNode {
+        parent: node.parent,
+        edge: node.edge.clone(),
+        text: node.text.clone(),
+        detail: node.detail.trim_start().into(),
+        fill: node.fill(),
+    });
+    is_worth_drawing.then(|| Figure {
+        pictures: vec![outline.to_svg()],
+        nodes: nodes.collect(),
+        ..Figure::default()
+    })
 }
 
 fn draw_thing(session: &mut Session, args: &[Cell]) -> Result<bool> {

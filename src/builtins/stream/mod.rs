@@ -2,11 +2,12 @@
 
 mod input;
 mod output;
+mod typed;
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
 
-pub use input::{EofAction, Input};
+pub use input::{EofAction, Input, Wanted};
 pub use output::Output;
 
 use crate::platform::terminal;
@@ -22,6 +23,9 @@ const USER_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
 
 /// How a source says that Ctrl-C ended the wait. `Interrupted` would be tried again.
 pub const GIVEN_UP: io::ErrorKind = io::ErrorKind::ConnectionAborted;
+
+/// How typed input says that the user must be asked. No real source gives this kind.
+const NOT_YET_TYPED: io::ErrorKind = io::ErrorKind::WriteZero;
 
 /// The most text that a stream holds in memory: a line, a clause, or captured output.
 const TEXT_LIMIT: usize = 1 << 28;
@@ -175,8 +179,16 @@ impl Streams {
 
     /// The rest of the line on `user_input`, with its newline.
     pub fn read_user_line(&mut self) -> Option<String> {
+        self.user_line_or_wait().ok()?
+    }
+
+    /// The same. Its only error is `NeedsInput`: any other fault ends the input.
+    pub fn user_line_or_wait(&mut self) -> Result<Option<String>> {
         let _ = self.output(USER_OUTPUT).flush();
-        self.input_as_it_is(USER_INPUT).read_line().ok()?
+        match self.input_as_it_is(USER_INPUT).read_line() {
+            Err(error) if error.kind() == NOT_YET_TYPED => Err(ErrorKind::NeedsInput.into()),
+            outcome => Ok(outcome.ok().flatten()),
+        }
     }
 
     pub fn has_unread_user_text(&mut self) -> bool {
@@ -286,6 +298,9 @@ pub fn io_error(action: &'static str, id: StreamId, error: io::Error) -> Error {
     }
     if error.kind() == GIVEN_UP && id == USER_INPUT {
         return ErrorKind::Interrupt.into();
+    }
+    if error.kind() == NOT_YET_TYPED && id == USER_INPUT {
+        return ErrorKind::NeedsInput.into();
     }
     let stream = USER_ALIASES.get(id).map_or(Cell::count(id), |&alias| alias.into());
     Error::from(ErrorKind::Io(action, stream)).because(error.to_string())

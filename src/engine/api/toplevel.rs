@@ -49,9 +49,42 @@ impl Toplevel {
         self.run(|dialogue, session| dialogue.ask(session, &format!("{text}{ending}")))
     }
 
-    /// Goes on after [`Status::Waiting`]. At any other time it does nothing.
+    /// Goes on after [`Status::Waiting`]. After [`Status::NeedsInput`], `Wish::Stop` interrupts the
+    /// query. At any other time it does nothing.
     pub fn reply(&mut self, wish: Wish) -> Status {
         self.run(|dialogue, session| dialogue.reply(session, wish))
+    }
+
+    /// From now on a read from `user_input` that finds no text, and each port of the tracer,
+    /// returns [`Status::NeedsInput`]. In a goal that a learner runs, such a read raises an error.
+    ///
+    /// ```
+    /// use hornbeam::{Engine, Status, Toplevel, Wanted};
+    ///
+    /// let mut toplevel = Toplevel::new(Engine::new());
+    /// toplevel.suspend_reads();
+    /// assert_eq!(toplevel.ask("read(X)."), Status::NeedsInput(Wanted::Term));
+    /// assert_eq!(toplevel.input(Some("yes")), Status::Ready); // X = yes.
+    /// ```
+    pub fn suspend_reads(&mut self) {
+        self.engine().session.streams.suspend_reads();
+    }
+
+    /// Goes on after [`Status::NeedsInput`] with a line, or with `None` for the end of the input.
+    /// A term's full stop may be left out. A key is the first character, or Enter if there is
+    /// none. Nothing is echoed. At any other time it does nothing.
+    pub fn input(&mut self, text: Option<&str>) -> Status {
+        self.run(|dialogue, session| dialogue.input(session, text))
+    }
+
+    /// Whether each query starts in the tracer.
+    pub fn is_tracing(&self) -> bool {
+        self.engine.session.tracer.is_on
+    }
+
+    /// As `trace/0` or `notrace/0`, from the next query on.
+    pub fn set_tracing(&mut self, is_on: bool) {
+        self.engine.session.tracer.is_on = is_on;
     }
 
     /// Lays answers out in lines of at most so many characters, where they can be broken.

@@ -12,7 +12,11 @@ use entry::{Entry, chapters};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::effect("help", "Shows how to get started.", |session, _| {
-        session.streams.print(OVERVIEW).map(|()| true)
+        let text = match session.streams.suspends_reads() {
+            true => format!("A query ends with a full stop.\n\n{OVERVIEW}"),
+            false => format!("{TERMINAL_START}{OVERVIEW}{TERMINAL_END}"),
+        };
+        session.streams.print(&text).map(|()| true)
     }),
     Builtin::effect(
         "help(+What)",
@@ -30,12 +34,17 @@ pub const BUILTINS: &[Builtin] = &[
     }),
 ];
 
-const OVERVIEW: &str = "\
+/// The keys, and what else only the command line has.
+const TERMINAL_START: &str = "\
 A query ends with a full stop. After an answer, ; gives the next, a all of them, and Enter stops.
 
   [family].                 load family.pl; make. loads it again after a change
   [user].                   type clauses, and end with Ctrl-D
-  listing(parent).          show the clauses of a predicate
+";
+const TERMINAL_END: &str =
+    "  halt.                     leave; Ctrl-C stops a query, and Tab completes a name\n";
+
+const OVERVIEW: &str = "  listing(parent).          show the clauses of a predicate
   why(Goal).                show a proof; why_not(Goal). shows where it fails
   trace, Goal.              follow a goal step by step; notrace. stops
 
@@ -45,7 +54,6 @@ A query ends with a full stop. After an answer, ; gives the next, a all of them,
 
   help(findall).            explain a predicate or a learner
   apropos(sort).            search the help
-  halt.                     leave; Ctrl-C stops a query, and Tab completes a name
 ";
 
 const WIDTH: usize = 80;

@@ -15,8 +15,7 @@ use crate::compile::PredicateId;
 use crate::learn::table::file::is_table_file;
 use crate::platform::files;
 use crate::program::{Origin, Owner};
-use crate::term::{Atom, Cell, Error, Result};
-use loader::Loader;
+use crate::term::{Atom, Cell, Error, Record, Result};
 
 /// Each file that is being loaded takes some 10 kB of the stack.
 const MAX_NESTING: usize = 256;
@@ -51,30 +50,43 @@ impl Session {
 
     /// Loads a program, a table or a relational problem, as its name says.
     pub(crate) fn load(&mut self, path: &Path) -> Result<()> {
+        let outcome = self.load_or_wait(path);
+        self.without_waiting(outcome).map(drop)
+    }
+
+    /// The same, but a directive may wait for input.
+    pub(crate) fn load_or_wait(&mut self, path: &Path) -> Result<bool> {
         let path = self.find_source(path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let loader = match extension.as_str() {
             _ if is_table_file(&path) => "load_table",
             extension if extension == "b" || files::is_folder(&path) => "load_problem",
-            _ => return self.consult(&path),
+            _ => return self.consult_or_wait(&path),
         };
         let file = Atom::try_new(&path.to_string_lossy())?;
         let goal = self.heap().compound(loader, &[file.into()]);
-        self.once(goal).map(drop)
+        self.once(goal).map(|_| true)
     }
 
     /// Consults the Prolog file at `path`, in place of what it held before.
     pub(crate) fn consult(&mut self, path: &Path) -> Result<()> {
+        let outcome = self.consult_or_wait(path);
+        self.without_waiting(outcome).map(drop)
+    }
+
+    fn consult_or_wait(&mut self, path: &Path) -> Result<bool> {
         let known = self.file_number(path);
         if self.sources.loading.iter().any(|loading| Some(loading.file) == known) {
-            return Ok(());
+            return Ok(true);
         }
         let bytes = read_file(path)?;
         let file = self.register(path, None)?;
         let once_dynamic = if known.is_some() { self.unload(file) } else { Vec::new() };
         let outcome = self.load_source(file, bytes);
-        once_dynamic.into_iter().for_each(|id| self.withdraw(id, Declaration::Dynamic));
-        outcome
+        self.then(outcome, |session, outcome| {
+            once_dynamic.into_iter().for_each(|id| session.withdraw(id, Declaration::Dynamic));
+            outcome
+        })
     }
 
     /// Consults text that is in no file.
@@ -87,11 +99,12 @@ impl Session {
             module: None,
             context: self.sources.module,
         })?;
-        self.load_source(file, text.into())
+        let outcome = self.load_source(file, text.into());
+        self.without_waiting(outcome).map(drop)
     }
 
     /// Reads a file as if its text stood in the one being loaded.
-    pub(super) fn include(&mut self, path: &Path) -> Result<()> {
+    pub(super) fn include(&mut self, path: &Path) -> Result<bool> {
         let file = self.register(path, self.sources.loading_whole())?;
         if self.sources.loading.is_empty() {
             self.erase_clauses_of(file);
@@ -168,7 +181,7 @@ impl Session {
         self.machine.reclaim_clauses(&mut self.program);
     }
 
-    fn load_source(&mut self, file: u16, bytes: Vec<u8>) -> Result<()> {
+    fn load_source(&mut self, file: u16, bytes: Vec<u8>) -> Result<bool> {
         if self.sources.loading.len() == MAX_NESTING {
             return Err(Error::resource("nesting")
                 .because(format!("files load each other more than {MAX_NESTING} deep")));
@@ -182,17 +195,26 @@ impl Session {
         let style = (self.sources.allows_singletons, self.sources.allows_discontiguous);
         let (outer, imports) = (self.sources.module, self.sources.imports.take());
         self.machine.open_files += 1;
-        let outcome = Loader::new(self, file).load(&bytes);
-        self.machine.open_files -= 1;
-        self.sources.module = outer;
-        (self.sources.allows_singletons, self.sources.allows_discontiguous) = style;
-        let goals = self.sources.loading.pop().map(|loading| loading.initializations);
-        outcome?;
-        self.import_file(file, outer, imports.as_ref())?;
-        goals.iter().flatten().try_for_each(|goal| {
-            let goal = goal.load(self.heap());
-            let trouble = self.run_directive(goal)?;
-            trouble.map_or(Ok(()), |diagnostic| self.report_through_hook(&diagnostic))
+        let outcome = loader::load(self, file, bytes);
+        self.then(outcome, move |session, outcome| {
+            session.machine.open_files -= 1;
+            session.sources.module = outer;
+            (session.sources.allows_singletons, session.sources.allows_discontiguous) = style;
+            let goals = session.sources.loading.pop().map(|loading| loading.initializations);
+            outcome?;
+            session.import_file(file, outer, imports.as_ref())?;
+            session.each(goals.unwrap_or_default().into_iter(), Session::run_initialization)
+        })
+    }
+
+    fn run_initialization(&mut self, goal: Record) -> Result<bool> {
+        let goal = goal.load(self.heap());
+        self.begin_query(goal);
+        let outcome = self.once_or_wait(goal);
+        self.then(outcome, move |session, outcome| {
+            let trouble = session.directive_trouble(goal, outcome)?;
+            trouble.map_or(Ok(()), |diagnostic| session.report_through_hook(&diagnostic))?;
+            Ok(true)
         })
     }
 }

@@ -26,7 +26,7 @@ const COLOURS: [&str; 12] = [
 ];
 
 impl Node {
-    fn fill(&self) -> Option<&'static str> {
+    pub fn fill(&self) -> Option<&'static str> {
         Some(COLOURS[self.colour? % COLOURS.len()])
     }
 }

@@ -4,14 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A program may look for any number of files that are not there.
+const MOST_SOUGHT: usize = 1 << 16;
 
 /// Files in memory, which `Engine::set_files` gives a program in place
 /// of the disk. Clones share their files.
 ///
-/// Paths start at one root, and a folder exists while it holds a file.
+/// A folder exists while it holds a file. The paths that these methods take start at the root, and
+/// a program's start at the working directory.
 ///
 /// ```
 /// let files = hornbeam::Files::new(1 << 20);
@@ -27,11 +31,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 #[derive(Clone)]
 pub struct Files(Arc<Mutex<Store>>);
 
+#[derive(Default)]
 struct Store {
     entries: BTreeMap<String, Entry>,
     /// How many more bytes may be stored.
     room: usize,
     latest_revision: u64,
+    working_directory: PathBuf,
+    /// What `take_sought` gives next, once that has been called.
+    sought: Option<BTreeSet<String>>,
 }
 
 #[derive(Default)]
@@ -43,7 +51,7 @@ struct Entry {
 impl Files {
     /// No files yet, and room for `capacity` bytes of names and contents.
     pub fn new(capacity: usize) -> Files {
-        let store = Store { entries: BTreeMap::new(), room: capacity, latest_revision: 0 };
+        let store = Store { room: capacity, ..Store::default() };
         Files(Arc::new(Mutex::new(store)))
     }
 
@@ -87,6 +95,36 @@ impl Files {
     /// A number that grows whenever the file is written. `None` if there is no such file.
     pub fn revision(&self, path: impl AsRef<Path>) -> Option<u64> {
         self.lock().entries.get(&full_name(path.as_ref())).map(|entry| entry.revision)
+    }
+
+    /// Makes a folder the working directory of programs, as `working_directory/2` does.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such folder.
+    pub fn enter(&self, folder: impl AsRef<Path>) -> io::Result<()> {
+        let (name, mut store) = (full_name(folder.as_ref()), self.lock());
+        if !store.is_folder(&name) {
+            return Err(ErrorKind::NotFound.into());
+        }
+        store.working_directory = name.into();
+        Ok(())
+    }
+
+    /// The files that programs have read or looked for, and the folders that they have listed,
+    /// since the last call. After a load, these are what it depends on. The first call gives none.
+    pub fn take_sought(&self) -> Vec<String> {
+        self.lock().sought.replace(BTreeSet::new()).into_iter().flatten().collect()
+    }
+
+    pub(super) fn note_sought(&self, path: &Path) {
+        if let Some(sought) = self.lock().sought.as_mut().filter(|all| all.len() < MOST_SOUGHT) {
+            sought.insert(full_name(path));
+        }
+    }
+
+    pub(super) fn locate(&self, path: &Path) -> PathBuf {
+        self.lock().working_directory.join(path)
     }
 
     pub(super) fn is_folder(&self, path: &Path) -> bool {

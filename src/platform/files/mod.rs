@@ -37,17 +37,29 @@ fn in_memory() -> Option<Files> {
     IN_MEMORY.with_borrow(Clone::clone)
 }
 
+/// The files in memory, and the way from their root to a path that the program gives.
+fn located(path: &Path) -> Option<(Files, PathBuf)> {
+    let files = in_memory()?;
+    let path = files.locate(path);
+    Some((files, path))
+}
+
+/// The same, for a path that the program's behaviour may depend on.
+fn sought(path: &Path) -> Option<(Files, PathBuf)> {
+    located(path).inspect(|(files, path)| files.note_sought(path))
+}
+
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    in_memory().map_or_else(|| fs::read(path), |files| files.read(path))
+    sought(path).map_or_else(|| fs::read(path), |(files, path)| files.read(path))
 }
 
 /// Replaces a regular file whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    in_memory().map_or_else(|| disk::write(path, bytes), |files| files.write(path, bytes))
+    located(path).map_or_else(|| disk::write(path, bytes), |(files, path)| files.write(path, bytes))
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
-    in_memory().map_or_else(|| fs::remove_file(path), |files| files.remove(path))
+    located(path).map_or_else(|| fs::remove_file(path), |(files, path)| files.remove(path))
 }
 
 pub fn exists(path: &Path) -> bool {
@@ -55,17 +67,17 @@ pub fn exists(path: &Path) -> bool {
 }
 
 pub fn is_file(path: &Path) -> bool {
-    in_memory().map_or_else(|| path.is_file(), |files| files.revision(path).is_some())
+    sought(path).map_or_else(|| path.is_file(), |(files, path)| files.revision(path).is_some())
 }
 
 pub fn is_folder(path: &Path) -> bool {
-    in_memory().map_or_else(|| path.is_dir(), |files| files.is_folder(path))
+    located(path).map_or_else(|| path.is_dir(), |(files, path)| files.is_folder(&path))
 }
 
 /// The names in a folder, in no order. There are none if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<OsString> {
-    match in_memory() {
-        Some(files) => files.entries(folder),
+    match sought(folder) {
+        Some((files, folder)) => files.entries(&folder),
         None => {
             folder.read_dir().into_iter().flatten().flatten().map(|it| it.file_name()).collect()
         }
@@ -74,18 +86,15 @@ pub fn entries(folder: &Path) -> Vec<OsString> {
 
 /// The one name that a file has, however it was reached.
 pub fn canonical(path: &Path) -> Option<PathBuf> {
-    match in_memory() {
-        Some(_) => exists(path).then(|| format!("/{}", memory::full_name(path)).into()),
+    match located(path) {
+        Some((_, full)) => exists(path).then(|| format!("/{}", memory::full_name(&full)).into()),
         None => path.canonicalize().ok(),
     }
 }
 
-/// Changes the working directory. Files in memory always start from their root.
+/// Changes the working directory.
 pub fn enter_folder(path: &Path) -> io::Result<()> {
-    match in_memory() {
-        Some(_) => Err(io::ErrorKind::Unsupported.into()),
-        None => std::env::set_current_dir(path),
-    }
+    located(path).map_or_else(|| std::env::set_current_dir(path), |(files, path)| files.enter(path))
 }
 
 pub fn temporary_folder() -> PathBuf {
@@ -94,8 +103,8 @@ pub fn temporary_folder() -> PathBuf {
 
 /// A time that changes whenever the file does.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    let since_epoch = match in_memory() {
-        Some(files) => Duration::from_secs(files.revision(path)?),
+    let since_epoch = match located(path) {
+        Some((files, path)) => Duration::from_secs(files.revision(path)?),
         None => {
             let time = path.metadata().ok()?.modified().ok()?;
             time.duration_since(std::time::UNIX_EPOCH).unwrap_or_default()
@@ -106,8 +115,8 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
 
 /// Opens a file to `read`, `write` or `append`, and says whether it is a regular one.
 pub fn open(path: &Path, mode: &str) -> io::Result<(File, bool)> {
-    match in_memory() {
-        Some(files) => Ok((File::Memory(files.open(path, mode)?), true)),
+    match if mode == "read" { sought(path) } else { located(path) } {
+        Some((files, path)) => Ok((File::Memory(files.open(&path, mode)?), true)),
         None => disk::open(path, mode).map(|(file, is_regular)| (File::Disk(file), is_regular)),
     }
 }

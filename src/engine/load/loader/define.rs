@@ -27,7 +27,7 @@ impl Loader<'_> {
         let (heap, module) = (&mut self.session.machine.heap, self.session.sources.module);
         let qualified = in_module(heap, module, term);
         let clause = self.session.new_clause(qualified)?;
-        let id = match self.latest {
+        let id = match self.state.latest {
             Some((module, functor, id)) if (module, functor) == (clause.module, clause.functor) => {
                 id
             }
@@ -36,7 +36,8 @@ impl Loader<'_> {
             }
             _ => self.start_predicate(&clause, read, text)?,
         };
-        let origin = Origin::File { file: self.file, line: self.line_at(text, read.span.start) };
+        let origin =
+            Origin::File { file: self.state.file, line: self.line_at(text, read.span.start) };
         self.session.program.check_neck(&mut self.session.machine.heap, id, &clause)?;
         let is_as_written = term == read.term || self.is_in_unit();
         let key = self.session.program.add(id, clause, origin, End::Back);
@@ -87,9 +88,11 @@ impl Loader<'_> {
         predicate.is_learned_only = false;
         let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
         let first_origin = predicate.clauses.iter().next().map(|(_, clause)| clause.origin);
-        let warning = match (self.defined.insert(id), first_origin) {
+        let warning = match (self.state.defined.insert(id), first_origin) {
             _ if is_open => None,
-            (true, Some(Origin::File { file, .. })) if !sources.are_one_text(file, self.file) => {
+            (true, Some(Origin::File { file, .. }))
+                if !sources.are_one_text(file, self.state.file) =>
+            {
                 let earlier = sources.files[usize::from(file)].name.clone();
                 program.erase_where(id, |origin| origin != Origin::Learned);
                 Some(
@@ -101,8 +104,8 @@ impl Loader<'_> {
             }
             (false, _)
                 if !sources.allows_discontiguous
-                    && self.previous != Some(id)
-                    && self.scattered.insert(id) =>
+                    && self.state.previous != Some(id)
+                    && self.state.scattered.insert(id) =>
             {
                 Some(
                     Diagnostic::warning(format!("the clauses of {functor} are not together")).help(
@@ -115,7 +118,7 @@ impl Loader<'_> {
             _ => None,
         };
         warning.map_or(Ok(()), |warning| self.report(warning, text, read.span.clone()))?;
-        (self.latest, self.previous) = (Some((module, functor, id)), Some(id));
+        (self.state.latest, self.state.previous) = (Some((module, functor, id)), Some(id));
         Ok(id)
     }
 
@@ -139,7 +142,7 @@ impl Loader<'_> {
             if names.len() > 1 { "s" } else { "" },
             names.join(", ")
         ))
-        .at(&self.name, text, first.span.clone(), "this is its only occurrence in the clause")
+        .at(&self.state.name, text, first.span.clone(), "this is its only occurrence in the clause")
         .help(format!(
             "check its spelling, or write `_{}` if its value does not matter",
             first.name

@@ -14,12 +14,17 @@ use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::learn::host::Host;
 use crate::syntax::{ReadTerm, Reader};
-use crate::term::{Atom, Cell, Error, Functor, Result};
+use crate::term::{Atom, Cell, Error, Functor, Result, needs_input};
 
 const BEGIN_OF_FILE: &str = "begin_of_file";
 
-pub struct Loader<'a> {
+struct Loader<'a> {
     session: &'a mut Session,
+    state: &'a mut State,
+}
+
+/// How far a load has come. It outlives the loader while a directive waits for input.
+struct State {
     file: u16,
     name: String,
     conditionals: Conditionals,
@@ -36,6 +41,12 @@ pub struct Loader<'a> {
     goal_expansion: Atom,
     /// The clauses whose syntax errors were not shown, since a missing feature explains them.
     skipped: usize,
+    encoding: &'static Encoding,
+    /// How many terms have been read. After `encoding/1` or a wait, the text is decoded afresh
+    /// and these are skipped.
+    done: usize,
+    /// The directive that waits, and its place.
+    waiting: Option<(Cell, Range<usize>)>,
 }
 
 /// Why reading stops before the end of the text.
@@ -46,43 +57,67 @@ enum Break {
     Encoding(&'static Encoding),
 }
 
+/// Reads a source to its end. A directive may wait for input.
+pub fn load(session: &mut Session, file: u16, bytes: Vec<u8>) -> Result<bool> {
+    let state = State {
+        file,
+        name: session.sources.files[usize::from(file)].name.clone(),
+        conditionals: Conditionals::default(),
+        defined: FxHashSet::default(),
+        previous: None,
+        latest: None,
+        scattered: FxHashSet::default(),
+        position: (0, 1),
+        term_expansion: "term_expansion".into(),
+        goal_expansion: "goal_expansion".into(),
+        skipped: 0,
+        encoding: UTF_8,
+        done: 0,
+        waiting: None,
+    };
+    go_on(session, Box::new(state), bytes, Ok(true))
+}
+
+/// `awaited` is the outcome of the directive that waited, if one did.
+fn go_on(
+    session: &mut Session,
+    mut state: Box<State>,
+    bytes: Vec<u8>,
+    awaited: Result<bool>,
+) -> Result<bool> {
+    let mut loader = Loader { session, state: &mut state };
+    let outcome =
+        loader.end_wait(&bytes, awaited).and_then(|()| loader.read(&bytes)).map(|()| true);
+    if !needs_input(&outcome) {
+        return outcome;
+    }
+    session.then(outcome, |session, awaited| go_on(session, state, bytes, awaited))
+}
+
 impl Loader<'_> {
-    pub fn new(session: &mut Session, file: u16) -> Loader<'_> {
-        let name = session.sources.files[usize::from(file)].name.clone();
-        let (conditionals, defined, scattered) = Default::default();
-        Loader {
-            session,
-            file,
-            name,
-            conditionals,
-            defined,
-            previous: None,
-            latest: None,
-            scattered,
-            position: (0, 1),
-            skipped: 0,
-            term_expansion: "term_expansion".into(),
-            goal_expansion: "goal_expansion".into(),
-        }
+    fn end_wait(&mut self, bytes: &[u8], outcome: Result<bool>) -> Result<()> {
+        let Some((goal, span)) = self.state.waiting.take() else { return Ok(()) };
+        self.set_current(None);
+        self.end_directive(goal, outcome, &self.state.encoding.decode(bytes).0, span)
     }
 
-    pub fn load(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut encoding = UTF_8;
-        // After `encoding/1` the text is decoded afresh, and the terms already read are skipped.
-        let mut done = 0;
+    fn read(&mut self, bytes: &[u8]) -> Result<()> {
         loop {
-            let (text, ..) = encoding.decode(bytes);
-            match self.read_terms(&text, &mut done)? {
-                Some(Break::Encoding(declared)) => (encoding, self.position) = (declared, (0, 1)),
+            let (text, ..) = self.state.encoding.decode(bytes);
+            match self.read_terms(&text)? {
+                Some(Break::Encoding(declared)) => {
+                    self.state.encoding = declared;
+                    self.state.position = (0, 1);
+                }
                 reason => {
-                    while let Some(span) = self.conditionals.close() {
+                    while let Some(span) = self.state.conditionals.close() {
                         self.report(Diagnostic::error("this `if` has no `endif`"), &text, span)?;
                     }
                     if !matches!(reason, Some(Break::EndByHook)) {
                         self.mark(Atom::END_OF_FILE.into(), &text, text.len())?;
                     }
-                    if self.skipped > 0 {
-                        let (count, name) = (self.skipped, &self.name);
+                    if self.state.skipped > 0 {
+                        let (count, name) = (self.state.skipped, &self.state.name);
                         self.session.note(&format!(
                             "Clauses of {name} that could not be read after that: {count}."
                         ));
@@ -93,8 +128,8 @@ impl Loader<'_> {
         }
     }
 
-    fn read_terms(&mut self, text: &str, done: &mut usize) -> Result<Option<Break>> {
-        if *done == 0 {
+    fn read_terms(&mut self, text: &str) -> Result<Option<Break>> {
+        if self.state.done == 0 {
             self.mark(BEGIN_OF_FILE.into(), text, 0)?;
         }
         let mut reader = Reader::for_source(text);
@@ -103,15 +138,15 @@ impl Loader<'_> {
             let (heap, syntax) = self.session.reading();
             heap.release(mark);
             let Some(read) = reader.read_clause(heap, syntax) else { break };
-            if count < *done {
+            if count < self.state.done {
                 continue;
             }
-            *done += 1;
+            self.state.done += 1;
             if count % 4096 == 4095 {
                 monitor.check()?;
                 monitor.progress(&format!(
                     "loading {}: {}%",
-                    self.name,
+                    self.state.name,
                     100 * reader.offset() / text.len()
                 ));
             }
@@ -121,9 +156,9 @@ impl Loader<'_> {
                         return Ok(Some(reason));
                     }
                 }
-                Err(_) if self.conditionals.is_skipping() => {}
+                Err(_) if self.state.conditionals.is_skipping() => {}
                 Err(_) if self.session.sources.loading.last().is_some_and(|it| it.is_foreign) => {
-                    self.skipped += 1;
+                    self.state.skipped += 1;
                 }
                 Err(error) => {
                     if let Some(loading) = self.session.sources.loading.last_mut() {
@@ -133,7 +168,8 @@ impl Loader<'_> {
                     let formal = heap.compound("syntax_error", &[error.fault.into()]);
                     let context = heap.new_var();
                     let ball = heap.compound(Atom::ERROR, &[formal, context]);
-                    let diagnostic = Diagnostic::syntax(error, &self.name, text).about(heap, ball);
+                    let diagnostic =
+                        Diagnostic::syntax(error, &self.state.name, text).about(heap, ball);
                     self.session.report_through_hook(&diagnostic)?
                 }
             }
@@ -144,12 +180,12 @@ impl Loader<'_> {
     fn term(&mut self, mut read: ReadTerm, text: &str) -> Result<ControlFlow<Break>> {
         let directive = self.directive_goal(read.term);
         if directive.map_or(Ok(false), |goal| self.conditional(goal, &read, text))?
-            || self.conditionals.is_skipping()
+            || self.state.conditionals.is_skipping()
         {
             return Ok(ControlFlow::Continue(()));
         }
         for warning in read.warnings.drain(..) {
-            self.session.report(&Diagnostic::syntax_warning(warning, &self.name, text));
+            self.session.report(&Diagnostic::syntax_warning(warning, &self.state.name, text));
         }
         if read.term == Atom::END_OF_FILE.into() {
             return Ok(ControlFlow::Break(Break::EndOfFile));
@@ -189,24 +225,24 @@ impl Loader<'_> {
         let name = heap.functor(goal).map(|functor| functor.name.text()).unwrap_or_default();
         let condition = match (name.as_str(), heap.args(goal)) {
             ("if", &[condition]) => {
-                self.conditionals.open(read.span.clone());
+                self.state.conditionals.open(read.span.clone());
                 condition
             }
             ("elif", &[condition]) => condition,
             ("else", []) => Cell::TRUE,
-            ("endif", []) if self.conditionals.close().is_some() => return Ok(true),
+            ("endif", []) if self.state.conditionals.close().is_some() => return Ok(true),
             ("endif", []) => Cell::TRUE,
             _ => return Ok(false),
         };
         let condition =
             in_module(&mut self.session.machine.heap, self.session.sources.module, condition);
-        let trouble = match self.conditionals.next_branch() {
+        let trouble = match self.state.conditionals.next_branch() {
             None => Diagnostic::error(format!("`{name}` without `if`")),
             Some(false) => return Ok(true),
             Some(true) => match self.session.once(condition) {
                 Ok(false) => return Ok(true),
                 Ok(true) => {
-                    self.conditionals.take_branch();
+                    self.state.conditionals.take_branch();
                     return Ok(true);
                 }
                 Err(error) => self.session.recoverable(error)?,
@@ -217,8 +253,9 @@ impl Loader<'_> {
 
     /// Offers the hooks `begin_of_file` or `end_of_file`, which an included file does not have.
     fn mark(&mut self, marker: Cell, text: &str, offset: usize) -> Result<()> {
-        let is_whole = self.session.sources.files[usize::from(self.file)].included_by.is_none();
-        if !is_whole || !self.session.has_hook(self.term_expansion) {
+        let is_whole =
+            self.session.sources.files[usize::from(self.state.file)].included_by.is_none();
+        if !is_whole || !self.session.has_hook(self.state.term_expansion) {
             return Ok(());
         }
         let (variables, warnings) = Default::default();
@@ -229,16 +266,18 @@ impl Loader<'_> {
     /// Expands a term while `prolog_load_context/2` can see it, and reports what goes wrong.
     fn expand_in_context(&mut self, read: &ReadTerm, text: &str) -> Result<ControlFlow<Break>> {
         let runs_goals = self.directive_goal(read.term).is_some()
-            || self.session.has_hook(self.term_expansion)
-            || self.session.has_hook(self.goal_expansion);
+            || self.session.has_hook(self.state.term_expansion)
+            || self.session.has_hook(self.state.goal_expansion);
         let outcome = if runs_goals {
             let line = self.line_at(text, read.span.start);
             self.set_current(Some((read.clone(), line)));
             let outcome = self.expand(read, text);
-            self.set_current(None);
+            if !needs_input(&outcome) {
+                self.set_current(None);
+            }
             outcome
         } else {
-            self.take(read.term, read, text).map(ControlFlow::Continue)
+            self.take(read.term, read, text, false).map(ControlFlow::Continue)
         };
         outcome.or_else(|error| {
             let diagnostic = self.session.recoverable(error)?;
@@ -254,7 +293,7 @@ impl Loader<'_> {
 
     /// Applies the program's `term_expansion/2,4`, and takes the results.
     fn expand(&mut self, read: &ReadTerm, text: &str) -> Result<ControlFlow<Break>> {
-        let expanded = match self.session.has_hook(self.term_expansion) {
+        let expanded = match self.session.has_hook(self.state.term_expansion) {
             true => self.rewrite("$expanded_terms", read.term)?,
             false => None,
         };
@@ -262,11 +301,13 @@ impl Loader<'_> {
             Some(terms) => self.session.heap().expect_list(terms)?,
             None => vec![read.term],
         };
-        for term in terms {
+        // A load goes on from the next term of the text, so what is not last in one cannot wait.
+        for (following, term) in (0..terms.len()).rev().zip(terms) {
+            let may_wait = following == 0 && !read.span.is_empty();
             match self.session.heap().deref(term).as_atom() {
                 Some(Atom::END_OF_FILE) => return Ok(ControlFlow::Break(Break::EndByHook)),
                 Some(name) if name == BEGIN_OF_FILE && read.span.is_empty() => {}
-                _ => self.take(term, read, text)?,
+                _ => self.take(term, read, text, may_wait)?,
             }
         }
         Ok(ControlFlow::Continue(()))
@@ -276,23 +317,40 @@ impl Loader<'_> {
         Ok(self.session.first_result(predicate, term)?.map(|it| it.load(self.session.heap())))
     }
 
-    fn take(&mut self, mut term: Cell, read: &ReadTerm, text: &str) -> Result<()> {
+    fn take(&mut self, mut term: Cell, read: &ReadTerm, text: &str, may_wait: bool) -> Result<()> {
         if self.session.heap().match_compound::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
             term = self
                 .rewrite("dcg_translate_rule", term)?
                 .ok_or_else(|| Error::domain("grammar_rule", term))?;
         }
-        if self.session.has_hook(self.goal_expansion) {
+        if self.session.has_hook(self.state.goal_expansion) {
             term = self.rewrite("$expanded_goals", term)?.unwrap_or(term);
         }
         if let Some(goal) = self.directive_goal(term) {
-            self.latest = None;
+            self.state.latest = None;
             let goal = in_module(&mut self.session.machine.heap, self.session.sources.module, goal);
-            let trouble = self.session.run_directive(goal)?;
-            return trouble.map_or(Ok(()), |trouble| self.report(trouble, text, read.span.clone()));
+            self.session.begin_query(goal);
+            let outcome =
+                if may_wait { self.session.once_or_wait(goal) } else { self.session.once(goal) };
+            if needs_input(&outcome) {
+                self.state.waiting = Some((goal, read.span.clone()));
+                return outcome.map(drop);
+            }
+            return self.end_directive(goal, outcome, text, read.span.clone());
         }
         term = self.with_test_hidden(term);
         self.define(term, read, text)
+    }
+
+    fn end_directive(
+        &mut self,
+        goal: Cell,
+        outcome: Result<bool>,
+        text: &str,
+        span: Range<usize>,
+    ) -> Result<()> {
+        let trouble = self.session.directive_trouble(goal, outcome)?;
+        trouble.map_or(Ok(()), |trouble| self.report(trouble, text, span))
     }
 
     fn is_in_unit(&self) -> bool {
@@ -316,29 +374,32 @@ impl Loader<'_> {
     }
 
     fn line_at(&mut self, text: &str, offset: usize) -> u32 {
-        let (known, line) = self.position;
+        let (known, line) = self.state.position;
         let newlines = text.as_bytes()[known..offset].iter().filter(|&&byte| byte == b'\n').count();
-        self.position = (offset, line + newlines as u32);
-        self.position.1
+        self.state.position = (offset, line + newlines as u32);
+        self.state.position.1
     }
 
     fn report(&mut self, diagnostic: Diagnostic, text: &str, span: Range<usize>) -> Result<()> {
         let diagnostic = match diagnostic.has_place() {
             true => {
                 let line = self.line_at(text, span.start);
-                diagnostic.help(format!("it was run from {}:{line}", self.name))
+                diagnostic.help(format!("it was run from {}:{line}", self.state.name))
             }
-            false => diagnostic.at(&self.name, text, span, ""),
+            false => diagnostic.at(&self.state.name, text, span, ""),
         };
         self.session.report_through_hook(&diagnostic)
     }
 }
 
 impl Session {
-    /// Runs a directive, and says what was wrong, if anything.
-    pub(super) fn run_directive(&mut self, goal: Cell) -> Result<Option<Diagnostic>> {
-        self.begin_query(goal);
-        match self.once(goal) {
+    /// What was wrong with a directive that has run, if anything.
+    pub(super) fn directive_trouble(
+        &mut self,
+        goal: Cell,
+        outcome: Result<bool>,
+    ) -> Result<Option<Diagnostic>> {
+        match outcome {
             Ok(true) => Ok(None),
             Ok(false) => {
                 let shown = self.show(self.machine.heap.unqualified(goal));
