@@ -53,6 +53,13 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 %  The same as setup_call_cleanup(true, Goal, Cleanup).
 call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
 
+%! '$host_answers'(+Key, ?Arguments)
+%  The answers of a call of a predicate that the program around Hornbeam has defined.
+'$host_answers'(Key, Arguments) :-
+    call_cleanup('$library':host_answer(Key, Arguments), '$library':'$host_done'(Key)).
+
+host_answer(Key, Arguments) :- repeat, ( '$host'(Key, Answer) -> Arguments = Answer ; !, fail ).
+
 %! limit(+Count, :Goal)
 %  The first Count answers of Goal.
 %  ?- findall(N, limit(2, between(1, inf, N)), L).

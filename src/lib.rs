@@ -38,8 +38,12 @@ pub use builtins::stream::Wanted;
 pub use builtins::{Event, Figure, Message, Place, TreeNode};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main;
-pub use engine::api::{Answer, Answers, Engine, Error, Term, Toplevel};
+pub use cli::run_command;
+pub use engine::api::{
+    Answer, Answers, BigInt, Builder, Engine, Error, Kind, NextAnswer, Part, Prediction, Query,
+    Reply, Term, Toplevel, clause_spans,
+};
 pub use engine::{Status, Wish};
+pub use learn::table::file::{Frame, Values};
 pub use platform::files::Files;
 pub use text::layout::Table;

@@ -1,5 +1,5 @@
 //! The `hornbeam` program.
 
 fn main() -> std::process::ExitCode {
-    hornbeam::main()
+    hornbeam::run_command(std::env::args_os().collect()).into()
 }

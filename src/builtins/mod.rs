@@ -3,6 +3,7 @@
 mod arithmetic;
 mod attributes;
 mod builtin;
+mod closures;
 mod code;
 mod control;
 mod database;
@@ -32,6 +33,7 @@ mod text;
 mod tracer;
 
 pub use builtin::{Builtin, template_functor};
+pub use closures::Chores;
 pub use declarations::Declaration;
 pub use event::{Event, Figure, Listener, Message, Place, TreeNode};
 pub use flags::MEMORY_LIMITS;
@@ -55,7 +57,7 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         title: "Control",
-        families: &[control::BUILTINS],
+        families: &[control::BUILTINS, closures::BUILTINS],
         library: &[
             "core",
             "control",

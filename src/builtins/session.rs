@@ -1,6 +1,7 @@
 //! A session: one program, the machine that runs it, and the world around them.
 
 use super::builtin::{EffectFn, Implementation};
+use super::closures::{Chores, Closures};
 use super::flags::Flags;
 use super::globals::Globals;
 use super::learning::memo::Memos;
@@ -40,6 +41,8 @@ pub struct Session {
     pub progress: Option<progress::Display>,
     /// Every predicate that comes with the system, for the help.
     pub topics: Vec<&'static Topic>,
+    pub chores: Chores,
+    pub(super) closures: Closures,
     pub(super) globals: Globals,
     pub(super) clocks: Clocks,
     pub(super) memos: Memos,
@@ -67,6 +70,8 @@ impl Session {
             listener: None,
             progress: None,
             topics: more.iter().chain(TOPICS).collect(),
+            chores: Chores::default(),
+            closures: Closures::default(),
             globals,
             clocks: Clocks::default(),
             memos: Memos::default(),
@@ -99,6 +104,11 @@ impl Session {
 
     pub fn heap(&mut self) -> &mut Heap {
         &mut self.machine.heap
+    }
+
+    /// Goes on with a machine that no query is using.
+    pub fn use_idle_machine(&mut self) {
+        self.machine.switch_to_idle(|machine| _ = Globals::new(&mut machine.heap));
     }
 
     /// Makes this thread use the session's files. Each entry from outside starts with it.

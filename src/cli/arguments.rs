@@ -76,8 +76,7 @@ impl Arguments {
         first.chain(&self.scripts).chain(&self.files)
     }
 
-    pub fn from_command_line() -> Arguments {
-        let mut words: Vec<OsString> = std::env::args_os().collect();
+    pub fn from_words(mut words: Vec<OsString>) -> Arguments {
         // What follows a script belongs to the script.
         let mut own = words.iter().enumerate().skip(1).take_while(|(_, word)| *word != "--");
         if let Some((script, _)) = own.find(|(_, word)| is_script(word))

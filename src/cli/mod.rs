@@ -9,8 +9,8 @@ mod keyboard;
 mod spinner;
 mod toplevel;
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::process::ExitCode;
 
 use crate::builtins::Session;
 use crate::engine::{Diagnostic, Status, new_session};
@@ -37,9 +37,9 @@ impl From<Status> for Exit {
     }
 }
 
-/// Runs the `hornbeam` program on the process's arguments.
-pub fn main() -> ExitCode {
-    let arguments = Arguments::from_command_line();
+/// Runs the `hornbeam` program on a command line, and gives its exit status.
+pub fn run_command(words: Vec<OsString>) -> u8 {
+    let arguments = Arguments::from_words(words);
     let mut session = new_session();
     session.flags.is_quiet = arguments.quiet;
     session.flags.has_terminal = std::io::stderr().is_terminal();
@@ -76,7 +76,7 @@ pub fn main() -> ExitCode {
     // Freeing a large program clause by clause would only delay the exit.
     drop(std::mem::take(&mut session.streams));
     std::mem::forget(session);
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Exit> {

@@ -12,6 +12,7 @@ mod execute;
 mod inspect;
 mod limits;
 mod operands;
+mod parking;
 mod processor;
 mod records;
 mod solve;
@@ -30,6 +31,7 @@ use crate::compile::{Address, Code, PredicateId};
 use crate::program::{ClauseKey, Owner};
 use crate::term::{Cell, Error, Functor, Heap, RecordList};
 use choice::Choices;
+use parking::Parking;
 use solve::Barrier;
 use tables::Tables;
 
@@ -69,6 +71,7 @@ pub struct Machine {
     traced_query: usize,
     /// What the machine has come to since it last ran.
     stopped: Option<Stop>,
+    parking: Parking,
 }
 
 /// Why the machine has stopped running.
@@ -117,6 +120,7 @@ impl Default for Machine {
             open_files: 0,
             traced_query: 0,
             stopped: None,
+            parking: Parking::default(),
         }
     }
 }

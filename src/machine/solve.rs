@@ -239,20 +239,29 @@ pub fn with_deadline<D: Driver + ?Sized, T>(
 }
 
 impl Machine {
-    /// Frees the erased clauses and the replaced code that no goal of this machine can still see.
+    /// Frees the erased clauses and the replaced code that no goal of this machine, or of one that
+    /// is parked, can still see.
     #[inline]
     pub fn reclaim_clauses(&self, program: &mut Program) {
-        let (count, cursors) = self.choices.cursors();
-        program.reclaim(count, cursors);
-        if self.tables.is_idle() {
-            // Any cell of a frame may be taken for a link: that only keeps some code for longer.
-            let frames = &self.frames[..=self.e.max(self.choices.frame_floor())];
-            let links = frames.iter().map(|&cell| link::unpack(cell).1);
-            let choices =
-                self.choices.stack.iter().flat_map(|it| [it.alternative, it.continuation]);
-            let outer = self.barriers.iter().map(|barrier| barrier.outer_p);
-            let in_use = links.chain(choices).chain(outer).chain([self.p, self.cp]);
-            program.reclaim_code(frames.len() + self.choices.level(), in_use);
+        let machines = || std::iter::once(self).chain(&self.parking.machines);
+        let count = machines().map(|machine| machine.choices.cursors().0).sum();
+        program.reclaim(count, machines().flat_map(|machine| machine.choices.cursors().1));
+        if machines().all(|machine| machine.tables.is_idle()) {
+            let size = |machine: &Machine| machine.live_frames().len() + machine.choices.level();
+            let in_use = machines().flat_map(Machine::code_in_use);
+            program.reclaim_code(machines().map(size).sum(), in_use);
         }
+    }
+
+    fn live_frames(&self) -> &[Cell] {
+        &self.frames[..=self.e.max(self.choices.frame_floor())]
+    }
+
+    fn code_in_use(&self) -> impl Iterator<Item = Address> {
+        // Any cell of a frame may be taken for a link: that only keeps some code for longer.
+        let links = self.live_frames().iter().map(|&cell| link::unpack(cell).1);
+        let choices = self.choices.stack.iter().flat_map(|it| [it.alternative, it.continuation]);
+        let outer = self.barriers.iter().map(|barrier| barrier.outer_p);
+        links.chain(choices).chain(outer).chain([self.p, self.cp])
     }
 }

@@ -59,6 +59,12 @@ impl NewClause {
         Ok(NewClause { module: inner.or(outer), functor, record, is_rule, matching: None })
     }
 
+    /// The fact with these arguments, which are acyclic.
+    pub fn fact(heap: &Heap, functor: Functor, args: &[Cell]) -> NewClause {
+        let record = Record::of_all(heap, args);
+        NewClause { module: None, functor, record, is_rule: false, matching: None }
+    }
+
     /// Marks it as the translation of a `=>` rule: a call that no such rule matches is an error.
     pub fn matching(self, heap: &mut Heap, rule: Cell) -> NewClause {
         let head = heap.skeleton(self.functor);

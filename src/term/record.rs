@@ -83,6 +83,11 @@ impl Record {
         &self.0
     }
 
+    /// A heap of just its cells, with the roots first.
+    pub fn into_heap(self) -> Heap {
+        Heap { top: self.0.len(), cells: self.0.into_vec(), ..Heap::default() }
+    }
+
     /// Sets to zero each level of the choicepoint stack that it holds.
     pub fn forget_levels(&mut self) {
         let levels = self.0.iter_mut().filter(|cell| **cell == Cell::level(cell.level_value()));

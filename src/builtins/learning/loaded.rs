@@ -10,7 +10,7 @@ use crate::learn::host::Host;
 use crate::learn::options::Options;
 use crate::learn::table::binning::Discretization;
 use crate::learn::table::data::Table;
-use crate::learn::table::file::{OPTIONS, Purpose, Reading};
+use crate::learn::table::file::{COLUMN_OPTIONS, Frame, OPTIONS, Purpose, Reading};
 use crate::learn::table::loaded::{self, training};
 use crate::platform::files;
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
@@ -76,18 +76,51 @@ pub fn read<T>(
     let mut reading = Reading::new(name, path, read_file, options, monitor);
     let outcome = work(&mut reading)?;
     let Reading { notes, warnings, opened, .. } = reading;
-    notes.iter().for_each(|note| session.note(note));
-    warnings.iter().for_each(|warning| session.warn(warning));
+    tell(session, &notes, &warnings);
     Ok((outcome, opened.iter().filter_map(|path| files::canonical(path)).collect()))
 }
 
-fn load_table(session: &mut Session, file: Cell, options: Cell) -> Result<bool> {
-    session.memos.failed_table = Some(session.show(file));
-    let (table, summary) = reading(session, file, options, |it| it.table(Purpose::Training))?;
+/// As `reading`, for columns in memory. Messages call them `name`.
+pub fn reading_frame<T>(
+    session: &mut Session,
+    name: Atom,
+    frame: Frame,
+    options: Cell,
+    work: impl FnOnce(&mut Reading) -> Result<T>,
+) -> Result<T> {
+    let monitor = session.monitor();
+    let options = Options::new(&session.machine.heap, options, &[COLUMN_OPTIONS])?;
+    let mut reading = Reading::new(name, PathBuf::new(), read_file, options, monitor);
+    reading.take_frame(frame)?;
+    let outcome = work(&mut reading)?;
+    let Reading { notes, warnings, .. } = reading;
+    tell(session, &notes, &warnings);
+    Ok(outcome)
+}
+
+fn tell(session: &mut Session, notes: &[String], warnings: &[String]) {
+    notes.iter().for_each(|note| session.note(note));
+    warnings.iter().for_each(|warning| session.warn(warning));
+}
+
+pub fn load_frame(session: &mut Session, frame: Frame, options: Cell) -> Result<()> {
+    let read = |reading: &mut Reading| reading.table(Purpose::Training);
+    let loaded = reading_frame(session, "table".into(), frame, options, read)?;
+    replace_table(session, loaded);
+    Ok(())
+}
+
+fn replace_table(session: &mut Session, (table, summary): (Table, String)) {
     session.memos.failed_table = None;
     session.memos.loaded_model = None;
     install(session, table);
     session.note(&summary);
+}
+
+fn load_table(session: &mut Session, file: Cell, options: Cell) -> Result<bool> {
+    session.memos.failed_table = Some(session.show(file));
+    let loaded = reading(session, file, options, |it| it.table(Purpose::Training))?;
+    replace_table(session, loaded);
     Ok(true)
 }
 

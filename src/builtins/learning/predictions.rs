@@ -1,16 +1,17 @@
 //! A model's answers for the rows of a file, as another file.
 
-use super::loaded::read;
+use super::loaded::{read, reading_frame};
 use super::models::classifier;
 use super::saving::refusal;
 use crate::builtins::{Builtin, Session};
 use crate::learn::evaluation::{NO_ANSWER, Prediction};
 use crate::learn::host::Host;
 use crate::learn::options::Options;
+use crate::learn::table::classifier::Classifier;
 use crate::learn::table::condition::number_text;
 use crate::learn::table::data::tidy;
-use crate::learn::table::file::{OPTIONS, WORKBOOK_EXTENSIONS};
-use crate::learn::table::symbol::Symbol;
+use crate::learn::table::file::{Frame, OPTIONS, Objects, WORKBOOK_EXTENSIONS};
+use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::learn::table::unseen::Unseen;
 use crate::platform::files;
 use crate::term::{Atom, Cell, Error, Result};
@@ -36,7 +37,7 @@ pub const BUILTINS: &[Builtin] = &[
 const OWN_OPTIONS: &[&str] = &["probabilities"];
 
 fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
-    let (classifier, monitor) = (classifier(session, args[0])?, session.monitor());
+    let classifier = classifier(session, args[0])?;
     let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
     let has_extension =
         |name: &str| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
@@ -69,14 +70,8 @@ fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> 
     sheet.copy_cells(headings.iter().map(String::as_str));
     sheet.add_row(&added);
 
-    let (mut classes, mut unseen) = (schema.classes.clone(), Unseen::default());
-    for row in 0..objects.len() {
-        monitor.check()?;
-        let (mark, heap) = (session.heap().mark(), session.heap());
-        let pairs = objects.pairs(heap, row);
-        let object = heap.list_of(&pairs, |heap, pair| heap.compound(Atom::EQUALS, pair));
-        unseen.check(session, schema, &pairs);
-        let prediction = classifier.predict(session, object, &pairs, &mut classes)?;
+    let (classes, predictions) = predict_rows(session, &*classifier, &objects)?;
+    for (row, prediction) in predictions.into_iter().enumerate() {
         let probability = |class| objects.localised(rounded(prediction.probability(class), 4));
         let answer = match prediction {
             Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
@@ -92,7 +87,6 @@ fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> 
         };
         sheet.copy_cells(objects.cells(row));
         sheet.add_row(answer.into_iter().chain((0..listed.len() as u32).map(probability)));
-        session.heap().release(mark);
     }
     let mut bytes = sheet.into_bytes();
     if objects.needs_byte_order_mark {
@@ -101,4 +95,38 @@ fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> 
     session.replace_file(args[2], bytes)?;
     session.note(&format!("{}: {}", out.display(), counted(objects.len(), "prediction")));
     Ok(true)
+}
+
+/// What a model says of each row of a table in memory, and the classes that it speaks of.
+pub fn predict_frame(
+    session: &mut Session,
+    model: Cell,
+    frame: Frame,
+    options: Cell,
+) -> Result<(Dictionary, Vec<Prediction>)> {
+    let classifier = classifier(session, model)?;
+    let objects = reading_frame(session, "table".into(), frame, options, |reading| {
+        reading.objects(classifier.schema())
+    })?;
+    predict_rows(session, &*classifier, &objects)
+}
+
+fn predict_rows(
+    session: &mut Session,
+    classifier: &dyn Classifier,
+    objects: &Objects,
+) -> Result<(Dictionary, Vec<Prediction>)> {
+    let (schema, monitor) = (classifier.schema(), session.monitor());
+    let (mut classes, mut unseen) = (schema.classes.clone(), Unseen::default());
+    let mut predictions = Vec::with_capacity(objects.len());
+    for row in 0..objects.len() {
+        monitor.check()?;
+        let (mark, heap) = (session.heap().mark(), session.heap());
+        let pairs = objects.pairs(heap, row);
+        let object = heap.list_of(&pairs, |heap, pair| heap.compound(Atom::EQUALS, pair));
+        unseen.check(session, schema, &pairs);
+        predictions.push(classifier.predict(session, object, &pairs, &mut classes)?);
+        session.heap().release(mark);
+    }
+    Ok((classes, predictions))
 }

@@ -3,70 +3,31 @@
 use std::fmt;
 use std::ops::Index;
 
-use super::{Error, Term};
-use crate::builtins::Session;
-use crate::machine::Query;
-use crate::syntax::{ReadTerm, Variable};
-use crate::term::Mark;
+use super::{Engine, Error, Query, Term};
 
 /// The answers of a query, in order. After an error there are no more. Dropping it ends the query.
 #[must_use = "a query does nothing until an answer is asked for"]
 pub struct Answers<'engine> {
-    session: &'engine mut Session,
-    query: Option<Query>,
-    variables: Vec<Variable>,
-    /// The heap before the goal was built.
-    mark: Mark,
-}
-
-impl Answers<'_> {
-    pub(super) fn open(
-        session: &mut Session,
-        goal: Result<ReadTerm, Error>,
-        mark: Mark,
-    ) -> Result<Answers<'_>, Error> {
-        let mut answers = Answers { session, query: None, variables: Vec::new(), mark };
-        let (goal, session) = (goal?, &mut *answers.session);
-        session.begin_query(goal.term);
-        let query = Query::open(session, goal.term, None);
-        answers.query = Some(query.map_err(|error| Error::new(session, &error))?);
-        answers.variables = goal.variables;
-        Ok(answers)
-    }
-
-    fn close(&mut self) {
-        if let Some(query) = self.query.take() {
-            query.close(self.session);
-        }
-    }
+    pub(super) engine: &'engine mut Engine,
+    pub(super) query: Query,
+    pub(super) names: Vec<String>,
 }
 
 impl Iterator for Answers<'_> {
     type Item = Result<Answer, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let _files = self.session.enter_files();
-        let found = self.query.as_mut()?.next(self.session);
-        self.session.streams.flush();
-        if let Ok(true) = found {
-            let cells: Vec<_> = self.variables.iter().map(|variable| variable.cell).collect();
-            let names = self.variables.iter().map(|variable| variable.name.to_string());
-            return Some(Ok(Answer(
-                names.zip(Term::copies(self.session.heap(), &cells)).collect(),
-            )));
-        }
-        self.close();
-        found.err().map(|error| Err(Error::new(self.session, &error)))
+        let values = self.query.next(self.engine).transpose()?;
+        Some(values.map(|values| Answer(self.names.iter().cloned().zip(values).collect())))
     }
 }
 
 impl Drop for Answers<'_> {
     fn drop(&mut self) {
-        let _files = self.session.enter_files();
-        self.close();
-        self.session.streams.flush();
-        self.session.machine.limits.alarm = None;
-        self.session.heap().release(self.mark);
+        // A panic in one of the host's predicates leaves the machine in the middle of a goal.
+        if !std::thread::panicking() {
+            self.query.close(self.engine);
+        }
     }
 }
 
@@ -78,7 +39,7 @@ impl fmt::Debug for Answers<'_> {
 
 /// The values of a query's variables. `answer["X"]` is that of `X`, and panics if there is none.
 #[derive(Clone, Debug)]
-pub struct Answer(Vec<(String, Term)>);
+pub struct Answer(pub(super) Vec<(String, Term)>);
 
 impl Answer {
     /// The value of the variable with this name.

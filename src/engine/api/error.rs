@@ -51,9 +51,18 @@ pub enum Error {
 }
 
 impl Error {
+    /// The exception `ball`, for a predicate of [`Engine::define`](super::Engine::define) to throw.
+    pub fn throw(ball: Term) -> Error {
+        Error::Exception { message: format!("uncaught exception: {ball}"), ball }
+    }
+
     pub(super) fn new(session: &mut Session, error: &term::Error) -> Error {
-        session.streams.reset_current();
-        match (error.kind(), error.to_term(session.heap(), None)) {
+        // The goal that called the host may be writing to a string.
+        if !super::host::is_in_call() {
+            session.streams.reset_current();
+        }
+        let mark = session.heap().mark();
+        let error = match (error.kind(), error.to_term(session.heap(), None)) {
             (ErrorKind::Halt(status), _) => Error::Halted(status.unwrap_or(0)),
             (_, Some(ball)) => Error::Exception {
                 ball: Term::copy_of(session.heap(), ball),
@@ -63,6 +72,8 @@ impl Error {
                 session.machine.limits.interrupt.replace(false);
                 Error::Interrupted
             }
-        }
+        };
+        session.heap().release(mark);
+        error
     }
 }

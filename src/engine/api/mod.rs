@@ -1,13 +1,22 @@
 //! What a Rust program sees: an engine, its answers, terms and errors.
 
 mod answers;
+mod builder;
+mod data;
 mod error;
+mod host;
+mod query;
 mod term;
 mod toplevel;
 
 pub use answers::{Answer, Answers};
+pub use builder::{Builder, Part};
+pub use dashu_int::IBig as BigInt;
+pub use data::Prediction;
 pub use error::Error;
-pub use term::Term;
+pub use host::{NextAnswer, Reply};
+pub use query::Query;
+pub use term::{Kind, Term};
 pub use toplevel::Toplevel;
 
 use std::io::{BufRead, Write};
@@ -17,7 +26,7 @@ use std::sync::Arc;
 use super::{Diagnostic, new_session};
 use crate::builtins::{Event, Listener, MEMORY_LIMITS, Session};
 use crate::platform::files::Files;
-use crate::syntax::parse_term;
+use crate::syntax::{Piece, clause_end, parse_term, pieces};
 
 /// A Prolog system: a program, and a machine that runs it.
 ///
@@ -50,6 +59,16 @@ impl Engine {
     /// ```
     pub fn consult(&mut self, text: &str) -> Result<(), Error> {
         self.loading(|session| session.consult_text("text", text))
+    }
+
+    /// As [`consult`](Engine::consult), in place of what the last text of this name defined.
+    /// Messages call the text by that name.
+    ///
+    /// # Errors
+    ///
+    /// As [`consult`](Engine::consult).
+    pub fn consult_as(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        self.loading(|session| session.reconsult_text(name, text))
     }
 
     /// Loads a program, a table or a relational problem, as the command line does. Loading a file
@@ -93,22 +112,36 @@ impl Engine {
         goal: &str,
         values: &[(&str, &Term)],
     ) -> Result<Answers<'_>, Error> {
-        let Session { machine, syntax, .. } = &mut self.session;
-        let (mark, heap) = (machine.heap.mark(), &mut machine.heap);
-        let read = parse_term(heap, syntax, goal).map_err(|error| Error::Syntax {
-            message: Diagnostic::syntax(error, "query", goal).render(false),
-        });
-        let bound = read.and_then(|read| {
-            for &(name, value) in values {
-                let variable = read.variables.iter().find(|variable| variable.name == name);
-                let variable =
-                    variable.ok_or_else(|| Error::NoSuchVariable { name: name.into() })?;
-                let value = value.copy_to(heap);
-                heap.unify(variable.cell, value);
-            }
-            Ok(read)
-        });
-        Answers::open(&mut self.session, bound, mark)
+        let (goal, Answer(variables)) = self.read(goal)?;
+        let (names, variables): (Vec<String>, Vec<Term>) = variables.into_iter().unzip();
+        let mut builder = Builder::new();
+        let parts = builder.insert(variables.iter().chain([&goal]));
+        let given = builder.insert(values.iter().map(|&(_, value)| value));
+        for (&(name, _), value) in values.iter().zip(given) {
+            let place = names.iter().position(|known| known == name);
+            let place = place.ok_or_else(|| Error::NoSuchVariable { name: name.into() })?;
+            builder.unify(parts[place], value);
+        }
+        let terms = builder.finish(&parts);
+        let query = Query::new(&terms[names.len()], &terms[..names.len()]);
+        Ok(Answers { engine: self, query, names })
+    }
+
+    /// The term that `text` spells with this engine's operators, and its named variables.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Syntax`] if it is not one term.
+    pub fn read(&self, text: &str) -> Result<(Term, Answer), Error> {
+        let heap = &mut self.session.machine.heap.alike();
+        let read = parse_term(heap, &self.session.syntax, text).map_err(|error| Error::Syntax {
+            message: Diagnostic::syntax(error, "query", text).render(false),
+        })?;
+        let cells = read.variables.iter().map(|variable| variable.cell).chain([read.term]);
+        let mut terms = Term::copies(heap, &Vec::from_iter(cells));
+        let term = terms.remove(read.variables.len());
+        let names = read.variables.iter().map(|variable| variable.name.to_string());
+        Ok((term, Answer(names.zip(terms).collect())))
     }
 
     /// Runs `learn(Learner, Model)` on the loaded examples, and gives the model. What was learned
@@ -162,6 +195,16 @@ impl Engine {
         self.session.progress = Some(Arc::new(display));
     }
 
+    /// Whether to keep back notes, such as what a learner left out. A new engine does.
+    pub fn set_quiet(&mut self, is_quiet: bool) {
+        self.idle_session().flags.is_quiet = is_quiet;
+    }
+
+    /// Whether notes are kept back.
+    pub fn is_quiet(&self) -> bool {
+        self.session.flags.is_quiet
+    }
+
     /// Limits the heap, the stacks and the results of `findall/3` together. The default is 1 GiB,
     /// and a limit outside 1 MiB to 16 GiB is taken as the nearer of the two.
     pub fn set_memory_limit(&mut self, bytes: usize) {
@@ -183,6 +226,11 @@ impl Engine {
         move || _ = interrupt.replace(true)
     }
 
+    /// Takes back an interrupt that no goal has noticed yet.
+    pub fn clear_interrupt(&mut self) {
+        self.session.machine.limits.interrupt.replace(false);
+    }
+
     /// Has a running goal or learner call `poll` thousands of times a second, and stop as if it
     /// were interrupted when that says `true`. It serves where there is no other thread.
     ///
@@ -202,16 +250,43 @@ impl Engine {
         &mut self,
         load: impl FnOnce(&mut Session) -> crate::term::Result<()>,
     ) -> Result<(), Error> {
-        let session = &mut self.session;
-        let (_files, mark) = (session.enter_files(), session.heap().mark());
-        session.machine.backtrace.clear();
-        session.sources.kept_errors = Some(Vec::new());
-        let outcome = load(session).map_err(|error| Error::new(session, &error));
-        let messages = session.sources.kept_errors.take().unwrap_or_default();
-        session.heap().release(mark);
-        session.streams.flush();
+        let outer = self.idle_session().sources.kept_errors.replace(Vec::new());
+        let outcome = self.with_session(load);
+        let kept = std::mem::replace(&mut self.session.sources.kept_errors, outer);
+        let messages = kept.unwrap_or_default();
         outcome.and(if messages.is_empty() { Ok(()) } else { Err(Error::Load { messages }) })
     }
+
+    /// Does `work` on an idle machine, and frees the terms that it built there.
+    fn with_session<T>(
+        &mut self,
+        work: impl FnOnce(&mut Session) -> crate::term::Result<T>,
+    ) -> Result<T, Error> {
+        let session = self.idle_session();
+        let (_files, mark) = (session.enter_files(), session.heap().mark());
+        session.machine.backtrace.clear();
+        let outcome = work(session).map_err(|error| Error::new(session, &error));
+        session.heap().release(mark);
+        session.streams.flush();
+        outcome
+    }
+}
+
+/// Where each clause or query of `text` lies, from its first token to its full stop. The last may
+/// lack that.
+///
+/// ```
+/// let text = "a('.'). % b.\n?- a(X)";
+/// let clauses: Vec<&str> = hornbeam::clause_spans(text).map(|span| &text[span]).collect();
+/// assert_eq!(clauses, ["a('.').", "?- a(X)"]);
+/// ```
+pub fn clause_spans(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + pieces(&text[end..]).find(|(piece, _)| *piece != Piece::Comment)?.1.start;
+        end = clause_end(&text[start..]).map_or(text.len(), |length| start + length);
+        Some(start..start + text[start..end].trim_end().len())
+    })
 }
 
 impl Default for Engine {

@@ -103,6 +103,18 @@ impl Session {
         self.without_waiting(outcome).map(drop)
     }
 
+    /// The same, in place of what the last text of that name held.
+    pub(crate) fn reconsult_text(&mut self, name: &str, text: &str) -> Result<()> {
+        let is_known = |source: &SourceFile| source.path.is_none() && source.name == name;
+        let Some(file) = self.sources.files.iter().rposition(is_known) else {
+            return self.consult_text(name, text);
+        };
+        let once_dynamic = self.unload(file as u16);
+        let outcome = self.load_source(file as u16, text.into());
+        once_dynamic.into_iter().for_each(|id| self.withdraw(id, Declaration::Dynamic));
+        outcome
+    }
+
     /// Reads a file as if its text stood in the one being loaded.
     pub(super) fn include(&mut self, path: &Path) -> Result<bool> {
         let file = self.register(path, self.sources.loading_whole())?;

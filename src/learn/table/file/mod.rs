@@ -4,6 +4,7 @@
 mod advice;
 mod arff;
 mod c45;
+mod columns;
 mod date_columns;
 mod dates;
 mod delimited;
@@ -19,8 +20,10 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
+pub use self::columns::{COLUMN_OPTIONS, Frame, Values};
 pub use self::dates::date_text;
 pub use self::numbers::Decimal;
+pub use self::objects::Objects;
 use self::sheet::Sheet;
 use super::data::Table;
 use super::format::Format;
@@ -74,6 +77,9 @@ pub struct Reading<'a> {
     has_blanks: bool,
     /// Whether the text is UTF-8 with no byte-order mark.
     is_bare_utf8: bool,
+    /// Whether it reads columns in memory, and their sheet until that is taken.
+    is_frame: bool,
+    given: Option<Sheet>,
     /// The files that it has opened.
     pub opened: Vec<PathBuf>,
     pub notes: Vec<String>,
@@ -138,6 +144,8 @@ impl<'a> Reading<'a> {
             keeps_rows: false,
             has_blanks: false,
             is_bare_utf8: true,
+            is_frame: false,
+            given: None,
             opened: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
@@ -160,6 +168,7 @@ impl<'a> Reading<'a> {
     /// The names of the columns, and the rows, for a relation. A missing value is `None`.
     pub fn rows(&mut self) -> Result<(Vec<String>, Vec<Row>)> {
         let mut sheet = self.sheet(None)?;
+        sheet.columns.iter_mut().for_each(sheet::TextColumn::spell_numbers);
 
         let (used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
         self.check_names(&sheet, &used)?;
@@ -178,7 +187,8 @@ impl<'a> Reading<'a> {
     /// The cells in named columns. A first row that names attributes of `like` is a header, and if
     /// the file has any of them it is read as that one's was.
     fn sheet(&mut self, like: Option<&Schema>) -> Result<Sheet> {
-        let mut sheet = match self.read_c45()? {
+        let ready = if self.is_frame { self.given.take() } else { self.read_c45()? };
+        let mut sheet = match ready {
             Some(sheet) => sheet,
             None => match self.text(&self.path.clone())? {
                 text if arff::is_arff(&text) => self.read_arff(&text)?,
@@ -233,12 +243,22 @@ impl<'a> Reading<'a> {
     }
 
     fn fault(&self, line: usize, cause: String) -> Error {
-        Error::domain("well_formed_table", self.file.into())
-            .because(format!("line {line}: {cause}"))
+        Error::domain("well_formed_table", self.file.into()).because(match line {
+            0 if self.is_frame => cause,
+            _ => format!("{}: {cause}", self.place(line)),
+        })
+    }
+
+    fn place(&self, line: usize) -> String {
+        match line {
+            0 if self.is_frame => "its columns".into(),
+            _ if self.is_frame => format!("row {line}"),
+            _ => format!("line {line}"),
+        }
     }
 
     fn warn(&mut self, line: usize, cause: String) {
-        self.warnings.push(format!("{}, line {line}: {cause}", self.file));
+        self.warnings.push(format!("{}, {}: {cause}", self.file, self.place(line)));
     }
 
     /// The texts in a list option.

@@ -71,6 +71,12 @@ impl Reading<'_> {
         self.check_names(&sheet, &used)?;
         self.blank_missing(&mut sheet);
         let names: Vec<String> = schema.names().iter().map(Symbol::unquoted).collect();
+        for column in &mut sheet.columns {
+            let at = names.iter().position(|name| *name == column.name);
+            if at.is_none_or(|at| !schema.attributes[at].is_numeric || schema.is_date(at)) {
+                column.spell_numbers();
+            }
+        }
         let attribute = |at: usize| {
             names
                 .iter()
@@ -124,6 +130,13 @@ impl Reading<'_> {
         decimal: Decimal,
     ) -> Result<Vec<Symbol>> {
         let (known, scratch) = (&attribute.values, &mut Heap::default());
+        if !sheet.columns[at].numbers.is_empty() {
+            let symbol = |&number: &f64| {
+                let number = scratch.float(number);
+                Symbol::new(scratch, number)
+            };
+            return Ok(sheet.columns[at].numbers.iter().map(symbol).collect());
+        }
         let is_numeric = attribute.is_numeric || attribute.cuts.is_some();
         let dates = if is_numeric { self.dates(sheet, at)? } else { None };
         let folds_case = self.format.folds_case;

@@ -7,6 +7,7 @@ use string_interner::symbol::SymbolU32;
 use string_interner::{StringInterner, Symbol};
 
 use crate::learn::table::data::{MISSING, recode};
+use crate::learn::table::schema::is_whole;
 
 #[derive(Default)]
 pub struct Sheet {
@@ -46,6 +47,8 @@ pub struct TextColumn {
     pub declared: Declared,
     pub date_pattern: String,
     texts: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
+    /// In place of the texts, where a column in memory had numbers.
+    pub numbers: Vec<f64>,
     /// For each row, the number of its text, or `MISSING`.
     pub codes: Vec<u32>,
 }
@@ -58,6 +61,7 @@ impl TextColumn {
             declared: Declared::Nothing,
             date_pattern: String::new(),
             texts: StringInterner::new(),
+            numbers: Vec::new(),
             codes: Vec::new(),
         }
     }
@@ -71,6 +75,21 @@ impl TextColumn {
     pub fn push(&mut self, text: &str) {
         let code = if matches!(text, "" | "?") { MISSING } else { self.add_text(text) };
         self.codes.push(code);
+    }
+
+    /// Gives it texts in place of any `numbers`, as a file would have them.
+    pub fn spell_numbers(&mut self) {
+        let numbers = std::mem::take(&mut self.numbers);
+        if numbers.is_empty() {
+            return;
+        }
+        let codes = numbers.into_iter().map(|number| match number {
+            _ if number.is_nan() => MISSING,
+            _ if is_whole(number) => self.add_text(&(number as i64).to_string()),
+            _ => self.add_text(&format!("{number:?}")),
+        });
+        let codes: Vec<u32> = codes.collect();
+        recode(&mut self.codes, &codes);
     }
 
     pub fn code(&self, text: &str) -> Option<u32> {
@@ -88,6 +107,7 @@ impl TextColumn {
 
     /// Makes the cells missing whose texts pass a test.
     pub fn blank(&mut self, is_missing: impl Fn(&str) -> bool) {
+        self.spell_numbers();
         let kept = |(text, code)| if is_missing(text) { MISSING } else { code };
         let codes: Vec<u32> = self.texts().zip(0..).map(kept).collect();
         recode(&mut self.codes, &codes);
@@ -101,7 +121,7 @@ impl TextColumn {
 
     /// How many rows have each text.
     pub fn frequencies(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.texts.len()];
+        let mut counts = vec![0; self.texts.len().max(self.numbers.len())];
         self.codes
             .iter()
             .filter(|&&code| code != MISSING)

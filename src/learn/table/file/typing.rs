@@ -26,6 +26,7 @@ impl Reading<'_> {
         let (mut used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
         let class = self.class_column(&sheet, &used, like)?;
         used.retain(|&at| Some(at) != class);
+        class.inspect(|&class| sheet.columns[class].spell_numbers());
         let name = |at: usize| sheet.columns[at].name.clone();
         let wanted = self.columns(&sheet, "use")?.into_iter().map(name).collect();
         let is_ignored = |at: &usize| Some(*at) != class && used.binary_search(at).is_err();

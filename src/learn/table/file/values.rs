@@ -111,7 +111,8 @@ impl Reading<'_> {
             (",", Decimal::Comma),
             ("comma", Decimal::Comma),
         ];
-        self.format.decimal = self.options.choice("decimal", &marks)?;
+        self.format.decimal =
+            self.options.choice("decimal", &marks)?.or(self.is_frame.then_some(Decimal::Point));
         if let Some(decimal) = self.format.decimal {
             return Ok(decimal);
         }
@@ -173,6 +174,9 @@ impl Reading<'_> {
         at: usize,
         decimal: Decimal,
     ) -> Result<Option<Vec<f64>>> {
+        if !sheet.columns[at].numbers.is_empty() {
+            return Ok(Some(sheet.columns[at].numbers.clone()));
+        }
         let (column, dates) = (&sheet.columns[at], self.dates(sheet, at)?);
         if dates.is_some() || !matches!(column.declared, Declared::Nothing | Declared::Numeric) {
             return Ok(dates);
