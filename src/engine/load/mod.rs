@@ -111,6 +111,7 @@ impl Session {
         };
         let once_dynamic = self.unload(file as u16);
         let outcome = self.load_source(file as u16, text.into());
+        let outcome = self.without_waiting(outcome).map(drop);
         once_dynamic.into_iter().for_each(|id| self.withdraw(id, Declaration::Dynamic));
         outcome
     }
