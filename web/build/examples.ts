@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import type { Collection, Examples } from "../page/examples.ts";
+import { OWN_EXAMPLES } from "../page/projects.ts";
 import { WEB } from "./engine.ts";
 
 function collection(title: string, folder: string, prefix: string): Collection {
@@ -16,7 +17,7 @@ function collection(title: string, folder: string, prefix: string): Collection {
 
 /** A course's files are named as they are inside its folder, so that its queries work unchanged. */
 export function gatherExamples(courses: string[], first: string): Examples {
-  const own = collection("Hornbeam's examples", join(WEB, "..", "examples"), "examples/");
+  const own = collection("Hornbeam's examples", join(WEB, "..", "examples"), OWN_EXAMPLES);
   const collections = [...courses.map((folder) => collection(basename(folder), folder, "")), own];
   const names = collections.flatMap(({ files }) => Object.keys(files));
   const repeated = names.find((name, index) => names.indexOf(name) !== index);

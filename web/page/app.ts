@@ -1,30 +1,33 @@
-// The page: which file is open, which program the queries run on, and what each control does.
+// The page: which file is open, and what each control does.
 
-import { showActivity, showEditor } from "./controls.ts";
-import { announce, button, dialog, download, element, onClick, part } from "./dom.ts";
+import { showActivity } from "./controls.ts";
+import { announce, dialog, dismissPlainNotice, download, onClick, part } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import type { Launcher } from "./engine/launcher.ts";
-import type { Place, Wish } from "./engine/protocol.ts";
+import type { Place } from "./engine/protocol.ts";
 import { chooseExample, type Examples } from "./examples.ts";
-import { askName, FileList } from "./file-list.ts";
-import { acceptFiles } from "./importing.ts";
-import { highlighted } from "./language.ts";
+import { FileList, newFile } from "./file-list.ts";
+import { acceptFiles, type Addition, projectAmong } from "./importing.ts";
 import { offerLink, takeLink } from "./link.ts";
+import { connectPanes, showPane } from "./panes.ts";
 import { baseName } from "./paths.ts";
-import { definedNames, isProlog, isTable, mainFile, programOf, queriesOf } from "./programs.ts";
+import { Project } from "./project.ts";
+import { kindOf, mainFile, projectOf, titleOf } from "./projects.ts";
 import { Prompt } from "./prompt.ts";
-import { Runner } from "./runner.ts";
-import { recall, remember } from "./storage.ts";
+import { queriesOf, showQueries } from "./queries.ts";
+import { Question } from "./question.ts";
+import { type Activity, Runner } from "./runner.ts";
+import { recall } from "./settings.ts";
+import { definedNames } from "./source.ts";
 import { Transcript } from "./transcript.ts";
+import { showVersions, undoing } from "./version-list.ts";
 import { encode, type Workspace } from "./workspace.ts";
 
-const MOST_QUERIES = 30;
-
 export class App {
-  private program = "";
   private isRenderDue = false;
   private readonly workspace: Workspace;
   private readonly examples: Examples;
+  private readonly project: Project;
   private readonly editor: Editor;
   private readonly prompt: Prompt;
   private readonly transcript: Transcript;
@@ -35,153 +38,167 @@ export class App {
     this.workspace = workspace;
     this.examples = examples;
     const complete = (text: string): Promise<string[]> => this.complete(text);
-    this.editor = new Editor(workspace, complete, () => this.load());
-    this.prompt = new Prompt({ ask: (query) => this.ask(query), reply: (wish) => this.reply(wish), complete });
-    this.transcript = new Transcript(workspace, { reuse: (query) => this.reuse(query), open: (name, place) => this.view(name, place) });
-    this.fileList = new FileList(workspace, { open: (name) => this.openListed(name), renamed: (from, to) => this.renamed(from, to) });
-    const input = part<HTMLTextAreaElement>("input");
-    input.value = recall("input") ?? "";
-    input.addEventListener("input", () => remember("input", input.value));
+    this.project = new Project(workspace, examples.first, (project) => this.use(project));
+    this.editor = new Editor(workspace, { complete, load: () => this.loadOpenFile(), save: () => this.load() });
+    this.prompt = new Prompt({ ask: (query) => this.ask(query), reply: (wish) => this.runner.reply(wish), complete });
+    this.transcript = new Transcript(workspace, { reuse: (query) => this.reuse(query), open: (name, place) => this.edit(name, place) });
+    this.fileList = new FileList(workspace, (name) => this.edit(name));
     const { editor, transcript } = this;
-    this.runner = new Runner({ launcher, workspace, transcript, editor, input: () => input.value.replace(/[^\n]$/, "$&\n"), show: showActivity });
+    const question = new Question(transcript, () => this.prompt.offerFocus());
+    this.runner = new Runner({ launcher, workspace, transcript, question, editor, show: (activity, progress) => this.show(activity, progress) });
     workspace.watch(() => this.renderSoon());
-    acceptFiles(workspace, (names) => this.added(names));
+    workspace.storage.onUnstored = () => this.renderSoon();
+    acceptFiles(workspace, (addition) => this.added(addition));
+    connectPanes();
     this.connectControls();
+    addEventListener("keydown", (event) => this.pressed(event), { capture: true });
   }
 
   /** Shows what was open last time, or else the first example, and then what a link carries. */
   async start(): Promise<void> {
-    const [open = "", program = ""] = [recall("open"), recall("program")];
-    this.program = program;
-    this.editor.open(this.workspace.has(open) ? open : this.examples.first);
+    this.editor.open(recall("open") ?? "");
     this.render();
     this.offerQuery();
     await this.openLink();
     addEventListener("hashchange", () => this.openLink());
-    showActivity("idle");
-    this.prompt.focus();
+    this.show("idle");
+    this.prompt.offerFocus();
   }
 
   private connectControls(): void {
-    onClick("run", () => (this.prompt.submit(), this.prompt.focus()));
-    onClick("next", () => this.reply("next"));
-    onClick("all", () => this.reply("all"));
-    onClick("stop", () => this.runner.stop());
-    onClick("restart", () => this.runner.restart());
-    onClick("clear", () => this.transcript.clear(this.runner.activity !== "idle"));
-    onClick("widen", () => showEditor(part("source").hidden));
-    onClick("load", () => this.load());
-    onClick("download", () => download(baseName(this.editor.name), this.workspace.bytes(this.editor.name) ?? ""));
-    onClick("new", () => this.newFile());
-    onClick("share", () => offerLink({ name: this.editor.name, text: this.workspace.text(this.editor.name), query: this.prompt.text }));
+    const { workspace, editor, prompt, runner } = this;
+    onClick("run", () => (prompt.submit(), prompt.offerFocus()));
+    onClick("next", () => runner.reply("next"));
+    onClick("all", () => runner.reply("all"));
+    onClick("stop", () => runner.stop());
+    onClick("trace", () => runner.toggleTracing());
+    onClick("restart", () => runner.restart());
+    onClick("clear", () => this.transcript.clear(runner.activity !== "idle"));
+    onClick("load", () => this.loadOpenFile());
+    onClick("download", () => download(baseName(editor.name), workspace.bytes(editor.name) ?? ""));
+    onClick("versions", () => showVersions(workspace));
+    onClick("share", () => offerLink({ name: editor.name, text: workspace.text(editor.name), query: prompt.latest }));
     onClick("help", () => dialog("Using this page", [part<HTMLTemplateElement>("help-text").content.cloneNode(true)], [], "help"));
+    onClick("new", async () => {
+      const made = await newFile(workspace);
+      if (!made) return;
+      if (made.project) this.use(made.project);
+      this.edit(made.name);
+      editor.focus();
+    });
     onClick("examples", async () => {
-      const name = await chooseExample(this.examples, this.workspace);
-      if (name === undefined) return;
-      this.use(name);
-      this.prompt.focus();
+      const project = await chooseExample(this.examples, workspace);
+      if (project === undefined) return;
+      showPane("editor");
+      this.use(project);
+      showPane("answers");
+      prompt.offerFocus();
     });
-    const programs = part<HTMLSelectElement>("program");
-    programs.addEventListener("change", () => this.use(mainFile(programs.value)));
-    part("console").addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !event.defaultPrevented) this.runner.stop();
-    });
+  }
+
+  /** The keys that work anywhere but in a dialog or a list of completions. */
+  private pressed(event: KeyboardEvent): void {
+    if (document.querySelector("dialog[open], .cm-tooltip-autocomplete")) return;
+    if (event.key === "Escape") this.runner.stop();
+    if (event.key !== "F2") return;
+    event.preventDefault();
+    const isInEditor = part("editor").contains(document.activeElement);
+    showPane(isInEditor ? "answers" : "editor");
+    (isInEditor ? this.prompt : this.editor).focus();
   }
 
   private ask(query: string): boolean {
     if (this.runner.isBusy) return false;
+    dismissPlainNotice();
     this.render();
-    void this.runner.ask(this.program, query);
-    return true;
-  }
-
-  private reply(wish: Wish): boolean {
-    if (this.runner.activity !== "waiting") return false;
-    void this.runner.reply(wish);
+    this.runner.ask(this.project.name, query);
     return true;
   }
 
   private load(): void {
     if (this.runner.isBusy) return;
-    this.use(this.editor.name);
-    void this.runner.load(this.program);
+    const wasInEditor = part("editor").contains(document.activeElement);
+    showPane("answers");
+    if (wasInEditor && !part("editor").checkVisibility()) this.prompt.offerFocus();
+    this.runner.load(this.project.name);
+  }
+
+  private loadOpenFile(): void {
+    const other = this.projectOfOpenFile();
+    if (other !== undefined && !this.runner.isBusy) this.use(other, this.editor.name);
+    this.load();
+  }
+
+  /** Nothing if the file is no project, or is a part of the present one. */
+  private projectOfOpenFile(): string | undefined {
+    const [{ name }, { loaded }] = [this.editor, this.runner];
+    const isPart = name === mainFile(this.workspace, this.project.name) || (loaded?.project === this.project.name && loaded.dependsOn(name));
+    return [projectOf(this.workspace, name)].find((it) => !isPart && it !== this.project.name);
   }
 
   private async complete(text: string): Promise<string[]> {
     const [word = /\b[a-z]\w*$/.exec(text)?.[0] ?? "", ...known] = await this.runner.complete(text);
-    const isName = word !== "" && isProlog(this.program) && !/['"]$/.test(text.slice(0, -word.length));
-    const defined = isName ? definedNames(this.workspace.text(this.program)).filter((name) => name.startsWith(word)) : [];
+    const { workspace, project } = this;
+    const isName = word !== "" && kindOf(workspace, project.name) !== "table" && !/['"]$/.test(text.slice(0, -word.length));
+    const defined = isName ? definedNames(workspace.text(project.name)).filter((name) => name.startsWith(word)) : [];
     return [word, ...new Set([...defined, ...known])];
   }
 
   private reuse(query: string): void {
-    this.prompt.text = query;
+    this.prompt.replace(query);
     this.prompt.focus();
   }
 
-  /** Opens a file, and leaves the program as it is. */
-  private view(name: string, place?: Place): void {
+  /** Gives a file the screen, and leaves the project as it is. */
+  private edit(name: string, place?: Place): void {
     if (!this.workspace.has(name)) return announce(`There is no file ${name} any more.`);
-    showEditor(true);
+    showPane("editor");
     this.editor.open(name);
     this.render();
     if (place) this.editor.reveal(place);
   }
 
-  /** Opens a file, and makes queries run on it if they can. */
-  private use(name: string): void {
-    const [old, program] = [this.program, programOf(this.workspace, name)];
-    this.program = program ?? old;
-    this.view(name);
-    if (this.program !== old) this.offerQuery();
+  /** Makes queries run on a project, and opens one of its files. */
+  private use(project: string, file = mainFile(this.workspace, project)): void {
+    this.project.choose(project);
+    if (file !== undefined) this.editor.open(file);
+    this.render();
+    this.offerQuery();
   }
 
-  /** A table is as often a program's data as the thing to learn from. */
-  private openListed(name: string): void {
-    if (isTable(name)) this.view(name);
-    else this.use(name);
-  }
-
-  private added(names: string[]): void {
-    const usable = names.filter((name) => programOf(this.workspace, name) !== undefined);
-    const problem = usable.find((name) => programOf(this.workspace, name) !== name);
-    const name = problem ?? usable.find(isProlog) ?? usable[0] ?? names[0];
-    if (name === undefined) return;
-    const isWritingProgram = isProlog(this.program) && this.workspace.isOwn(this.program);
-    if (isTable(name) && isWritingProgram) this.view(name);
-    else this.use(problem ? mainFile(programOf(this.workspace, name) ?? name) : name);
-    part<HTMLDetailsElement>("files").open = true;
-  }
-
-  private renamed(from: string, to: string): void {
-    if (this.program === from) this.program = programOf(this.workspace, to) ?? "";
-    if (this.editor.name === from) this.editor.open(to);
-  }
-
-  private async newFile(): Promise<void> {
-    const chosen = await askName(this.workspace, "New file", "Create", this.workspace.freeName("program.pl"));
-    if (chosen === undefined) return;
-    const name = baseName(chosen).includes(".") ? chosen : this.workspace.freeName(`${chosen}.pl`);
-    this.workspace.set(name, encode(""), "user");
-    this.openListed(name);
-    this.editor.focus();
+  private added({ names, undoing: before }: Addition): void {
+    const { workspace } = this;
+    const project = projectAmong(workspace, names);
+    if (project !== undefined && this.project.isVacant) this.use(project);
+    this.editor.open([mainFile(workspace, project ?? "")].find((it) => it && names.includes(it)) ?? names[0] ?? "");
+    this.render();
+    const isOther = project !== undefined && project !== this.project.name;
+    const choice = isOther ? { [`Run queries on ${titleOf(workspace, project)}`]: () => this.use(project) } : {};
+    const what = names.length > 3 ? `${names.length} files` : names.join(", ");
+    announce(`Added ${what}. Queries ${isOther ? "still " : ""}run on ${this.project.title}.`, { ...choice, ...(before && undoing(workspace, before)) });
   }
 
   private async openLink(): Promise<void> {
     const shared = await takeLink();
     if (!shared) return;
+    const { workspace } = this;
     const bytes = encode(shared.text);
-    const name = this.workspace.freeName(shared.name, bytes);
-    const obstacle = this.workspace.obstacle(name, bytes.length);
+    const name = workspace.freeName(shared.name, bytes);
+    const obstacle = workspace.obstacle(new Map([[name, bytes.length]]));
     if (obstacle) return announce(`The link could not be opened: ${obstacle}.`);
-    this.workspace.set(name, bytes, "user");
-    this.use(name);
-    if (shared.query) this.prompt.offer(shared.query);
+    workspace.change(new Map([[name, bytes]]), "user");
+    this.use(projectOf(workspace, name) ?? name, name);
+    if (shared.query) this.prompt.replace(shared.query);
     announce(`The link's file is open as ${name}. Nothing has run, and your own files are as they were.`);
   }
 
   private offerQuery(): void {
-    this.prompt.offer(queriesOf(this.workspace, this.program)[0] ?? "");
+    this.prompt.offer(queriesOf(this.workspace, this.project.name)[0] ?? "");
+  }
+
+  private show(activity: Activity, progress?: string): void {
+    showActivity(activity, this.runner.isTracing, progress);
+    this.renderLoad();
   }
 
   /** Many files may change at once. */
@@ -192,31 +209,16 @@ export class App {
   }
 
   private render(): void {
-    const { workspace, editor } = this;
+    const { workspace, editor, project, prompt } = this;
     this.isRenderDue = false;
-    if (!workspace.has(editor.name)) editor.open(workspace.has(mainFile(this.program)) ? mainFile(this.program) : this.examples.first);
-    if (!workspace.has(mainFile(this.program))) {
-      this.program = programOf(workspace, editor.name) ?? programOf(workspace, this.examples.first) ?? "";
-    }
-    remember("open", editor.name);
-    remember("program", this.program);
+    if (!workspace.has(editor.name)) editor.open(mainFile(workspace, project.name) ?? this.examples.first);
     this.fileList.render(editor.name);
-    this.renderProgram();
+    project.render();
+    showQueries(queriesOf(workspace, project.name), (query) => (prompt.run(query), prompt.offerFocus()));
+    this.renderLoad();
   }
 
-  private renderProgram(): void {
-    const { workspace, editor, program } = this;
-    const programs = new Set([program, ...workspace.ownNames().flatMap((name) => programOf(workspace, name) ?? [])]);
-    const option = (value: string): HTMLElement => element("option", { value, selected: value === program }, value === "./" ? "bias.pl, bk.pl and exs.pl" : value);
-    part("program").replaceChildren(...[...programs].toSorted().map(option));
-    const offer = (query: string): HTMLElement => {
-      const run = (): void => (this.prompt.run(query), this.prompt.focus());
-      return element("li", {}, button(highlighted(query), run, { title: query }));
-    };
-    const queries = queriesOf(workspace, program).slice(0, MOST_QUERIES);
-    if (part("queries").textContent !== queries.join("")) part("queries").replaceChildren(...queries.map(offer));
-    const own = programOf(workspace, editor.name);
-    part("load").hidden = own === undefined;
-    part("load").textContent = own === program ? "Load" : "Run queries on this file";
+  private renderLoad(): void {
+    part("load").textContent = this.projectOfOpenFile() === undefined ? "Load" : "Run queries on this file";
   }
 }

@@ -12,7 +12,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(label: Child, onclick: () => void, properties: Partial<HTMLButtonElement> = {}): HTMLButtonElement {
+export function button(label: Child, onclick: (event: MouseEvent) => unknown, properties: Partial<HTMLButtonElement> = {}): HTMLButtonElement {
   return element("button", { type: "button", onclick, ...properties }, label);
 }
 
@@ -49,11 +49,18 @@ export function dialog(title: string, body: Child[], choices: string[] = [], cla
   });
 }
 
-/** Shows a line under the page's header, until it is dismissed or replaced. */
-export function announce(text: string): void {
+/** Shows a line under the page's header with a button for each action, until it is dismissed or replaced. */
+export function announce(text: string, actions: Record<string, () => void> = {}): void {
   const notice = part("notice");
-  const dismiss = button("Dismiss", () => notice.replaceChildren(), { className: "quiet" });
-  notice.replaceChildren(element("span", {}, text), dismiss);
+  const buttons = Object.entries({ ...actions, Dismiss: () => {} }).map(([label, act]) =>
+    button(label, () => (notice.replaceChildren(), act()), { className: "quiet" }),
+  );
+  notice.replaceChildren(element("span", {}, text), ...buttons);
+}
+
+/** Takes away a notice that offers nothing to do. */
+export function dismissPlainNotice(): void {
+  if (part("notice").querySelectorAll("button").length === 1) part("notice").replaceChildren();
 }
 
 export function sizeText(bytes: number): string {

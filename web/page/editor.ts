@@ -5,19 +5,28 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, codeFolding, foldEffect, indentUnit } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Text, type TransactionSpec } from "@codemirror/state";
-import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { type ChangeSpec, EditorState, type Text, Transaction, type TransactionSpec } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { part, sizeText } from "./dom.ts";
 import type { Message, Place } from "./engine/protocol.ts";
 import { type Completer, completionSource, prolog } from "./language.ts";
-import { fullName } from "./paths.ts";
-import { isProlog, longAnswers } from "./programs.ts";
+import { isProlog } from "./projects.ts";
+import { remember } from "./settings.ts";
+import { longAnswers } from "./source.ts";
 import { encode, type Workspace } from "./workspace.ts";
 
 /** Of a larger file only the start is shown, since each key saves the whole. */
 const LARGEST_EDITED = 8 * 2 ** 20;
 const PREVIEW = 2 ** 18;
 const MOST_MARKS = 200;
+/** An edit that removes more characters leaves an earlier version, as the first after a reload does. */
+const LARGE_CUT = 40;
+
+export interface EditorActions {
+  complete: Completer;
+  load(): void;
+  save(): void;
+}
 
 interface Contents {
   text: string;
@@ -45,6 +54,16 @@ function rangeOf(doc: Text, { line, column, length }: Place): { from: number; to
   return { from: offset(column - 1), to: offset(column - 1 + length) };
 }
 
+/** The one stretch in which two texts differ. */
+function difference(old: string, text: string): ChangeSpec {
+  const most = Math.min(old.length, text.length);
+  let start = 0;
+  while (start < most && old[start] === text[start]) start++;
+  let end = 0;
+  while (end < most - start && old.at(-1 - end) === text.at(-1 - end)) end++;
+  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
+}
+
 export class Editor {
   name = "";
   private readonly view = new EditorView({ parent: part("editor") });
@@ -52,24 +71,23 @@ export class Editor {
   private readonly shelf = new Map<string, EditorState>();
   private readonly caveats = new Map<string, string>();
   private readonly workspace: Workspace;
-  private readonly complete: Completer;
-  private readonly load: () => void;
+  private readonly actions: EditorActions;
+  private series = Symbol();
 
-  constructor(workspace: Workspace, complete: Completer, load: () => void) {
+  constructor(workspace: Workspace, actions: EditorActions) {
     this.workspace = workspace;
-    this.complete = complete;
-    this.load = load;
-    workspace.watch((name, author) => {
-      if (author === "editor") return;
-      this.shelf.delete(name);
-      if (name === this.name) this.display(name);
+    this.actions = actions;
+    workspace.watch(({ names, author, renamed }) => {
+      if (author !== "editor") names.forEach((name) => this.follow(name));
+      if (renamed?.from === this.name) this.open(renamed.to);
     });
   }
 
   open(name: string): void {
     if (name === this.name) return;
-    if (this.name) this.shelf.set(this.name, this.view.state);
+    if (this.workspace.has(this.name)) this.shelf.set(this.name, this.view.state);
     this.display(name);
+    remember("open", name);
   }
 
   focus(): void {
@@ -84,7 +102,7 @@ export class Editor {
   }
 
   mark({ kind, summary, place }: Message): void {
-    const name = fullName(place?.source ?? "");
+    const name = place?.source ?? "";
     if (!place || !this.workspace.has(name)) return;
     this.change(name, (state) => {
       const added: Diagnostic = { ...rangeOf(state.doc, place), severity: kind, message: summary };
@@ -96,10 +114,27 @@ export class Editor {
     });
   }
 
-  clearMarks(names: Iterable<string> = [this.name, ...this.shelf.keys()]): void {
-    for (const name of names) {
-      if (name === this.name || this.shelf.has(name)) this.change(name, (state) => setDiagnostics(state, []));
+  clearMarks(): void {
+    for (const name of [this.name, ...this.shelf.keys()]) this.change(name, (state) => setDiagnostics(state, []));
+  }
+
+  /** Takes a change that was made elsewhere. The cursor and the undo history stay. */
+  private follow(name: string): void {
+    const state = name === this.name ? this.view.state : this.shelf.get(name);
+    if (!state) return;
+    const { text, isEditable, caveat } = contentsOf(this.workspace, name);
+    if (this.workspace.has(name) && isEditable && !state.readOnly && caveat === this.caveats.get(name)) {
+      const changes = difference(state.doc.toString(), state.toText(text).toString());
+      return this.change(name, () => ({ changes, annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)] }));
     }
+    this.shelf.delete(name);
+    if (name === this.name) this.display(name);
+  }
+
+  private save({ docChanged, changes, transactions, state }: ViewUpdate): void {
+    if (!docChanged || transactions.some((it) => it.annotation(Transaction.remote))) return;
+    changes.iterChangedRanges((from, to) => to - from > LARGE_CUT && (this.series = Symbol()));
+    this.workspace.change(new Map([[this.name, encode(state.doc.toString())]]), "editor", this.series);
   }
 
   private change(name: string, transaction: (state: EditorState) => TransactionSpec): void {
@@ -121,8 +156,8 @@ export class Editor {
     if (shelved) return shelved;
     const { text, isEditable, caveat } = contentsOf(this.workspace, name);
     this.caveats.set(name, caveat);
-    const load = (): boolean => (this.load(), true);
-    const completion = autocompletion({ override: [completionSource(this.complete)], activateOnTyping: false, icons: false });
+    const { complete, load, save } = this.actions;
+    const completion = autocompletion({ override: [completionSource(complete)], activateOnTyping: false, icons: false });
     const extensions = [
       lineNumbers(),
       lintGutter(),
@@ -133,13 +168,11 @@ export class Editor {
       codeFolding({ placeholderText: "its answer" }),
       indentUnit.of("    "),
       isProlog(name) ? [prolog, completion, EditorView.lineWrapping] : [],
-      keymap.of([{ key: "Mod-Enter", run: load }, { key: "Mod-s", run: load }]),
+      keymap.of([{ key: "Mod-Enter", run: () => (load(), true) }, { key: "Mod-s", run: () => (save(), true) }]),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorState.readOnly.of(!isEditable),
       EditorView.contentAttributes.of({ "aria-label": `Editor: ${name}` }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) this.workspace.set(name, encode(state.doc.toString()), "editor");
-      }),
+      EditorView.updateListener.of((update) => this.save(update)),
     ];
     const state = EditorState.create({ doc: text, extensions });
     const folded = this.workspace.isOwn(name) ? [] : longAnswers(state.doc.toString());

@@ -2,7 +2,9 @@
 
 import { dialog, element } from "./dom.ts";
 import { unpack } from "./packing.ts";
-import { isTable, mainFile, programOf } from "./programs.ts";
+import { folderOf } from "./paths.ts";
+import { databasesAmong, homeOf, isProlog, isTable, type Kind, kindOf, mainFile, projectOf } from "./projects.ts";
+import { isUnlabelled } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Collection {
@@ -29,16 +31,26 @@ function description(text: string): string {
   return /^.*?[.?!](?=\s|$)/.exec(comment)?.[0] ?? comment;
 }
 
-/** Gives the file that the user chooses, if any. */
+const ABOUT: Partial<Record<Kind, string>> = { table: "A table.", database: "A database." };
+
+/** A folder of nothing but tables is one database, and cases that have no class are nothing to learn from. */
+function projectsAmong(workspace: Workspace, names: string[]): string[] {
+  const tables = names.filter(isTable);
+  const labelled = tables.filter((name) => !isUnlabelled(workspace, name, tables));
+  const databases = databasesAmong(workspace, labelled).filter((it) => it !== "./" && !names.some((name) => isProlog(name) && folderOf(name) === homeOf(it)));
+  const projects = names.filter((name) => !isTable(name) || labelled.includes(name)).flatMap((name) => databases.find((it) => it === folderOf(name)) ?? projectOf(workspace, name) ?? []);
+  return [...new Set(projects)];
+}
+
+/** Gives the project that the user chooses, if any. */
 export async function chooseExample({ collections }: Examples, workspace: Workspace): Promise<string | undefined> {
   const section = ({ title, prefix, files }: Collection): HTMLElement => {
-    const programs = new Set(Object.keys(files).flatMap((name) => programOf(workspace, name) ?? []));
-    const entry = (program: string): HTMLElement => {
-      const name = element("code", {}, program.slice(prefix.length));
-      const about = element("span", {}, description(workspace.text(mainFile(program))) || (isTable(program) ? "A table." : ""));
-      return element("li", {}, element("button", { value: mainFile(program) }, name, about));
+    const entry = (project: string): HTMLElement => {
+      const name = element("code", {}, project.slice(prefix.length));
+      const about = description(workspace.text(mainFile(workspace, project) ?? "")) || (ABOUT[kindOf(workspace, project)] ?? "");
+      return element("li", {}, element("button", { value: project }, name, element("span", {}, about)));
     };
-    return element("section", {}, element("h3", {}, title), element("ul", {}, ...[...programs].map(entry)));
+    return element("section", {}, element("h3", {}, title), element("ul", {}, ...projectsAmong(workspace, Object.keys(files)).map(entry)));
   };
   return (await dialog("Examples", collections.map(section), [], "examples")) || undefined;
 }

@@ -1,10 +1,20 @@
 // Files that are dropped on the page, or picked.
 
-import { announce, dialog, onClick, part } from "./dom.ts";
-import { fullName } from "./paths.ts";
+import { announce, dialog, element, onClick, part } from "./dom.ts";
+import type { Bytes } from "./engine/protocol.ts";
+import { baseName, fullName, splitExtension } from "./paths.ts";
+import { databasesAmong, isTable, type Kind, kindOf, projectOf } from "./projects.ts";
+import type { Contents } from "./storage.ts";
+import { isLike, isUnlabelled } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_FILES = 2000;
+
+export interface Addition {
+  names: string[];
+  /** The change that undoes it, if it has overwritten anything. */
+  undoing: Contents | undefined;
+}
 
 type Incoming = [name: string, file: File];
 
@@ -35,38 +45,69 @@ async function dropped(transfer: DataTransfer): Promise<Incoming[]> {
   return found;
 }
 
-/** Adds files to the workspace, and gives their names there. */
-async function add(workspace: Workspace, incoming: Incoming[]): Promise<string[]> {
-  if (incoming.length > MOST_FILES) throw new Error(`at most ${MOST_FILES} can be added at once`);
-  const [added, refusals]: [string[], string[]] = [[], []];
-  let choice: string | undefined;
-  for (const [path, file] of incoming) {
-    let name = fullName(path);
-    const obstacle = workspace.obstacle(name, file.size);
-    if (obstacle) {
-      refusals.push(`${name} was not added: ${obstacle}.`);
-      continue;
-    }
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    if (workspace.has(name) && !workspace.holds(name, bytes)) {
-      const scope = incoming.length > 1 ? " Your choice holds for all the files that you are adding." : "";
-      choice ??= await dialog(`Replace ${name}?`, [`There is another file of that name.${scope}`], ["Keep both", "Replace"]);
-      if (choice === "") break;
-      if (choice === "Keep both") name = workspace.freeName(name, bytes);
-    }
-    workspace.set(name, bytes, "user");
-    added.push(name);
-  }
-  if (refusals.length > 0) announce(refusals.slice(0, 3).join(" ") + (refusals.length > 3 ? ` Nor were ${refusals.length - 3} more.` : ""));
-  return added;
+/** The addition under names that overwrite nothing. Its files keep their names among each other. */
+function setApart(workspace: Workspace, files: Map<string, Bytes>): Map<string, Bytes> {
+  const [first = ""] = files.keys();
+  const top = first.slice(0, first.indexOf("/") + 1);
+  const isFolder = top !== "" && [...files.keys()].every((name) => name.startsWith(top));
+  const stem = [...files.keys()].includes("bias.pl") ? "problem" : splitExtension(baseName(first))[0];
+  const folder = workspace.freeName(isFolder ? top.slice(0, -1) : stem);
+  const rename = (name: string, bytes: Bytes): string => {
+    if (isFolder) return `${folder}/${name.slice(top.length)}`;
+    return files.size === 1 ? workspace.freeName(name, bytes) : `${folder}/${name}`;
+  };
+  return new Map([...files].map(([name, bytes]) => [rename(name, bytes), bytes]));
 }
 
-export function acceptFiles(workspace: Workspace, added: (names: string[]) => void): void {
+/** Asks what to do about the files that are in the way. Gives no files if the user cancels. */
+async function settle(workspace: Workspace, files: Map<string, Bytes>): Promise<Map<string, Bytes>> {
+  const taken = [...files].filter(([name, bytes]) => workspace.conflicts(name, bytes)).map(([name]) => name);
+  if (taken.length === 0) return files;
+  const [apart = ""] = setApart(workspace, files).keys();
+  const place = files.size === 1 ? `the new file as ${apart}` : `all ${files.size} new files in the folder ${apart.split("/")[0]}`;
+  const body = [
+    element("p", {}, "Replace overwrites:"),
+    element("ul", { className: "names" }, ...taken.map((name) => element("li", {}, name))),
+    element("p", {}, `Keep both adds ${place}.`),
+  ];
+  const choice = await dialog(`Replace ${taken.length === 1 ? taken[0] : `${taken.length} files`}?`, body, ["Keep both", "Replace"]);
+  if (choice === "") return new Map();
+  return choice === "Replace" ? files : setApart(workspace, files);
+}
+
+/** Adds all the files or none. */
+async function add(workspace: Workspace, incoming: Incoming[]): Promise<Addition | undefined> {
+  const refuse = (sizes: [string, number][]): void => {
+    const obstacle = sizes.length > MOST_FILES ? `at most ${MOST_FILES} can be added at once` : workspace.obstacle(new Map(sizes));
+    if (obstacle) throw new Error(obstacle);
+  };
+  refuse(incoming.map(([path, file]) => [fullName(path), file.size]));
+  const read = await Promise.all(incoming.map(async ([path, file]) => [fullName(path), new Uint8Array(await file.arrayBuffer())] as const));
+  const files = await settle(workspace, new Map(read));
+  if (files.size === 0) return undefined;
+  refuse([...files].map(([name, bytes]) => [name, bytes.length]));
+  const overwrites = [...files].some(([name, bytes]) => workspace.conflicts(name, bytes));
+  const before = workspace.change(files, "user");
+  return { names: [...files.keys()], undoing: overwrites ? before : undefined };
+}
+
+/** What the files of an addition most likely are together. */
+export function projectAmong(workspace: Workspace, names: string[]): string | undefined {
+  const projects = names.flatMap((name) => projectOf(workspace, name) ?? []);
+  const ofKind = (...kinds: Kind[]): string | undefined => projects.find((it) => kinds.includes(kindOf(workspace, it)));
+  const tables = names.filter(isTable);
+  const training = tables.find((name) => /train/i.test(baseName(name))) ?? tables.find((name) => !isUnlabelled(workspace, name, tables));
+  const areAlike = tables.every((name) => isLike(workspace, name, training ?? name));
+  return ofKind("popper", "aleph") ?? ofKind("program") ?? (areAlike ? undefined : databasesAmong(workspace, names)[0]) ?? training;
+}
+
+export function acceptFiles(workspace: Workspace, added: (addition: Addition) => void): void {
   const take = async (incoming: Promise<Incoming[]> | Incoming[]): Promise<void> => {
     try {
-      added(await add(workspace, await incoming));
+      const addition = await add(workspace, await incoming);
+      if (addition) added(addition);
     } catch (error) {
-      announce(`The files could not be added: ${(error as Error).message}`);
+      announce(`Nothing was added: ${(error as Error).message}.`);
     }
   };
   for (const kind of ["files", "folder"]) {

@@ -8,6 +8,10 @@ import { element } from "./dom.ts";
 interface State {
   inComment: boolean;
   inClause: boolean;
+  /** How many brackets are open. */
+  depth: number;
+  /** Whether the last token may be the end of a term. */
+  mayEnd: boolean;
 }
 
 const TOKENS: [RegExp, string][] = [
@@ -29,7 +33,14 @@ function token(stream: StringStream, state: State): string | null {
   if (stream.match(/^%.*/)) return "comment";
   const isFirst = !state.inClause;
   state.inClause = !stream.match(/^\.(?=\s|%|$)/);
-  if (!state.inClause) return null;
+  const style = state.inClause ? clauseToken(stream, isFirst) : null;
+  const text = stream.current();
+  state.depth = state.inClause ? Math.max(0, state.depth + Number("([{".includes(text)) - Number(")]}".includes(text))) : 0;
+  state.mayEnd = text === "!" || !(style === "operator" || style === "keyword" || text === "," || text === "|");
+  return style;
+}
+
+function clauseToken(stream: StringStream, isFirst: boolean): string | null {
   const found = TOKENS.find(([pattern]) => stream.match(pattern));
   if (found) return found[1];
   if (stream.match(/^\p{L}[\p{L}\p{N}_]*/u)) return isFirst ? "labelName" : null;
@@ -39,9 +50,10 @@ function token(stream: StringStream, state: State): string | null {
 
 const language = StreamLanguage.define<State>({
   name: "prolog",
-  startState: () => ({ inComment: false, inClause: false }),
+  startState: () => ({ inComment: false, inClause: false, depth: 0, mayEnd: false }),
   token,
-  indent: (state, _, context) => (state.inClause ? context.unit : 0),
+  // Where only a full stop is missing, an indent would tell the engine that the clause was meant to go on.
+  indent: (state, _, context) => (state.inClause && (state.depth > 0 || !state.mayEnd) ? context.unit : 0),
   languageData: { commentTokens: { line: "%", block: { open: "/*", close: "*/" } } },
 });
 

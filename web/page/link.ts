@@ -28,7 +28,7 @@ export async function offerLink(shared: Shared): Promise<void> {
   const reach = location.protocol === "file:"
     ? " This page is on your disk, so others must put the part from # onwards after the address of their own copy."
     : "";
-  const about = `It holds ${shared.name} and the query, and no other file. Opening it runs nothing.${reach}`;
+  const about = `It holds ${shared.name}${shared.query && ` and the query “${shared.query}”`}, and no other file. Opening it runs nothing.${reach}`;
   const closed = dialog("A link to this file", [element("p", {}, about), element("label", {}, "Link", input), copy]);
   input.select();
   await closed;

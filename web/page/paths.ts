@@ -10,6 +10,16 @@ export function fullName(path: string): string {
   return parts.join("/");
 }
 
+/** The file that a program means by a path, in the working directory `folder`. */
+export function resolve(folder: string, path: string): string {
+  return fullName(path.startsWith("/") ? path : folder + path);
+}
+
+/** All the folders that a file is in, without their last slashes. */
+export function foldersOf(name: string): string[] {
+  return Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index));
+}
+
 export function baseName(name: string): string {
   return name.slice(name.lastIndexOf("/") + 1);
 }
@@ -26,5 +36,5 @@ export function splitExtension(name: string): [string, string] {
 }
 
 export function quotedAtom(name: string): string {
-  return `'${name.replace(/['\\]/g, "\\$&")}'`;
+  return /^[a-z]\w*$/.test(name) ? name : `'${name.replace(/['\\]/g, "\\$&")}'`;
 }

@@ -7,9 +7,16 @@ import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { part } from "./dom.ts";
 import type { Wish } from "./engine/protocol.ts";
 import { type Completer, completionSource, prolog } from "./language.ts";
-import { recall, remember } from "./storage.ts";
+import { recall, remember } from "./settings.ts";
 
 const HISTORY_LENGTH = 1000;
+/** What these keys ask for at an empty prompt. */
+const WISHES: Record<string, Wish> = { ";": "next", " ": "next", "*": "all", ".": "stop" };
+
+/** All tabs add to one history. */
+function addToHistory(query: string): void {
+  remember("history", [...(recall("history") ?? []).filter((old) => old !== query), query].slice(-HISTORY_LENGTH));
+}
 
 export interface PromptActions {
   /** Says whether the query is taken. */
@@ -22,24 +29,21 @@ export interface PromptActions {
 export class Prompt {
   private readonly view: EditorView;
   private readonly actions: PromptActions;
-  private history = recall("history") ?? [];
+  /** The history as it was when the prompt went into it. */
+  private history: string[] = [];
   /** How far back in the history the prompt is, and what was typed before going there. */
   private stepsBack = 0;
   private draft = "";
   private offered = "";
+  private asked = "";
 
   constructor(actions: PromptActions) {
     this.actions = actions;
-    const wish = (it: Wish) => (): boolean => this.text === "" && actions.reply(it);
     const keys = keymap.of([
-      { key: "Enter", run: () => (this.submit(), true), shift: insertNewline },
+      { key: "Enter", run: () => (this.text.trim() === "" ? actions.reply("stop") : this.submit(), true), shift: insertNewline },
       { key: "Tab", run: (view) => acceptCompletion(view) || this.startCompleting() },
       { key: "ArrowUp", run: () => this.browse(1) },
       { key: "ArrowDown", run: () => this.browse(-1) },
-      { key: ";", run: wish("next") },
-      { key: "Space", run: wish("next") },
-      { key: "*", run: wish("all") },
-      { key: ".", run: wish("stop") },
       ...defaultKeymap,
       ...historyKeymap,
     ]);
@@ -49,19 +53,26 @@ export class Prompt {
       bracketMatching(),
       autocompletion({ override: [completionSource(actions.complete)], activateOnTyping: false, icons: false, aboveCursor: true, interactionDelay: 0 }),
       keys,
+      EditorView.inputHandler.of((_view, _from, _to, typed) => this.wish(typed)),
       placeholder("Type a query, such as help(learn)."),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Query" }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && remember("query", this.text)),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && remember("query", this.text === this.offered ? "" : this.text)),
     ];
     this.view = new EditorView({ parent: part("prompt"), doc: recall("query") ?? "", extensions });
+    remember("query", this.text);
   }
 
-  get text(): string {
+  /** The query that is typed, or else the one that was asked last. */
+  get latest(): string {
+    return this.text.trim() || this.asked;
+  }
+
+  private get text(): string {
     return this.view.state.doc.toString();
   }
 
-  set text(insert: string) {
+  private set text(insert: string) {
     const { length } = this.view.state.toText(insert);
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert }, selection: { anchor: length } });
   }
@@ -70,23 +81,42 @@ export class Prompt {
     this.view.focus();
   }
 
+  /** On a touch screen the keyboard would come up, and cover the answers. */
+  offerFocus(): void {
+    if (!matchMedia("(pointer: coarse)").matches) this.focus();
+  }
+
   /** Puts a query ready, unless the user has typed one. */
   offer(query: string): void {
-    if (this.text === "" || this.text === this.offered) this.text = query;
+    const isFree = this.text === "" || this.text === this.offered;
     this.offered = query;
+    this.asked = "";
+    if (isFree) this.text = query;
+  }
+
+  /** Puts a query ready. One that the user has typed goes into the history. */
+  replace(query: string): void {
+    if (!["", this.offered, query].includes(this.text.trim())) addToHistory(this.text.trim());
+    this.text = query;
   }
 
   submit(): void {
-    if (this.text.trim() === "") this.actions.reply("stop");
-    else this.run(this.text.trim());
+    if (this.text.trim() !== "") this.run(this.text.trim());
   }
 
   run(query: string): void {
     if (!this.actions.ask(query)) return;
     if ([query, this.offered].includes(this.text.trim())) this.text = "";
-    this.history = [...this.history.filter((old) => old !== query), query].slice(-HISTORY_LENGTH);
+    this.asked = query;
     this.stepsBack = 0;
-    remember("history", this.history);
+    addToHistory(query);
+  }
+
+  /** Says whether the key is taken. No query starts with one of these, so one too many is dropped. */
+  private wish(typed: string): boolean {
+    const wish = Object.hasOwn(WISHES, typed) && this.text === "" ? WISHES[typed] : undefined;
+    if (wish) this.actions.reply(wish);
+    return wish !== undefined;
   }
 
   /** Elsewhere than in a word or at an argument, Tab leaves the prompt. */
@@ -98,6 +128,7 @@ export class Prompt {
   private browse(steps: number): boolean {
     const { doc, selection } = this.view.state;
     const isAtEdge = doc.lineAt(selection.main.head).number === (steps > 0 ? 1 : doc.lines);
+    if (this.stepsBack === 0) this.history = recall("history") ?? [];
     const stepsBack = this.stepsBack + steps;
     if (!isAtEdge || stepsBack < 0 || stepsBack > this.history.length) return false;
     if (this.stepsBack === 0) this.draft = this.text;

@@ -1,15 +1,22 @@
-// Running queries: it keeps the engine's program and files up to date, and replaces a lost engine.
+// Running queries on a project: loading it when its files have changed, and passing on the user's replies.
 
+import { Connection } from "./connection.ts";
 import type { Editor } from "./editor.ts";
-import { Engine } from "./engine/client.ts";
 import type { Launcher } from "./engine/launcher.ts";
-import type { Command, Setting, Status, Wish } from "./engine/protocol.ts";
-import { baseName, quotedAtom, splitExtension } from "./paths.ts";
-import { isProlog, programOf } from "./programs.ts";
+import { type Command, isWanted, type Item, type Status, type Wish } from "./engine/protocol.ts";
+import { Loaded, updateOptions } from "./loaded.ts";
+import { quotedAtom, resolve } from "./paths.ts";
+import { mainFile, titleOf } from "./projects.ts";
+import type { Question } from "./question.ts";
+import { leadingLoads } from "./source.ts";
 import type { Transcript } from "./transcript.ts";
 import type { Workspace } from "./workspace.ts";
 
-export type Activity = "idle" | "running" | "waiting" | "stopping" | "stuck";
+/** It is `waiting` after an answer, and `asking` when a read or the tracer waits. */
+export type Activity = "idle" | "running" | "waiting" | "asking" | "stopping" | "stuck";
+
+/** How a command ended. It is `left` if the user stopped it at a question, and `lost` with its engine. */
+type Ending = Status | "left" | "lost";
 
 /** Milliseconds after Stop at which ending the worker is offered. */
 const PATIENCE = 1500;
@@ -19,63 +26,89 @@ export interface Surroundings {
   launcher: Launcher;
   workspace: Workspace;
   transcript: Transcript;
+  question: Question;
   editor: Editor;
-  input(): string;
   show(activity: Activity, progress?: string): void;
 }
 
 export class Runner {
   activity: Activity = "idle";
+  isTracing = false;
+  loaded: Loaded | undefined;
   private readonly around: Surroundings;
-  private engine: Engine;
-  /** The program that the engine holds, and whether its load came to the end. */
-  private loaded: { program: string; isWhole: boolean } | undefined;
-  /** The files that the engine has yet to be sent. */
-  private unsent = new Set<string>();
-  /** The files that the user has changed since the program was loaded. */
-  private readonly edited = new Set<string>();
-  private readonly written = new Set<string>();
+  private readonly connection: Connection;
+  private isLoading = false;
+  /** The goals at the start of the latest query that load files. */
+  private loads: string[] = [];
+  /** How many more answers have been asked for while the next is sought. Nothing at other times. */
+  private answersAhead: number | undefined;
+  private task = Promise.resolve();
   private patience: ReturnType<typeof setTimeout> | undefined;
 
   constructor(around: Surroundings) {
     this.around = around;
-    this.engine = this.newEngine();
-    around.workspace.watch((name, author) => {
-      // The engine is also sent the example that a deleted file was hiding.
-      if (author !== "program" || !around.workspace.isOwn(name)) this.unsent.add(name);
-      if (author !== "program") this.edited.add(name);
+    this.connection = new Connection(around.launcher, around.workspace, {
+      items: (items) => this.showItems(items),
+      progress: (text) => around.show(this.activity, text),
+      written: (files) => around.transcript.addFiles(files),
+    });
+    around.workspace.watch((change) => {
+      updateOptions(change);
+      if (change.author !== "program") this.loaded?.noteEdits(change.names);
     });
   }
 
+  /** Whether the engine is at work. Otherwise a new query may end one that waits. */
   get isBusy(): boolean {
-    return this.activity !== "idle" && this.activity !== "waiting";
+    return !["idle", "waiting", "asking"].includes(this.activity);
   }
 
-  async ask(program: string, query: string): Promise<void> {
-    await this.begin(query);
-    const isReady = await this.bringUpToDate(program, false);
-    this.finish(isReady ? await this.run({ verb: "ask", text: query, setting: this.setting() }) : undefined);
+  ask(project: string, query: string): void {
+    this.begin(query, async () => {
+      const loaded = await this.bringUpToDate(project, false);
+      if (!loaded) return "ready";
+      loaded.beginQuery();
+      this.loads = leadingLoads(query);
+      const ending = await this.run({ verb: "ask", text: query });
+      if (ending === "ready" || ending === "waiting") this.loads.forEach((goal) => loaded.keepLoad(goal));
+      return ending;
+    });
   }
 
-  async load(program: string): Promise<void> {
-    await this.begin(`consult(${quotedAtom(program)}).`);
-    if (await this.bringUpToDate(program, true)) this.around.transcript.remark(`Loaded ${program}.`);
-    this.finish(undefined);
+  load(project: string): void {
+    this.begin(`consult(${quotedAtom(project)}).`, async () => {
+      if (await this.bringUpToDate(project, true)) this.around.transcript.remark(`Loaded ${titleOf(this.around.workspace, project)}.`);
+      return "ready";
+    });
   }
 
-  async reply(wish: Wish): Promise<void> {
-    this.become("running");
+  /** Says whether an answer was waiting for it. */
+  reply(wish: Wish): boolean {
+    if (wish === "next" && this.activity === "running" && this.answersAhead !== undefined) this.answersAhead += 1;
+    if (this.activity !== "waiting") return false;
     this.around.transcript.resume();
-    this.finish(await this.run({ verb: "reply", wish }));
+    this.perform(async () => {
+      this.answersAhead = 0;
+      let ending = await this.run({ verb: "reply", wish });
+      for (; ending === "waiting" && this.activity === "running" && this.answersAhead > 0; this.answersAhead--) {
+        ending = await this.run({ verb: "reply", wish: "next" });
+      }
+      this.answersAhead = undefined;
+      return ending;
+    });
+    return true;
   }
 
   stop(): void {
+    const { engine } = this.connection;
     if (this.activity === "waiting") {
-      void this.reply("stop");
-    } else if (this.activity === "stuck" || (this.isBusy && !this.engine.hearsStop)) {
-      this.engine.end("The engine was stopped by force.");
+      this.reply("stop");
+    } else if (this.activity === "asking") {
+      this.around.question.leave();
+    } else if (this.activity === "stuck" || (this.isBusy && !engine.hearsStop)) {
+      engine.end("The engine was stopped by force.");
     } else if (this.activity === "running") {
-      this.engine.interrupt();
+      engine.interrupt();
       this.become("stopping");
       this.patience = setTimeout(() => this.become("stuck"), PATIENCE);
     }
@@ -83,112 +116,131 @@ export class Runner {
 
   restart(): void {
     const cause = "The engine was restarted.";
-    this.engine.end(cause);
-    // A running command meets the loss itself.
-    if (this.isBusy) return;
-    this.replaceEngine();
+    this.connection.engine.end(cause);
+    this.around.question.leave();
+    // A command that is under way meets the loss itself.
+    if (this.isBusy || this.activity === "asking") return;
+    this.connection.replaceEngine();
     if (this.loaded) this.around.transcript.remark(`${cause} ${LOST}`);
     this.loaded = undefined;
     this.become("idle");
   }
 
+  toggleTracing(): void {
+    if (this.isBusy) return;
+    this.isTracing = !this.isTracing;
+    if (!this.isTracing) this.around.question.step("n");
+    this.around.show(this.activity);
+  }
+
   complete(text: string): Promise<string[]> {
-    if (!this.isBusy) this.sendFiles();
-    return this.engine.complete(text);
+    if (!this.isBusy) this.connection.sendFiles();
+    return this.connection.engine.complete(text);
   }
 
-  private async begin(query: string): Promise<void> {
-    const wasWaiting = this.activity === "waiting";
+  /** Ends the query that waits, and starts another entry of the transcript. */
+  private begin(query: string, work: () => Promise<Ending>): void {
+    const [earlier, wasWaiting] = [this.task, this.activity === "waiting"];
+    this.around.question.leave();
+    this.perform(async () => {
+      await earlier;
+      this.become("running");
+      if (wasWaiting) await this.run({ verb: "reply", wish: "stop" });
+      this.around.transcript.begin(query);
+      return work();
+    });
+  }
+
+  private perform(work: () => Promise<Ending>): void {
     this.become("running");
-    if (wasWaiting) await this.run({ verb: "reply", wish: "stop" });
-    this.around.transcript.begin(query);
+    const task = work().then((ending) => {
+      this.around.question.close();
+      if (this.task === task) this.become(ending === "waiting" ? "waiting" : "idle");
+      return undefined;
+    });
+    this.task = task;
   }
 
-  /** Loads what has changed, and says whether a query may follow. */
-  private async bringUpToDate(program: string, isForced: boolean): Promise<boolean> {
-    const { transcript, editor } = this.around;
-    if (this.loaded && this.loaded.program !== program) {
-      transcript.remark(`Starting afresh with ${program}. What was asserted or learned with ${this.loaded.program} is gone.`);
-      this.replaceEngine();
-      this.loaded = undefined;
+  /** Starts afresh if the files no longer say what was loaded. Gives nothing if no query may follow. */
+  private async bringUpToDate(project: string, isForced: boolean): Promise<Loaded | undefined> {
+    const { workspace, transcript, editor } = this.around;
+    const old = this.loaded;
+    const [isSame, changed] = [old?.project === project, old?.changedSource];
+    if (old?.isWhole && isSame && changed === undefined && !isForced) return old;
+    if (old?.hasRunQuery) {
+      const cause = isSame && changed !== undefined ? `, since ${changed} has changed` : ` with ${titleOf(workspace, project)}`;
+      transcript.remark(`Starting afresh${cause}. What was asserted or learned is gone.`);
     }
-    const edited = this.loaded ? [...this.edited] : [];
-    const mustLoad = isForced || !this.loaded?.isWhole || edited.some((name) => this.isPartOf(program, name));
-    editor.clearMarks(this.loaded ? [...edited, ...(mustLoad ? [program] : [])] : undefined);
-    this.edited.clear();
-    const goesOn = (status: Status | undefined): boolean => status !== undefined && status !== "interrupted" && this.activity === "running";
-    if (mustLoad) {
-      const loaded = (this.loaded = { program, isWhole: false as boolean });
-      const status = await this.run({ verb: "load", text: program, setting: this.setting() });
-      if (!goesOn(status)) return false;
-      loaded.isWhole = status !== "raised";
+    editor.clearMarks();
+    const loaded = (this.loaded = new Loaded(workspace, project, old && isSame ? old.loads : []));
+    this.isLoading = true;
+    const ending = await this.runLoads(loaded);
+    this.isLoading = false;
+    // Otherwise a program that starts with a menu could be queried only after going through it.
+    loaded.isWhole = ending !== "interrupted";
+    if (ending === "left") transcript.remark("Loading was stopped here. Queries run on what had been loaded by then.");
+    return ending === "ready" && this.activity === "running" ? loaded : undefined;
+  }
+
+  private async runLoads(loaded: Loaded): Promise<Ending> {
+    const { workspace, transcript } = this.around;
+    const goals = [loaded.loadWithOptions ?? [], loaded.loads].flat();
+    const commands: Command[] = [{ verb: "reset", folder: loaded.folder }];
+    if (mainFile(workspace, loaded.project) === undefined) {
+      transcript.remark(`${loaded.project} has been deleted, so queries run on no program. Choose another above.`);
+    } else if (loaded.loadWithOptions === undefined) {
+      commands.push({ verb: "load", text: loaded.path });
     }
-    const hasOtherSources = edited.some((name) => isProlog(name) && name !== program);
-    return !hasOtherSources || goesOn(await this.run({ verb: "make" }));
+    commands.push(...goals.map((goal): Command => ({ verb: "ask", text: `once((${goal})).` })));
+    if (goals.length > 0) transcript.remark(`Loading as you last did: ${goals.join(", ")}.`);
+    for (const command of commands) {
+      const ending = this.activity === "running" ? await this.run(command) : "interrupted";
+      if (ending === "interrupted" || ending === "left" || ending === "lost") return ending;
+    }
+    return "ready";
   }
 
-  /** Whether a change to a file calls for loading the program again. */
-  private isPartOf(program: string, name: string): boolean {
-    const { workspace } = this.around;
-    if (name === program || programOf(workspace, name) === program) return true;
-    return isProlog(program) && workspace.text(program).includes(splitExtension(baseName(name))[0]);
+  /** Runs a command to its end, through all the questions that it asks. */
+  private async run(command: Command): Promise<Ending> {
+    let status = await this.send(command);
+    while (isWanted(status)) {
+      const wasStopped = this.activity !== "running";
+      if (!wasStopped) this.become("asking");
+      const reply = wasStopped ? undefined : await this.around.question.ask(status);
+      this.become("running");
+      if (!reply) return (await this.send({ verb: "reply", wish: "stop" })) === "lost" ? "lost" : "left";
+      status = await this.send({ verb: "input", text: reply.text });
+    }
+    if (status === "halted") this.around.transcript.remark("The program called halt. Here the engine goes on, with its clauses.");
+    return status;
   }
 
-  /** Gives nothing if the engine was lost. */
-  private async run(command: Command): Promise<Status | undefined> {
-    this.sendFiles();
-    const outcome = await this.engine.run(command);
+  private async send(command: Command): Promise<Ending> {
     const { transcript } = this.around;
-    transcript.addFiles([...this.written]);
-    this.written.clear();
-    if (outcome === "halted") transcript.remark("The program called halt. Here the engine goes on, with its clauses.");
-    if (typeof outcome === "string") return outcome;
-    transcript.remark(`${outcome.cause} ${LOST}`);
-    this.replaceEngine();
-    this.loaded = undefined;
-    return undefined;
+    const outcome = await this.connection.run(command, { columns: transcript.columns(), isTracing: this.isTracing && !this.isLoading });
+    if ("cause" in outcome) {
+      transcript.remark(`${outcome.cause} ${LOST}`);
+      this.loaded = undefined;
+      return "lost";
+    }
+    this.isTracing = outcome.isTracing || (this.isTracing && this.isLoading);
+    if (this.isLoading) this.loaded?.noteSources(outcome.sought);
+    else this.loaded?.noteRead(outcome.sought.filter((name) => !outcome.written.includes(name)), this.loads);
+    return outcome.status;
   }
 
-  private finish(status: Status | undefined): void {
-    this.become(status === "waiting" ? "waiting" : "idle");
+  private showItems(all: Item[]): void {
+    // The goals that load again are the page's, and their answers are not the user's concern.
+    const items = all.filter(({ kind }) => kind !== "answer" || !this.isLoading);
+    const messages = items.filter((item) => "place" in item);
+    messages.forEach(({ place }) => place && (place.source = resolve(this.loaded?.folder ?? "", place.source)));
+    this.around.transcript.add(items);
+    messages.forEach((message) => this.around.editor.mark(message));
   }
 
   private become(activity: Activity): void {
     clearTimeout(this.patience);
     this.activity = activity;
     this.around.show(activity);
-  }
-
-  private setting(): Setting {
-    return { input: this.around.input(), columns: this.around.transcript.columns() };
-  }
-
-  private sendFiles(): void {
-    const { workspace } = this.around;
-    // Deleted files go first, since they may be in the way of the others.
-    const names = [...this.unsent].toSorted((a, b) => Number(workspace.has(a)) - Number(workspace.has(b)));
-    names.forEach((name) => this.engine.setFile(name, workspace.bytes(name)));
-    this.unsent.clear();
-  }
-
-  private replaceEngine(): void {
-    this.engine.end("The engine was replaced.");
-    this.engine = this.newEngine();
-  }
-
-  private newEngine(): Engine {
-    const { launcher, workspace, transcript, editor, show } = this.around;
-    this.unsent = new Set(workspace.names());
-    return new Engine(launcher.connect(), {
-      items(items) {
-        transcript.add(items);
-        items.forEach((item) => "place" in item && editor.mark(item));
-      },
-      progress: (text) => show(this.activity, text),
-      file: (name, bytes) => {
-        workspace.set(name, bytes, "program");
-        this.written.add(name);
-      },
-    });
   }
 }

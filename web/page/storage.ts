@@ -1,83 +1,67 @@
-// What outlives a reload: files in IndexedDB, and small settings in local storage.
+// The user's files in the browser's storage, which all tabs share.
 
-import { announce } from "./dom.ts";
+import { Database } from "./database.ts";
 import type { Bytes } from "./engine/protocol.ts";
 
-const NAME = "hornbeam";
-const FILES = "files";
+/** By name. A file with no bytes is deleted. */
+export type Contents = Map<string, Bytes | undefined>;
 
-function warn(): void {
-  announce("This browser could not store your work, so a reload would lose it. Download the files that you want to keep.");
-}
-
-function result<Value>(request: IDBRequest<Value>): Promise<Value> {
-  return new Promise((finish, fail) => {
-    request.addEventListener("success", () => finish(request.result));
-    request.addEventListener("error", () => fail(request.error));
-  });
-}
+/** Milliseconds before a refused change is first tried again. Each further wait is twice as long. */
+const FIRST_PAUSE = 500;
 
 export class StoredFiles {
-  private database: IDBDatabase | undefined;
-  private readonly otherTabs = new BroadcastChannel(NAME);
+  /** The files whose changes the browser has refused, each with those that changed along with it. */
+  readonly unstored = new Map<string, Set<string>>();
+  /** Called when `unstored` has changed. */
+  onUnstored = (): void => {};
+  private readonly database: Database;
+  private readonly otherTabs = new BroadcastChannel("hornbeam.files");
+  /** The user's files as they are in this tab. */
+  readonly files: Map<string, Bytes>;
+  private retrying: ReturnType<typeof setTimeout> | undefined;
 
-  async load(): Promise<Map<string, Bytes>> {
-    try {
-      const opening = indexedDB.open(NAME, 1);
-      opening.addEventListener("upgradeneeded", () => opening.result.createObjectStore(FILES));
-      this.database = await result(opening);
-      const store = this.database.transaction(FILES).objectStore(FILES);
-      const [names, contents] = await Promise.all([result(store.getAllKeys()), result(store.getAll())]);
-      return new Map(names.map((name, index) => [name as string, contents[index] as Bytes]));
-    } catch {
-      warn();
-      return new Map();
-    }
+  private constructor(database: Database, files: Map<string, Bytes>) {
+    this.database = database;
+    this.files = files;
+    addEventListener("beforeunload", (event) => this.unstored.size > 0 && event.preventDefault());
   }
 
-  save(name: string, bytes: Bytes | undefined): void {
-    try {
-      const transaction = this.database?.transaction(FILES, "readwrite");
-      if (!transaction) return;
-      transaction.addEventListener("abort", warn);
-      transaction.addEventListener("complete", () => this.otherTabs.postMessage(name));
-      if (bytes) transaction.objectStore(FILES).put(bytes, name);
-      else transaction.objectStore(FILES).delete(name);
-      transaction.commit();
-    } catch {
-      warn();
-    }
+  static async open(): Promise<StoredFiles> {
+    const database = await Database.open("hornbeam", "files");
+    return new StoredFiles(database, await database.read());
+  }
+
+  /** Stores what has become of these files. */
+  async save(names: string[]): Promise<void> {
+    await this.write(names);
+    this.retrySoon();
+  }
+
+  /** Room may have been made since, here or anywhere. */
+  retrySoon(pause = FIRST_PAUSE): void {
+    clearTimeout(this.retrying);
+    if (this.unstored.size === 0) return;
+    this.retrying = setTimeout(async () => {
+      await Promise.all([...new Set(this.unstored.values())].map((names) => this.write([...names])));
+      this.retrySoon(2 * pause);
+    }, pause);
+  }
+
+  /** Stores all of a change or none, so that no rename can lose its file. */
+  private async write(changed: string[]): Promise<void> {
+    const names = new Set(changed.flatMap((name) => [name, ...(this.unstored.get(name) ?? [])]));
+    const isStored = await this.database.write(new Map([...names].map((name) => [name, this.files.get(name)])));
+    const wasWhole = this.unstored.size === 0;
+    names.forEach((name) => (isStored ? this.unstored.delete(name) : this.unstored.set(name, names)));
+    if (isStored) this.otherTabs.postMessage([...names]);
+    if (!isStored || !wasWhole) this.onUnstored();
   }
 
   /** Tells of what other tabs save, so that this one does not put an older text back. */
-  watch(changed: (name: string, bytes: Bytes | undefined) => void): void {
-    this.otherTabs.addEventListener("message", async ({ data: name }: MessageEvent<string>) => {
-      const store = this.database?.transaction(FILES).objectStore(FILES);
-      if (store) changed(name, (await result(store.get(name))) as Bytes | undefined);
+  watch(changed: (files: Contents) => void): void {
+    this.otherTabs.addEventListener("message", async ({ data: names }: MessageEvent<string[]>) => {
+      const stored = await this.database.read<Bytes>(names);
+      changed(new Map(names.map((name) => [name, stored.get(name)])));
     });
-  }
-}
-
-interface Settings {
-  open: string;
-  program: string;
-  query: string;
-  input: string;
-  history: string[];
-}
-
-export function recall<Key extends keyof Settings>(key: Key): Settings[Key] | undefined {
-  try {
-    return JSON.parse(localStorage.getItem(`${NAME}.${key}`) ?? "") as Settings[Key];
-  } catch {
-    return undefined;
-  }
-}
-
-export function remember<Key extends keyof Settings>(key: Key, value: Settings[Key]): void {
-  try {
-    localStorage.setItem(`${NAME}.${key}`, JSON.stringify(value));
-  } catch {
-    warn();
   }
 }

@@ -1,10 +1,12 @@
 // The queries that have been asked, each with what came of it.
 
+import type { Written } from "./connection.ts";
 import { button, download, element, part, sizeText } from "./dom.ts";
 import type { Figure, Item, Message, Place } from "./engine/protocol.ts";
-import { figure, picture } from "./figure.ts";
+import { addFigure, addPicture } from "./figure.ts";
 import { highlighted } from "./language.ts";
-import { baseName, fullName } from "./paths.ts";
+import { baseName } from "./paths.ts";
+import { putBack } from "./version-list.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_ENTRIES = 200;
@@ -27,10 +29,15 @@ export class Transcript {
   private readonly shown = new Set<string>();
   /** The first figure of a turn. Following the output stops short of scrolling it out of view. */
   private anchor: HTMLElement | undefined;
+  private question: HTMLElement | undefined;
+  private wasAtEnd = true;
 
   constructor(workspace: Workspace, actions: TranscriptActions) {
     this.workspace = workspace;
     this.actions = actions;
+    this.log.addEventListener("scroll", () => this.log.clientHeight > 0 && (this.wasAtEnd = this.isAtEnd));
+    // A phone's keyboard, a notice or another pane may take the room in which the newest answer was.
+    new ResizeObserver(() => this.wasAtEnd && (this.log.scrollTop = this.log.scrollHeight)).observe(this.log);
   }
 
   /** How many characters fit on a line. */
@@ -60,11 +67,28 @@ export class Transcript {
 
   /** Removes all but the query that is under way, if there is one. */
   clear(keepsLatest: boolean): void {
-    this.log.replaceChildren(...(keepsLatest ? [this.entry] : []));
+    for (const child of Array.from(this.log.children)) {
+      if (!keepsLatest || (child !== this.entry && child !== this.question)) child.remove();
+    }
   }
 
   add(items: Item[]): void {
     this.following(() => items.forEach((item) => this.addItem(item)));
+  }
+
+  /** Shows the controls for a question under the output, or takes them away. */
+  showQuestion(question: HTMLElement | undefined): void {
+    if (question !== this.question) {
+      this.question?.remove();
+      if (question) this.log.append(question);
+    }
+    this.question = question;
+    if (question) this.resume();
+  }
+
+  /** What the user has typed for a read. */
+  echo(text: string): void {
+    this.following(() => this.print("typed", text));
   }
 
   /** What the page itself has to say. */
@@ -73,17 +97,22 @@ export class Transcript {
   }
 
   /** The files that a query wrote, with the pictures among them. */
-  addFiles(names: string[]): void {
-    this.following(() => names.slice(0, MOST_FILES_SHOWN).forEach((name) => this.addFile(name)));
-    if (names.length > MOST_FILES_SHOWN) this.remark(`It wrote ${names.length - MOST_FILES_SHOWN} more files.`);
+  addFiles(files: Written[]): void {
+    if (files.length > 0) this.following(() => files.slice(0, MOST_FILES_SHOWN).forEach((file) => this.addFile(file)));
+    if (files.length > MOST_FILES_SHOWN) this.remark(`It changed ${files.length - MOST_FILES_SHOWN} more files.`);
+  }
+
+  private get isAtEnd(): boolean {
+    return this.log.scrollHeight - this.log.scrollTop - this.log.clientHeight < NEAR_END;
   }
 
   private following(change: () => void): void {
     const { log } = this;
-    const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END;
+    const wasAtEnd = this.isAtEnd;
     change();
     const first = this.anchor?.previousElementSibling?.matches("h3") ? this.entry : this.anchor;
     if (wasAtEnd) log.scrollTop = first ? first.offsetTop : log.scrollHeight;
+    this.wasAtEnd = this.isAtEnd;
   }
 
   private addItem(item: Item): void {
@@ -99,40 +128,41 @@ export class Transcript {
       }
       default: {
         if (item.kind === "answer") this.shown.clear();
-        if (!this.entry.lastElementChild?.matches("pre")) this.entry.append(element("pre"));
-        this.entry.lastElementChild?.append(element("span", { className: item.kind }, item.text));
+        this.print(item.kind, item.text);
       }
     }
+  }
+
+  private print(className: string, text: string): void {
+    if (!this.entry.lastElementChild?.matches("pre")) this.entry.append(element("pre"));
+    this.entry.lastElementChild?.append(element("span", { className }, text));
   }
 
   private addFigure(item: Figure): void {
     if (item.text === "" && item.pictures.some((svg) => this.shown.has(svg))) return;
     item.pictures.forEach((svg) => this.shown.add(svg));
-    const made = figure(item);
+    const made = addFigure(this.entry, item);
     this.anchor ??= made;
-    this.entry.append(made);
   }
 
   private message({ kind, text, place }: Message): HTMLElement {
     const made = element("div", { className: kind }, element("pre", {}, text.trimEnd()));
-    const name = fullName(place?.source ?? "");
+    const name = place?.source ?? "";
     if (place && this.workspace.has(name)) {
       made.append(button(`Go to line ${place.line}`, () => this.actions.open(name, place), { className: "quiet" }));
     }
     return made;
   }
 
-  private addFile(name: string): void {
-    const bytes = this.workspace.bytes(name);
-    if (!bytes) return;
-    const save = (): void => download(baseName(name), this.workspace.bytes(name) ?? "");
-    const actions = [
-      button("Open", () => this.actions.open(name), { className: "quiet", ariaLabel: `Open ${name}` }),
-      button("Download", save, { className: "quiet", ariaLabel: `Download ${name}` }),
-    ];
-    this.entry.append(element("p", { className: "written" }, `Wrote ${name} (${sizeText(bytes.length)})`, ...actions));
-    if (/\.svg$/i.test(name) && bytes.length <= LARGEST_PICTURE) {
-      this.entry.append(element("figure", {}, picture(this.workspace.text(name), name, baseName(name))));
+  /** Download gives what was written then, whatever has become of the file. */
+  private addFile({ name, bytes, undoing }: Written): void {
+    const action = (label: string, act: () => void): HTMLElement => button(label, act, { className: "quiet", ariaLabel: `${label} ${name}` });
+    const line = element("p", { className: "written" }, bytes ? `Wrote ${name} (${sizeText(bytes.length)})` : `Deleted ${name}`);
+    if (bytes) line.append(action("Open", () => this.actions.open(name)), action("Download", () => download(baseName(name), bytes)));
+    if (undoing) line.append(action("Undo", () => putBack(this.workspace, undoing, `${name} is as it was before the program changed it.`)));
+    this.entry.append(line);
+    if (bytes && /\.svg$/i.test(name) && bytes.length <= LARGEST_PICTURE) {
+      addPicture(this.entry.appendChild(element("figure")), new TextDecoder().decode(bytes), name, baseName(name));
     }
   }
 }

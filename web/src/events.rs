@@ -1,6 +1,6 @@
 //! The engine's events, in the shapes of `page/engine/protocol.ts`.
 
-use hornbeam::{Event, Figure, Message, Place, Table};
+use hornbeam::{Event, Figure, Message, Place, Table, TreeNode};
 use serde_json::{Value, json};
 
 use crate::{print, progress, tell};
@@ -27,11 +27,16 @@ fn table(Table { rows, has_headings, left_columns, .. }: Table) -> Value {
     json!({ "rows": rows, "hasHeadings": has_headings, "leftColumns": left_columns })
 }
 
-fn figure(Figure { text, pictures, tables, remark, csv, .. }: Figure) -> Value {
+fn node(TreeNode { parent, edge, text, detail, fill, .. }: TreeNode) -> Value {
+    json!({ "parent": parent, "edge": edge, "text": text, "detail": detail, "fill": fill })
+}
+
+fn figure(Figure { text, pictures, nodes, tables, remark, csv, .. }: Figure) -> Value {
     json!({
         "kind": "figure",
         "text": text,
         "pictures": pictures,
+        "nodes": nodes.into_iter().map(node).collect::<Value>(),
         "tables": tables.into_iter().map(table).collect::<Value>(),
         "remark": remark,
         "csv": csv.as_deref().map(String::from_utf8_lossy),

@@ -5,10 +5,10 @@
 mod events;
 mod files;
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Write};
 use std::sync::Arc;
 
-use hornbeam::{Engine, Error, Status, Toplevel, Wish};
+use hornbeam::{Engine, Status, Toplevel, Wanted, Wish};
 use wasm_bindgen::prelude::*;
 
 use files::SharedFiles;
@@ -52,29 +52,43 @@ pub struct Prolog {
     files: Arc<SharedFiles>,
 }
 
+fn new_toplevel(files: &Arc<SharedFiles>) -> Toplevel {
+    let mut engine = Engine::new();
+    engine.set_memory_limit(MEMORY_LIMIT);
+    engine.set_output(Printer("output"));
+    engine.set_error_output(Printer("note"));
+    engine.set_listener(events::pass_on);
+    engine.set_files(files.all.clone());
+    let polled = files.clone();
+    engine.set_interrupt_poll(move || {
+        if !is_poll_due() {
+            return false;
+        }
+        // The page may have to end this worker, and what has been written should outlive it.
+        if wants_files() {
+            polled.send_changes();
+        }
+        should_stop()
+    });
+    let mut toplevel = Toplevel::new(engine);
+    toplevel.suspend_reads();
+    toplevel
+}
+
 #[wasm_bindgen]
 impl Prolog {
     #[wasm_bindgen(constructor)]
     pub fn new(room_for_files: usize) -> Prolog {
         std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
-        let (mut engine, files) = (Engine::new(), Arc::new(SharedFiles::new(room_for_files)));
-        engine.set_memory_limit(MEMORY_LIMIT);
-        engine.set_output(Printer("output"));
-        engine.set_error_output(Printer("note"));
-        engine.set_listener(events::pass_on);
-        engine.set_files(files.all.clone());
-        let polled = files.clone();
-        engine.set_interrupt_poll(move || {
-            if !is_poll_due() {
-                return false;
-            }
-            // The page may have to end this worker, and what has been written should outlive it.
-            if wants_files() {
-                polled.send_changes();
-            }
-            should_stop()
-        });
-        Prolog { toplevel: Toplevel::new(engine), files }
+        let files = Arc::new(SharedFiles::new(room_for_files));
+        Prolog { toplevel: new_toplevel(&files), files }
+    }
+
+    /// Starts an empty program on the same files, in `folder` if it is still there.
+    pub fn reset(&mut self, folder: &str) {
+        self.toplevel = new_toplevel(&self.files);
+        _ = self.files.all.enter(folder).or_else(|_| self.files.all.enter(""));
+        self.files.all.take_sought();
     }
 
     /// Writes a file, or deletes it if there are no bytes.
@@ -85,26 +99,28 @@ impl Prolog {
         }
     }
 
-    /// Sets what `read/1` takes, and the width of answers.
-    pub fn prepare(&mut self, input: String, columns: usize) {
-        self.toplevel.engine().set_input(Cursor::new(input));
+    pub fn prepare(&mut self, columns: usize, is_tracing: bool) {
         self.toplevel.set_width(columns);
+        self.toplevel.set_tracing(is_tracing);
+    }
+
+    #[wasm_bindgen(js_name = isTracing)]
+    pub fn is_tracing(&self) -> bool {
+        self.toplevel.is_tracing()
+    }
+
+    /// The files and folders that the program has looked at since the last call.
+    pub fn sought(&self) -> Vec<String> {
+        self.files.all.take_sought()
     }
 
     pub fn load(&mut self, name: &str) -> String {
         self.run(|toplevel| toplevel.load(name))
     }
 
-    /// Loads again the Prolog files that have changed.
-    pub fn make(&mut self) -> String {
-        self.run(|toplevel| match toplevel.engine().query("make").map(|mut it| it.next()) {
-            Ok(Some(Err(Error::Interrupted))) => Status::Interrupted,
-            Ok(Some(Err(error))) | Err(error) => {
-                print("note", &format!("{error}\n"));
-                Status::Raised
-            }
-            Ok(_) => Status::Ready,
-        })
+    /// A line for the read that waits, or else the end of the input.
+    pub fn input(&mut self, text: Option<String>) -> String {
+        self.run(|toplevel| toplevel.input(text.as_deref()))
     }
 
     pub fn ask(&mut self, query: &str) -> String {
@@ -134,6 +150,10 @@ impl Prolog {
         let name = match status {
             Status::Ready => "ready",
             Status::Waiting => "waiting",
+            Status::NeedsInput(Wanted::Term) => "term",
+            Status::NeedsInput(Wanted::Key) => "key",
+            Status::NeedsInput(Wanted::Step) => "step",
+            Status::NeedsInput(_) => "line",
             Status::Interrupted => "interrupted",
             Status::Halted(_) => "halted",
             _ => "raised",

@@ -3,23 +3,17 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { onPage } from "./harness.ts";
-import type { Tab } from "./support.ts";
 
 const TABLE = "size;colour;fruit\n" + "big;green;melon\nsmall;red;cherry\n".repeat(5);
 
-const listed = (tab: Tab): Promise<string[]> => tab.page.locator("#file-list .name").allInnerTexts();
-
 onPage("a dropped table is learned from, and what the program writes joins the files", async (tab) => {
-  await tab.page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "fruit.csv"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, TABLE);
+  await tab.drop({ "fruit.csv": TABLE });
   await tab.opened("fruit.csv");
   await tab.ask("learn(c45, _M), save_learned('model.pl'), predict(_M, 'fruit.csv', 'guessed.csv').");
   assert.match(await tab.download("Download guessed.csv"), /^big.green.melon.melon/m);
-  assert.deepEqual(await listed(tab), ["fruit.csv", "guessed.csv", "model.pl"]);
+  assert.deepEqual(await tab.files(), ["fruit.csv", "guessed.csv", "model.pl"]);
   await tab.page.locator("#file-list").getByRole("button", { name: "Open model.pl" }).click();
+  await tab.press("Run queries on this file");
   assert.equal(await tab.ask("class_of([size = small, colour = red], Fruit)."), "Fruit = cherry.");
 });
 
@@ -28,13 +22,10 @@ onPage("programs see a file renamed or deleted", async (tab) => {
   await tab.pick({ "a.txt": "text" });
   await tab.opened("a.txt");
   assert.equal(await tab.ask(seen), "Seen = ['a.txt'].");
-  await tab.click("Rename a.txt");
-  await tab.page.getByRole("dialog").getByLabel("Name").fill("b.txt");
-  await tab.click("Rename");
+  await tab.rename("a.txt", "b.txt");
   await tab.opened("b.txt");
   assert.equal(await tab.ask(seen), "Seen = ['b.txt'].");
   await tab.click("Delete b.txt");
-  await tab.click("Delete");
   await tab.opened("examples/restaurant.pl");
   assert.equal(await tab.ask(seen), "Seen = [].");
 });
@@ -67,7 +58,7 @@ onPage("a link carries the program, runs nothing and overwrites nothing", async 
   await tab.page.goto("about:blank");
   await tab.page.goto(link);
   await tab.opened("mine-2.pl");
-  assert.deepEqual(await listed(tab), ["mine-2.pl", "mine.pl"]);
+  assert.deepEqual(await tab.files(), ["mine-2.pl", "mine.pl"]);
   assert.equal(await tab.entry.count(), 0);
   assert.equal(await tab.download("Download mine.pl"), "whose(mine).");
   assert.equal(await tab.ask("whose(X), exists_file('ran.txt')."), "X = 'the link’s'.");
@@ -85,4 +76,18 @@ onPage("a link in the documented form opens, and one that is cut short or too la
   await tab.page.goto(link("week(1)."));
   await tab.opened("week1.pl");
   assert.equal(await tab.press("Run"), "N = 1.");
+});
+
+onPage("a link holds the query that has just run, and its query takes the place of a typed one", async (tab) => {
+  await tab.newFile("mine.pl", "fact(1).");
+  await tab.ask("fact(N).");
+  await tab.click("Link");
+  const link = await tab.page.getByRole("textbox", { name: "Link" }).inputValue();
+  await tab.click("Close");
+  await tab.prompt.pressSequentially("typed(X");
+  await tab.page.goto(link);
+  await tab.notice(/link's file is open/);
+  assert.equal(await tab.prompt.innerText(), "fact(N).");
+  await tab.prompt.press("ArrowUp");
+  assert.equal(await tab.prompt.innerText(), "typed(X");
 });

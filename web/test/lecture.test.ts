@@ -12,7 +12,7 @@ for (const [index, name] of ["base_cases_first.pl", "slide_order.pl"].entries())
   onPage(`${name}, pasted into the editor, gives the tree of the lecture's notes`, async (tab) => {
     await tab.newFile("lecture.pl", `${read(`lecture/${name}`)}\n${read("lecture/restaurant.pl")}`);
     assert.equal((await tab.ask("induce_tree(T), writeq(T), nl.")).split("\n")[0], trees[index]);
-    assert.equal(await tab.entry.getByRole("img").count(), 1);
+    assert.equal(await tab.entry.getByRole("group", { name: "A picture of the tree" }).count(), 1);
     assert.equal(await tab.entry.locator(".error").count(), 0);
   });
 }

@@ -2,15 +2,14 @@
 
 import assert from "node:assert/strict";
 import { onPage } from "./harness.ts";
+import { IS_FIREFOX } from "./support.ts";
 
 onPage("one click on the first screen shows the restaurant's tree, which can be saved", async (tab) => {
   assert.match(await tab.press("Run"), /^pat \(6 yes, 6 no\)/);
-  const picture = tab.entry.getByRole("img");
-  assert.equal(await picture.count(), 1);
-  await picture.evaluate((image: HTMLImageElement) => image.decode());
+  assert.match(await tab.entry.getByRole("group", { name: "A picture of the tree" }).innerText(), /^pat[^]*italian/);
   assert.match(await tab.download("Download SVG"), /<svg[^]*>italian</);
   assert.equal(await tab.press("class_of([pat = full, hun = yes, type = thai, fri = yes], Wait)."), "Wait = yes");
-}, { offline: true });
+}, IS_FIREFOX ? {} : { offline: true });
 
 onPage("an answer that an example quotes is folded away until it is clicked", async (tab) => {
   assert.doesNotMatch(await tab.editor.innerText(), /italian → no/);
@@ -52,13 +51,16 @@ onPage("an edit counts at the next query, and an error is marked where it is", a
   assert.equal(await tab.page.locator("#editor .cm-lintRange-error").count(), 0);
 });
 
-onPage("help, why and the trace work", async (tab) => {
+onPage("help and why work, and advise no key of the terminal", async (tab) => {
   await tab.openExample("examples/explaining.pl");
   assert.match(await tab.ask("help(append)."), /append\(/);
   await tab.ask("why(daughter(liz, tom)).");
   assert.match(await tab.download("Download SVG"), /female\(liz\)/);
-  await tab.ask("trace, daughter(liz, tom).");
-  assert.match(await tab.entry.innerText(), /Call: \(1\) daughter\(liz, tom\)[^]*Exit: \(2\) female\(liz\)/);
+  for (const [query, expected] of [["help.", /listing/], ["unheard_of(X).", /program's file/], ["a :- b.", /program's file/]] as const) {
+    await tab.ask(query);
+    assert.match(await tab.entry.innerText(), expected);
+    assert.doesNotMatch(await tab.entry.innerText(), /\[user\]|Ctrl-|a all/);
+  }
 });
 
 onPage("a report is a table and a plot, which can be saved", async (tab) => {
@@ -69,10 +71,39 @@ onPage("a report is a table and a plot, which can be saved", async (tab) => {
   assert.match(await tab.download("Download SVG"), /knn/);
 });
 
-onPage("read/1 takes the text of its box", async (tab) => {
-  await tab.page.getByText("Input for read/1").click();
-  await tab.page.getByLabel("Input for read/1").fill("first. second(2).");
-  assert.equal(await tab.ask("read(A), read(B), read(C)."), "A = first,\nB = second(2),\nC = end_of_file.");
+onPage("a double click on Run leaves the further answers, and a key too many is dropped", async (tab) => {
+  await tab.prompt.fill("between(1, 3, X).");
+  await tab.page.getByRole("button", { name: "Run", exact: true }).click();
+  await tab.until("waiting");
+  await tab.click("Run");
+  await tab.page.keyboard.type(";;;;");
+  await tab.until("idle");
+  await tab.page.keyboard.type(";");
+  assert.equal(await tab.outcome(), "X = 1 ;\nX = 2 ;\nX = 3.");
+  assert.equal(await tab.prompt.locator(".cm-placeholder").count(), 1);
+});
+
+onPage("the editor indents a body, and not after a missing full stop", async (tab) => {
+  await tab.newFile("mine.pl");
+  await tab.editor.pressSequentially("a(1)\na(2).\nb(X) :-\na(X),\n( X = 1\n; true ).\n");
+  assert.equal(await tab.read("mine.pl"), "a(1)\na(2).\nb(X) :-\n    a(X),\n    ( X = 1\n    ; true ).\n");
+  await tab.press("Load");
+  assert.match(await tab.entry.innerText(), /full stop/);
+  assert.doesNotMatch(await tab.entry.innerText(), /comma/);
+});
+
+onPage("F2 goes between the editor and the prompt, and Esc in the editor stops a load", async (tab) => {
+  const { keyboard } = tab.page;
+  await tab.newFile("mine.pl", ":- writeln(begun), flush_output, repeat, fail.");
+  for (const place of ["#prompt", "#editor"]) {
+    await keyboard.press("F2");
+    await tab.page.locator(`${place} .cm-content:focus`).waitFor();
+  }
+  await keyboard.press("ControlOrMeta+Enter");
+  await tab.entry.getByText("begun").waitFor();
+  await keyboard.press("Escape");
+  await tab.until("idle");
+  assert.match(await tab.entry.innerText(), /interrupted/);
 });
 
 onPage("output, labels and file names stay text", async (tab) => {
@@ -106,13 +137,3 @@ onPage("the editor can make way for the answers, and comes back for a file", asy
   await tab.openExample("examples/family.pl");
   assert.ok(await tab.editor.isVisible());
 });
-
-onPage("on a dark tablet the page is dark, and fits", async (tab) => {
-  await tab.press("Run");
-  const { background, width } = await tab.page.evaluate(() => ({
-    background: getComputedStyle(document.body).backgroundColor,
-    width: document.documentElement.scrollWidth,
-  }));
-  assert.ok(background.match(/\d+/g)?.every((part) => Number(part) < 64), background);
-  assert.equal(width, 768);
-}, { colorScheme: "dark", viewport: { width: 768, height: 1024 } });

@@ -42,6 +42,8 @@ async function replay(tab: Tab, { args, lines }: Transcript): Promise<void> {
   const printed = await follow(tab, args);
   for (const query of queries) {
     await tab.ask(query);
+    // A pipe shows every port of the tracer.
+    while (await tab.page.getByRole("button", { name: "Creep" }).isVisible()) await tab.press("Creep");
     // A pipe takes only the first answer.
     await tab.page.keyboard.press("Escape");
     printed.push(await tab.outcome());

@@ -1,7 +1,7 @@
 // One engine in its worker, as the page sees it.
 
-import type { Connection } from "./launcher.ts";
-import type { Bytes, Command, Item, Report, Request, Status } from "./protocol.ts";
+import type { Launch } from "./launcher.ts";
+import type { Bytes, Command, Item, Outcome, Report, Request, Setting } from "./protocol.ts";
 
 export interface Observer {
   items(items: Item[]): void;
@@ -21,10 +21,10 @@ export class Engine {
   private readonly frame: HTMLIFrameElement;
   private readonly port: MessagePort;
   private readonly observer: Observer;
-  private running: ((outcome: Status | Loss) => void) | undefined;
+  private running: ((outcome: Outcome | Loss) => void) | undefined;
   private readonly completions: ((words: string[]) => void)[] = [];
 
-  constructor({ frame, port }: Connection, observer: Observer) {
+  constructor({ frame, port }: Launch, observer: Observer) {
     this.frame = frame;
     this.port = port;
     this.observer = observer;
@@ -37,11 +37,11 @@ export class Engine {
   }
 
   /** One command runs at a time. */
-  run(command: Command): Promise<Status | Loss> {
+  run(command: Command, setting: Setting): Promise<Outcome | Loss> {
     if (this.loss) return Promise.resolve(this.loss);
     return new Promise((finish) => {
       this.running = finish;
-      this.send({ kind: "run", command });
+      this.send({ kind: "run", command, setting });
     });
   }
 
@@ -64,7 +64,7 @@ export class Engine {
     this.finish(this.loss);
   }
 
-  private finish(outcome: Status | Loss): void {
+  private finish(outcome: Outcome | Loss): void {
     this.running?.(outcome);
     this.running = undefined;
   }
@@ -86,7 +86,7 @@ export class Engine {
       case "file":
         return this.observer.file(report.name, report.bytes);
       case "done":
-        return this.finish(report.status);
+        return this.finish(report.outcome);
       case "completions":
         return this.completions.shift()?.(report.words);
       case "crashed":

@@ -10,7 +10,7 @@ export interface EngineParts {
 }
 
 /** Removing the frame ends the engine. Its reports wait in the port until that is started. */
-export interface Connection {
+export interface Launch {
   frame: HTMLIFrameElement;
   port: MessagePort;
 }
@@ -18,20 +18,20 @@ export interface Connection {
 export class Launcher {
   private readonly parts: EngineParts;
   /** The first engine gets ready while the page does. */
-  private first: Connection | undefined;
+  private first: Launch | undefined;
 
   constructor(parts: EngineParts) {
     this.parts = parts;
     this.first = this.launch();
   }
 
-  connect(): Connection {
-    const connection = this.first ?? this.launch();
+  next(): Launch {
+    const launch = this.first ?? this.launch();
     this.first = undefined;
-    return connection;
+    return launch;
   }
 
-  private launch(): Connection {
+  private launch(): Launch {
     const { frameScript, workerScript, packedEngine } = this.parts;
     const { port1: port, port2: theirs } = new MessageChannel();
     const frame = element("iframe", { hidden: true, srcdoc: `<script>${frameScript}</script>` });

@@ -6,7 +6,18 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export const ROOM_FOR_FILES = 256 * 2 ** 20;
 
 export type Wish = "next" | "all" | "stop";
-export type Status = "ready" | "waiting" | "raised" | "interrupted" | "halted";
+/** What a read or the tracer waits for. */
+export type Wanted = "term" | "line" | "key" | "step";
+export type Status = "ready" | "waiting" | "raised" | "interrupted" | "halted" | Wanted;
+
+export const isWanted = (status: string): status is Wanted => ["term", "line", "key", "step"].includes(status);
+
+export interface Outcome {
+  status: Status;
+  isTracing: boolean;
+  /** The files that the command read or looked for, and the folders that it listed. */
+  sought: string[];
+}
 
 /** Lines and columns count from 1, and columns and lengths are in code points. */
 export interface Place {
@@ -34,10 +45,20 @@ export interface Table {
   leftColumns: number;
 }
 
+/** The first of a tree is its root, and every other comes after its parent. */
+export interface TreeNode {
+  parent: number | null;
+  edge: string;
+  text: string;
+  detail: string;
+  fill: string | null;
+}
+
 export interface Figure {
   kind: "figure";
   text: string;
   pictures: string[];
+  nodes: TreeNode[];
   tables: Table[];
   remark: string;
   csv: string | null;
@@ -51,21 +72,22 @@ export interface Gap {
 
 export type Item = Printed | Message | Figure | Gap;
 
-/** What `read/1` takes, and the width of answers. */
 export interface Setting {
-  input: string;
+  /** The width of answers. */
   columns: number;
+  isTracing: boolean;
 }
 
 export type Command =
-  | { verb: "load" | "ask"; text: string; setting: Setting }
-  | { verb: "make" }
+  | { verb: "reset"; folder: string }
+  | { verb: "load" | "ask"; text: string }
+  | { verb: "input"; text: string | undefined }
   | { verb: "reply"; wish: Wish };
 
 export type Request =
   | { kind: "start"; packedEngine: string }
   | { kind: "file"; name: string; bytes: Bytes | undefined }
-  | { kind: "run"; command: Command }
+  | { kind: "run"; command: Command; setting: Setting }
   | { kind: "complete"; text: string };
 
 /** A request, with the signal that may stop it. */
@@ -79,6 +101,6 @@ export type Report =
   | { kind: "items"; items: Item[] }
   | { kind: "progress"; text: string | undefined }
   | { kind: "file"; name: string; bytes: Bytes | undefined }
-  | { kind: "done"; status: Status }
+  | { kind: "done"; outcome: Outcome }
   | { kind: "completions"; words: string[] }
   | { kind: "crashed"; cause: string };

@@ -2,7 +2,8 @@
 // disk may not share memory with it. But it can ask whether the address of a blob has been revoked.
 
 export function newSignal(): string {
-  return URL.createObjectURL(new Blob(["."]));
+  // Firefox would parse a blob of no type as XML, and log an error.
+  return URL.createObjectURL(new Blob(["."], { type: "text/plain" }));
 }
 
 export function raise(signal: string): void {

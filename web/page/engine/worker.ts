@@ -14,10 +14,17 @@ let prolog: Prolog;
 let hearsStop = false;
 
 function run(command: Command): string {
-  if (command.verb === "reply") return prolog.reply(command.wish);
-  if (command.verb === "make") return prolog.make();
-  prolog.prepare(command.setting.input, command.setting.columns);
-  return prolog[command.verb](command.text);
+  switch (command.verb) {
+    case "reset":
+      prolog.reset(command.folder);
+      return "ready";
+    case "reply":
+      return prolog.reply(command.wish);
+    case "input":
+      return prolog.input(command.text);
+    default:
+      return prolog[command.verb](command.text);
+  }
 }
 
 async function serve({ request, signal }: Order): Promise<void> {
@@ -33,9 +40,10 @@ async function serve({ request, signal }: Order): Promise<void> {
       return send({ kind: "completions", words: prolog.complete(request.text) });
     case "run": {
       host.begin(hearsStop ? signal : undefined);
+      prolog.prepare(request.setting.columns, request.setting.isTracing);
       const status = run(request.command) as Status;
       host.end();
-      return send({ kind: "done", status });
+      return send({ kind: "done", outcome: { status, isTracing: prolog.isTracing(), sought: prolog.sought() } });
     }
   }
 }

@@ -1,0 +1,48 @@
+// A glance at the start of a table. It only decides what the page offers: the engine does the reading.
+
+import type { Workspace } from "./workspace.ts";
+
+const GLANCE = 2 ** 16;
+/** A class of more whole numbers than this is a quantity. */
+const MOST_LABELS = 20;
+
+const isArff = (name: string): boolean => /\.arff$/i.test(name);
+const unquoted = (cell: string): string => cell.trim().replace(/^(["'])(.*)\1$/, "$2");
+
+function attributesOf(workspace: Workspace, name: string): { heading: string; type: string }[] {
+  const found = workspace.text(name, GLANCE).matchAll(/^\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)/gim);
+  return Array.from(found, ([, heading = "", type = ""]) => ({ heading: unquoted(heading), type }));
+}
+
+function rowsOf(workspace: Workspace, name: string): string[][] {
+  const lines = workspace.text(name, GLANCE).split(/[\r\n]+/).filter((line) => /^[^#]/.test(line.trim()));
+  if ((workspace.bytes(name)?.length ?? 0) > GLANCE) lines.pop();
+  const separator = ["\t", ";"].find((it) => lines[0]?.includes(it)) ?? ",";
+  const outsideQuotes = new RegExp(`${separator}(?![^"${separator}]*"(?:${separator}|$))`);
+  return lines.map((line) => line.split(outsideQuotes).map(unquoted));
+}
+
+export function headingsOf(workspace: Workspace, name: string): string[] {
+  return isArff(name) ? attributesOf(workspace, name).map(({ heading }) => heading) : (rowsOf(workspace, name)[0] ?? []);
+}
+
+/** By the rule of the manual's "Numeric classes". */
+export function hasNumericClass(workspace: Workspace, name: string): boolean {
+  if (isArff(name)) return /^(numeric|real|integer)/i.test(attributesOf(workspace, name).at(-1)?.type ?? "");
+  const cells = rowsOf(workspace, name).slice(1).map((row) => row.at(-1) ?? "");
+  const values = cells.filter((cell) => !/^(|\?|n\/?a|nan|null)$/i.test(cell)).map((cell) => Number(cell.replace(",", ".")));
+  if (values.some(Number.isNaN)) return false;
+  const { size } = new Set(values);
+  return size > MOST_LABELS || (size > 2 && (!values.every(Number.isInteger) || size > values.length / 2));
+}
+
+/** Whether a table has the columns of another, or all but the class, as cases to test or predict do. */
+export function isLike(workspace: Workspace, name: string, other: string): boolean {
+  const [own, others] = [headingsOf(workspace, name), headingsOf(workspace, other)];
+  return others.length - own.length <= 1 && own.every((heading) => others.includes(heading));
+}
+
+/** Whether a table lacks the class that one of the others has. */
+export function isUnlabelled(workspace: Workspace, name: string, tables: string[]): boolean {
+  return tables.some((other) => isLike(workspace, name, other) && !isLike(workspace, other, name));
+}
