@@ -187,7 +187,7 @@ export class App {
     const obstacle = workspace.obstacle(new Map([[name, bytes.length]]));
     if (obstacle) return announce(`The link could not be opened: ${obstacle}.`);
     workspace.change(new Map([[name, bytes]]), "user");
-    this.use(projectOf(workspace, name) ?? name, name);
+    this.use(projectOf(workspace, name) ?? this.project.name, name);
     if (shared.query) this.prompt.replace(shared.query);
     announce(`The link's file is open as ${name}. Nothing has run, and your own files are as they were.`);
   }

@@ -67,15 +67,18 @@ export class Loaded {
     names.forEach((name) => this.sources.add(name));
   }
 
-  /** Before a query: the edits so far are of other files, and the engine has them. */
+  /** Before a query: whatever it loads will have the edits so far. */
   beginQuery(): void {
-    this.edited.clear();
+    this.edited.forEach((name) => this.dependsOn(name) || this.edited.delete(name));
     this.hasRunQuery = true;
   }
 
   /** Of what a query has read, programs and what its `loads` name are sources. Other data is not. */
   noteRead(names: string[], loads: string[]): void {
-    const isNamed = (name: string): boolean => loads.some((goal) => [splitExtension(baseName(name))[0], baseName(folderOf(name).slice(0, -1))].some((it) => it && goal.includes(it)));
+    const isNamed = (name: string): boolean => {
+      const words = [splitExtension(baseName(name))[0], baseName(folderOf(name).slice(0, -1))];
+      return words.some((word) => word !== "" && loads.some((goal) => goal.includes(word)));
+    };
     this.noteSources(names.filter((name) => (isProlog(name) && name.includes(".")) || isNamed(name)));
   }
 

@@ -31,11 +31,13 @@ onPage("a menu that starts with its file runs before the query, and can be left"
   await tab.newFile("menu.pl", MENU);
   await tab.ask("fact(N).");
   assert.match(await tab.answer("tea"), /got\(tea\)/);
+  await tab.write(MENU.replace("fact(1)", "fact(2)"));
+  await tab.page.getByLabel("Input for the program").focus();
   assert.match(await tab.answer("quit"), /N = 1\.$/);
-  await tab.press("Load");
+  assert.match(await tab.ask("fact(N)."), /^choose/);
   await tab.page.keyboard.press("Escape");
   await tab.until("idle");
-  assert.equal(await tab.ask("fact(N)."), "N = 1.");
+  assert.equal(await tab.ask("fact(N)."), "N = 2.");
 });
 
 onPage("another query, or Restart, ends one that asks", async (tab) => {

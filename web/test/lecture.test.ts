@@ -25,9 +25,12 @@ onPage("the damaged paste is marked in the editor", async (tab) => {
   await tab.page.locator("#editor .cm-lint-marker-error").first().waitFor();
 });
 
-onPage("an Aleph problem is learned from its three files", async (tab) => {
+onPage("an Aleph problem is learned from its three files, which stay together beside another's", async (tab) => {
+  await tab.drop({ "trains.b": "", "trains.f": "" });
   await tab.pick(Object.fromEntries(["b", "f", "n"].map((it) => [`trains.${it}`, read(`data/relational/trains/trains.${it}`)])));
-  await tab.opened("trains.b");
+  await tab.page.getByRole("dialog").waitFor();
+  await tab.click("Keep both");
+  await tab.click("Run queries on trains/trains.b");
   await tab.press("Run");
   assert.equal(await tab.ask("forall(pos(_E), _E), forall(neg(_E), \\+ _E), aggregate_all(count, pos(_), N)."), "N = 5.");
 });

@@ -9,6 +9,7 @@ import { ROOT, type Tab } from "./support.ts";
 
 /** So wide that no answer is laid out over more lines than in a pipe. */
 const WIDE = { viewport: { width: 8000, height: 500 } };
+const EMPTY = "empty.pl";
 
 const linesOf = (name: string): string[] => readFileSync(join(ROOT, name), "utf8").split(/\r?\n/);
 const filled = (lines: string[]): string[] => lines.map((line) => line.trimEnd()).filter((line) => line !== "");
@@ -20,7 +21,11 @@ function files(folder: string, extension: string): string[] {
 /** Does what the command line would, and gives what its goals print. */
 async function follow(tab: Tab, args: string[]): Promise<string[]> {
   const [first, ...others] = args.filter((arg, index) => !arg.startsWith("-") && !args[index - 1]?.startsWith("-"));
-  await (first ? tab.openExample(first) : tab.newFile("empty.pl"));
+  // Another project starts afresh by itself, and sooner.
+  if ((await tab.project()) === (first ?? EMPTY)) await tab.click("Restart");
+  if ((await tab.page.locator("#trace").getAttribute("aria-pressed")) === "true") await tab.click("Trace is on");
+  await tab.click("Clear");
+  await (first ? tab.openExample(first) : tab.page.getByLabel("Queries run on").selectOption(EMPTY));
   for (const name of others) await tab.ask(`consult('${name}').`);
   const printed: string[] = [];
   for (const goal of args.filter((_, index) => args[index - 1] === "-g")) printed.push(await tab.ask(`\\+ \\+ (${goal}).`));
@@ -28,6 +33,7 @@ async function follow(tab: Tab, args: string[]): Promise<string[]> {
 }
 
 interface Transcript {
+  title: string;
   args: string[];
   lines: string[];
 }
@@ -52,29 +58,30 @@ async function replay(tab: Tab, { args, lines }: Transcript): Promise<void> {
   assert.deepEqual(filled(printed.join("\n").split("\n")), filled(expected));
 }
 
+/** They share a tab, so one can load a model that the one before it saved. */
 function check(title: string, transcripts: Transcript[]): void {
-  const run = async (tab: Tab): Promise<void> => {
-    for (const transcript of transcripts) await replay(tab, transcript);
-  };
-  onPage(title, run, WIDE);
+  if (transcripts.length === 0) return;
+  onPage(title, async (tab, context) => {
+    await tab.newFile(EMPTY);
+    for (const transcript of transcripts) await context.test(transcript.title, () => replay(tab, transcript));
+  }, WIDE);
 }
 
-for (const name of files("examples", ".pl")) {
+function exampleTranscript(name: string): Transcript {
   let inTranscript = false;
   const lines = linesOf(name).filter((line) => (inTranscript = line.startsWith("% ?- ") || (inTranscript && line.startsWith("%"))));
-  check(name, [{ args: [name], lines: lines.map((line) => line.slice(2)) }]);
+  return { title: name, args: [name], lines: lines.map((line) => line.slice(2)) };
 }
 
-for (const name of ["README.md", ...files("docs", ".md")]) {
+function manualTranscripts(name: string): Transcript[] {
   const lines = linesOf(name);
-  const transcripts: Transcript[] = [];
-  lines.forEach((line, index) => {
+  return lines.flatMap((line, index) => {
     const command = /^\$ (?:hornbeam|cargo run --release --)(.*)/.exec(line)?.[1];
-    if (lines[index - 1] !== "```console" || command === undefined) return;
+    if (lines[index - 1] !== "```console" || command === undefined) return [];
     const args = Array.from(command.matchAll(/"(.*?)"|\S+/g), ([word, quoted]) => quoted ?? word);
-    const own = lines.slice(index + 1, lines.indexOf("```", index));
-    transcripts.push({ args, lines: own });
-    // A model that is loaded was saved by the transcript before.
-    check(`${name}:${index + 1}`, transcripts.slice(own.some((text) => text.includes("load_model(")) ? -2 : -1));
+    return { title: `${name}:${index + 1}`, args, lines: lines.slice(index + 1, lines.indexOf("```", index)) };
   });
 }
+
+check("the examples", files("examples", ".pl").map(exampleTranscript));
+for (const name of ["README.md", ...files("docs", ".md")]) check(name, manualTranscripts(name));
