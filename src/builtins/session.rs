@@ -42,6 +42,8 @@ pub struct Session {
     /// Every predicate that comes with the system, for the help.
     pub topics: Vec<&'static Topic>,
     pub chores: Chores,
+    /// Set by each effect. While it stays clear, nothing has been written.
+    pub has_acted: bool,
     pub(super) closures: Closures,
     pub(super) globals: Globals,
     pub(super) clocks: Clocks,
@@ -71,6 +73,7 @@ impl Session {
             progress: None,
             topics: more.iter().chain(TOPICS).collect(),
             chores: Chores::default(),
+            has_acted: false,
             closures: Closures::default(),
             globals,
             clocks: Clocks::default(),
@@ -246,6 +249,7 @@ impl Driver for Session {
 
     #[inline]
     fn perform(&mut self, effect: Effect) -> Result<bool> {
+        self.has_acted = true;
         match effect {
             Effect::Builtin(id, number) => {
                 let args: [Cell; MOST_ARGS] = self.machine.arguments();

@@ -26,8 +26,8 @@ impl Engine {
     ///
     /// # Errors
     ///
-    /// [`Error::Exception`] if the predicate is static, or a row has another length. Then nothing
-    /// has changed.
+    /// [`Error::Exception`] if the predicate is static, or a row has another length or is
+    /// cyclic. Then nothing has changed.
     ///
     /// ```
     /// let mut engine = hornbeam::Engine::new();
@@ -45,9 +45,12 @@ impl Engine {
         self.with_session(|session| {
             let functor = Functor::new(Atom::try_new(name)?, arity);
             let (own, list) = (rows.heap(), rows.cell);
-            let is_row = |row| own.skip_list(row) == (arity, term::Cell::NIL);
-            let stray = if rows.is_cyclic() || own.skip_list(list).1 != term::Cell::NIL {
-                Some((list, "the rows are a list of lists, with no cycle".into()))
+            let is_row = |row| {
+                own.skip_list(row) == (arity, term::Cell::NIL)
+                    && !own.elements(row).any(|value| value.is_compound() && own.is_cyclic(value))
+            };
+            let stray = if own.skip_list(list).1 != term::Cell::NIL {
+                Some((list, "the rows are a list of lists".into()))
             } else {
                 let stray = (1..).zip(own.elements(list)).find(|&(_, row)| !is_row(row));
                 stray.map(|(number, row)| (row, format!("row {number} does not fit {functor}")))

@@ -33,7 +33,7 @@ use crate::syntax::{Piece, clause_end, parse_term, pieces};
 /// Engines share nothing but the table of atoms, and each can move to another thread. The
 /// [crate's front page](crate) has an example.
 pub struct Engine {
-    session: Session,
+    session: Box<Session>,
 }
 
 impl Engine {
@@ -41,7 +41,7 @@ impl Engine {
     pub fn new() -> Engine {
         let mut session = new_session();
         session.flags.is_quiet = true;
-        Engine { session }
+        Engine { session: Box::new(session) }
     }
 
     /// Adds the clauses in `text`, and runs its directives.

@@ -72,14 +72,14 @@ impl Query {
         }
         let Some((open, owner)) = &mut self.open else { return Ok(None) };
         assert!(Arc::ptr_eq(owner, &engine.session.chores), "the query is open in another engine");
-        let session = &mut engine.session;
+        let session = &mut *engine.session;
         session.machine.switch_to(open.machine);
         let found = open.query.next(session);
         let answer = matches!(found, Ok(true)).then(|| Term::copies(session.heap(), &open.wanted));
-        if answer.is_some() && open.query.has_alternatives(&session.machine) {
-            session.streams.flush();
-        } else {
+        if answer.is_none() || !open.query.has_alternatives(&session.machine) {
             self.close(engine);
+        } else if std::mem::take(&mut session.has_acted) {
+            session.streams.flush();
         }
         found.map(|_| answer).map_err(|error| Error::new(&mut engine.session, &error))
     }

@@ -8,9 +8,9 @@ use super::values::{Spelling, long_integers, without_zero_fraction};
 use super::{Purpose, Reading, quoted, shares_attribute, text_of};
 use crate::learn::table::data::{Column, MISSING, Table, recode};
 use crate::learn::table::format::Format;
-use crate::learn::table::schema::{Attribute, Schema};
+use crate::learn::table::schema::{Attribute, Schema, number_term};
 use crate::learn::table::symbol::{Dictionary, Symbol};
-use crate::term::{Atom, Cell, Error, Result};
+use crate::term::{Atom, Cell, Error, Heap, Result};
 use crate::text::layout::counted;
 use crate::text::spelling::suggestion;
 
@@ -26,7 +26,6 @@ impl Reading<'_> {
         let (mut used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
         let class = self.class_column(&sheet, &used, like)?;
         used.retain(|&at| Some(at) != class);
-        class.inspect(|&class| sheet.columns[class].spell_numbers());
         let name = |at: usize| sheet.columns[at].name.clone();
         let wanted = self.columns(&sheet, "use")?.into_iter().map(name).collect();
         let is_ignored = |at: &usize| Some(*at) != class && used.binary_search(at).is_err();
@@ -200,7 +199,15 @@ impl Reading<'_> {
         is_text: bool,
         schema: &mut Schema,
     ) -> Result<Vec<u32>> {
-        let declared = sheet.columns[at].declared;
+        let TextColumn { declared, ref numbers, ref codes, .. } = sheet.columns[at];
+        if !numbers.is_empty() {
+            let scratch = &mut Heap::default();
+            let class = |&code: &u32| {
+                let number = number_term(scratch, numbers[code as usize]);
+                schema.classes.add_term(scratch, number)
+            };
+            return Ok(codes.iter().map(class).collect());
+        }
         let spelling = match declared {
             _ if is_text => Spelling::Text,
             Declared::Numeric => Spelling::Ignored,
