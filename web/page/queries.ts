@@ -23,11 +23,11 @@ function tableQueries(learner: string, rivals: string): string[] {
 
 /** A table's last column is the likeliest thing to predict, unless it is a key. */
 function databaseQueries(workspace: Workspace, database: string): string[] {
-  const tables = tablesOf(workspace, database).map((name) => ({ relation: splitExtension(baseName(name))[0], headings: headingsOf(workspace, name), name }));
-  return tables.flatMap(({ relation, headings, name }) => {
+  const tables = tablesOf(workspace, database).map((name) => ({ relation: splitExtension(baseName(name))[0], headings: headingsOf(workspace, name) }));
+  const isKey = (column: string): boolean => /(^|[ _])id$/i.test(column) || tables.filter(({ headings }) => headings.includes(column)).length > 1;
+  return tables.flatMap(({ relation, headings }) => {
     const column = headings.at(-1);
-    const isKey = tables.some((other) => other.name !== name && other.headings.includes(column ?? ""));
-    if (column === undefined || isKey || hasNumericClass(workspace, name)) return [];
+    if (column === undefined || isKey(column)) return [];
     return learning(`tilde([target(${quotedAtom(relation)}:${quotedAtom(column)})])`, "_Tree");
   });
 }
