@@ -6,7 +6,8 @@ use super::goal::template;
 use super::host::Host;
 use super::learner::{Constructor, Learner};
 use super::options::Common;
-use super::registry::{Choice, LEARNERS};
+use super::registry::Choice;
+use super::relational::database::ColumnName;
 use super::run::Run;
 use super::table::loaded;
 use super::table::symbol::written;
@@ -26,7 +27,9 @@ const FOR_CLASSES: &str = "majority, c45, c45([splits(binary)]), cn2, naive_baye
 const FOR_RARE_CLASSES: &str = "c45([class_weights(balanced)]), cn2([class_weights(balanced)]), \
     naive_bayes([class_weights(balanced)]), forest([class_weights(balanced), min_leaf(5)])";
 const FOR_NUMBERS: &str = "majority, m5([max_depth(0)]), m5([leaves(constant)]), m5, knn, forest";
-const FOR_RELATIONS: &[&str] = &["foil", "progol", "smallest"];
+const FOR_RELATIONS: &str = "[foil, progol, smallest]";
+/// Only the first predicts numbers.
+const FOR_DATABASES: &str = "[tilde, foil]";
 /// These options of `auto` are handed on to the learners.
 const HANDED_ON: &[&str] = &["ignore", "use", "class_weights", "regress", "target", "background"];
 
@@ -72,7 +75,10 @@ impl Auto {
         let options = choice.options(host.heap())?;
         let given = |&name: &&'static str| Some((name, options.get(name)?));
         let handed_on: Vec<(&str, Cell)> = HANDED_ON.iter().filter_map(given).collect();
-        let among = options.get("among");
+        let (among, target) = (options.get("among"), options.get("target"));
+        let column =
+            target.map(|target| ColumnName::of_target(options.heap, target)).transpose()?;
+        let is_own_choice = among.is_none();
         let (metric, regresses) = (Metric::from_options(&options)?, options.flag("regress")?);
         let balances = metric != Metric::Accuracy && options.get("class_weights").is_none();
         // Another metric has its own way to count the classes.
@@ -86,11 +92,8 @@ impl Auto {
         };
         let among = match among {
             Some(list) => list,
-            None if is_relational => {
-                let names =
-                    LEARNERS.iter().map(|it| it.name).filter(|it| FOR_RELATIONS.contains(it));
-                host.heap().list_of(names, |_, name| name.into())
-            }
+            None if column.flatten().is_some() => template(host.heap(), FOR_DATABASES, &[]),
+            None if is_relational => template(host.heap(), FOR_RELATIONS, &[]),
             None => {
                 let is_numeric = loaded::training(host, examples)?.has_numeric_class();
                 let list = match regresses.unwrap_or(is_numeric) {
@@ -115,7 +118,12 @@ impl Auto {
             inner.options = heap.list(&options);
             inner.common.seed = choice.common.seed;
             let name = written(heap, term);
-            candidates.push(Candidate { name, experiment: inner.experiment(host, examples)? });
+            let experiment = inner.experiment(host, examples)?;
+            let is_alone = is_own_choice && experiment.predicts_numbers();
+            candidates.push(Candidate { name, experiment });
+            if is_alone {
+                break;
+            }
         }
         let strata: Vec<_> = candidates.iter().map(|it| it.experiment.strata()).collect();
         if strata.is_empty() || strata.iter().any(|it| *it != strata[0]) {

@@ -18,6 +18,11 @@ pub trait Experiment {
         Vec::new()
     }
 
+    /// Whether it is known, before any learning, that its models predict numbers.
+    fn predicts_numbers(&self) -> bool {
+        false
+    }
+
     /// An example as the user writes it.
     fn example(&self, heap: &mut Heap, number: usize) -> Cell;
 

@@ -33,6 +33,7 @@ pub const LEARNERS: &[Learner] = &[
     relational::PROGOL,
     relational::CIGOL,
     relational::SMALLEST,
+    relational::TILDE,
     auto::AUTO,
     user::PROLOG,
 ];

@@ -14,6 +14,7 @@ mod predicate;
 mod update;
 
 pub use clauses::{Clause, ClauseKey, Clauses, Cursor, End, Origin};
+pub use hide::Hidden;
 pub use modules::{Module, Owner, Unknown};
 pub use native::{Control, Native, Retry, Rows};
 pub use predicate::{Definition, Predicate, Tabling};

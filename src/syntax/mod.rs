@@ -34,7 +34,7 @@ pub use operators::{Fixity, OperatorDeclaration, Operators, Specifier};
 pub use pieces::{Piece, bracket_pairs, pieces};
 pub use reader::{ReadTerm, Reader, Variable, parse_term};
 pub use wrap::wrap;
-pub use writer::{WriteOptions, write_term};
+pub use writer::{WriteOptions, numbered_name, write_term};
 
 /// All that a program can change about how text is read and written. Strict mode is `Heap::iso`.
 #[derive(Default, Clone)]

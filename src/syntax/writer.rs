@@ -50,7 +50,7 @@ pub fn write_term(
 }
 
 /// The name that `'$VAR'(number)` is written as.
-pub(super) fn numbered_name(number: usize) -> Text {
+pub fn numbered_name(number: usize) -> Text {
     let letter = char::from(b'A' + (number % 26) as u8);
     if number < 26 {
         format_compact!("{letter}")

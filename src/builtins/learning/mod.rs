@@ -7,6 +7,7 @@ pub mod classifiers;
 pub mod clauses;
 pub mod evolution;
 pub mod experiments;
+pub mod folders;
 pub mod lecture;
 pub mod loaded;
 pub mod measures;
@@ -24,8 +25,8 @@ use super::{Builtin, Session};
 use crate::learn::evaluation::report_tables;
 use crate::learn::experiment::{self, Model};
 use crate::learn::registry::Choice;
-use crate::learn::relational::RelationalModel;
 use crate::learn::relational::proof::head_functor;
+use crate::learn::relational::{LogicalTree, RelationalModel};
 use crate::learn::table::classifier::{self, ClauseList};
 use crate::learn::table::loaded::are_examples;
 use crate::learn::table::model::TableModel;
@@ -75,13 +76,16 @@ fn learn(
     Ok(session.heap().unify(answer, model))
 }
 
-/// Reads a table learner's model, or else a list of clauses.
+/// Reads a table learner's model, a logical tree, or else a list of clauses.
 fn model(session: &mut Session, term: Cell) -> Result<Arc<dyn Model>> {
     if TableModel::is_named_by(session.heap(), term) {
         return Ok(models::model(session, term)?);
     }
     if let Some(own) = UserModel::from_term(session.heap(), term) {
         return Ok(Arc::new(own));
+    }
+    if LogicalTree::is_named_by(session.heap(), term) {
+        return Ok(Arc::new(LogicalTree::from_term(session.heap(), term)?));
     }
     Ok(Arc::new(RelationalModel::from_term(session.heap(), term)?))
 }
@@ -128,6 +132,7 @@ fn show(session: &mut Session, args: &[Cell]) -> Result<bool> {
 /// Whether a term has the form of a table learner's model, or of a list of clauses.
 fn is_model(heap: &Heap, term: Cell) -> bool {
     TableModel::is_named_by(heap, term)
+        || LogicalTree::is_named_by(heap, term)
         || UserModel::from_term(heap, term).is_some()
         || (heap.skip_list(term).1 == Cell::NIL
             && heap.elements(term).all(|clause| head_functor(heap, clause).is_some()))

@@ -6,6 +6,7 @@ use crate::builtins::{Builtin, Session};
 use crate::learn::evaluation::{NO_ANSWER, Prediction};
 use crate::learn::host::Host;
 use crate::learn::options::Options;
+use crate::learn::relational::LogicalTree;
 use crate::learn::table::classifier::Classifier;
 use crate::learn::table::forest::Forest;
 use crate::learn::table::model::{TableModel, is_lecture_tree};
@@ -21,7 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "classify(+Model, +Object, -Class)",
         "Class is what a table learner's model, or a tree of induce_tree/1, says of a list of \
-         Attribute = Value. Values may be missing, and one that the model never saw is warned of.\n\
+         Attribute = Value. Values may be missing, and one that the model never saw is warned of. \
+         A tree of tilde takes an atom of its target, or a key.\n\
          ?- classify(tree(pat, [none:leaf(no), some:leaf(yes)]), [pat = some], Class).\n\
          Class = yes.",
         |session, args| classify(session, args, false),
@@ -137,6 +139,14 @@ fn answer(
     object: Cell,
     explains: bool,
 ) -> Result<(Prediction, Dictionary)> {
+    if LogicalTree::is_named_by(session.heap(), term) {
+        let tree = LogicalTree::from_term(session.heap(), term)?;
+        let prediction = tree.predict_object(session, object)?;
+        if explains {
+            session.print(&probabilities_text(&prediction, &tree.schema.classes))?;
+        }
+        return Ok((prediction, tree.schema.classes));
+    }
     let pairs = expect_pairs(session.heap(), object)?;
     if let Some(schema) = complete_context(session, term).filter(|_| !explains)
         && let Some(prediction) = Forest::follow_paths(session.heap(), term, &schema, &pairs)
@@ -149,17 +159,20 @@ fn answer(
     let mut classes = classifier.schema().classes.clone();
     let prediction = classifier.predict(session, object, &pairs, &mut classes)?;
     if explains {
-        let mut text = classifier.reasons(session.heap(), &pairs);
-        for (class, name) in (0..).zip(classes.symbols()) {
-            text += &format!("P({name}) = {}\n", percent(prediction.probability(class)));
-        }
-        session.print(&text)?;
+        let reasons = classifier.reasons(session.heap(), &pairs);
+        session.print(&(reasons + &probabilities_text(&prediction, &classes)))?;
     }
     Ok((prediction, classes))
 }
 
+fn probabilities_text(prediction: &Prediction, classes: &Dictionary) -> String {
+    let line = |(class, name)| format!("P({name}) = {}\n", percent(prediction.probability(class)));
+    (0..).zip(classes.symbols()).map(line).collect()
+}
+
 fn classify(session: &mut Session, args: &[Cell], explains: bool) -> Result<bool> {
-    let pairs = expect_pairs(session.heap(), args[1])?;
+    let is_logical = LogicalTree::is_named_by(session.heap(), args[0]);
+    let pairs = if is_logical { Vec::new() } else { expect_pairs(session.heap(), args[1])? };
     let class =
         if let Some(class) = follow_path(session.heap(), args[0], &pairs).filter(|_| !explains) {
             if let Some(schema) = complete_context(session, args[0]) {

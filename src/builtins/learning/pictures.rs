@@ -5,6 +5,7 @@ use super::models;
 use crate::builtins::{Builtin, Figure, Session, TreeNode};
 use crate::learn::evaluation::{plot, report_csv, report_tables};
 use crate::learn::outline::Outline;
+use crate::learn::relational::LogicalTree;
 use crate::learn::table::model::TableModel;
 use crate::term::{Cell, Error, Result};
 
@@ -29,6 +30,9 @@ impl Session {
             return outline_figure(&model.predictor.outline(&model.schema)?);
         }
         let heap = self.heap();
+        if LogicalTree::is_named_by(heap, thing) {
+            return outline_figure(&LogicalTree::from_term(heap, thing).ok()?.outline());
+        }
         heap.require_acyclic(thing).ok()?;
         let (report, roc) = (report_tables(heap, thing)?, heap.compound("roc", &[thing]));
         Some(Figure {
@@ -73,6 +77,10 @@ fn draw_thing(session: &mut Session, args: &[Cell]) -> Result<bool> {
         return draw(session, &outline, file);
     }
     let heap = session.heap();
+    if LogicalTree::is_named_by(heap, thing) {
+        let outline = LogicalTree::from_term(heap, thing)?.outline();
+        return draw(session, &outline, file);
+    }
     let svg = plot(heap, thing).ok_or_else(|| undrawable(thing))?;
     if !heap.expect_path(file)?.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
         return Err(Error::domain("picture_file", file).because("a plot's name must end in .svg"));

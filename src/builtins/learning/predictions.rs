@@ -1,5 +1,8 @@
 //! A model's answers for the rows of a file, as another file.
 
+use std::path::PathBuf;
+
+use super::folders;
 use super::loaded::{read, reading_frame};
 use super::models::classifier;
 use super::saving::refusal;
@@ -14,7 +17,7 @@ use crate::learn::table::file::{Frame, OPTIONS, Objects, WORKBOOK_EXTENSIONS};
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::learn::table::unseen::Unseen;
 use crate::platform::files;
-use crate::term::{Atom, Cell, Error, Result};
+use crate::term::{Atom, Cell, Error, Heap, Result};
 use crate::text::layout::{counted, rounded};
 use crate::text::spreadsheet::Spreadsheet;
 
@@ -23,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
         "predict(+Model, +InFile, +OutFile)",
         "Writes the rows of InFile as they are, with the columns predicted and confidence added. \
          InFile is read as the model's table was. Columns are matched by name, and the class may \
-         be absent.",
+         be absent. For a model of a database, InFile is a folder of the same tables.",
         |session, args| predict(session, args, Cell::NIL),
     ),
     Builtin::effect(
@@ -34,67 +37,59 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-const OWN_OPTIONS: &[&str] = &["probabilities"];
+pub(super) const OWN_OPTIONS: &[&str] = &["probabilities"];
+
+/// A model's answers, and the rows that they are for.
+pub(super) struct Answers {
+    pub rows: Objects,
+    pub predictions: Vec<Prediction>,
+    /// The model's own classes come first. It has none if it predicts numbers.
+    pub classes: Dictionary,
+    pub own_classes: usize,
+    /// The files that were read.
+    pub opened: Vec<PathBuf>,
+}
 
 fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
-    let classifier = classifier(session, args[0])?;
-    let (schema, out) = (classifier.schema(), session.heap().expect_path(args[2])?);
+    let out = session.heap().expect_path(args[2])?;
     let has_extension =
         |name: &str| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
     if ["arff", "json", "parquet"].iter().chain(WORKBOOK_EXTENSIONS).any(|it| has_extension(it)) {
         let cause = "predictions are written as CSV or TSV: end the name in .csv or .tsv";
         return Err(Error::domain("csv_file", args[2]).because(cause));
     }
-    let checked = Options::new(session.heap(), options, &[OPTIONS, OWN_OPTIONS])?;
-    let listed = match checked.flag("probabilities")? {
-        Some(true) if classifier.is_numeric() => {
-            return Err(checked.invalid("probabilities", "false here: the model predicts numbers"));
-        }
-        Some(true) => schema.classes.symbols(),
-        _ => &[],
+    let answers = match folders::answers(session, args[0], args[1], options)? {
+        Some(answers) => answers,
+        None => answers_for_file(session, args[0], args[1], options)?,
     };
-    let (objects, opened) =
-        read(session, args[1], options, OWN_OPTIONS, |reading| reading.objects(schema))?;
-    if files::canonical(&out).is_some_and(|out| files::is_file(&out) && opened.contains(&out)) {
+    let checked = Options::new(session.heap(), options, &[OPTIONS, OWN_OPTIONS])?;
+    let lists_classes = checked.flag("probabilities")? == Some(true);
+    if lists_classes && matches!(answers.predictions.first(), Some(Prediction::Number(_))) {
+        return Err(checked.invalid("probabilities", "false here: the model predicts numbers"));
+    }
+    if files::canonical(&out)
+        .is_some_and(|out| files::is_file(&out) && answers.opened.contains(&out))
+    {
         return Err(refusal(args[2], "the rows are read from it"));
     }
-
-    let mut sheet =
-        Spreadsheet::new(if has_extension("tsv") { b'\t' } else { objects.separator() });
-    let mut added = vec!["predicted".to_owned(), "confidence".to_owned()];
-    added.extend(listed.iter().map(|class| format!("P({})", class.unquoted())));
-    let renamed = |name: &str| {
-        if added.iter().any(|it| it == name) { format!("{name} before") } else { name.into() }
-    };
-    let headings: Vec<String> = objects.headings().into_iter().map(renamed).collect();
-    sheet.copy_cells(headings.iter().map(String::as_str));
-    sheet.add_row(&added);
-
-    let (classes, predictions) = predict_rows(session, &*classifier, &objects)?;
-    for (row, prediction) in predictions.into_iter().enumerate() {
-        let probability = |class| objects.localised(rounded(prediction.probability(class), 4));
-        let answer = match prediction {
-            Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
-            Prediction::Class(class, _) => match &classes[class] {
-                name @ Symbol::Other(_) if name.number(session.heap()).is_some() => {
-                    [objects.localised(name.unquoted()), probability(class)]
-                }
-                name => [name.unquoted(), probability(class)],
-            },
-            Prediction::Number(number) => {
-                [objects.localised(number_text(tidy(number))), String::new()]
-            }
-        };
-        sheet.copy_cells(objects.cells(row));
-        sheet.add_row(answer.into_iter().chain((0..listed.len() as u32).map(probability)));
-    }
-    let mut bytes = sheet.into_bytes();
-    if objects.needs_byte_order_mark {
-        bytes.splice(..0, "\u{FEFF}".bytes());
-    }
+    let separator = if has_extension("tsv") { b'\t' } else { answers.rows.separator() };
+    let bytes = answers.to_bytes(session.heap(), separator, lists_classes);
     session.replace_file(args[2], bytes)?;
-    session.note(&format!("{}: {}", out.display(), counted(objects.len(), "prediction")));
+    session.note(&format!("{}: {}", out.display(), counted(answers.rows.len(), "prediction")));
     Ok(true)
+}
+
+fn answers_for_file(
+    session: &mut Session,
+    model: Cell,
+    file: Cell,
+    options: Cell,
+) -> Result<Answers> {
+    let classifier = classifier(session, model)?;
+    let schema = classifier.schema();
+    let (rows, opened) = read(session, file, options, OWN_OPTIONS, |reading| reading.objects(schema))?;
+    let (classes, predictions) = predict_rows(session, &*classifier, &rows)?;
+    Ok(Answers { rows, predictions, classes, own_classes: schema.classes.len(), opened })
 }
 
 /// What a model says of each row of a table in memory, and the classes that it speaks of.
@@ -129,4 +124,41 @@ fn predict_rows(
         session.heap().release(mark);
     }
     Ok((classes, predictions))
+}
+
+impl Answers {
+    fn to_bytes(&self, heap: &mut Heap, separator: u8, lists_classes: bool) -> Vec<u8> {
+        let (objects, mut sheet) = (&self.rows, Spreadsheet::new(separator));
+        let listed = &self.classes.symbols()[..if lists_classes { self.own_classes } else { 0 }];
+        let mut added = vec!["predicted".to_owned(), "confidence".to_owned()];
+        added.extend(listed.iter().map(|class| format!("P({})", class.unquoted())));
+        let renamed = |name: &str| {
+            if added.iter().any(|it| it == name) { format!("{name} before") } else { name.into() }
+        };
+        let headings: Vec<String> = objects.headings().into_iter().map(renamed).collect();
+        sheet.copy_cells(headings.iter().map(String::as_str));
+        sheet.add_row(&added);
+        for (row, prediction) in self.predictions.iter().enumerate() {
+            let probability = |class| objects.localised(rounded(prediction.probability(class), 4));
+            let answer = match *prediction {
+                Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
+                Prediction::Class(class, _) => match &self.classes[class] {
+                    name @ Symbol::Other(_) if name.number(heap).is_some() => {
+                        [objects.localised(name.unquoted()), probability(class)]
+                    }
+                    name => [name.unquoted(), probability(class)],
+                },
+                Prediction::Number(number) => {
+                    [objects.localised(number_text(tidy(number))), String::new()]
+                }
+            };
+            sheet.copy_cells(objects.cells(row));
+            sheet.add_row(answer.into_iter().chain((0..listed.len() as u32).map(probability)));
+        }
+        let mut bytes = sheet.into_bytes();
+        if objects.needs_byte_order_mark {
+            bytes.splice(..0, "\u{FEFF}".bytes());
+        }
+        bytes
+    }
 }

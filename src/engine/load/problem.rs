@@ -175,8 +175,8 @@ impl Session {
 
     pub(super) fn start_problem(&mut self, declarations: Declarations) {
         let inventions = std::mem::take(&mut self.declarations.inventions);
-        let tables = std::mem::take(&mut self.declarations.tables);
-        self.declarations = Declarations { inventions, tables, ..declarations };
+        let database = std::mem::take(&mut self.declarations.database);
+        self.declarations = Declarations { inventions, database, ..declarations };
     }
 
     /// Data files list their facts by individual, and name variables freely, so neither is warned

@@ -1,10 +1,10 @@
 //! A target with a class argument, as in `modeh(1, kind(+animal, #kind))`. It is tested as a table
 //! is: each key should get its one class.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::experiment::{RelationalExperiment, in_folds};
-use super::problem::{Example, Examples, Mode, Role, Task};
+use super::problem::{Example, Examples, Mode, Role, Task, add_new};
 use super::proof::{Prover, Theory, Value};
 use crate::learn::evaluation::{NO_ANSWER, Prediction, Report, Split};
 use crate::learn::experiment::{Experiment, Model};
@@ -41,28 +41,45 @@ impl RelationalExperiment {
     }
 }
 
-impl Labels {
-    /// `None` unless each head has one constant, in the same place, and no key has two classes.
-    fn new(task: &Task, examples: &Examples) -> Option<Labels> {
-        let constant = |head: &Mode| {
-            let mut places = (0..head.slots.len()).filter(|&at| head.slots[at].0 == Role::Constant);
-            let is_plain = head.slots.len() == task.target.arity && head.slots.len() > 1;
-            places.next().filter(|_| is_plain && places.next().is_none())
-        };
-        let argument = constant(task.heads.first()?).filter(|_| task.is_declared)?;
-        let key = |example: &Example| [&example[..argument], &example[argument + 1..]].concat();
-        let (mut positives, mut classes) = (FxHashMap::default(), Vec::new());
-        for (number, example) in examples.positives().iter().enumerate() {
-            if positives.insert(key(example), number).is_some() || classes.len() > MOST_CLASSES {
-                return None;
-            } else if !classes.contains(&example[argument]) {
-                classes.push(example[argument]);
-            }
+/// The argument that each head has as its one constant, if no key has two values of it. Where
+/// `takes_numbers`, it may also be an output, with any number of values if they are numbers.
+pub fn answer_argument(task: &Task, examples: &Examples, takes_numbers: bool) -> Option<usize> {
+    let answer = |head: &Mode| {
+        let mut places = (0..head.slots.len()).filter(|&at| head.slots[at].0 != Role::Input);
+        let is_plain = head.slots.len() == task.target.arity && head.slots.len() > 1;
+        let constant = |&at: &usize| head.slots[at].0 == Role::Constant;
+        let mut constants = places.clone().filter(constant);
+        match constants.next() {
+            Some(at) => (is_plain && constants.next().is_none()).then_some(at),
+            None => places.next().filter(|_| is_plain && places.next().is_none()),
         }
-        let owners = examples.all.iter().map(|it| positives.get(&key(it)).copied()).collect();
-        let is_class = task.heads.iter().all(|it| constant(it) == Some(argument))
-            && (2..examples.positives).contains(&classes.len());
-        is_class.then_some(Labels { argument, classes, owners })
+    };
+    let head = task.heads.first().filter(|_| task.is_declared)?;
+    let argument = answer(head).filter(|&at| task.heads.iter().all(|it| answer(it) == Some(at)))?;
+    let positives = examples.positives();
+    let keys: FxHashSet<_> = positives.iter().map(|example| key(example, argument)).collect();
+    let values: FxHashSet<Value> = positives.iter().map(|example| example[argument]).collect();
+    let is_constant = head.slots[argument].0 == Role::Constant;
+    let is_class =
+        is_constant && (2..positives.len().min(MOST_CLASSES + 1)).contains(&values.len());
+    let is_number = takes_numbers
+        && examples.negatives().is_empty()
+        && values.iter().all(|&value| task.values.lock().number(value).is_some());
+    (keys.len() == positives.len() && (is_class || is_number)).then_some(argument)
+}
+
+fn key(example: &Example, argument: usize) -> Example {
+    [&example[..argument], &example[argument + 1..]].concat()
+}
+
+impl Labels {
+    fn new(task: &Task, examples: &Examples) -> Option<Labels> {
+        let (argument, mut classes) = (answer_argument(task, examples, false)?, Vec::new());
+        examples.positives().iter().for_each(|example| add_new(&mut classes, example[argument]));
+        let keys = examples.positives().iter().map(|example| key(example, argument));
+        let positives: FxHashMap<Example, usize> = keys.zip(0..).collect();
+        let owner = |example: &Example| positives.get(&key(example, argument)).copied();
+        Some(Labels { argument, classes, owners: examples.all.iter().map(owner).collect() })
     }
 
     fn class_of(&self, example: &Example) -> u32 {

@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use super::problem::{Examples, Settings, Task};
 use super::proof::{Prover, Theory};
+use super::tilde;
 use crate::learn::options::Common;
 use crate::learn::run::Run;
 use crate::machine::{Driver, with_deadline};
@@ -31,6 +32,11 @@ pub trait Method: Sync {
     /// Whether it measures generality on atoms of unknown truth when there are no negatives.
     fn weighs_unlabelled(&self) -> bool {
         false
+    }
+
+    /// Its settings, if it grows a tree. A tree tells many classes apart at once.
+    fn tree_settings(&self) -> Option<&tilde::Settings> {
+        None
     }
 
     /// Whether it invents predicates, and can learn from the examples of the target's caller.

@@ -1,11 +1,11 @@
-//! Learning relations: FOIL, Progol, Cigol and the smallest program, and
+//! Learning relations: FOIL, Progol, Cigol, TILDE and the smallest program, and
 //! the clause operators beneath them.
 
 mod budget;
 mod by_class;
 mod cigol;
 mod coverage;
-mod database;
+pub mod database;
 mod experiment;
 mod foil;
 mod hypothesis;
@@ -20,6 +20,7 @@ mod refine;
 pub mod scoring;
 mod setup;
 mod smallest;
+mod tilde;
 mod verdict;
 mod work;
 
@@ -29,6 +30,7 @@ pub use method::Method;
 pub use model::RelationalModel;
 pub use setup::Setup;
 pub use smallest::SMALLEST;
+pub use tilde::{LogicalTree, TILDE};
 
 use super::host::Host;
 use super::learner::Learner;

@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::database::DecisionList;
 use super::problem::{Examples, Task};
 use super::proof::{Prover, Theory};
 use crate::learn::evaluation::Report;
@@ -83,6 +84,9 @@ fn needing(
 pub fn theory_text(host: &mut dyn Host, theory: &Theory) -> Result<String> {
     if theory.0.is_empty() {
         return Ok("% No clauses.\n".into());
+    }
+    if let Some(list) = DecisionList::new(&host.declarations().database, theory) {
+        return list.text(host);
     }
     let latest = host.declarations().latest.take_if(|latest| latest.0 == *theory);
     let terms = match latest {

@@ -1,10 +1,11 @@
 //! From a learner's options to an experiment with it.
 
-use super::database::ColumnExperiment;
+use super::database::{ColumnExperiment, ColumnName, ColumnProblem};
 use super::experiment::RelationalExperiment;
 use super::indicators;
 use super::method::Method;
 use super::problem::{Evaluation, Request};
+use super::tilde::TreeExperiment;
 use crate::learn::experiment::Experiment;
 use crate::learn::host::Host;
 use crate::learn::learner::Constructor;
@@ -50,17 +51,27 @@ impl Setup {
     }
 
     pub fn experiment(mut self, host: &mut dyn Host) -> Result<Box<dyn Experiment>> {
-        let heap = host.heap();
-        if let Some([table, column]) = self.target.and_then(|it| heap.match_compound(it, ":"))
-            && heap.deref(column).as_atom().is_some()
-        {
-            let (table, column) = (heap.expect_atom(table)?, heap.expect_atom(column)?);
-            return Ok(Box::new(ColumnExperiment::new(host, self, table, column)?));
+        let (heap, tree) = (host.heap(), self.method.tree_settings().cloned());
+        let column = self.target.map(|target| ColumnName::of_target(heap, target)).transpose()?;
+        let deadline = self.common.time_limit.and_then(clock::after);
+        if let Some(name) = column.flatten() {
+            let problem = ColumnProblem::new(host, self.request, name)?;
+            return Ok(match tree {
+                Some(settings) => Box::new(
+                    TreeExperiment::of_column(settings, problem, self.common)?.until(deadline),
+                ),
+                None => Box::new(ColumnExperiment::new(self.method, problem, self.common)?),
+            });
         }
         self.request.target = self.target.map(|it| heap.expect_indicator(it)).transpose()?;
-        let deadline = self.common.time_limit.and_then(clock::after);
-        let tasks = with_deadline(host, deadline, |host| self.request.tasks(host))?;
+        let mut tasks = with_deadline(host, deadline, |host| self.request.tasks(host))?;
         let Setup { method, common, .. } = self;
+        if let Some(settings) = tree.filter(|_| tasks.len() == 1) {
+            let (task, examples) = tasks.remove(0);
+            return Ok(Box::new(
+                TreeExperiment::of_atoms(settings, task, examples, common)?.until(deadline),
+            ));
+        }
         Ok(RelationalExperiment { method, tasks, common, deadline }.by_class())
     }
 }

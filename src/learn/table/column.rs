@@ -1,7 +1,8 @@
 //! One attribute of a table, as small integers.
 
-use super::schema::is_whole;
+use super::schema::{Attribute, is_whole};
 use super::symbol::Symbol;
+use crate::term::{Cell, Heap};
 
 pub const MISSING: u32 = u32::MAX;
 
@@ -61,6 +62,17 @@ impl Column {
             Some(&number) => number,
             None if code == MISSING => f64::NAN,
             None => code.into(),
+        }
+    }
+
+    /// The same as a term. A missing value is `?`.
+    pub fn value(&self, heap: &mut Heap, attribute: &Attribute, code: u32) -> Cell {
+        match code {
+            MISSING => "?".into(),
+            _ if !self.exact.is_empty() => self.exact[code as usize].to_term(heap),
+            _ if self.is_whole => heap.integer(self.decode(code) as i64),
+            _ if attribute.is_numeric => heap.float(self.decode(code)),
+            _ => attribute.values[code].to_term(heap),
         }
     }
 

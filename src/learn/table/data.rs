@@ -16,6 +16,9 @@ pub const TOLERANCE: f64 = 1e-9;
 /// A class with more numbers than this is a quantity.
 pub const MOST_NUMERIC_LABELS: usize = 20;
 
+/// A numeric class is stratified by this many ranges.
+const NUMERIC_STRATA: usize = 10;
+
 #[derive(Clone)]
 pub struct Table {
     pub schema: Arc<Schema>,
@@ -122,6 +125,18 @@ impl Table {
         })
     }
 
+    /// The class of each row, or the range of it, by which folds are stratified.
+    pub fn strata(&self) -> Vec<u32> {
+        let are_many = self.class_count() > MOST_NUMERIC_LABELS && self.has_numeric_class();
+        let Some(targets) = are_many.then(|| self.targets()).flatten() else {
+            return self.classes.clone();
+        };
+        let mut sorted = targets.clone();
+        sorted.sort_by(f64::total_cmp);
+        let rank = |target: f64| sorted.partition_point(|&other| other < target);
+        targets.into_iter().map(|it| (rank(it) * NUMERIC_STRATA / sorted.len()) as u32).collect()
+    }
+
     pub fn object(&self, row: usize) -> Vec<f64> {
         self.columns.iter().map(|column| column.decode(column.codes[row])).collect()
     }
@@ -159,13 +174,7 @@ impl Table {
     /// `example(Class, [Attribute = Value, ...])`, with `?` for a missing value.
     pub fn example(&self, row: usize, heap: &mut Heap) -> Cell {
         let object = heap.list_of(self.columns.iter().enumerate(), |heap, (attribute, column)| {
-            let value = match column.codes[row] {
-                MISSING => "?".into(),
-                code if !column.exact.is_empty() => column.exact[code as usize].to_term(heap),
-                code if column.is_whole => heap.integer(column.decode(code) as i64),
-                code if self.is_numeric(attribute) => heap.float(column.decode(code)),
-                code => self.schema.value(attribute, code).to_term(heap),
-            };
+            let value = column.value(heap, &self.schema.attributes[attribute], column.codes[row]);
             self.schema.pair(heap, attribute, value)
         });
         let class = self.schema.classes[self.classes[row]].to_term(heap);

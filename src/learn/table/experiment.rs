@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::classifier::report_term;
-use super::data::{MOST_NUMERIC_LABELS, Table};
+use super::data::Table;
 use super::loaded;
 use super::model::TableModel;
 use super::predictor::{Fit, Predictor};
@@ -18,9 +18,6 @@ use crate::learn::registry::Choice;
 use crate::learn::run::Run;
 use crate::platform::workers;
 use crate::term::{Cell, Error, Heap, Result};
-
-/// A numeric class is stratified by this many ranges.
-const NUMERIC_STRATA: usize = 10;
 
 /// The other learners get copies of the rows in place of their weights.
 const USING_WEIGHTS: &[&str] =
@@ -116,15 +113,7 @@ impl Examples {
     }
 
     pub fn strata(&self) -> Vec<u32> {
-        let table = &self.table;
-        let are_many = table.class_count() > MOST_NUMERIC_LABELS && table.has_numeric_class();
-        let Some(targets) = are_many.then(|| table.targets()).flatten() else {
-            return table.classes.clone();
-        };
-        let mut sorted = targets.clone();
-        sorted.sort_by(f64::total_cmp);
-        let rank = |target: f64| sorted.partition_point(|&other| other < target);
-        targets.into_iter().map(|it| (rank(it) * NUMERIC_STRATA / sorted.len()) as u32).collect()
+        self.table.strata()
     }
 
     /// With the ignored attributes too, by which `group(Goal)` may go.

@@ -35,6 +35,10 @@ impl Bindings {
         Bindings { width, ..Bindings::default() }
     }
 
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Value>() * (self.values.capacity() + self.origins.capacity())
     }

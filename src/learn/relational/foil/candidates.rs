@@ -7,18 +7,14 @@ use super::bindings::Partial;
 use super::cost::literal_bits;
 use super::groups::Groups;
 use crate::learn::relational::hypothesis::{Argument, Arguments, Literal, RelationId};
-use crate::learn::relational::problem::{Mode, Role, Task, Type};
-use crate::learn::relational::proof::{Prover, Value};
-use crate::learn::relational::refine::Support;
+use crate::learn::relational::problem::{Mode, Role, Task};
+use crate::learn::relational::proof::Prover;
+use crate::learn::relational::refine::{MAX_CONSTANTS, Support, with_constants};
 use crate::term::Result;
 
 const MAX_DEPTH: usize = 4;
 /// How many ways to fill one mode are tried.
 const MAX_FILLINGS: usize = 20_000;
-/// How many constants are tried in one place: those that most positives have.
-const MAX_CONSTANTS: usize = 40;
-/// On how many values a rule is checked for being a comparison.
-const CHECKED_VALUES: usize = 8;
 
 /// A literal, which stands for its negation too, and the bits that it costs.
 pub type Candidate = (Literal, f64);
@@ -57,7 +53,13 @@ pub fn candidates(prover: &mut Prover, clause: &Partial, columns: &[Groups]) -> 
         for mode in modes {
             for literal in fillings(task, clause, mode) {
                 if mode.has(Role::Constant) {
-                    group.extend(with_constants(prover, clause, mode, literal, &numeric)?);
+                    group.extend(with_constants(
+                        prover,
+                        mode,
+                        literal,
+                        [&clause.positives, &clause.negatives],
+                        &numeric,
+                    )?);
                 } else {
                     group.push(literal);
                 }
@@ -139,97 +141,15 @@ fn fillings(task: &Task, clause: &Partial, mode: &Mode) -> Vec<Literal> {
     fillings.into_iter().filter_map(number_new).collect()
 }
 
-/// The literal with each set of constants that the positives offer for its `#` places.
-fn with_constants(
-    prover: &mut Prover,
-    clause: &Partial,
-    mode: &Mode,
-    literal: Literal,
-    numeric: &[usize],
-) -> Result<Vec<Literal>> {
-    let slots: Vec<usize> =
-        (0..mode.slots.len()).filter(|&it| mode.slots[it].0 == Role::Constant).collect();
-    if prover.task.relations[mode.relation].is_lazy {
-        return prover.lazy_literals(&literal, &slots, [&clause.positives, &clause.negatives]);
-    }
-    if is_threshold(prover, clause, mode, &literal, numeric)? {
-        return Ok(Vec::new());
-    }
-    let probe = clause.probe(prover, &literal);
-    let place = |&slot: &usize| {
-        probe.outputs.iter().position(|&output| literal.args[slot] == Argument::Variable(output))
-    };
-    let places: Vec<usize> = slots.iter().filter_map(place).collect();
-    let (mut support, mut constants) = (Support::default(), Vec::new());
-    for (example, row) in clause.positives.numbered_rows() {
-        let answers = prover.call(&probe, row)?;
-        for index in 0..answers.count() {
-            constants.clear();
-            constants
-                .extend(places.iter().map(|&place| prover.answer(&probe, answers, index)[place]));
-            support.count(&constants, example);
-        }
-    }
-    let filled = support.commonest(1).into_iter().take(MAX_CONSTANTS).map(|constants| {
-        let mut literal = literal.clone();
-        slots
-            .iter()
-            .zip(constants)
-            .for_each(|(&slot, value)| literal.args[slot] = Argument::Constant(value));
-        literal
-    });
-    Ok(filled.collect())
-}
-
-/// Whether a rule does just what `>=`, `>`, `=<` or `<` does on pairs of a variable's values.
-/// FOIL's own thresholds then stand for it, and are found faster.
-fn is_threshold(
-    prover: &mut Prover,
-    clause: &Partial,
-    mode: &Mode,
-    literal: &Literal,
-    numeric: &[usize],
-) -> Result<bool> {
-    let task = prover.task;
-    let input = literal.input_variables().find(|input| numeric.contains(input));
-    let Some(input) =
-        input.filter(|_| mode.slots.len() == 2 && !task.relations[mode.relation].is_facts())
-    else {
-        return Ok(false);
-    };
-    let mut points: Vec<(Value, f64)> = Vec::new();
-    for value in clause.positives.rows().chain(clause.negatives.rows()).map(|row| row[input]) {
-        if points.len() == CHECKED_VALUES {
-            break;
-        }
-        let is_new = points.iter().all(|point| point.0 != value);
-        points.extend(task.values.lock().number(value).filter(|_| is_new).map(|it| (value, it)));
-    }
-    let pair = Literal::test(mode.relation, 0, Argument::Variable(1));
-    let (probe, mut outcomes) = (prover.probe(&pair, |_| true), Vec::new());
-    for (a, b) in points.iter().flat_map(|a| points.iter().map(move |b| (a, b))) {
-        outcomes.push((a.1, b.1, prover.call_quietly(&probe, &[a.0, b.0])?.count() > 0));
-    }
-    let orders = [f64::ge, f64::gt, f64::le, f64::lt];
-    Ok(orders.iter().any(|order| outcomes.iter().all(|(a, b, holds)| order(a, b) == *holds)))
-}
-
 /// Tests `X == constant`, for the variables that hold attributes and not individuals.
 fn constant_tests(prover: &mut Prover, clause: &Partial) -> Vec<Literal> {
     let task = prover.task;
     let head = &task.general_head().slots;
-    let is_related = |kind: Type| {
-        task.modes.iter().any(|mode| {
-            !task.relations[mode.relation].is_target
-                && mode.slots.iter().any(|slot| slot.1.fits(kind))
-        })
-    };
     let mut tests = Vec::new();
     for (number, variable) in
         clause.variables.iter().enumerate().filter(|_| task.settings.constants)
     {
-        let is_individual = is_related(variable.kind)
-            && (task.is_declared || head.iter().any(|slot| slot.1.fits(variable.kind)));
+        let is_individual = task.has_individuals(variable.kind);
         let is_marked = head.get(number).is_some_and(|slot| slot.0 == Role::Constant);
         if is_individual && !is_marked && task.is_declared {
             continue;

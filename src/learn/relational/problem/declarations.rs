@@ -4,6 +4,7 @@ use super::modes::Pattern;
 use super::{Bias, Settings};
 use crate::learn::options::{COMMON, Options};
 use crate::learn::relational::LEARNERS;
+use crate::learn::relational::database::Database;
 use crate::learn::relational::proof::Theory;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Record, Result};
 use crate::text::spelling::suggestion;
@@ -63,10 +64,11 @@ pub struct Declarations {
     pub section: Option<(Atom, Vec<Record>)>,
     /// Whether a `.b` file is being consulted.
     pub is_loading: bool,
-    /// The loaded relations, with the names of their columns.
-    pub tables: Vec<(Functor, Vec<Atom>)>,
-    /// The types that only name rows.
+    /// The tables that are loaded as relations.
+    pub database: Database,
+    /// The types whose values are only names, and those whose values are dates.
     pub key_types: Vec<Record>,
+    pub date_types: Vec<Record>,
     /// The number of the positive that `sat/1` has saturated, and its bottom clause.
     pub saturated: Option<(usize, Record)>,
     /// A target, and a predicate that was invented for it.

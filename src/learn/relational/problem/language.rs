@@ -173,6 +173,7 @@ impl Task {
         let numeric = self.bias.numeric.iter().flat_map(|numeric| &numeric.types);
         numeric.for_each(|name| _ = types.named(name));
         self.key_types = declarations.key_types.iter().map(|name| types.named(name)).collect();
+        self.date_types = declarations.date_types.iter().map(|name| types.named(name)).collect();
         let prune = Functor::named("prune", 1);
         self.has_prune = !declarations.heads.is_empty()
             && !self.background.contains(&prune)
@@ -183,6 +184,7 @@ impl Task {
         let seeks_keys = self.settings.comparisons && !self.is_indirect();
         for slot in (0..self.target.arity).filter(|_| seeks_keys) {
             if self.relations[self.general_head().relation].is_plain
+                && !self.key_types.contains(&self.general_head().slots[slot].1)
                 && self.numbers_examples(host, examples, slot)?
             {
                 self.key_slots.push(slot);

@@ -156,8 +156,14 @@ impl Request {
 
 fn no_examples(host: &mut dyn Host, target: Option<Functor>) -> Error {
     let Some(target) = target else {
-        let advice =
-            "load pos/1 facts or a modeh/2 declaration, or give the option target(Name/Arity)";
+        let advice = if let Some(table) = host.declarations().database.tables.first() {
+            let (table, column) = (table.layout.name, table.layout.columns.last().map(|it| it.0));
+            let column = column.unwrap_or(table);
+            format!("name the column to learn, with an option such as target({table}:{column})")
+        } else {
+            "load pos/1 facts or a modeh/2 declaration, or give the option target(Name/Arity)"
+                .into()
+        };
         return Error::existence("examples", "pos".into()).because(advice);
     };
     Error::existence("examples", host.heap().indicator(target))

@@ -48,6 +48,7 @@ pub struct Task {
     /// The types and the slots of the head that only name things, so their order means nothing.
     pub key_types: Vec<Type>,
     pub key_slots: Vec<usize>,
+    pub date_types: Vec<Type>,
     pub constraints: Vec<Record>,
     pub has_prune: bool,
     /// Atoms of unknown truth, by which the generality of a clause is measured.
@@ -86,6 +87,7 @@ impl Task {
             single_types: Vec::new(),
             key_types: Vec::new(),
             key_slots: Vec::new(),
+            date_types: Vec::new(),
             constraints: Vec::new(),
             has_prune: false,
             unlabelled: Vec::new(),
@@ -130,6 +132,13 @@ impl Task {
         let is_declared = self.bias.constant_types.iter().any(|name| self.types.find(name) == kind);
         (anywhere && !self.key_types.contains(&kind))
             || (is_declared && kind != Type::ANY && self.settings.allows("constants"))
+    }
+
+    /// Whether a type's values are things that the background tells of, and so no constants.
+    pub fn has_individuals(&self, kind: Type) -> bool {
+        let mut modes = self.modes.iter().filter(|mode| !self.relations[mode.relation].is_target);
+        modes.any(|mode| mode.slots.iter().any(|slot| slot.1.fits(kind)))
+            && (self.is_declared || self.general_head().slots.iter().any(|slot| slot.1.fits(kind)))
     }
 
     /// All the answers of a predicate, or none if they are not a finite set of ground atoms.

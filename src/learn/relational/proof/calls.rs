@@ -70,7 +70,7 @@ impl Collection {
             self.fault = Some(Fault::LargeAnswer);
         } else if self.size > MAX_ANSWER_SIZE || self.answers.count() == most {
             self.fault = Some(Fault::ManyAnswers);
-        } else if row.is_empty() || self.seen.insert(row.clone()) {
+        } else if row.is_empty() || policy.keeps_repeats || self.seen.insert(row.clone()) {
             self.answers.is_partial |= row.iter().any(|&value| is_partial(value));
             self.answers.count += 1;
             self.values.extend_from_slice(&row);

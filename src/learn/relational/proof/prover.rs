@@ -47,6 +47,8 @@ pub struct Policy {
     pub warns: bool,
     /// Whether an answer may have variables. Only a search that uses `bind` can allow that.
     pub keeps_variables: bool,
+    /// Whether an answer that is found twice counts twice, as it does in an aggregate.
+    pub keeps_repeats: bool,
     /// How many cells a term in an answer may have.
     pub largest_term: usize,
     /// Where proofs are charged, if they are.
@@ -99,6 +101,7 @@ impl<'a> Prover<'a> {
             is_quiet: false,
             warns: true,
             keeps_variables: false,
+            keeps_repeats: false,
             largest_term: usize::MAX,
             ledger: None,
         };

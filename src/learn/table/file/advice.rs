@@ -41,8 +41,8 @@ impl Reading<'_> {
     }
 
     fn warn_of_identifier(&mut self, sheet: &Sheet, at: usize, evidence: &str) {
-        // The learners leave such a column out, and say so.
-        if is_identifier_name(&sheet.columns[at].name) {
+        // The learners leave a column of such a name out, and say so.
+        if self.is_relation || is_identifier_name(&sheet.columns[at].name) {
             return;
         }
         let name = quoted(&sheet.columns[at].name);

@@ -12,6 +12,7 @@ mod dialect;
 mod headings;
 mod numbers;
 mod objects;
+mod relation;
 mod sheet;
 mod typing;
 mod values;
@@ -21,9 +22,10 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 
 pub use self::columns::{COLUMN_OPTIONS, Frame, Values};
-pub use self::dates::date_text;
+pub use self::dates::{date_text, start_of_day};
 pub use self::numbers::Decimal;
 pub use self::objects::Objects;
+pub use self::relation::Relation;
 use self::sheet::Sheet;
 use super::data::Table;
 use super::format::Format;
@@ -73,6 +75,8 @@ pub struct Reading<'a> {
     format: Format,
     /// Whether the rows are to be written again.
     keeps_rows: bool,
+    /// Whether it is read as a relation, whose columns may well be keys.
+    is_relation: bool,
     /// Whether runs of blanks part the cells.
     has_blanks: bool,
     /// Whether the text is UTF-8 with no byte-order mark.
@@ -85,8 +89,6 @@ pub struct Reading<'a> {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
-
-pub type Row = Vec<Option<Symbol>>;
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
@@ -142,6 +144,7 @@ impl<'a> Reading<'a> {
             earlier: Format::default(),
             format: Format::default(),
             keeps_rows: false,
+            is_relation: false,
             has_blanks: false,
             is_bare_utf8: true,
             is_frame: false,
@@ -163,25 +166,6 @@ impl<'a> Reading<'a> {
         let class = class.map_or("no class".into(), |name| format!("class {name} ({values})"));
         let separator = self.separator.map_or(String::new(), |it| format!(", parted by {it}"));
         Ok((table, format!("{}: {rows}, {attributes}, {class}{separator}", self.file)))
-    }
-
-    /// The names of the columns, and the rows, for a relation. A missing value is `None`.
-    pub fn rows(&mut self) -> Result<(Vec<String>, Vec<Row>)> {
-        let mut sheet = self.sheet(None)?;
-        sheet.columns.iter_mut().for_each(sheet::TextColumn::spell_numbers);
-
-        let (used, nominal) = (self.used_columns(&sheet)?, self.columns(&sheet, "nominal")?);
-        self.check_names(&sheet, &used)?;
-        self.blank_missing(&mut sheet);
-        let decimal = self.decimal(&sheet, &used, &nominal)?;
-        let mut rows = vec![Row::new(); sheet.lines.len()];
-        for &at in &used {
-            let values = self.plain_values(&sheet, at, decimal, nominal.contains(&at))?;
-            for (row, &code) in rows.iter_mut().zip(&sheet.columns[at].codes) {
-                row.push(values.get(code as usize).cloned().flatten());
-            }
-        }
-        Ok((used.into_iter().map(|at| sheet.columns[at].name.clone()).collect(), rows))
     }
 
     /// The cells in named columns. A first row that names attributes of `like` is a header, and if

@@ -45,6 +45,10 @@ impl Objects {
         self.sheet.verbatim[row].iter()
     }
 
+    pub fn has_column(&self, name: Atom) -> bool {
+        self.given.iter().any(|given| given.1 == name)
+    }
+
     pub fn pairs(&self, heap: &mut Heap, row: usize) -> Vec<[Cell; 2]> {
         let pair = |(at, name, values): &(usize, Atom, Vec<Symbol>)| {
             let value = values.get(self.sheet.columns[*at].codes[row] as usize);

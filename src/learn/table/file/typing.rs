@@ -156,7 +156,7 @@ impl Reading<'_> {
         }
     }
 
-    fn attribute(
+    pub(super) fn attribute(
         &mut self,
         sheet: &mut Sheet,
         at: usize,

@@ -9,6 +9,7 @@ use super::numbers::{Decimal, infinity, is_not_available, is_padded, parse};
 use super::sheet::{Declared, Sheet, TextColumn};
 use super::{Reading, quoted};
 use crate::learn::table::data::{MISSING, recode};
+use crate::learn::table::identifiers::is_identifier_name;
 use crate::learn::table::schema::number_term;
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::syntax::parse_number;
@@ -74,29 +75,6 @@ pub fn label(text: &str) -> Result<Symbol> {
 }
 
 impl Reading<'_> {
-    /// What each text of a column is by itself: a number if all of them are, and else an atom.
-    pub(super) fn plain_values(
-        &self,
-        sheet: &Sheet,
-        at: usize,
-        decimal: Decimal,
-        is_nominal: bool,
-    ) -> Result<Vec<Option<Symbol>>> {
-        let (column, counts) = (&sheet.columns[at], sheet.columns[at].frequencies());
-        let number = |text: &str| number_symbol(text, decimal).filter(|_| !is_padded(text));
-        let numbers: Vec<Option<Symbol>> = column.texts().map(number).collect();
-        let fits = |(code, text): (usize, &str)| {
-            numbers[code].is_some() || counts[code] == 0 || is_not_available(text)
-        };
-        if !is_nominal
-            && numbers.iter().any(Option::is_some)
-            && column.texts().enumerate().all(fits)
-        {
-            return Ok(numbers);
-        }
-        column.texts().map(|text| label(text).map(Some)).collect()
-    }
-
     /// The decimal mark of the whole file: the one under which more cells are numbers. Where
     /// that does not tell, it is the earlier file's.
     pub(super) fn decimal(
@@ -206,9 +184,11 @@ impl Reading<'_> {
              means no value, or nominal([{name}]) if the numbers are labels"
         );
         let is_stray = number_cells >= 4 && distinct >= 2 && words <= (number_cells / 20).max(1);
-        if is_stray || column.declared == Declared::Numeric {
+        if (is_stray && !self.is_relation) || column.declared == Declared::Numeric {
             return Err(self.fault(line, cause));
-        } else if (words == 1 && distinct >= 2) || distinct > 10 {
+        } else if self.is_relation && is_identifier_name(&column.name) {
+            // Keys are often numbers in some rows, and words in others.
+        } else if is_stray || (words == 1 && distinct >= 2) || distinct > 10 {
             self.warn(line, format!("{cause}. For now the column is nominal."));
         }
         Ok(None)

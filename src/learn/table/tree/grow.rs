@@ -60,7 +60,7 @@ impl Settings {
     pub const C45: Settings = Settings {
         criterion: Criterion::GainRatio,
         order: Vec::new(),
-        pruning: Pruning::Pessimistic(0.25),
+        pruning: Pruning::C45,
         min_leaf: 2,
         max_depth: MAX_DEPTH,
         is_binary: false,

@@ -9,7 +9,9 @@ mod split;
 mod terms;
 
 pub use grow::{C45, ID3, Settings, best_threshold, choose_attribute, gain, grow};
+pub use observer::Stop;
 pub use optimal::OPTIMAL_TREE;
+pub use prune::{Pessimism, Pruning};
 pub use terms::{MAX_NODES, follow_path};
 
 use super::clauses::clause;
@@ -259,7 +261,7 @@ impl Node {
 }
 
 /// A line for each of the largest classes, and one for the rest.
-fn counts_lines(schema: &Schema, counts: &[f64]) -> String {
+pub fn counts_lines(schema: &Schema, counts: &[f64]) -> String {
     const MOST_LINES: usize = 3;
     let mut classes: Vec<_> =
         counts.iter().zip(schema.classes.symbols()).filter(|it| *it.0 >= 0.05).collect();

@@ -17,6 +17,19 @@ pub enum Stop {
     OutOfTime,
 }
 
+impl Stop {
+    /// What follows the leaf's answer.
+    pub fn text(&self) -> &'static str {
+        match self {
+            Stop::Pure => "",
+            Stop::Depth => ", for this depth",
+            Stop::NoTest => ", as no test separates the examples",
+            Stop::NotSignificant => ", as the best split is not significant",
+            Stop::OutOfTime => ", as time is up",
+        }
+    }
+}
+
 pub struct TreeObserver<'a> {
     table: &'a Table,
     pub run: &'a mut Run,
@@ -54,13 +67,7 @@ impl<'a> TreeObserver<'a> {
     }
 
     pub fn leaf(&mut self, node: Node, reason: Stop) -> Node {
-        let reason = match reason {
-            Stop::Pure => "",
-            Stop::Depth => ", for this depth",
-            Stop::NoTest => ", as no test separates the examples",
-            Stop::NotSignificant => ", as the best split is not significant",
-            Stop::OutOfTime => ", as time is up",
-        };
+        let reason = reason.text();
         self.placed += node.weight();
         self.run.explain(|| format!("  Leaf {}{reason}", self.table.schema.classes[node.class]));
         node

@@ -26,6 +26,9 @@ pub enum Pruning {
 }
 
 impl Pruning {
+    /// The default of C4.5.
+    pub const C45: Pruning = Pruning::Pessimistic(0.25);
+
     pub fn from_term(heap: &Heap, how: Cell) -> Result<Pruning> {
         let share = |cell: Cell, most: f64| {
             finite(heap, cell).filter(|&share| share > 0.0 && share <= most).ok_or_else(|| {
@@ -111,8 +114,8 @@ impl Pruning {
                 refit(tree, table, &all_cases(table), 0, &observer.run.monitor)?;
             }
             Pruning::Pessimistic(confidence) => {
-                let deviations = Normal::standard().inverse_cdf(1.0 - confidence.clamp(1e-12, 0.5));
-                let mut pruner = PessimisticPruner { table, confidence, deviations, observer };
+                let pessimism = Pessimism::new(confidence);
+                let mut pruner = PessimisticPruner { table, pessimism, observer };
                 pruner.prune(tree, &all_cases(table), 0)?;
             }
             Pruning::None | Pruning::DepthRatio(_) | Pruning::ChiSquare(_) => {}
@@ -180,26 +183,21 @@ fn refit(
     branches.try_for_each(|(child, part)| refit(child, table, &part, class, monitor))
 }
 
-/// C4.5's method: expect of each leaf the upper confidence limit of its error rate.
+/// C4.5's method.
 struct PessimisticPruner<'a> {
     table: &'a Table,
-    confidence: f64,
-    /// The same confidence, in standard deviations.
-    deviations: f64,
+    pessimism: Pessimism,
     observer: TreeObserver<'a>,
 }
 
 impl PessimisticPruner<'_> {
-    /// A smaller tree wins unless it is expected to make this many more errors.
-    const SLACK: f64 = 0.1;
-
     /// Keeps the node, makes it a leaf, or raises its largest branch into its place. Gives the
     /// errors then expected of it.
     fn prune(&mut self, node: &mut Node, cases: &[Case], parent_class: u32) -> Result<f64> {
         let is_late = self.observer.run.should_stop()?;
         let Node { counts, class, .. } = Node::leaf(self.table, cases, parent_class);
         (node.counts, node.class) = (counts, class);
-        let as_leaf = self.expected_errors(node.weight(), node.errors());
+        let as_leaf = self.pessimism.expected_errors(node.weight(), node.errors());
         let Some(test) = &node.test else { return Ok(as_leaf) };
 
         let mut as_tree = 0.0;
@@ -215,11 +213,11 @@ impl PessimisticPruner<'_> {
             "expect {as_tree:.2} errors, {as_leaf:.2} as a leaf, {as_branch:.2} as its largest \
              branch"
         );
-        if as_leaf <= as_tree.min(as_branch) + Self::SLACK {
+        if as_leaf <= as_tree.min(as_branch) + Pessimism::SLACK {
             self.observer.prune(node, "a leaf", figures);
             node.make_leaf();
             Ok(as_leaf)
-        } else if as_branch <= as_tree + Self::SLACK {
+        } else if as_branch <= as_tree + Pessimism::SLACK {
             self.observer.prune(node, "the branch", figures);
             *node = node.children.swap_remove(largest);
             self.prune(node, cases, parent_class)
@@ -232,15 +230,33 @@ impl PessimisticPruner<'_> {
     fn errors_if_given(&self, node: &Node, cases: &[Case]) -> Result<f64> {
         let Some(test) = node.test.as_ref().filter(|_| !cases.is_empty()) else {
             let leaf = Node::leaf(self.table, cases, 0);
-            return Ok(self.expected_errors(leaf.weight(), leaf.errors()));
+            return Ok(self.pessimism.expected_errors(leaf.weight(), leaf.errors()));
         };
         self.observer.run.monitor.check()?;
         let branches = node.children.iter().zip(test.partition(self.table, cases));
         branches.map(|(child, part)| self.errors_if_given(child, &part)).sum()
     }
+}
+
+/// C4.5's estimate of a leaf's errors: the upper confidence limit of its error rate.
+#[derive(Clone, Copy)]
+pub struct Pessimism {
+    confidence: f64,
+    /// The same confidence, in standard deviations.
+    deviations: f64,
+}
+
+impl Pessimism {
+    /// A smaller tree wins unless it is expected to make this many more errors.
+    pub const SLACK: f64 = 0.1;
+
+    pub fn new(confidence: f64) -> Pessimism {
+        let deviations = Normal::standard().inverse_cdf(1.0 - confidence.clamp(1e-12, 0.5));
+        Pessimism { confidence, deviations }
+    }
 
     /// Exact for no errors, and by Wilson's interval with a continuity correction from one up.
-    fn expected_errors(&self, weight: f64, errors: f64) -> f64 {
+    pub fn expected_errors(&self, weight: f64, errors: f64) -> f64 {
         if weight <= 0.0 {
             0.0
         } else if errors < 1.0 {
