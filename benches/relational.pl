@@ -7,13 +7,14 @@ run(Learner, Problem, Test, HeldOut) :-
     (   HeldOut == fold
     ->  read_examples(Problem, All),
         subtract(All, Tests, Training),
-        learn(Learner, Training, Clauses)
-    ;   learn(Learner, Clauses)
+        learn(Learner, Training, Model)
+    ;   learn(Learner, Model)
     ),
-    evaluate(Clauses, Tests, Report),
+    evaluate(Model, Tests, Report),
     memberchk(accuracy(Accuracy), Report),
     length(Tests, Total),
     Right is round(Accuracy * Total),
+    findall(Clause, learned(Clause), Clauses),
     length(Clauses, Count),
     aggregate_all(count, ( member(Clause, Clauses), literal(Clause) ), Literals),
     format("~w ~w ~w ~w~n", [Right, Total, Count, Literals]).

@@ -8,7 +8,7 @@ use std::process::Stdio;
 
 use support::{arguments, hornbeam, measure};
 
-const LEARNERS: [&str; 3] = ["foil", "progol", "progol([evalfn(coverage)])"];
+const LEARNERS: [&str; 4] = ["foil", "tilde", "progol", "progol([evalfn(coverage)])"];
 
 enum Test {
     File(&'static str),

@@ -10,6 +10,7 @@ mod clauses;
 mod code;
 mod command_line;
 mod constraints;
+mod databases;
 mod diagnostics;
 mod dialect;
 mod engine;

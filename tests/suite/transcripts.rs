@@ -17,9 +17,8 @@ fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
 }
 
 fn copy_of_examples() -> Scratch {
-    files("examples", "")
-        .iter()
-        .fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text))
+    let files = ["examples", "examples/gym", "examples/gym_new"].map(|folder| files(folder, ""));
+    files.concat().iter().fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text))
 }
 
 /// Runs the queries among `lines`, and compares the rest with the output.
@@ -92,7 +91,7 @@ fn the_manual_prints_what_it_shows() {
 /// Each piece of pseudocode is followed by links such as [`Type::function`](../src/file.rs).
 #[test]
 fn pseudocode_links_to_functions_that_exist() {
-    for page in ["tables", "relations", "evolution"] {
+    for page in ["tables", "relations", "databases", "evolution"] {
         let text = fs::read_to_string(repository_file(&format!("docs/{page}.md"))).unwrap();
         assert!(text.contains("```text\n"), "{page} has no pseudocode");
         for block in text.split("```text\n").skip(1) {

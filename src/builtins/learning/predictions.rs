@@ -87,7 +87,8 @@ fn answers_for_file(
 ) -> Result<Answers> {
     let classifier = classifier(session, model)?;
     let schema = classifier.schema();
-    let (rows, opened) = read(session, file, options, OWN_OPTIONS, |reading| reading.objects(schema))?;
+    let (rows, opened) =
+        read(session, file, options, OWN_OPTIONS, |reading| reading.objects(schema))?;
     let (classes, predictions) = predict_rows(session, &*classifier, &rows)?;
     Ok(Answers { rows, predictions, classes, own_classes: schema.classes.len(), opened })
 }

@@ -159,7 +159,8 @@ impl Database {
         } else if is_own_key || !is_drawn {
             None
         } else if name == Likeness::AnyKey {
-            Some(Evidence::Values)
+            let least = FEWEST_DENSE_VALUES.min(other.values.len() / 2);
+            (own.values.len() >= least).then_some(Evidence::Values)
         } else {
             let fills = share == 1.0 && own.values.len() >= FEWEST_DENSE_VALUES;
             (fills && from.table != to.table).then_some(Evidence::Range)
