@@ -3,7 +3,7 @@
 import { dialog, element } from "./dom.ts";
 import { unpack } from "./packing.ts";
 import { folderOf } from "./paths.ts";
-import { databasesAmong, homeOf, isProlog, isTable, type Kind, kindOf, mainFile, projectOf } from "./projects.ts";
+import { databasesAmong, isProlog, isTable, type Kind, kindOf, mainFile, projectOf } from "./projects.ts";
 import { isUnlabelled } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -36,10 +36,12 @@ const ABOUT: Partial<Record<Kind, string>> = { table: "A table.", database: "A d
 /** A folder of nothing but tables is one database, and cases that have no class are nothing to learn from. */
 function projectsAmong(workspace: Workspace, names: string[]): string[] {
   const tables = names.filter(isTable);
-  const labelled = tables.filter((name) => !isUnlabelled(workspace, name, tables));
-  const databases = databasesAmong(workspace, labelled).filter((it) => it !== "./" && !names.some((name) => isProlog(name) && folderOf(name) === homeOf(it)));
-  const projects = names.filter((name) => !isTable(name) || labelled.includes(name)).flatMap((name) => databases.find((it) => it === folderOf(name)) ?? projectOf(workspace, name) ?? []);
-  return [...new Set(projects)];
+  const hasProgram = (folder: string): boolean => names.some((name) => isProlog(name) && folderOf(name) === folder);
+  const databases = databasesAmong(workspace, tables).filter((folder) => folder !== "./" && !hasProgram(folder));
+  const projectsOf = (name: string): string[] => [databases.find((folder) => folder === folderOf(name)) ?? projectOf(workspace, name) ?? []].flat();
+  const outside = (name: string): string[] => tables.filter((other) => projectsOf(other)[0] !== projectsOf(name)[0]);
+  const unlabelled = tables.filter((name) => isUnlabelled(workspace, name, outside(name))).flatMap(projectsOf);
+  return [...new Set(names.flatMap(projectsOf))].filter((project) => !unlabelled.includes(project));
 }
 
 /** Gives the project that the user chooses, if any. */

@@ -5,7 +5,7 @@ import { highlighted } from "./language.ts";
 import { baseName, quotedAtom, splitExtension } from "./paths.ts";
 import { kindOf, tablesOf } from "./projects.ts";
 import { quotedQueries } from "./source.ts";
-import { hasNumericClass, headingsOf } from "./tables.ts";
+import { hasNumericClass, headingsOf, labelCount } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_QUERIES = 30;
@@ -21,15 +21,16 @@ function tableQueries(learner: string, rivals: string): string[] {
   ];
 }
 
-/** A table's last column is the likeliest thing to predict, unless it is a key. */
+/** A table's last column is the likeliest thing to predict, unless it is a key. Those of few labels come first. */
 function databaseQueries(workspace: Workspace, database: string): string[] {
-  const tables = tablesOf(workspace, database).map((name) => ({ relation: splitExtension(baseName(name))[0], headings: headingsOf(workspace, name) }));
+  const tables = tablesOf(workspace, database).map((name) => ({ name, headings: headingsOf(workspace, name) }));
   const isKey = (column: string): boolean => /(^|[ _])id$/i.test(column) || tables.filter(({ headings }) => headings.includes(column)).length > 1;
-  return tables.flatMap(({ relation, headings }) => {
-    const column = headings.at(-1);
-    if (column === undefined || isKey(column)) return [];
-    return learning(`tilde([target(${quotedAtom(relation)}:${quotedAtom(column)})])`, "_Tree");
+  const targets = tables.flatMap(({ name, headings }) => {
+    const [column, labels] = [headings.at(-1), labelCount(workspace, name)];
+    if (column === undefined || labels === undefined || isKey(column)) return [];
+    return { labels, target: `${quotedAtom(splitExtension(baseName(name))[0])}:${quotedAtom(column)}` };
   });
+  return targets.toSorted((a, b) => a.labels - b.labels || 0).map(({ target }) => learning(`tilde([target(${target})])`, "_Tree"));
 }
 
 export function queriesOf(workspace: Workspace, project: string): string[] {

@@ -26,11 +26,22 @@ export function headingsOf(workspace: Workspace, name: string): string[] {
   return isArff(name) ? attributesOf(workspace, name).map(({ heading }) => heading) : (rowsOf(workspace, name)[0] ?? []);
 }
 
+/** The cells of the last column that are not missing. */
+function classesOf(workspace: Workspace, name: string): string[] {
+  if (isArff(name)) return /^\{(.*)\}/.exec(attributesOf(workspace, name).at(-1)?.type ?? "")?.[1]?.split(",") ?? [];
+  return rowsOf(workspace, name).slice(1).map((row) => row.at(-1) ?? "").filter((cell) => !/^(|\?|n\/?a|nan|null)$/i.test(cell));
+}
+
+/** How many labels the last column has: infinitely many for a quantity, and nothing for names or dates. */
+export function labelCount(workspace: Workspace, name: string): number | undefined {
+  if (hasNumericClass(workspace, name)) return Infinity;
+  return [new Set(classesOf(workspace, name)).size].find((count) => count <= MOST_LABELS);
+}
+
 /** By the rule of the manual's "Numeric classes". */
 export function hasNumericClass(workspace: Workspace, name: string): boolean {
   if (isArff(name)) return /^(numeric|real|integer)/i.test(attributesOf(workspace, name).at(-1)?.type ?? "");
-  const cells = rowsOf(workspace, name).slice(1).map((row) => row.at(-1) ?? "");
-  const values = cells.filter((cell) => !/^(|\?|n\/?a|nan|null)$/i.test(cell)).map((cell) => Number(cell.replace(",", ".")));
+  const values = classesOf(workspace, name).map((cell) => Number(cell.replace(",", ".")));
   if (values.some(Number.isNaN)) return false;
   const { size } = new Set(values);
   return size > MOST_LABELS || (size > 2 && (!values.every(Number.isInteger) || size > values.length / 2));

@@ -21,14 +21,19 @@ onPage("every query of every example runs at a click", async (tab) => {
   await tab.click("Examples");
   const names = await tab.page.getByRole("dialog").locator("li code").allInnerTexts();
   await tab.click("Close");
-  assert.ok(names.includes("seedlings.csv") && !names.includes("new_seedlings.csv"));
+  assert.deepEqual(names.filter((name) => /seedlings|gym/.test(name)), ["gym/", "seedlings.csv"]);
   for (const name of names) {
-    await tab.click("Examples");
-    await tab.page.getByRole("dialog").getByText(name, { exact: true }).click();
-    await tab.page.locator(`#program option:checked[value="examples/${name}"]`).waitFor({ state: "attached" });
+    await tab.openExample(`examples/${name}`);
     assert.notDeepEqual(await offered(tab), [], name);
     assert.deepEqual(await faultyQueries(tab), []);
   }
+});
+
+onPage("a database is offered tilde, on the column of fewest labels first", async (tab) => {
+  await tab.openExample("examples/gym/");
+  assert.equal((await offered(tab))[0], "learn(tilde([target(members:renews)]), _Tree), show(_Tree).");
+  await tab.press("Run");
+  assert.match(await tab.entry.getByRole("group", { name: "A picture of the tree" }).innerText(), /yoga/);
 });
 
 onPage("a table with a numeric class is offered m5", async (tab) => {

@@ -33,6 +33,8 @@ onPage("an Aleph problem is learned from its three files, which stay together be
   await tab.click("Run queries on trains/trains.b");
   await tab.press("Run");
   assert.equal(await tab.ask("forall(pos(_E), _E), forall(neg(_E), \\+ _E), aggregate_all(count, pos(_), N)."), "N = 5.");
+  await tab.press("learn(tilde, _Tree), show(_Tree).");
+  assert.equal(await tab.entry.getByRole("group", { name: "A picture of the tree" }).count(), 1);
 });
 
 onPage("a Popper problem is learned from its three files", async (tab) => {

@@ -158,7 +158,7 @@ export class Tab {
   async openExample(name: string, prefix = "examples/"): Promise<void> {
     await this.click("Examples");
     await this.page.getByRole("dialog").getByText(name.slice(prefix.length), { exact: true }).click();
-    await this.opened(name);
+    await this.page.locator(`#program option:checked[value="${name}"]`).waitFor({ state: "attached" });
     await this.page.locator("#prompt .cm-focused").waitFor();
   }
 

@@ -2,7 +2,7 @@
 // answers in the page.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { onPage } from "./harness.ts";
 import { ROOT, type Tab } from "./support.ts";
@@ -20,7 +20,8 @@ function files(folder: string, extension: string): string[] {
 
 /** Does what the command line would, and gives what its goals print. */
 async function follow(tab: Tab, args: string[]): Promise<string[]> {
-  const [first, ...others] = args.filter((arg, index) => !arg.startsWith("-") && !args[index - 1]?.startsWith("-"));
+  const [path, ...others] = args.filter((arg, index) => !arg.startsWith("-") && !args[index - 1]?.startsWith("-"));
+  const first = path && statSync(join(ROOT, path)).isDirectory() ? `${path}/` : path;
   // Another project starts afresh by itself, and sooner.
   if ((await tab.project()) === (first ?? EMPTY)) await tab.click("Restart");
   if ((await tab.page.locator("#trace").getAttribute("aria-pressed")) === "true") await tab.click("Trace is on");
