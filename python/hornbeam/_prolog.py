@@ -246,7 +246,12 @@ def option_list(options: Options) -> list[Compound]:
     """Return `[name(value), ...]`."""
     if not isinstance(options, Mapping | None):
         raise TypeError(f"options come in a dict, such as {{'seed': 2}}, and not as {options!r}")
-    return [Compound(name, [value]) for name, value in (options or {}).items()]
+    return [Compound(name, [_as_pairs(value)]) for name, value in (options or {}).items()]
+
+
+def _as_pairs(value: object) -> object:
+    """Return a dict, such as the weights of classes, as `[Key-Value, ...]`."""
+    return [Compound("-", pair) for pair in value.items()] if isinstance(value, Mapping) else value
 
 
 def _with_options(learner: Term, options: Options) -> Term:

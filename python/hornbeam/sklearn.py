@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -115,7 +117,16 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.notes_ = notes
 
     def _learn(self, prolog: Prolog, options: dict[str, object]) -> Record:
-        return prolog._learn(self.learner, options, None, self.timeout)
+        try:
+            return prolog._learn(self.learner, options, None, self.timeout)
+        except PrologError as error:
+            match error.term:
+                case Compound("error", (Compound(_, ("option", Compound("regress", _))), _)) if (
+                    "regress" not in (self.options or {})
+                ):
+                    cause = f"{self.learner} learns relations, not tables: use Prolog.induce"
+                    raise ValueError(cause) from None
+            raise
 
     def _predict(
         self, X: ArrayLike, wants_probabilities: bool
@@ -150,7 +161,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         others = "".join(line for line in lines if not line.startswith("% ")).split("Warning: ")
         for text in others + [note for note in notes if "is left out" in note]:
             if text.strip():
-                warnings.warn(text.strip(), stacklevel=5)
+                warnings.warn(text.strip(), stacklevel=_callers_level())
 
 
 class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
@@ -266,6 +277,12 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
             return answers
         # The learner took each number for a label.
         return np.array([it.value() for it in classes], dtype=np.float64)[answers.astype(np.intp)]
+
+
+def _callers_level() -> int:
+    """Return the `stacklevel` at which a warning points to the code that called the estimator."""
+    modules = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe(1)))
+    return next(at for at, name in enumerate(modules, 1) if name not in (__name__, "contextlib"))
 
 
 def _as_given(X: ArrayLike) -> ArrayLike:

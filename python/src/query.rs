@@ -47,6 +47,7 @@ impl Query {
         let mut encoder = Encoder::default();
         let goal = if let Ok(text) = goal.cast::<PyString>() {
             let text = text.to_str()?;
+            let text = text.trim_start().strip_prefix("?-").unwrap_or(text);
             let (goal, variables) =
                 engine.get().0.run(py, time_left, |engine| engine.read(text))?;
             insert_goal(&mut encoder, &goal, &variables)

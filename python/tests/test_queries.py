@@ -22,7 +22,7 @@ def values(answers):
 def test_answers_are_found_when_asked_for(pl):
     answers = pl.query("between(1, inf, X), assertz(seen(X))")
     assert values(itertools.islice(answers, 2)) == [1, 2]
-    assert values(pl.query("seen(X)")) == [1, 2]
+    assert values(pl.query("?- seen(X).")) == [1, 2]
 
 
 def test_queries_nest_and_interleave(pl):

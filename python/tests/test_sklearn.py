@@ -117,6 +117,8 @@ def test_labels_come_back_as_they_were(classes):
 def test_weights_count():
     model = Classifier("majority").fit([[0], [1], [2]], ["a", "a", "b"], sample_weight=[1, 1, 6])
     assert model.predict_proba([[0]]).tolist() == [[0.25, 0.75]]
+    model.set_params(options__class_weights={"a": 3}).fit([[0], [1]], ["a", "b"])
+    assert model.predict_proba([[0]]).tolist() == [[0.75, 0.25]]
     with pytest.raises(ValueError, match="a weight is a number from 0"):
         model.fit([[0], [1]], ["a", "b"], sample_weight=[1, -1])
 
@@ -150,5 +152,7 @@ def test_trouble_is_told():
         model.predict(frame.assign(id=0, town="Rome"))
     with pytest.raises(ValueError, match="did you mean beam"):
         Classifier("cn2", options={"bean": 3}).fit(frame, labels)
+    with pytest.raises(ValueError, match="foil learns relations"):
+        Classifier("foil").fit(frame, labels)
     with pytest.raises(TimeoutError):
         Classifier("optimal_tree([max_depth(8)])", timeout=0.1).fit(*customers(3000, 5)[:2])
