@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
@@ -20,7 +21,13 @@ if TYPE_CHECKING:
 Source: TypeAlias = str | Compound
 """Prolog text, or the term that it would spell."""
 
+Place: TypeAlias = str | tuple[str, str]
+"""A table, or a column as `"table:column"` or `("table", "column")`. The names need no quotes."""
+
 Options: TypeAlias = Mapping[str, object] | None
+
+# Table:Column, unless it is Module:Name/Arity or has Prolog's quotes.
+_COLUMN = re.compile(r"(?!.*/\d+$)[^':]+:[^']+")
 
 
 class Program:
@@ -152,6 +159,28 @@ class Prolog:
         listed = option_list({**(options or {}), **given})
         self._engine.load_table(frame_columns(_expect_frame(frame)), None, listed)
 
+    def database(
+        self,
+        frames: Mapping[str, pd.DataFrame],
+        keys: Mapping[Place, Place | None] | None = None,
+    ) -> None:
+        """Make named DataFrames the database, each as the facts of a predicate.
+
+        The joins are found from the columns' names and values. `keys` states others, such as
+        `{"visits:trainer": "staff"}`: a column refers to a table's key, to a column, or to None.
+        A named index is a column too.
+        """
+        from ._columns import frame_columns
+
+        if not isinstance(frames, Mapping) or not isinstance(keys, Mapping | None):
+            raise TypeError("a database is a dict of DataFrames, and its keys are a dict too")
+        tables = [(name, frame_columns(_with_keys(frame))) for name, frame in frames.items()]
+        references = [
+            Compound("-", [_place(column), "none" if key is None else _place(key)])
+            for column, key in (keys or {}).items()
+        ]
+        self._engine.load_database(tables, references)
+
     def learn(
         self, learner: Source, *, options: Options = None, timeout: float | None = None
     ) -> Program:
@@ -163,8 +192,8 @@ class Prolog:
         pos: Iterable[Source] | None = None,
         neg: Iterable[Source] | None = None,
         *,
-        learner: Source = "smallest",
-        target: Source | None = None,
+        learner: Source | None = None,
+        target: Source | Place | None = None,
         background: Iterable[Source] | None = None,
         options: Options = None,
         timeout: float | None = None,
@@ -173,10 +202,16 @@ class Prolog:
 
         With no examples, it takes those that are loaded. `target` is such as `"gp/2"`, and
         `background` such as `["parent/2"]`; without it, clauses may call any of your predicates.
+        The learner is `smallest`, or `tilde` if the target is a database's `"table:column"`.
         """
         options = dict(options or {})
-        if target is not None:
+        if isinstance(target, tuple) or (isinstance(target, str) and _COLUMN.fullmatch(target)):
+            options["target"] = _place(target)
+        elif target is not None:
             options["target"] = self._read(target)
+        if learner is None:
+            aim = options.get("target")
+            learner = "tilde" if isinstance(aim, Compound) and aim.name == ":" else "smallest"
         if background is not None:
             options["background"] = self._read_all("background", background)
         examples = None
@@ -240,6 +275,20 @@ def _expect_frame(value: object) -> pd.DataFrame:
     if not is_frame(value):
         raise TypeError(f"a table is a pandas DataFrame, not a {type(value).__name__}")
     return value
+
+
+def _with_keys(value: object) -> pd.DataFrame:
+    """Make a named index a column, since that is where pandas keeps a key."""
+    frame = _expect_frame(value)
+    names = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(level=names) if names else frame
+
+
+def _place(place: Place) -> Term:
+    if not isinstance(place, (str, tuple)):
+        raise TypeError(f"write a column as 'table:column' or ('table', 'column'), not {place!r}")
+    parts = place.split(":", 1) if isinstance(place, str) else place
+    return parts[0] if len(parts) == 1 else Compound(":", parts)
 
 
 def option_list(options: Options) -> list[Compound]:

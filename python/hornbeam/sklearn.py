@@ -281,7 +281,9 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
 def _callers_level() -> int:
     """Return the `stacklevel` at which a warning points to the code that called the estimator."""
-    modules = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe(1)))
+    modules = (
+        frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe(1))
+    )
     return next(at for at, name in enumerate(modules, 1) if name not in (__name__, "contextlib"))
 
 

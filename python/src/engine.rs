@@ -113,6 +113,17 @@ impl Engine {
         self.0.run(py, None, |engine| engine.load_frame(frame, &options))
     }
 
+    fn load_database(
+        &self,
+        tables: Vec<(String, Vec<Column<'_>>)>,
+        references: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        let table = |(name, columns)| Ok((name, frames::frame(columns, None)?));
+        let tables = tables.into_iter().map(table).collect::<PyResult<_>>()?;
+        let (py, references) = (references.py(), encode(references)?);
+        self.0.run(py, None, |engine| engine.load_database(tables, &references))
+    }
+
     /// The model's classes, unless it predicts numbers; the answers; and any probabilities.
     fn predict(
         &self,

@@ -1,7 +1,7 @@
 //! Data in bulk: facts, tables from columns, and predictions for them.
 
 use super::{Engine, Error, Term};
-use crate::builtins::learning::loaded::load_frame;
+use crate::builtins::learning::loaded::{load_frame, reading_frame};
 use crate::builtins::learning::predictions::predict_frame;
 use crate::learn::evaluation::{self, NO_ANSWER};
 use crate::learn::table::file::Frame;
@@ -110,6 +110,42 @@ impl Engine {
         self.with_session(|session| {
             let options = options.copy_to(session.heap());
             load_frame(session, frame, options)
+        })
+    }
+
+    /// Makes named tables the database, as loading a folder does. `references` is a list of
+    /// `From-To`, each of which is stated as by `reference/2`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Exception`] if a table or a reference is wrong.
+    pub fn load_database(
+        &mut self,
+        tables: Vec<(String, Frame)>,
+        references: &Term,
+    ) -> Result<(), Error> {
+        self.with_session(|session| {
+            let references = references.copy_to(session.heap());
+            let heap = &session.machine.heap;
+            let sides = |pair| {
+                let sides = heap.match_compound::<2>(pair, Atom::MINUS);
+                sides.ok_or_else(|| heap.mismatch("pair", pair))
+            };
+            let references = heap.expect_list(references)?.into_iter().map(sides);
+            let references = references.collect::<term::Result<Vec<_>>>()?;
+            let mut relations = Vec::new();
+            for (name, frame) in tables {
+                let (name, none) = (Atom::try_new(&name)?, term::Cell::NIL);
+                let relation = reading_frame(session, name, frame, none, |it| it.relation())?;
+                relations.push((name, relation));
+            }
+            session.replace_database(|session| {
+                for (name, relation) in &relations {
+                    session.add_relation(*name, relation)?;
+                }
+                let (database, heap) = (&mut session.declarations.database, &session.machine.heap);
+                references.iter().try_for_each(|&[from, to]| database.state(heap, from, to))
+            })
         })
     }
 
