@@ -30,7 +30,7 @@ call_frozen(Goals) :-
 '$notify'('$and'(Older, Newer)) :- '$notify'(Older), '$notify'(Newer).
 '$notify'(watcher(Done, Condition)) :- ( var(Done) -> look_again(Condition, Done) ; true ).
 
-look_again(when(Condition, Goal), true) :- when_checked(Condition, Goal).
+look_again(when(Condition, Rest, Goal), true) :- check_when(Condition, Rest, Goal).
 look_again(Dif, Done) :- Dif = dif(_, _, Bindings), first_open(Bindings, Dif, Done).
 
 watch([], _).
@@ -82,28 +82,40 @@ newest_watcher(Variable, Done) :-
 %  X = 1,
 %  Y = 2,
 %  Z = 3.
-when(Condition, Goal) :- must_be(acyclic, Condition), when_checked(Condition, Goal).
+when(Condition, Goal) :- must_be(acyclic, Condition), check_when(Condition, Condition, Goal).
 
-when_checked(Condition, Goal) :-
-    awaited(Condition, Awaited),
+check_when(Condition, Open, Goal) :-
+    awaited(Open, Rest, Awaited),
     (   Awaited == []
     ->  call(Goal)
-    ;   term_variables(Awaited, Variables), watch(Variables, watcher(_, when(Condition, Goal)))
+    ;   term_variables(Awaited, Variables), watch(Variables, watcher(_, when(Condition, Rest, Goal)))
     ).
 
-% awaited(+Condition, -Variables): Variables is [] if Condition holds, and else has those to watch.
-awaited(Condition, _) :- var(Condition), !, throw(error(instantiation_error, context(when/2, _))).
-awaited(nonvar(X), Variables) :- !, ( var(X) -> Variables = [X] ; Variables = [] ).
-awaited(ground(Term), Variables) :- !,
-    ( term_variables(Term, [First|_]) -> Variables = [First] ; Variables = [] ).
-awaited(?=(A, B), Variables) :- !, ( unifiable(A, B, Open) -> Variables = Open ; Variables = [] ).
-awaited((A, B), Variables) :- !,
-    awaited(A, ForA), awaited(B, ForB),
+% awaited(+Condition, -Rest, -Variables): Variables is [] if Condition holds, and else has those to
+% watch. Rest means the same as Condition, but ground/1 in it does not look again at what is done.
+awaited(Condition, _, _) :- var(Condition), !, throw(error(instantiation_error, context(when/2, _))).
+awaited(nonvar(X), nonvar(X), Variables) :- !, ( var(X) -> Variables = [X] ; Variables = [] ).
+awaited(ground(Term), Rest, Variables) :- !, awaited('$all_ground'([Term]), Rest, Variables).
+awaited('$all_ground'(Terms), '$all_ground'(Left), Variables) :- !,
+    from_first_unbound(Terms, Left),
+    ( Left = [First|_] -> Variables = [First] ; Variables = [] ).
+awaited(?=(A, B), ?=(A, B), Variables) :- !,
+    ( unifiable(A, B, Open) -> Variables = Open ; Variables = [] ).
+awaited((A, B), (RestA, RestB), Variables) :- !,
+    awaited(A, RestA, ForA), awaited(B, RestB, ForB),
     ( ForA == [] -> Variables = ForB ; Variables = ForA ).
-awaited((A ; B), Variables) :- !,
-    awaited(A, ForA), awaited(B, ForB),
+awaited((A ; B), (RestA ; RestB), Variables) :- !,
+    awaited(A, RestA, ForA), awaited(B, RestB, ForB),
     ( ( ForA == [] ; ForB == [] ) -> Variables = [] ; Variables = [ForA|ForB] ).
-awaited(Condition, _) :- throw(error(domain_error(when_condition, Condition), context(when/2, _))).
+awaited(Condition, _, _) :-
+    throw(error(domain_error(when_condition, Condition), context(when/2, _))).
+
+from_first_unbound([], []).
+from_first_unbound([Term|Terms], Left) :-
+    (   var(Term)
+    ->  Left = [Term|Terms]
+    ;   term_variables(Term, Variables), append(Variables, Terms, More), from_first_unbound(More, Left)
+    ).
 
 %! ?=(@A, @B)
 %  It is already certain whether A and B are equal: they are identical, or they do not unify.

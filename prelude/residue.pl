@@ -43,7 +43,7 @@ watching_goals('$and'(Older, Newer)) --> watching_goals(Older), watching_goals(N
 watching_goals(watcher(Done, Condition)) -->
     (   { nonvar(Done) } -> []
     ;   { Done = shown, Condition = dif(A, B, _) } -> ( { ?=(A, B) } -> [] ; [dif(A, B)] )
-    ;   { Done = shown }, [Condition]
+    ;   { Done = shown, Condition = when(Whole, _, Goal) }, [when(Whole, Goal)]
     ).
 
 %! frozen(@Term, -Goal)

@@ -4,9 +4,8 @@ use super::evaluation::{Items, Metric, Plan, Report, Split, figure, stratified_o
 use super::experiment::{Experiment, Model};
 use super::goal::template;
 use super::host::Host;
-use super::learner::{Constructor, Learner};
+use super::learner::{Choice, Constructor, Learner};
 use super::options::Common;
-use super::registry::Choice;
 use super::relational::database::ColumnName;
 use super::run::Run;
 use super::table::loaded;
@@ -107,7 +106,7 @@ impl Auto {
         let mut candidates = Vec::new();
         for term in host.heap().expect_list(among)? {
             let heap = host.heap();
-            let mut inner = Choice::from_term(heap, term)?;
+            let mut inner = Choice::from_term(heap, term, choice.learners)?;
             if inner.learner.name == AUTO.name {
                 return Err(
                     Error::domain("learners", among).because("auto is no choice for itself")

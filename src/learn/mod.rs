@@ -18,5 +18,6 @@ pub mod outline;
 pub mod registry;
 pub mod relational;
 pub mod run;
+mod start;
 pub mod statistics;
 pub mod table;

@@ -117,6 +117,7 @@ impl Machine {
     /// Collects the heap above the barrier, and gives the number of cells that it had to look at.
     pub(super) fn collect(&mut self, program: &Program, arity: usize) -> usize {
         let Some(&Barrier { level: barrier, mark, .. }) = self.barriers.last() else { return 0 };
+        self.heap.drop_attribute_marker();
         let floor = self.choices.stack[barrier].heap_top as usize;
         let kept_top = self.heap.trail().kept_top;
         self.filter_trail(barrier, |address, heap_top| address < heap_top.max(kept_top));

@@ -22,10 +22,10 @@ impl Machine {
         }
     }
 
-    /// Runs until the machine stops, or its first attributed variable calls for the other loop.
+    /// Runs until the machine stops, or attributed variables come or go and call for the other loop.
     #[inline(never)]
     fn run_while<const WAKES: bool>(&mut self, program: &Program) {
-        while self.stopped.is_none() && (WAKES || !self.heap.trail().has_attributes) {
+        while self.stopped.is_none() && WAKES == self.heap.trail().has_attributes {
             match self.execute::<WAKES>(program) {
                 Exit::Slow => match program.code.instrs[self.p as usize - 1] {
                     Instr::Builtin { predicate, arity, ref args } => {

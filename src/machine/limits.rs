@@ -156,6 +156,7 @@ impl Machine {
             return Err(Error::ball(&self.heap, "inference_limit_exceeded".into()));
         }
         self.check_signals()?;
+        self.heap.forget_undone_attributes();
         let limit = self.heap.memory_limit / size_of::<Cell>();
         if self.collectable() >= self.limits.next_collection
             || size > limit

@@ -5,9 +5,10 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
-use rustc_hash::FxBuildHasher;
-use string_interner::{StringInterner, Symbol, backend::StringBackend, symbol::SymbolU32};
+use string_interner::backend::{Backend, StringBackend};
+use string_interner::{Symbol, symbol::SymbolU32};
 
+use super::numbering::{Numbering, hash};
 use super::{Error, Result};
 
 /// Owned text that needs no allocation when it is short.
@@ -16,41 +17,47 @@ pub type Text = compact_str::CompactString;
 /// The atom table may take this many bytes, counting [`BYTES_PER_ENTRY`] beside each name.
 const TABLE_LIMIT: usize = 1 << 30;
 const BYTES_PER_ENTRY: usize = 24;
-/// A hash table is full at seven eighths of a power of two.
-const FIRST_CAPACITY: usize = 7 << 11;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Atom(pub(super) u32);
 
+#[derive(Default)]
 struct Table {
-    names: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
+    names: StringBackend<SymbolU32>,
+    numbers: Numbering,
+    count: usize,
     bytes: usize,
-    capacity: usize,
 }
 
 impl Table {
-    /// Grows the table ahead of need. Its own growth reads the names in hash order, which is
-    /// slower.
-    fn make_room(&mut self) {
-        if self.names.len() == self.capacity {
-            self.capacity *= 4;
-            let mut larger = StringInterner::with_capacity(self.capacity);
-            larger.extend(self.names.iter().map(|(_, name)| name));
-            self.names = larger;
-        }
-    }
-
     fn name(&self, atom: Atom) -> &str {
         SymbolU32::try_from_usize(atom.0 as usize)
             .and_then(|symbol| self.names.resolve(symbol))
             .expect("every atom comes from the table")
     }
+
+    #[inline]
+    fn find(&self, name: &str, hash: u32) -> Option<Atom> {
+        let number = self.numbers.find(hash, |number| self.name(Atom(number as u32)) == name);
+        number.map(|number| Atom(number as u32))
+    }
+
+    fn add(&mut self, name: &str, hash: u32) -> Atom {
+        let number = self.names.intern(name).to_usize();
+        self.numbers.insert(hash, number);
+        self.count += 1;
+        self.bytes += name.len() + BYTES_PER_ENTRY;
+        Atom(number as u32)
+    }
 }
 
 static TABLE: LazyLock<RwLock<Table>> = LazyLock::new(|| {
-    let ascii = (0..ASCII_ATOMS as u8).map(|code| char::from(code).to_string());
-    let names = ascii.chain(WELL_KNOWN.iter().map(|name| name.to_string())).collect();
-    RwLock::new(Table { names, bytes: 0, capacity: FIRST_CAPACITY })
+    let (mut table, ascii) = (Table::default(), 0..ASCII_ATOMS as u8);
+    let ascii = ascii.map(|code| char::from(code).to_string());
+    for name in ascii.chain(WELL_KNOWN.iter().map(|name| name.to_string())) {
+        table.add(&name, hash(name.as_str()));
+    }
+    RwLock::new(table)
 });
 
 fn table() -> RwLockReadGuard<'static, Table> {
@@ -64,7 +71,7 @@ impl Atom {
     /// Interns a name of our own. A user's text goes through [`Atom::try_new`].
     pub fn new(name: &str) -> Atom {
         // Such a name is nearly always there, and threads can look for it together.
-        let known = table().names.get(name).map(|symbol| Atom(symbol.to_usize() as u32));
+        let known = table().find(name, hash(name));
         known.or_else(|| Atom::intern(name, usize::MAX)).expect("no limit was set")
     }
 
@@ -78,18 +85,8 @@ impl Atom {
             return Some(Atom(u32::from(*code)));
         }
         let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
-        let cost = name.len() + BYTES_PER_ENTRY;
-        let known = table.names.len();
-        let symbol = if table.bytes + cost > limit {
-            table.names.get(name)?
-        } else {
-            table.names.get_or_intern(name)
-        };
-        if table.names.len() > known {
-            table.bytes += cost;
-            table.make_room();
-        }
-        Some(Atom(symbol.to_usize() as u32))
+        let (hash, has_room) = (hash(name), table.bytes + name.len() + BYTES_PER_ENTRY <= limit);
+        table.find(name, hash).or_else(|| has_room.then(|| table.add(name, hash)))
     }
 
     #[inline]
@@ -139,7 +136,7 @@ impl Atom {
 
     /// How many atoms exist.
     pub fn count() -> usize {
-        table().names.len()
+        table().count
     }
 }
 

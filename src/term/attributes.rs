@@ -37,10 +37,10 @@ impl Heap {
     pub fn put_attribute(&mut self, var: Cell, name: Atom, value: Cell) {
         let mut var = self.deref(var);
         if !var.is(Tag::AttVar) {
+            self.expect_attributes();
             let plain = std::mem::replace(&mut var, Cell::pointer(Tag::AttVar, self.top));
             self.extend(&[var, Cell::NIL]);
             self.assign(plain.address(), var);
-            self.trail.has_attributes = true;
         }
         let address = self.link_address(var, name);
         match self.cells[address] {
@@ -49,6 +49,39 @@ impl Heap {
                 self.assign(address, link);
             }
             link => self.assign(link.address() + 2, value),
+        }
+    }
+
+    /// Comes before a new attributed variable. Before the first it leaves a marker on the heap.
+    fn expect_attributes(&mut self) {
+        self.forget_undone_attributes();
+        if !self.trail.has_attributes {
+            self.trail.attribute_marker = Some(self.extend(&[Atom::UNSET.into()]));
+            (self.trail.has_attributes, self.trail.had_attributes) = (true, true);
+        }
+    }
+
+    /// Once backtracking has freed the marker, no attributed variable is left, and the machine may
+    /// go back to its faster loop.
+    pub fn forget_undone_attributes(&mut self) {
+        let is_freed = |marker| marker >= self.top || self.cells[marker] != Atom::UNSET.into();
+        if self.trail.attribute_marker.is_some_and(is_freed) {
+            (self.trail.has_attributes, self.trail.attribute_marker) = (false, None);
+        }
+    }
+
+    /// Gives the marker up, since the collector is about to move the cells.
+    pub fn drop_attribute_marker(&mut self) {
+        self.forget_undone_attributes();
+        self.trail.attribute_marker = None;
+    }
+
+    /// A record may bring back attributed variables that backtracking had undone.
+    #[inline(never)]
+    pub(super) fn note_copied_attributes(&mut self, cells: &[Cell]) {
+        let is_known = self.trail.has_attributes && self.trail.attribute_marker.is_none();
+        if !is_known && cells.iter().any(|cell| cell.is(Tag::AttVar)) {
+            (self.trail.has_attributes, self.trail.attribute_marker) = (true, None);
         }
     }
 

@@ -12,6 +12,7 @@ mod error;
 mod expect;
 mod heap;
 mod number;
+mod numbering;
 mod order;
 mod record;
 mod record_set;

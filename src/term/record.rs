@@ -157,6 +157,9 @@ pub(super) fn copy_in(heap: &mut Heap, cells: &[Cell]) -> usize {
     for (target, cell) in heap.cells[start..].iter_mut().zip(cells) {
         *target = cell.shifted(start);
     }
+    if heap.trail.had_attributes {
+        heap.note_copied_attributes(cells);
+    }
     start
 }
 
@@ -219,6 +222,9 @@ fn copy_parts<const SHARES: bool>(
             next += 1;
             continue;
         }
+        if !SHARES && next + 1 == out.len() {
+            next = copy_constants(heap, out, start + suspicion);
+        }
         let (cell, end) = (heap.deref(out[next]), out.len());
         let fresh = Cell::pointer(cell.tag(), end);
         let is_plain = !cell.is(Tag::AttVar) || copying != Copying::WithAttributes;
@@ -253,6 +259,25 @@ fn copy_parts<const SHARES: bool>(
         next += 1;
     }
     true
+}
+
+/// If the last cell of `out` is a list, copies its first elements while they are constants, and
+/// `out` is no longer than `most`. Gives the address of the tail that is left to copy.
+#[inline]
+fn copy_constants(heap: &Heap, out: &mut Vec<Cell>, most: usize) -> usize {
+    let mut last = out.len() - 1;
+    let mut list = heap.deref(out[last]);
+    while list.is(Tag::List) && last < most {
+        let head = heap.deref(heap.cells[list.address()]);
+        if head.is_pointer() {
+            break;
+        }
+        list = heap.deref(heap.cells[list.address() + 1]);
+        out[last] = Cell::pointer(Tag::List, last + 1);
+        out.extend_from_slice(&[head, list]);
+        last += 2;
+    }
+    last
 }
 
 /// Whether the terms have at most `most` distinct compound parts.

@@ -1,10 +1,6 @@
 //! Many records in one block, as the calls and the answers of tabling need.
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
+use super::numbering::{Numbering, hash};
 use super::record::{Copying, copy_in, with_copy};
 use super::{Cell, Heap, Result};
 
@@ -13,13 +9,7 @@ use super::{Cell, Heap, Result};
 pub struct RecordSet {
     cells: Vec<Cell>,
     ends: Vec<u32>,
-    /// The hash and the number of each record.
-    numbers: HashTable<(u32, u32)>,
-}
-
-/// A hash table takes its position from the low bits, and tells neighbours apart by the high.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    numbers: Numbering,
 }
 
 impl RecordSet {
@@ -29,7 +19,7 @@ impl RecordSet {
 
     /// Its size in cells.
     pub fn size(&self) -> usize {
-        self.cells.len() + self.ends.len() / 2 + self.numbers.capacity()
+        self.cells.len() + self.ends.len() / 2 + self.numbers.size()
     }
 
     #[inline]
@@ -48,14 +38,11 @@ impl RecordSet {
     #[inline]
     pub fn insert(&mut self, heap: &Heap, roots: &[Cell]) -> Result<usize> {
         with_canonical(heap, roots, |record| {
-            let hash = FxBuildHasher.hash_one(record) as u32;
-            let is_same =
-                |&(own, number): &(u32, u32)| own == hash && self.cells(number as usize) == record;
-            if let Some(&(_, number)) = self.numbers.find(spread(hash), is_same) {
-                return number as usize;
+            let hash = hash(record);
+            if let Some(number) = self.numbers.find(hash, |number| self.cells(number) == record) {
+                return number;
             }
-            let entry = (hash, self.len() as u32);
-            self.numbers.insert_unique(spread(hash), entry, |entry| spread(entry.0));
+            self.numbers.insert(hash, self.len());
             self.append(record)
         })
     }
@@ -80,7 +67,7 @@ impl RecordSet {
 
     /// Frees what only `insert` needs.
     pub fn close(&mut self) {
-        self.numbers = HashTable::new();
+        self.numbers = Numbering::default();
         self.cells.shrink_to_fit();
         self.ends.shrink_to_fit();
     }

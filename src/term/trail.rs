@@ -44,8 +44,12 @@ pub struct Trail {
     pub boundary: usize,
     /// The heap's top never goes below this, where the values that were assigned for good end.
     pub kept_top: usize,
-    /// Whether any variable has been given an attribute, so that a binding may wake goals.
+    /// Whether some variable may have an attribute, so that a binding may wake goals.
     pub has_attributes: bool,
+    /// Whether any has ever had one, so that a record may hold it.
+    pub(super) had_attributes: bool,
+    /// The address of a marker that is older than every attributed variable, if one is known.
+    pub(super) attribute_marker: Option<usize>,
     /// The attributed variables that were bound since their hooks last ran.
     pub woken: Vec<Cell>,
     /// Pairs of argument runs that unification has yet to do: two addresses and a length.

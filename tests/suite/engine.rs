@@ -161,3 +161,32 @@ fn collection_keeps_what_choicepoints_and_assignments_need() {
         ],
     );
 }
+
+/// The machine goes back to its faster loop once backtracking has undone every attribute.
+#[test]
+fn attributes_that_come_back_from_a_record_still_wake() {
+    let program = "
+        spin :- \\+ ( between(1, 5000, _), fail ).
+        fill(0, []) :- !.
+        fill(N, [N|Ns]) :- M is N - 1, fill(M, Ns).
+        is_a(a).
+    ";
+    crate::support::check_goals(
+        program,
+        &[
+            "findall(X, dif(X, a), [Y]), fill(3000, _), \\+ is_a(Y)",
+            "findall(X, (dif(X, a) ; spin, fail), [Y]), fill(3000, _), \\+ is_a(Y)",
+            "( dif(X, a), nb_setval(k, X), fail ; fill(3000, _), nb_getval(k, Y), \\+ is_a(Y) )",
+            "catch((dif(X, a), throw(b(X))), b(Y), (fill(3000, _), \\+ is_a(Y)))",
+            "( dif(_, a), fail ; fill(9, _), dif(Y, a), fill(300000, _), \\+ is_a(Y) )",
+            "dif(Y, a), ( dif(_, b), fail ; fill(3000, _), \\+ is_a(Y) )",
+        ],
+    );
+}
+
+#[test]
+fn when_ground_follows_new_variables_and_shows_its_whole_condition() {
+    let partly = "when(ground(f(X, Y)), Z = 1), X = g(W), Y = 2, var(Z), \
+                  copy_term(W, V, [when(ground(f(g(V), 2)), _)]), W = 3, Z == 1";
+    crate::support::check_goals("", &[partly]);
+}

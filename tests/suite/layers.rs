@@ -27,6 +27,17 @@ fn check(path: &Path, allowed: &[&str]) {
 }
 
 #[test]
+fn no_learner_imports_the_list_of_learners() {
+    fn check(path: &Path) {
+        if path.is_dir() {
+            return fs::read_dir(path).unwrap().for_each(|entry| check(&entry.unwrap().path()));
+        }
+        assert!(!fs::read_to_string(path).unwrap().contains("registry::"), "{}", path.display());
+    }
+    check(&repository_file("src/learn"));
+}
+
+#[test]
 fn imports_run_one_way() {
     for entry in fs::read_dir(repository_file("src"))
         .unwrap()

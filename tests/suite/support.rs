@@ -1,10 +1,15 @@
 //! Running the program as a user would.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use tempfile::TempDir;
+
+/// Far more than any run takes, even on a busy machine that collects at every call.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Run {
     pub stdout: String,
@@ -44,6 +49,7 @@ impl Scratch {
         run.stderr.split_whitespace().filter(|&word| word != "│").collect::<Vec<_>>().join(" ")
     }
 
+    /// A run that hangs is killed, and so has no status.
     pub fn run(&self, args: &[&str], input: &str) -> Run {
         let mut child = Command::new(env!("CARGO_BIN_EXE_hornbeam"))
             .args(args)
@@ -56,13 +62,22 @@ impl Scratch {
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
         // The program may end without reading all of its input.
         std::thread::spawn(move || stdin.write_all(input.as_bytes()).ok());
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-            status: output.status.code(),
+        let (ended, ends) = mpsc::channel();
+        let read = |mut stream: Box<dyn Read + Send>| {
+            let ended = ended.clone();
+            std::thread::spawn(move || {
+                let text = std::io::read_to_string(&mut stream);
+                ended.send(()).ok();
+                text.unwrap()
+            })
+        };
+        let stdout = read(Box::new(child.stdout.take().unwrap()));
+        let stderr = read(Box::new(child.stderr.take().unwrap()));
+        if ends.recv_timeout(PATIENCE).is_err() {
+            child.kill().unwrap();
         }
+        let status = child.wait().unwrap().code();
+        Run { stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap(), status }
     }
 }
 

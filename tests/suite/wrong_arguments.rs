@@ -34,6 +34,12 @@ const DRIVER: &str = r#"
     argument(Kind, _) :- Kind < 13, !.
     argument(_, Term) :- leaves(Leaves), random_member(Term, Leaves).
 
+    % Imports the library that has a predicate. A grammar rule has two more arguments.
+    reach(Name, Least, Arity) :-
+        member(Library, [lists, clpfd, dcg/basics, dcg/high_order]), use_module(library(Library)),
+        member(More, [0, 2]), Arity is Least + More,
+        functor(Goal, Name, Arity), predicate_property(Goal, defined), !.
+
     try(Name, Arity, Seed, Rounds) :-
         forall(between(1, Rounds, Round), try(Name, Arity, Seed * 1000000 + Round)).
     try(Name, Arity, Expression) :-
@@ -66,8 +72,9 @@ fn no_predicate_crashes() {
 
     let mut crashes = String::new();
     for (name, arity) in tried {
-        let goal =
-            format!("try('{}', {arity}, {seed}, {rounds}), halt(42)", name.replace('\\', "\\\\"));
+        // A predicate that is not defined here would raise its error, and so pass.
+        let name = format!("'{}'", name.replace('\\', "\\\\"));
+        let goal = format!("reach({name}, {arity}, N), try({name}, N, {seed}, {rounds}), halt(42)");
         let run = Scratch::new().with("driver.pl", DRIVER).run(&["driver.pl", "-g", &goal], "");
         if run.status != Some(42) {
             crashes +=

@@ -23,6 +23,12 @@ pub fn point(heap: &Heap, integer: Cell) -> Option<i64> {
     })
 }
 
+/// The intervals of a domain's term on the heap, from its arguments.
+#[inline]
+pub fn intervals(bounds: &[Cell]) -> impl Iterator<Item = (i64, i64)> {
+    bounds.chunks_exact(2).map(|interval| (interval[0].int_value(), interval[1].int_value()))
+}
+
 impl Domain {
     #[inline]
     pub fn interval(low: i64, high: i64) -> Domain {
@@ -41,6 +47,9 @@ impl Domain {
     /// The union of intervals in any order.
     pub fn of(intervals: impl IntoIterator<Item = (i64, i64)>) -> Domain {
         let mut all = Domain(intervals.into_iter().filter(|(low, high)| low <= high).collect());
+        if all.0.len() < 2 {
+            return all;
+        }
         all.0.sort_unstable();
         all.0.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1 + 1;
@@ -53,15 +62,17 @@ impl Domain {
     /// From the arguments of its term on the heap, which are the bounds of each interval.
     #[inline]
     pub fn load(bounds: &[Cell]) -> Domain {
-        Domain::load_between(bounds, INF, SUP)
+        let mut domain = Domain::default();
+        domain.0.extend(intervals(bounds));
+        domain
     }
 
     /// The same, without the values outside `low` and `high`.
     #[inline]
     pub fn load_between(bounds: &[Cell], low: i64, high: i64) -> Domain {
         let mut domain = Domain::default();
-        for interval in bounds.chunks_exact(2) {
-            domain.push(interval[0].int_value().max(low), interval[1].int_value().min(high));
+        for (from, to) in intervals(bounds) {
+            domain.push(from.max(low), to.min(high));
         }
         domain
     }
@@ -89,6 +100,20 @@ impl Domain {
         self.0.iter().any(|&(from, to)| from <= high && low <= to)
     }
 
+    /// Whether it has all of some ascending intervals.
+    #[inline]
+    pub fn covers(&self, mut intervals: impl Iterator<Item = (i64, i64)>) -> bool {
+        let mut own = &self.0[..];
+        intervals.all(|(low, high)| {
+            while let [(_, end), rest @ ..] = own
+                && *end < low
+            {
+                own = rest;
+            }
+            own.first().is_some_and(|&(start, end)| start <= low && high <= end)
+        })
+    }
+
     pub fn intersection(&self, other: &Domain) -> Domain {
         let (mut both, mut a, mut b) = (Domain::default(), &self.0[..], &other.0[..]);
         while let ([first, after_first @ ..], [second, after_second @ ..]) = (a, b) {
@@ -106,7 +131,20 @@ impl Domain {
     }
 
     /// The values of `sign * X + offset`, for a sign of 1 or -1.
-    pub fn mapped(&self, sign: i64, offset: i64) -> Domain {
+    pub fn mapped(mut self, sign: i64, offset: i64) -> Domain {
+        let is_modest = |value: i64| value.abs() < SUP / 2;
+        if let (Some(first), Some(last)) = (self.0.first(), self.0.last())
+            && [first.0, last.1, offset].into_iter().all(is_modest)
+        {
+            for (low, high) in &mut self.0 {
+                let [a, b] = [*low, *high].map(|value| sign * value + offset);
+                (*low, *high) = (a.min(b), a.max(b));
+            }
+            if sign < 0 {
+                self.0.reverse();
+            }
+            return self;
+        }
         Domain::of(self.0.iter().map(|&(low, high)| {
             let low = if low == INF { i128::MIN / 2 } else { low.into() };
             let high = if high == SUP { i128::MAX / 2 } else { high.into() };

@@ -111,7 +111,8 @@ impl Store<'_> {
             return Ok(true);
         }
         if shape == Shape::Absolute {
-            let mirrored = |it: Domain| Domain::of(it.mapped(-1, 0).0.into_iter().chain(it.0));
+            let mirrored =
+                |it: Domain| Domain::of(it.clone().mapped(-1, 0).0.into_iter().chain(it.0));
             self.restrict(z, &mirrored(self.domain(x)).intersection(&Domain::interval(0, SUP)))?;
             return self.restrict(x, &mirrored(self.domain(self.heap.deref(z)))).map(|()| false);
         }

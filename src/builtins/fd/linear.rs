@@ -12,6 +12,9 @@ use crate::term::{Cell, Number};
 /// Stands for no bound. No sum of real bounds comes near it.
 const ENDLESS: i128 = 1 << 120;
 
+/// A sum of this many products of two such numbers fits a word.
+const MODEST: i64 = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {
     Equal,
@@ -115,7 +118,30 @@ impl Store<'_> {
     /// Says whether the propagator is entailed.
     #[inline]
     pub fn propagate_linear(&mut self, propagator: Propagator) -> Outcome<bool> {
-        self.propagate_sum(propagator, Store::enforce, Store::decide)
+        match self.one_variable_differs(propagator) {
+            Some((variable, value)) => self.exclude(variable, value).map(|()| true),
+            None => self.propagate_sum(propagator, Store::enforce, Store::decide),
+        }
+    }
+
+    /// The commonest wake, in one word: `X #\= Y + C` with one side known. Gives the other side, and
+    /// the value that it cannot have.
+    #[inline]
+    fn one_variable_differs(&self, propagator: Propagator) -> Option<(Cell, i64)> {
+        let &[truth, relation, constant, a, x, b, y] = propagator.operands(self.heap) else {
+            return None;
+        };
+        if truth != Cell::int(1) || relation != Cell::count(Relation::Unequal as usize) {
+            return None;
+        }
+        let (x, y) = (self.heap.deref(x), self.heap.deref(y));
+        let ([sign, variable], [factor, known]) =
+            if x.is_var() { ([a, x], [b, y]) } else { ([b, y], [a, x]) };
+        let rest =
+            factor.int_value().checked_mul(known.as_int()?)?.checked_add(constant.int_value())?;
+        let value = rest.checked_mul(-sign.int_value())?;
+        (variable.is_var() && sign.int_value().abs() == 1 && INF < value && value < SUP)
+            .then_some((variable, value))
     }
 
     /// Enforces the relation or its negation if the truth is known, and else tries to decide that.
@@ -197,6 +223,9 @@ impl Store<'_> {
     /// No addend may go further from its own extreme than the others leave room for.
     fn enforce_bounds(&mut self, relation: Relation, sum: &Sum) -> Outcome<bool> {
         let is_equal = relation == Relation::Equal;
+        if let Some(is_entailed) = self.enforce_modest_bounds(is_equal, sum)? {
+            return Ok(is_entailed);
+        }
         let mut ranges = SmallVec::<[(i128, i128); 6]>::new();
         sum.addends.iter().for_each(|&addend| ranges.push(self.range(addend)));
         let (least, most) = extent(sum.constant, ranges.iter().copied());
@@ -216,6 +245,41 @@ impl Store<'_> {
             }
         }
         Ok(!is_equal && self.extent(sum).1.total(ENDLESS) <= 0)
+    }
+
+    /// The same in one word. `None` if some number is too large for that.
+    #[inline]
+    fn enforce_modest_bounds(&mut self, is_equal: bool, sum: &Sum) -> Outcome<Option<bool>> {
+        let (mut least, mut most) = (sum.constant as i64, sum.constant as i64);
+        let mut ranges = SmallVec::<[(i64, i64); 12]>::new();
+        for &(coefficient, term) in &sum.addends {
+            let (low, high) = self.bounds(self.heap.deref(term));
+            if low.abs().max(high.abs()).max(coefficient.abs()) > MODEST {
+                return Ok(None);
+            }
+            let (a, b) = (coefficient * low, coefficient * high);
+            ranges.push((a.min(b), a.max(b)));
+            (least, most) = (least.wrapping_add(a.min(b)), most.wrapping_add(a.max(b)));
+        }
+        if sum.constant.abs() > (MODEST * MODEST).into() || ranges.len() as i64 > MODEST {
+            return Ok(None);
+        }
+        require(least <= 0 && (!is_equal || most >= 0))?;
+        let mut has_changed = false;
+        for (&(coefficient, term), &(low, high)) in sum.addends.iter().zip(&ranges) {
+            let (at_least, at_most) = (if is_equal { high - most } else { low }, low - least);
+            if at_least > low || at_most < high {
+                let (from, to) =
+                    if coefficient > 0 { (at_least, at_most) } else { (-at_most, -at_least) };
+                let (from, to) = match coefficient.abs() {
+                    1 => (from, to),
+                    divisor => (-(-from).div_euclid(divisor), to.div_euclid(divisor)),
+                };
+                self.bound(term, from, to)?;
+                has_changed = true;
+            }
+        }
+        Ok(Some(!is_equal && (most <= 0 || has_changed && self.extent(sum).1.total(ENDLESS) <= 0)))
     }
 
     pub fn exact_part(&self, sum: &Sum) -> Outcome<IBig> {

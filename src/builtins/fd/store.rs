@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::domain::{Domain, INF, SUP, point};
+use super::domain::{Domain, INF, SUP, intervals, point};
 use super::exact::Exact;
 use crate::term::{Atom, Cell, Error, Heap, Number};
 
@@ -236,9 +236,15 @@ impl Store<'_> {
 
     pub fn restrict(&mut self, term: Cell, allowed: &Domain) -> Outcome {
         let term = self.declare(term)?;
-        let old = self.domain(term);
-        let new = old.intersection(allowed);
-        if new == old { Ok(()) } else { self.shrink(term, &new) }
+        let Some(attribute) = self.attribute(term) else {
+            let (value, _) = self.bounds(term);
+            return require(allowed.meets(value, value));
+        };
+        let bounds = self.intervals(attribute);
+        if allowed.covers(intervals(bounds)) {
+            return Ok(());
+        }
+        self.shrink(term, &Domain::load(bounds).intersection(allowed))
     }
 
     /// Takes away a value, unless that point stands for many.

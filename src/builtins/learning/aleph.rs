@@ -3,7 +3,7 @@
 use crate::builtins::{Builtin, Session};
 use crate::learn::experiment::{Model, learn};
 use crate::learn::host::Host;
-use crate::learn::registry::Choice;
+use crate::learn::learner::Choice;
 use crate::learn::relational::problem::{
     Covering, Declarations, Dialect, Evaluation, Examples, ModeDeclaration, add_new,
 };

@@ -6,6 +6,7 @@ use crate::learn::evaluation::{
     Plan, Protocol, compare_learners, learning_curve, report_csv, report_json, validate,
 };
 use crate::learn::host::Host;
+use crate::learn::registry::LEARNERS;
 use crate::term::{Cell, Error, Result};
 
 /// The folds of a learning curve.
@@ -17,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         "Trains on a stratified fraction of the examples, and scores on the rest.",
         |session, args| {
             let plan = Plan::holdout(session.heap(), args[1])?;
-            let protocol = Protocol::new(session.heap(), plan, Cell::NIL)?;
+            let protocol = Protocol::new(session.heap(), LEARNERS, plan, Cell::NIL)?;
             report(session, validate, args[0], &protocol, args[2])
         },
     ),
@@ -77,18 +78,18 @@ fn report(
 
 fn by_folds(session: &mut Session, study: Study, args: &[Cell], options: Cell) -> Result<bool> {
     let (heap, folds) = (session.heap(), args[1]);
-    if let Some(count) = Protocol::new(heap, CURVE_FOLDS, options)?.given_folds()
+    if let Some(count) = Protocol::new(heap, LEARNERS, CURVE_FOLDS, options)?.given_folds()
         && !heap.unify(folds, Cell::count(count))
     {
         session.warn(&format!("folds(Lists) has {count} folds, so that many are used."));
     }
     let plan = Plan::folds(session.heap(), folds)?;
-    let protocol = Protocol::new(session.heap(), plan, options)?;
+    let protocol = Protocol::new(session.heap(), LEARNERS, plan, options)?;
     report(session, study, args[0], &protocol, args[args.len() - 1])
 }
 
 fn curve(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> {
-    let protocol = Protocol::new(session.heap(), CURVE_FOLDS, options)?;
+    let protocol = Protocol::new(session.heap(), LEARNERS, CURVE_FOLDS, options)?;
     report(session, learning_curve, args[0], &protocol, args[args.len() - 1])
 }
 

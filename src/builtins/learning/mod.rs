@@ -24,7 +24,8 @@ use std::sync::Arc;
 use super::{Builtin, Session};
 use crate::learn::evaluation::report_tables;
 use crate::learn::experiment::{self, Model};
-use crate::learn::registry::Choice;
+use crate::learn::learner::Choice;
+use crate::learn::registry::LEARNERS;
 use crate::learn::relational::proof::head_functor;
 use crate::learn::relational::{LogicalTree, RelationalModel};
 use crate::learn::table::classifier::{self, ClauseList};
@@ -68,7 +69,7 @@ fn learn(
     examples: Option<Cell>,
     answer: Cell,
 ) -> Result<bool> {
-    let choice = Choice::from_term(session.heap(), learner)?.with_settings(session)?;
+    let choice = Choice::from_term(session.heap(), learner, LEARNERS)?.with_settings(session)?;
     let experiment = choice
         .experiment(session, examples)
         .map_err(|it| loaded::blame_failed_load(session, it))?;

@@ -2,8 +2,7 @@
 
 use crate::builtins::{Builtin, Session};
 use crate::learn::experiment::learn;
-use crate::learn::learner::Learner;
-use crate::learn::registry::Choice;
+use crate::learn::learner::{Choice, Learner};
 use crate::learn::relational::problem::Coverage;
 use crate::learn::relational::{FOIL, SMALLEST, Setup, bottom_clause, foil_gain, indicators};
 use crate::term::{Cell, Error, Heap, Result};

@@ -7,8 +7,8 @@ use super::report::{Metric, Report};
 use crate::learn::experiment::Experiment;
 use crate::learn::goal::call_once;
 use crate::learn::host::Host;
+use crate::learn::learner::{Choice, Learner};
 use crate::learn::options::{Common, Options};
-use crate::learn::registry::Choice;
 use crate::learn::run::Run;
 use crate::learn::table::symbol::{Dictionary, Symbol, written};
 use crate::term::{Cell, Error, Heap, Result};
@@ -17,6 +17,8 @@ const OPTIONS: &[&str] = &["examples", "folds", "group", "metric", "seed", "thre
 
 /// How a learner is to be tested.
 pub struct Protocol {
+    /// Those that may be named.
+    learners: &'static [Learner],
     plan: Plan,
     options: Cell,
     examples: Option<Cell>,
@@ -53,12 +55,17 @@ impl Protocol {
     }
 
     /// Under `folds(Lists)`, the lists take the place of `plan`.
-    pub fn new(heap: &mut Heap, plan: Plan, list: Cell) -> Result<Protocol> {
+    pub fn new(
+        heap: &mut Heap,
+        learners: &'static [Learner],
+        plan: Plan,
+        list: Cell,
+    ) -> Result<Protocol> {
         let options = Options::new(heap, list, &[OPTIONS])?;
         let (examples, group) = (options.get("examples"), options.get("group"));
         let metric = Metric::from_options(&options)?;
         let mut protocol =
-            Protocol { plan, options: list, examples, lists: Vec::new(), group, metric };
+            Protocol { learners, plan, options: list, examples, lists: Vec::new(), group, metric };
         if options.get("folds").is_none() {
             return Ok(protocol);
         }
@@ -96,7 +103,8 @@ impl Protocol {
         host: &mut dyn Host,
         learner: Cell,
     ) -> Result<(Box<dyn Experiment>, Common)> {
-        let mut choice = Choice::from_term(host.heap(), learner)?.with_settings(host)?;
+        let mut choice =
+            Choice::from_term(host.heap(), learner, self.learners)?.with_settings(host)?;
         choice.common = self.common(host.heap(), choice.common)?;
         // A learner that chooses does so by the metric that it is scored by, unless it has its own.
         let heap = host.heap();

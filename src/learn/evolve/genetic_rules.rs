@@ -9,9 +9,8 @@ use rand::RngExt;
 use super::operators::cross_anywhere;
 use super::pool::Pool;
 use super::{Evolution, Species};
-use crate::learn::learner::{Constructor, Learner};
+use crate::learn::learner::{Choice, Constructor, Learner};
 use crate::learn::options::{Options, Random};
-use crate::learn::registry::Choice;
 use crate::learn::run::Run;
 use crate::learn::table::condition::conjoin;
 use crate::learn::table::data::Table;
@@ -19,6 +18,7 @@ use crate::learn::table::predictor::{Fit, Predictor, method};
 use crate::learn::table::rules::{Pruning, Rule, RuleList, VersionSpace};
 use crate::learn::table::schema::Schema;
 use crate::learn::table::tree::Node;
+use crate::learn::table::{rules, tree};
 use crate::term::Result;
 use crate::text::layout::counted;
 
@@ -43,16 +43,16 @@ pub const GENETIC_RULES: Learner = Learner {
 };
 
 /// The learners whose models can found a population.
-const STARTERS: &[&str] = &[
-    "id3",
-    "c45",
-    "cn2",
-    "aq",
-    "find_s",
-    "candidate_elimination",
-    "concept_tree",
-    "beagle",
-    "classifier_system",
+const STARTERS: &[Learner] = &[
+    tree::ID3,
+    tree::C45,
+    rules::CN2,
+    rules::AQ,
+    rules::FIND_S,
+    rules::CANDIDATE_ELIMINATION,
+    rules::CONCEPT_TREE,
+    super::BEAGLE,
+    super::CLASSIFIER_SYSTEM,
 ];
 
 pub struct GeneticRules {
@@ -83,13 +83,10 @@ struct RuleSets<'a> {
 impl GeneticRules {
     pub fn new(options: &Options, schema: &Schema) -> Result<GeneticRules> {
         let start = |learner| {
-            let choice = Choice::from_term(options.heap, learner)?;
+            let choice = Choice::from_term(options.heap, learner, STARTERS)?;
             let inner = choice.options(options.heap)?;
-            let is_starter = STARTERS.contains(&choice.learner.name);
             match choice.learner.new {
-                Constructor::Table(new) if is_starter && inner.get("ignore").is_none() => {
-                    new(&inner, schema)
-                }
+                Constructor::Table(new) if inner.get("ignore").is_none() => new(&inner, schema),
                 _ => Err(options.invalid(
                     "start",
                     "another learner of trees or rules, with ignore/1 outside it",

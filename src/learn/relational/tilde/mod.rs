@@ -27,7 +27,7 @@ use crate::learn::learner::{Constructor, Learner};
 use crate::learn::options::Options;
 use crate::learn::run::Run;
 use crate::learn::table::tree::{MAX_DEPTH, Pessimism, Pruning, Stop};
-use crate::term::Result;
+use crate::term::{ErrorKind, Result};
 use caution::Caution;
 use problem::Problem;
 use query::{Query, Step};
@@ -122,7 +122,7 @@ impl<'a, 'prover, 'task> Tilde<'a, 'prover, 'task> {
             || self.problem.answers.are_numbers()
             || cautious.errors() == 0.0
             || self.budget.is_spent()?
-            || self.does_caution_pay(examples)?
+            || in_time(self.does_caution_pay(examples))?.unwrap_or(true)
         {
             return Ok(cautious);
         }
@@ -155,7 +155,7 @@ impl<'a, 'prover, 'task> Tilde<'a, 'prover, 'task> {
         if let Some(reason) = self.reason_to_stop(examples, depth)? {
             return Ok(self.tell_leaf(leaf, reason));
         }
-        let Some(split) = self.best_split(examples, query)? else {
+        let Some(split) = in_time(self.best_split(examples, query))?.flatten() else {
             return Ok(self.tell_leaf(leaf, Stop::NotSignificant));
         };
         let yes = self.induce(&split.yes, &split.query, depth + 1)?;
@@ -175,5 +175,13 @@ impl<'a, 'prover, 'task> Tilde<'a, 'prover, 'task> {
         } else {
             None
         })
+    }
+}
+
+/// `None` if `time_limit` has ended a proof.
+fn in_time<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if matches!(error.kind(), ErrorKind::OutOfTime) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
