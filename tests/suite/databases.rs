@@ -57,7 +57,10 @@ fn small_numbers_and_shared_names_do_not_join() {
     );
     let (found, messages) = joins(&[("customers", parents("id,date")), ("sales", sales)], "true");
     assert_eq!(found, "");
-    assert!(messages.contains("sales:store_id is named as a key, and is not joined"), "{messages}");
+    assert!(
+        messages.contains("sales:store_id is named as a reference, and is not joined"),
+        "{messages}"
+    );
 }
 
 #[test]
@@ -267,7 +270,7 @@ fn an_argument_may_be_a_class_or_a_number_and_targets_may_be_several() {
             "forall(case(X, K, _), findall(L, kind(X, L), [K]))",
         ),
         (
-            ":- modeh(1, price(+x, -p)). pos(price(X, P)) :- case(X, _, P). :- set(negatives, none).",
+            ":- modeh(1, price(+x, -p)). pos(price(X, P)) :- case(X, _, P).",
             "forall(case(X, _, P), price(X, P))",
         ),
         (
@@ -312,5 +315,86 @@ fn the_clauses_agree_with_the_tree() {
             seed % 2 == 0
         );
         Scratch::new().with("p.pl", program).prove(&["p.pl"], &goal);
+    }
+}
+
+#[test]
+fn noise_is_not_fitted_however_many_classes_there_are() {
+    for classes in [2, 3, 12] {
+        let mut random = ChaCha8Rng::seed_from_u64(classes);
+        let users = table(
+            "id,age,score,y",
+            (0..1500).map(|id| {
+                let (age, score) = (random.random_range(18..70), random.random_range(0..1000));
+                let class = if random.random() {
+                    random.random_range(0..classes)
+                } else {
+                    u64::from(age > 44)
+                };
+                format!("{id},{age},{score},c{class}")
+            }),
+        );
+        let goal = "learn(tilde([target(users:y)]), logical_tree(_, _, tree(_, _, leaf(_, _), leaf(_, _))))";
+        Scratch::new().with("db/users.csv", users).prove(&["db"], goal);
+    }
+}
+
+#[test]
+fn a_table_with_no_key_is_learned_by_its_other_columns() {
+    let sales = |first: usize| {
+        table(
+            "amount,shop_id,length",
+            (first..first + 60).map(|it| {
+                format!(
+                    "{}.5,{},{}",
+                    it * 7 % 100,
+                    1 + it % 30,
+                    it * 7 % 100 < 50 && it % 30 % 4 != 3
+                )
+            }),
+        )
+    };
+    let scratch =
+        Scratch::new().with("db/shops.csv", parents("id,size")).with("db/sales.csv", sales(0));
+    let scratch = scratch.with("db.pl", "").with("new/sales.csv", sales(0).replace(",7,", ",77,"));
+    assert!(scratch.prove(&["db"], "true").contains("db.pl is loaded, and not the folder"));
+    for learner in ["tilde", "foil"] {
+        let goal = format!(
+            "learn({learner}([target(sales:length)]), M), show(M), predict(M, new, 'out.csv'), \
+             forall(sales(A, S, V), findall(W, length(A, S, W), [V]))"
+        );
+        let messages = scratch.prove(&["db/"], &goal);
+        assert!(messages.contains("sales has no key"), "{messages}");
+        assert!(
+            messages.contains("shops:id lacks 1 of the 30 values of sales:shop_id, such as 77"),
+            "{messages}"
+        );
+    }
+}
+
+#[test]
+fn a_column_leaves_the_library_its_names_and_a_date_is_predicted_as_one() {
+    let rows =
+        (1..=40).map(|id| format!("{id},{},{}", id % 2, ["2020-04-09", "2023-10-02"][id % 2]));
+    let scratch = Scratch::new().with("db/t.csv", table("id,odd,length", rows));
+    scratch.prove(&["db"], "learn(tilde([target(t:length)]), M), t_length(1, _), length([a], 1), predict(M, db, 'out.csv')");
+    assert!(
+        scratch
+            .read("out.csv")
+            .contains("\n1,1,2023-10-02,2023-10-02,\n2,0,2020-04-09,2020-04-09,\n")
+    );
+}
+
+#[test]
+fn a_name_of_no_table_is_not_joined_where_another_reading_is_likely() {
+    for (header, prefix, expected) in [
+        ("id,user_id,session_id", "", "notes:user_id>users:id"),
+        ("id,owner_type,owner_id", "kind", ""),
+    ] {
+        let rows = (1..=90).map(|id| format!("{id},{prefix}{},{}", 1 + id * 7 % 30, 1 + id % 30));
+        let (found, messages) =
+            joins(&[("users", parents("id,age")), ("notes", table(header, rows))], "true");
+        assert_eq!(found, expected);
+        assert!(messages.contains("_id is named as a reference, and is not joined"), "{messages}");
     }
 }

@@ -12,7 +12,7 @@ use crate::compile::PredicateId;
 use crate::learn::evaluation::{NO_ANSWER, Prediction};
 use crate::learn::host::Host;
 use crate::learn::relational::LogicalTree;
-use crate::learn::relational::database::{DecisionList, Kind, Layout, as_key};
+use crate::learn::relational::database::{DecisionList, Kind, Layout, Place, Source, as_key};
 use crate::learn::relational::proof::Theory;
 use crate::learn::table::file::Objects;
 use crate::learn::table::schema::{is_missing, number_term};
@@ -20,6 +20,7 @@ use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::platform::files;
 use crate::program::{End, Hidden, NewClause, Origin, Program};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
+use crate::text::layout::counted;
 
 const EXTENSIONS: [&str; 3] = ["csv", "tsv", "arff"];
 
@@ -70,12 +71,7 @@ pub(super) fn answers(
         let cause = "it was learned with no target(Table:Column). Use evaluate/3 or classify/3";
         let source = tree.source.as_ref().ok_or_else(|| other.because(cause))?;
         classes = tree.schema.classes.clone();
-        let tables = Tables {
-            layouts: &source.layouts,
-            key: source.key,
-            target: source.target,
-            called: tree.called(),
-        };
+        let tables = Tables { source, called: tree.called() };
         tables.visit(session, folder, options, |session, keys| tree.predict_keys(session, keys))?
     } else if heap.expect_list(model).is_ok_and(|clauses| !clauses.is_empty()) {
         let theory = Theory::read(heap, model)?;
@@ -83,13 +79,9 @@ pub(super) fn answers(
                      were learned from";
         let list = DecisionList::new(&session.declarations.database, &theory);
         let list = list.ok_or_else(|| other.because(cause))?;
-        let called = list.layouts.iter().map(Layout::functor).filter(|&table| theory.calls(table));
-        let tables = Tables {
-            layouts: &list.layouts,
-            key: list.key,
-            target: list.target,
-            called: called.collect(),
-        };
+        let called = list.source.layouts.iter().map(Layout::functor);
+        let called = called.filter(|&table| theory.calls(table)).collect();
+        let tables = Tables { source: &list.source, called };
         tables.visit(session, folder, options, |session, keys| {
             let (answers, heap) = (list.answers(session, keys)?, session.heap());
             let class = |answer: Option<Cell>| {
@@ -103,11 +95,9 @@ pub(super) fn answers(
     Ok(Some(Answers { own_classes: classes.len(), classes, ..visit }))
 }
 
-/// The tables of a model, the target's first, and the places of its key and of the target.
+/// The tables of a model.
 struct Tables<'a> {
-    layouts: &'a [Layout],
-    key: usize,
-    target: usize,
+    source: &'a Source,
     /// The predicates that the model calls.
     called: Vec<Functor>,
 }
@@ -119,7 +109,7 @@ impl Tables<'_> {
         session: &mut Session,
         folder: Cell,
         options: Cell,
-        predict: impl FnOnce(&mut Session, &[Cell]) -> Result<Vec<Prediction>>,
+        predict: impl FnOnce(&mut Session, &[Vec<Cell>]) -> Result<Vec<Prediction>>,
     ) -> Result<Answers> {
         let (mut hidden, mut opened) = (Vec::new(), Vec::new());
         let outcome = self
@@ -127,7 +117,14 @@ impl Tables<'_> {
             .and_then(|(rows, keys)| Ok((rows, predict(session, &keys)?)));
         hidden.into_iter().rev().for_each(|table| session.program.restore(table));
         let (rows, predictions) = outcome?;
-        Ok(Answers { rows, predictions, classes: Dictionary::default(), own_classes: 0, opened })
+        Ok(Answers {
+            rows,
+            predictions,
+            classes: Dictionary::default(),
+            own_classes: 0,
+            are_dates: self.source.target_kind() == Kind::Date,
+            opened,
+        })
     }
 
     /// Gives the rows of the target's table, and their keys.
@@ -138,14 +135,14 @@ impl Tables<'_> {
         options: Cell,
         hidden: &mut Vec<Hidden>,
         opened: &mut Vec<PathBuf>,
-    ) -> Result<(Objects, Vec<Cell>)> {
+    ) -> Result<(Objects, Vec<Vec<Cell>>)> {
         let path = session.heap().expect_path(folder)?;
         if !files::is_folder(&session.sources.resolve(&path)) {
             let cause = "a model of a database predicts for a folder of the same tables";
             return Err(Error::existence("directory", folder).because(cause));
         }
         let (files, mut targets) = (table_files(session, &path)?, None);
-        for (number, layout) in self.layouts.iter().enumerate() {
+        for (number, layout) in self.source.layouts.iter().enumerate() {
             let name = layout.name.text();
             let is_its = |file: &&PathBuf| {
                 file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&*name))
@@ -154,7 +151,7 @@ impl Tables<'_> {
             match files.iter().find(is_its) {
                 _ if number > 0 && !self.called.contains(&layout.functor()) => {}
                 Some(file) => {
-                    let schema = layout.schema((number == 0).then_some(self.target));
+                    let schema = layout.schema((number == 0).then_some(self.source.target));
                     let (rows, read) =
                         read(session, path_term(file)?, options, OWN_OPTIONS, |reading| {
                             reading.objects(&schema)
@@ -162,8 +159,13 @@ impl Tables<'_> {
                     opened.extend(read);
                     hidden.push(session.program.hide(layout.functor()));
                     let id = hidden[hidden.len() - 1].id;
-                    let keys =
-                        add_rows(session, id, layout, &rows, (number == 0).then_some(self.key))?;
+                    let keys = add_rows(
+                        session,
+                        id,
+                        layout,
+                        &rows,
+                        if number == 0 { &self.source.keys } else { &[] },
+                    )?;
                     targets = targets.or(Some((rows, keys)));
                 }
                 None if number > 0 && is_loaded => {
@@ -179,24 +181,59 @@ impl Tables<'_> {
                 }
             }
         }
+        self.source.references.iter().try_for_each(|&(from, to)| self.check(session, from, to))?;
         Ok(targets.expect("a model has the target's table"))
+    }
+
+    /// Warns of the values of a reference that match no key, if the model follows it.
+    fn check(&self, session: &mut Session, from: Place, to: Place) -> Result<()> {
+        let layouts = &self.source.layouts;
+        let is_used = |place: Place| {
+            place.table == 0 || self.called.contains(&layouts[place.table].functor())
+        };
+        if !is_used(from) || !is_used(to) {
+            return Ok(());
+        }
+        let mut values = |place: Place| {
+            let (row, mut values) =
+                (session.heap().skeleton(layouts[place.table].functor()), Dictionary::default());
+            session.for_each_answer(row, &mut |heap| {
+                let cell = heap.deref(heap.args(row)[place.column]);
+                if !is_missing(cell) {
+                    values.add_term(heap, cell);
+                }
+                Ok(true)
+            })?;
+            let layout = &layouts[place.table];
+            Result::Ok((values, format!("{}:{}", layout.name, layout.columns[place.column].0)))
+        };
+        let ((own, from), (keys, to)) = (values(from)?, values(to)?);
+        let absent =
+            Vec::from_iter(own.symbols().iter().filter(|&value| keys.code(value).is_none()));
+        if let Some(example) = absent.first() {
+            let (count, all) = (absent.len(), counted(own.len(), "value"));
+            session.warn(&format!("{to} lacks {count} of the {all} of {from}, such as {example}."));
+        }
+        Ok(())
     }
 }
 
-/// Asserts rows with their cells in the layout's order, and gives the column `key`, if any.
+/// Asserts rows with their cells in the layout's order, and gives the `keys` of each.
 fn add_rows(
     session: &mut Session,
     id: PredicateId,
     layout: &Layout,
     rows: &Objects,
-    key: Option<usize>,
-) -> Result<Vec<Cell>> {
-    if let Some(name) = key.map(|key| layout.columns[key].0).filter(|&name| !rows.has_column(name))
+    keys: &[usize],
+) -> Result<Vec<Vec<Cell>>> {
+    if let &[key] = keys
+        && let (name, _) = layout.columns[key]
+        && !rows.has_column(name)
     {
         let cause = format!("it is the key of {}", layout.name);
         return Err(Error::existence("column", name.into()).because(cause));
     }
-    let (mut keys, mut strays, monitor) = (Vec::new(), Vec::new(), session.monitor());
+    let (mut found, mut strays, monitor) = (Vec::new(), Vec::new(), session.monitor());
     for row in 0..rows.len() {
         monitor.check()?;
         let heap = &mut session.machine.heap;
@@ -211,7 +248,7 @@ fn add_rows(
             cells.push(if kind == Kind::Code { as_code(heap, cell) } else { cell });
         }
         add_row(heap, &mut session.program, id, &cells)?;
-        keys.extend(key.map(|key| Symbol::new(heap, cells[key])));
+        found.extend(keys.iter().map(|&key| Symbol::new(heap, cells[key])));
         heap.release(mark);
     }
     for (name, cell) in strays {
@@ -219,11 +256,15 @@ fn add_rows(
         session.warn(&format!("{cell} in {table}:{name} is no number, and counts as missing."));
     }
     let (heap, mut seen) = (session.heap(), FxHashSet::default());
-    if let Some(repeated) = keys.iter().find(|&key| !seen.insert(key)) {
+    if keys.len() == 1
+        && layout.columns.len() > 2
+        && let Some(repeated) = found.iter().find(|&key| !seen.insert(key))
+    {
         let cause = format!("two rows of {} have this key", layout.name);
         return Err(Error::domain("unique_key", repeated.to_term(heap)).because(cause));
     }
-    Ok(keys.iter().map(|key| key.to_term(heap)).collect())
+    let cells = Vec::from_iter(found.iter().map(|key| key.to_term(heap)));
+    Ok((0..rows.len()).map(|row| cells[row * keys.len()..][..keys.len()].to_vec()).collect())
 }
 
 /// A text as the number that it spells, if it spells one. Exports often write 7 as `7.0`.

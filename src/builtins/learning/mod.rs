@@ -1,4 +1,4 @@
-//! The doors that all learners share. Each hands its work to the family that it belongs to.
+//! The built-ins that all learners share. Each hands its work to the family that it belongs to.
 
 pub mod aleph;
 mod callback;

@@ -13,7 +13,7 @@ use crate::learn::options::Options;
 use crate::learn::table::classifier::Classifier;
 use crate::learn::table::condition::number_text;
 use crate::learn::table::data::tidy;
-use crate::learn::table::file::{Frame, OPTIONS, Objects, WORKBOOK_EXTENSIONS};
+use crate::learn::table::file::{Frame, OPTIONS, Objects, WORKBOOK_EXTENSIONS, day_text};
 use crate::learn::table::symbol::{Dictionary, Symbol};
 use crate::learn::table::unseen::Unseen;
 use crate::platform::files;
@@ -46,6 +46,8 @@ pub(super) struct Answers {
     /// The model's own classes come first. It has none if it predicts numbers.
     pub classes: Dictionary,
     pub own_classes: usize,
+    /// Whether its numbers are dates.
+    pub are_dates: bool,
     /// The files that were read.
     pub opened: Vec<PathBuf>,
 }
@@ -90,7 +92,14 @@ fn answers_for_file(
     let (rows, opened) =
         read(session, file, options, OWN_OPTIONS, |reading| reading.objects(schema))?;
     let (classes, predictions) = predict_rows(session, &*classifier, &rows)?;
-    Ok(Answers { rows, predictions, classes, own_classes: schema.classes.len(), opened })
+    Ok(Answers {
+        rows,
+        predictions,
+        classes,
+        own_classes: schema.classes.len(),
+        are_dates: false,
+        opened,
+    })
 }
 
 /// What a model says of each row of a table in memory, and the classes that it speaks of.
@@ -149,6 +158,12 @@ impl Answers {
                     }
                     name => [name.unquoted(), probability(class)],
                 },
+                Prediction::Number(number)
+                    if self.are_dates
+                        && let Some(day) = day_text(number) =>
+                {
+                    [day, String::new()]
+                }
                 Prediction::Number(number) => {
                     [objects.localised(number_text(tidy(number))), String::new()]
                 }

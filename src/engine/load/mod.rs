@@ -56,7 +56,11 @@ impl Session {
 
     /// The same, but a directive may wait for input.
     pub(crate) fn load_or_wait(&mut self, path: &Path) -> Result<bool> {
-        let path = self.find_source(path)?;
+        let (named, path) = (path, self.find_source(path)?);
+        if files::is_file(&path) && files::is_folder(&self.sources.resolve(named)) {
+            let (file, folder) = (path.display(), named.display());
+            self.warn(&format!("{file} is loaded, and not the folder. For that, write {folder}/"));
+        }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let loader = match extension.as_str() {
             _ if is_table_file(&path) => "load_table",

@@ -42,6 +42,7 @@ impl Setup {
             offers_recursion: method.offers_recursion(),
             weighs_unlabelled: method.weighs_unlabelled(),
             learns_programs: method.learns_programs(),
+            finds_answers: method.tree_settings().is_some(),
             settings,
             seed: choice.common.seed,
             ..Request::default()

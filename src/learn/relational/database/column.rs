@@ -4,25 +4,22 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::is_own_key;
-use super::{ColumnName, Database, Joins, Kind, Layout, Place};
+use super::names::{is_key_name, is_own_key};
+use super::{ColumnName, Database, Joins, Layout, Place, Source};
 use crate::learn::goal::template;
 use crate::learn::host::Host;
 use crate::learn::relational::hypothesis::Relation;
 use crate::learn::relational::problem::{Example, Request, Task};
 use crate::learn::relational::proof::Value;
 use crate::learn::table::schema::is_missing;
+use crate::program::Owner;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 use crate::text::layout::counted;
 
 pub struct ColumnProblem {
     /// Its target is `Column(Key)`, which holds for the keys that have the value in hand.
     pub task: Task,
-    /// The tables that a model may call, the target's first.
-    pub layouts: Vec<Layout>,
-    /// The places of the key and of the target in that table.
-    pub key: usize,
-    pub target: usize,
+    pub source: Source,
     /// The key of each row, and the number of its value.
     pub keys: Vec<Example>,
     pub classes: Vec<u32>,
@@ -33,58 +30,85 @@ pub struct ColumnProblem {
 impl ColumnProblem {
     pub fn new(host: &mut dyn Host, mut request: Request, name: ColumnName) -> Result<Self> {
         let database = with_stated_facts(host)?;
-        let (target, joins) = (database.find(name)?, database.joins());
-        let key = database.key_for(&joins, target)?;
+        let (target, mut joins) = (database.find(name)?, database.joins());
         if request.examples.is_some() {
             return Err(Error::domain("target", name.column.into())
                 .because("a column's examples are its table's rows"));
         }
-        let layouts = database.layouts(host, &joins, target)?;
-        request.declarations = Some(database.modes(host.heap(), &joins, key, target)?);
+        let key = database.key_for(&joins, target)?;
+        joins.references.retain(|&(from, to)| from != target && to != target);
+        let others =
+            (0..database.tables[target.table].profiles.len()).filter(|&at| at != target.column);
+        let source =
+            Source::new(&database, &joins, key.map_or(others.collect(), |key| vec![key]), target);
+        database.check_tables(host, &source)?;
+        let predicate = predicate_name(host, &database, name, source.keys.len() + 1)?;
+        if key.is_none() {
+            let table = name.table;
+            host.note(&format!("{table} has no key, so {predicate} takes all its other columns."));
+        }
+        request.declarations =
+            Some(database.modes(host.heap(), &joins, &source, target, predicate)?);
 
-        let heap = host.heap();
-        let row = heap.skeleton(layouts[0].functor());
-        let pair = [key, target].map(|place| heap.args(row)[place.column]);
-        let pair = heap.compound(name.column, &pair);
-        let mut pairs = host.answers(pair, row)?;
-        let (heap, all) = (host.heap(), pairs.len());
-        pairs.retain(|&pair| !is_missing(heap.deref(heap.args(pair)[1])));
-        let positive = |&pair: &Cell| {
-            let atom = heap.compound(name.column, &[heap.args(pair)[0]]);
-            heap.compound("pos", &[atom])
-        };
-        request.examples = Some(pairs.iter().map(positive).collect());
-        if pairs.is_empty() {
+        let (row, keys, value) = source.row(host.heap());
+        let atom = host.heap().compound(predicate, &keys);
+        let positive = host.heap().compound("pos", &[atom]);
+        let pair = host.heap().compound(Atom::MINUS, &[positive, value]);
+        let (pairs, heap) = (host.answers(pair, row)?, host.heap());
+        let labelled =
+            pairs.iter().map(|&pair| (heap.args(pair)[0], heap.deref(heap.args(pair)[1])));
+        let (examples, labels): (Vec<Cell>, Vec<Cell>) =
+            labelled.filter(|row| !is_missing(row.1)).unzip();
+        if labels.is_empty() {
             let cause = format!("no row has a value for {}", name.column);
             return Err(Error::existence("examples", name.to_term(heap)).because(cause));
         }
-        request.target = Some(Functor::new(name.column, 1));
+        request.examples = Some(examples);
+        request.target = Some(Functor::new(predicate, keys.len()));
         request.settings.closes_world = Some(false);
         request.weighs_unlabelled = false;
         let (task, keys) = request.tasks(host)?.remove(0);
-        if pairs.len() < all {
-            let rows = counted(all - pairs.len(), "row");
+        if labels.len() < pairs.len() {
+            let rows = counted(pairs.len() - labels.len(), "row");
             host.note(&format!("Left out: {rows} with no {}.", name.column));
         }
 
         let (heap, mut seen) = (host.heap(), FxHashSet::default());
-        if let Some(repeated) = keys.all.iter().find(|&key| !seen.insert(key)) {
+        if let Some(column) = key
+            && let Some(repeated) = keys.all.iter().find(|&key| !seen.insert(key))
+        {
             let value = task.values.lock().load(heap, repeated[0]);
-            let cause = format!("{} is the key, and two rows have this value", database.text(key));
+            let key = database.text(Place { column, ..target });
+            let cause = format!("{key} is named as the key, and two rows have this value");
             return Err(Error::domain("unique_key", value).because(cause));
         }
-        let label = |&pair: &Cell| task.values.lock().intern(heap, heap.args(pair)[1]);
-        let (values, classes) = rarest_first(&Vec::from_iter(pairs.iter().map(label)));
-        let (key, target) = (key.column, target.column);
-        Ok(ColumnProblem { task, layouts, key, target, keys: keys.all, classes, values })
+        let label = |&label: &Cell| task.values.lock().intern(heap, label);
+        let (values, classes) = rarest_first(&Vec::from_iter(labels.iter().map(label)));
+        Ok(ColumnProblem { task, source, keys: keys.all, classes, values })
     }
 
-    /// `pos(Column(Key, Value))` for a row.
-    pub fn example(&self, heap: &mut Heap, row: usize) -> Cell {
-        let pair = [self.keys[row][0], self.values[self.classes[row] as usize]];
-        let atom = self.task.atom(heap, self.task.target.name, &pair);
-        heap.compound("pos", &[atom])
+    /// The keys of a row, and then its value.
+    pub fn arguments(&self, row: usize) -> Example {
+        [&self.keys[row][..], &[self.values[self.classes[row] as usize]]].concat()
     }
+}
+
+/// The column's name, unless the library or a table has that: then `Table_Column`.
+fn predicate_name(
+    host: &mut dyn Host,
+    database: &Database,
+    name: ColumnName,
+    arity: usize,
+) -> Result<Atom> {
+    let (functor, program) = (Functor::new(name.column, arity), host.program());
+    let is_built_in =
+        program.find(Owner::Library, functor).is_some_and(|id| program[id].is_defined());
+    if !is_built_in && database.tables.iter().all(|table| table.layout.functor() != functor) {
+        return Ok(name.column);
+    }
+    let longer = name.joined()?;
+    host.note(&format!("The name {functor} is taken, so {longer}/{arity} is learned."));
+    Ok(longer)
 }
 
 /// The loaded database, with the references that the program has as facts in place of directives.
@@ -102,62 +126,49 @@ fn with_stated_facts(host: &mut dyn Host) -> Result<Database> {
 }
 
 impl Database {
-    /// The key of the target's table, or else its first column, whose values are checked later.
-    fn key_for(&self, joins: &Joins, target: Place) -> Result<Place> {
-        let (table, name) = (&self.tables[target.table], self.name(target));
-        let column = joins.keys[target.table].unwrap_or_else(|| {
-            let is_own = |&column: &usize| {
-                let (layout, place) = (&table.layout, Place { column, ..target });
-                let (own, table) = (layout.columns[column].0.text(), layout.name.text());
-                !joins.references.iter().any(|(from, _)| *from == place) && is_own_key(&own, &table)
-            };
-            (0..table.profiles.len()).find(is_own).unwrap_or(0)
-        });
-        if column == target.column {
+    /// The key of the target's table, or else a column that is named as its key, whose values are
+    /// checked later.
+    fn key_for(&self, joins: &Joins, target: Place) -> Result<Option<usize>> {
+        let (layout, name) = (&self.tables[target.table].layout, self.name(target));
+        let is_own = |&column: &usize| {
+            let own = layout.columns[column].0.text();
+            joins.references.iter().all(|(from, _)| *from != Place { column, ..target })
+                && is_key_name(&own)
+                && is_own_key(&own, &layout.name.text())
+        };
+        let key = joins.keys[target.table].or_else(|| (0..layout.columns.len()).find(is_own));
+        if key == Some(target.column) {
             let cause = format!("it is the key of {}", name.table);
             return Err(Error::domain("class_column", name.column.into()).because(cause));
         }
-        Ok(Place { column, ..target })
+        Ok(key)
     }
 
-    /// The layouts of the tables that can be reached from the target's. It tells of the others.
-    fn layouts(&self, host: &mut dyn Host, joins: &Joins, target: Place) -> Result<Vec<Layout>> {
-        let (reached, name) = (self.reachable(joins, target.table), self.name(target));
-        for (number, table) in self.tables.iter().enumerate() {
-            let (other, functor) = (table.layout.name, table.layout.functor());
-            if functor == Functor::new(name.column, 2) {
-                let cause =
-                    format!("its clauses would be those of the table {functor}. Rename one");
-                return Err(Error::domain("class_column", name.column.into()).because(cause));
-            } else if !reached.contains(&number) {
+    /// Tells of the tables that a model cannot call.
+    fn check_tables(&self, host: &mut dyn Host, source: &Source) -> Result<()> {
+        for Layout { name, columns, .. } in self.tables.iter().map(|table| &table.layout) {
+            if source.layouts.iter().all(|reached| reached.name != *name) {
                 host.warn(&format!(
-                    "no reference joins {other} to {}, so it is left out. reference/2 states one.",
-                    name.table
+                    "no reference joins {name} to the other columns of {}, so it is left out. \
+                     reference/2 states one.",
+                    source.layouts[0].name
                 ));
-            } else if functor.arity > Relation::MAX_SLOTS {
+            } else if columns.len() > Relation::MAX_SLOTS {
                 return Err(Error::representation("max_arity").because(format!(
-                    "{other} has over {} columns. Load it with load_relation/2 and ignore(Columns)",
+                    "{name} has over {} columns. Load it with load_relation/2 and ignore(Columns)",
                     Relation::MAX_SLOTS
                 )));
             }
         }
-        Ok(reached.into_iter().map(|table| self.layout(joins, table)).collect())
-    }
-
-    /// A table's layout, in which the columns that join hold codes.
-    pub fn layout(&self, joins: &Joins, table: usize) -> Layout {
-        let mut layout = self.tables[table].layout.clone();
-        for (column, (_, kind)) in layout.columns.iter_mut().enumerate() {
-            let is_key = joins.keys[table] == Some(column) && *kind == Kind::Number;
-            if (is_key || joins.is_joined(Place { table, column })) && *kind != Kind::Date {
-                *kind = Kind::Code;
-            }
-        }
-        layout
+        Ok(())
     }
 }
 
 impl ColumnName {
+    pub(super) fn joined(self) -> Result<Atom> {
+        Atom::try_new(&format!("{}_{}", self.table, self.column))
+    }
+
     /// Reads `Table:Column`. Any other target is `Name/Arity`.
     pub fn of_target(heap: &Heap, target: Cell) -> Result<Option<ColumnName>> {
         let Some([table, column]) = heap.match_compound(target, Atom::COLON) else {

@@ -1,6 +1,8 @@
 //! Finding each table's key, and each reference, from names and values together.
 
-use super::names::{Likeness, are_alike, is_bare_key, is_key_name, is_own_key, likeness};
+use super::names::{
+    Likeness, are_alike, is_bare_key, is_key_name, is_own_key, likeness, names_a_row, tells_table,
+};
 use super::profile::Profile;
 use super::{Database, Joins, Kind, Place};
 use crate::learn::table::symbol::written;
@@ -160,11 +162,18 @@ impl Database {
             None
         } else if name == Likeness::AnyKey {
             let least = FEWEST_DENSE_VALUES.min(other.values.len() / 2);
-            (own.values.len() >= least).then_some(Evidence::Values)
+            (own.values.len() >= least && !self.has_type_column(from)).then_some(Evidence::Range)
         } else {
             let fills = share == 1.0 && own.values.len() >= FEWEST_DENSE_VALUES;
             (fills && from.table != to.table).then_some(Evidence::Range)
         }
+    }
+
+    /// Whether another column says which table each value is of, as `owner_type` does for
+    /// `owner_id`.
+    fn has_type_column(&self, from: Place) -> bool {
+        let name = self.name(from).column.text();
+        self.columns(from.table).any(|other| tells_table(&self.name(other).column.text(), &name))
     }
 
     /// Takes the one best reading, or names the rivals. Says whether there was any.
@@ -220,11 +229,12 @@ impl Database {
 
     /// Why a column that is named as a reference is not taken for one.
     fn misfit(&self, from: Place, keys: &[Option<usize>]) -> Option<String> {
-        if keys[from.table] == Some(from.column) || !is_key_name(&self.name(from).column.text()) {
+        if keys[from.table] == Some(from.column) || !names_a_row(&self.name(from).column.text()) {
             return None;
         }
         let keyed = (0..keys.len()).filter_map(|table| Some(Place { table, column: keys[table]? }));
-        let keyed = Vec::from_iter(keyed);
+        let mut keyed = Vec::from_iter(keyed);
+        keyed.sort_by_key(|&key| self.profile(key).values.len());
         let (name, own) = (self.text(from), self.profile(from));
         let is_namesake = |to: &&Place| {
             to.table != from.table
@@ -241,7 +251,7 @@ impl Database {
         let holders = Vec::from_iter(holders.map(|&to| self.text(to)));
         let first = holders.first().filter(|_| !is_bare_key(&self.name(from).column.text()))?;
         Some(format!(
-            "{name} is named as a key, and is not joined. If it refers to {}, say so, as in \
+            "{name} is named as a reference, and is not joined. If it refers to {}, say so, as in \
              reference({name}, {first}).",
             holders.join(" or to ")
         ))

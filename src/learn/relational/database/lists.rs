@@ -1,6 +1,6 @@
 //! A column learned by a learner of clauses: each value against the rest, as a decision list.
 
-use super::{ColumnProblem, Database, Layout};
+use super::{ColumnName, ColumnProblem, Database, Place, Source};
 use crate::learn::evaluation::{Report, Split};
 use crate::learn::experiment::{Experiment, Model};
 use crate::learn::goal::call_once;
@@ -49,13 +49,13 @@ impl ColumnExperiment {
     fn decision_list(&self, heap: &mut Heap, theories: &[Theory]) -> Theory {
         let (name, mut clauses, mut earlier) =
             (self.problem.task.target.name, Vec::new(), Vec::new());
-        let row = heap.skeleton(self.problem.layouts[0].functor());
-        let key = heap.args(row)[self.problem.key];
+        let (row, keys, _) = self.problem.source.row(heap);
         for (class, &value) in self.problem.values.iter().enumerate() {
             let mut goals = vec![row];
             if let Some(theory) = theories.get(class) {
                 let own = theory.only(|it| it == self.problem.task.target).load(heap);
-                let bodies: Vec<Cell> = own.into_iter().map(|it| body_for(heap, it, key)).collect();
+                let bodies: Vec<Cell> =
+                    own.into_iter().map(|it| body_for(heap, it, &keys)).collect();
                 let either = bodies
                     .into_iter()
                     .rev()
@@ -64,7 +64,7 @@ impl ColumnExperiment {
                 goals.push(heap.compound("once", &[either]));
             }
             let value = self.problem.task.values.lock().load(heap, value);
-            let head = heap.compound(name, &[key, value]);
+            let head = heap.compound(name, &[&keys[..], &[value]].concat());
             goals.extend(&earlier);
             let clause = heap.clause(head, &goals);
             clauses.push(Record::new(heap, clause));
@@ -85,7 +85,8 @@ impl Experiment for ColumnExperiment {
     }
 
     fn example(&self, heap: &mut Heap, number: usize) -> Cell {
-        self.problem.example(heap, number)
+        let atom = self.problem.task.example_term(heap, &self.problem.arguments(number));
+        heap.compound("pos", &[atom])
     }
 
     fn fit(&self, host: &mut dyn Host, run: &mut Run) -> Result<Box<dyn Model>> {
@@ -113,7 +114,10 @@ impl Experiment for ColumnExperiment {
         let heap = host.heap();
         let theory = self.decision_list(heap, &theories);
         host.declarations().latest = Some((theory.clone(), Record::new(host.heap(), Cell::NIL)));
-        Ok(Box::new(RelationalModel { theory, targets: vec![Functor::new(task.target.name, 2)] }))
+        Ok(Box::new(RelationalModel {
+            theory,
+            targets: vec![Functor { arity: task.target.arity + 1, ..task.target }],
+        }))
     }
 
     fn test(&self, host: &mut dyn Host, splits: &[Split], run: &Run) -> Result<Vec<Report>> {
@@ -162,83 +166,84 @@ impl Experiment for ColumnExperiment {
     }
 }
 
-/// The body of a clause of `Column(Key)`, for the variable `key`.
-fn body_for(heap: &mut Heap, clause: Cell, key: Cell) -> Cell {
+/// The body of a clause of `Column(Keys...)`, for the variables `keys`.
+fn body_for(heap: &mut Heap, clause: Cell, keys: &[Cell]) -> Cell {
     let [head, body] = heap.head_and_body(clause);
-    let own = heap.args(head)[0];
-    if heap.is_var(own) {
-        heap.unify(own, key);
-        return body;
+    let mut goals = Vec::new();
+    for (own, &key) in heap.args(head).to_vec().into_iter().zip(keys) {
+        if heap.is_var(own) && keys.iter().all(|&other| !heap.identical(other, own)) {
+            heap.unify(own, key);
+        } else {
+            goals.push(heap.compound(Atom::EQUALS, &[key, own]));
+        }
     }
-    let equality = heap.compound(Atom::EQUALS, &[key, own]);
-    heap.conjunction(&[equality, body])
+    goals.push(body);
+    heap.conjunction(&goals)
 }
 
 /// A theory that `ColumnExperiment` has learned, as its clauses and the loaded tables show.
 pub struct DecisionList<'a> {
-    pub theory: &'a Theory,
-    /// The loaded tables, the target's first.
-    pub layouts: Vec<Layout>,
-    /// The places of the key and of the target in that table.
-    pub key: usize,
-    pub target: usize,
+    theory: &'a Theory,
+    predicate: Functor,
+    pub source: Source,
 }
 
 impl<'a> DecisionList<'a> {
-    /// `None` unless it starts with `Column(Key, Value) :- Table(...)`.
+    /// `None` unless it starts with `Column(Keys..., Value) :- Table(...)`.
     pub fn new(database: &Database, theory: &'a Theory) -> Option<DecisionList<'a>> {
         let heap = &mut Heap::default();
         let clause = theory.0.first()?.load(heap);
         let [head, body] = heap.head_and_body(clause);
-        let (&[key, value], row) = (heap.args(head), *heap.conjuncts(body).first()?) else {
-            return None;
+        let (predicate, row) = (heap.functor(head)?, *heap.conjuncts(body).first()?);
+        let (&value, keys) = heap.args(head).split_last()?;
+        let table =
+            database.tables.iter().position(|it| Some(it.layout.functor()) == heap.functor(row))?;
+        let layout = &database.tables[table].layout;
+        let is_target = |&(column, _): &(Atom, _)| {
+            let joined = ColumnName { table: layout.name, column }.joined();
+            column == predicate.name || joined.is_ok_and(|name| name == predicate.name)
         };
-        let (name, table) = (heap.functor(head)?.name, heap.functor(row)?);
-        let number = database.tables.iter().position(|other| other.layout.functor() == table)?;
-        let target =
-            database.tables[number].layout.columns.iter().position(|other| other.0 == name)?;
-        let key = heap.args(row).iter().position(|&arg| heap.identical(arg, key))?;
-        let joins = database.joins();
-        let tables = database.reachable(&joins, number).into_iter();
-        let layouts = tables.map(|table| database.layout(&joins, table)).collect();
-        heap.is_ground(value).then_some(DecisionList { theory, layouts, key, target })
+        let target = Place { table, column: layout.columns.iter().position(is_target)? };
+        let place = |&key: &Cell| heap.args(row).iter().position(|&arg| heap.identical(arg, key));
+        let keys = keys.iter().map(place).collect::<Option<_>>()?;
+        let source = Source::new(database, &database.joins(), keys, target);
+        heap.is_ground(value).then_some(DecisionList { theory, predicate, source })
     }
 
-    fn predicate(&self) -> Functor {
-        Functor::new(self.layouts[0].columns[self.target].0, 2)
-    }
-
-    /// The answer for each key, if it has one.
-    pub fn answers(&self, host: &mut dyn Host, keys: &[Cell]) -> Result<Vec<Option<Cell>>> {
+    /// The answer for each row's keys, if it has one.
+    pub fn answers(&self, host: &mut dyn Host, rows: &[Vec<Cell>]) -> Result<Vec<Option<Cell>>> {
         self.theory.while_installed(host, &[], |host| {
-            let name = self.predicate().name.into();
-            keys.iter().map(|&key| call_once(host, name, &[key])).collect()
+            rows.iter().map(|keys| call_once(host, self.predicate.name.into(), keys)).collect()
         })
     }
 
     /// The clauses, each with the rows of the table that it gets right and wrong.
     pub fn text(&self, host: &mut dyn Host) -> Result<String> {
-        let (predicate, settings) = (self.predicate(), host.settings());
+        let (predicate, settings, last) = (self.predicate, host.settings(), self.source.keys.len());
         let task = Task::bare(host, predicate, settings)?;
-        let row = host.heap().skeleton(self.layouts[0].functor());
-        let (rows, heap) = (host.answers(row, row)?, host.heap());
-        let pairs = rows.iter().map(|&row| [self.key, self.target].map(|at| heap.args(row)[at]));
-        let labelled = pairs.filter(|&[_, value]| !is_missing(heap.deref(value)));
-        let rows: Vec<Example> = labelled
-            .map(|pair| pair.map(|cell| task.values.lock().intern(heap, cell)).to_vec())
-            .collect();
+        let (row, keys, value) = self.source.row(host.heap());
+        let atom = host.heap().compound(predicate.name, &[&keys[..], &[value]].concat());
+        let (atoms, heap) = (host.answers(atom, row)?, &*host.heap());
+        let labelled = atoms
+            .iter()
+            .map(|&atom| heap.args(atom))
+            .filter(|args| !is_missing(heap.deref(args[last])));
+        let numbered =
+            |args: &[Cell]| args.iter().map(|&arg| task.values.lock().intern(heap, arg)).collect();
+        let rows: Vec<Example> = labelled.map(numbered).collect();
         let (mut text, mut all_right) = (String::new(), 0);
         self.theory.while_installed(host, &[], |host| {
             for clause in &self.theory.0 {
                 let heap = host.heap();
                 let term = clause.load(heap);
                 let head = heap.head_and_body(term)[0];
-                if heap.functor(head) == Some(predicate) && heap.is_ground(heap.args(head)[1]) {
-                    let value = task.values.lock().intern(heap, heap.args(head)[1]);
-                    let claims = Vec::from_iter(rows.iter().map(|row| vec![row[0], value]));
+                if heap.functor(head) == Some(predicate) && heap.is_ground(heap.args(head)[last]) {
+                    let value = task.values.lock().intern(heap, heap.args(head)[last]);
+                    let claims =
+                        Vec::from_iter(rows.iter().map(|row| [&row[..last], &[value]].concat()));
                     let covered = Prover::new(&task, &[], host, 1)
                         .covered_as_installed(Some(clause), &claims)?;
-                    let right = covered.ones().filter(|&row| rows[row][1] == value).count();
+                    let right = covered.ones().filter(|&row| rows[row][last] == value).count();
                     let wrong = covered.count_ones(..) - right;
                     text +=
                         &format!("% Right on {} and wrong on {wrong}.\n", counted(right, "row"));

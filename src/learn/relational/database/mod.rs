@@ -7,12 +7,14 @@ mod lists;
 mod modes;
 mod names;
 mod profile;
+mod source;
 
 pub use column::ColumnProblem;
 pub use layout::{Kind, Layout};
 pub use lists::{ColumnExperiment, DecisionList};
 pub use names::variable_name;
 pub use profile::{Table, as_key};
+pub use source::Source;
 
 use std::sync::Arc;
 

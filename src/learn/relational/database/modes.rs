@@ -2,7 +2,7 @@
 
 use super::keys::root;
 use super::names::is_key_name;
-use super::{Database, Joins, Kind, Place};
+use super::{Database, Joins, Kind, Place, Source};
 use crate::learn::relational::problem::{Declarations, Dialect, ModeDeclaration, add_new};
 use crate::term::{Atom, Cell, Heap, Record, Result};
 
@@ -37,22 +37,26 @@ impl Database {
         &self,
         heap: &mut Heap,
         joins: &Joins,
-        key: Place,
+        source: &Source,
         target: Place,
+        predicate: Atom,
     ) -> Result<Declarations> {
         let mut declarations = Declarations { dialect: Dialect::Aleph, ..Declarations::default() };
         let type_of =
             |heap: &mut Heap, place| self.name(root(&joins.references, place)).to_term(heap);
+        let mut inputs = Vec::new();
         for table in self.reachable(joins, target.table) {
             let layout = &self.tables[table].layout;
             let (mut uses, mut types) = (Vec::new(), Vec::new());
             for (column, &(name, kind)) in layout.columns.iter().enumerate() {
                 let place = Place { table, column };
+                let is_input = table == target.table && source.keys.contains(&column);
+                let is_key = joins.keys[table] == Some(column);
                 let role = if place == target {
                     Use::Hidden
-                } else if place == key || joins.is_joined(place) {
+                } else if joins.is_joined(place) || (is_input && is_key) {
                     Use::Join
-                } else if joins.keys[table] == Some(column) {
+                } else if is_key {
                     Use::Hidden
                 } else if kind.is_ordered() && !is_key_name(&name.text()) {
                     Use::Comparison
@@ -64,6 +68,11 @@ impl Database {
                     add_new(&mut declarations.key_types, Record::new(heap, name));
                 } else if kind == Kind::Date {
                     declarations.date_types.push(Record::new(heap, name));
+                }
+                if is_input {
+                    inputs.push(
+                        heap.compound(if role == Use::Constant { "#" } else { "+" }, &[name]),
+                    );
                 }
                 uses.push(role);
                 types.push(name);
@@ -82,9 +91,7 @@ impl Database {
                 }
             }
         }
-        let key = type_of(heap, key);
-        let key = heap.compound("+", &[key]);
-        let head = heap.compound(self.name(target).column, &[key]);
+        let head = heap.compound(predicate, &inputs);
         declarations.heads.push(ModeDeclaration::new(heap, Cell::int(1), head)?);
         Ok(declarations)
     }

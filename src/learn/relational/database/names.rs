@@ -78,6 +78,17 @@ pub fn is_key_name(column: &str) -> bool {
     words.last().is_some_and(is_sure) || words.first().is_some_and(|word| word == "id")
 }
 
+/// Whether it may well hold the key of some row: `store_id`, `ReportsTo`, `created_by`.
+pub fn names_a_row(column: &str) -> bool {
+    is_key_name(column)
+        || matches!(&words(column)[..], [_, .., last] if last == "to" || last == "by")
+}
+
+/// Whether a column is to `key` as `owner_type` is to `owner_id`.
+pub fn tells_table(column: &str, key: &str) -> bool {
+    words(column) == [stem(key).0, vec!["type".into()]].concat()
+}
+
 /// Whether it says no more than that it is a key: `id`, `code`.
 pub fn is_bare_key(column: &str) -> bool {
     let (stem, is_marked) = stem(column);

@@ -181,10 +181,10 @@ impl Task {
         if self.has_prune {
             prepare_reachable(host, prune)?;
         }
-        let seeks_keys = self.settings.comparisons && !self.is_indirect();
+        let seeks_keys =
+            self.settings.comparisons && !self.is_indirect() && self.key_types.is_empty();
         for slot in (0..self.target.arity).filter(|_| seeks_keys) {
             if self.relations[self.general_head().relation].is_plain
-                && !self.key_types.contains(&self.general_head().slots[slot].1)
                 && self.numbers_examples(host, examples, slot)?
             {
                 self.key_slots.push(slot);

@@ -7,6 +7,7 @@ use super::{
     Declarations, Dialect, Evaluation, Examples, ModeDeclaration, Settings, Task, add_new,
 };
 use crate::learn::host::Host;
+use crate::learn::relational::by_class::answer_argument;
 use crate::learn::relational::hypothesis::Relation;
 use crate::learn::relational::proof::prepare_reachable;
 use crate::term::{Cell, Error, Functor, Result};
@@ -32,6 +33,8 @@ pub struct Request {
     pub weighs_unlabelled: bool,
     /// Whether it invents predicates, and can learn from the examples of the target's caller.
     pub learns_programs: bool,
+    /// Whether it predicts an argument that is a class or a number, and then needs no negatives.
+    pub finds_answers: bool,
 }
 
 impl Request {
@@ -48,6 +51,7 @@ impl Request {
             None if declared.is_empty() => shown.clone(),
             None => declared,
         };
+        self.finds_answers &= targets.len() == 1;
         let (mut tasks, mut barren) = (Vec::<(Task, Examples)>::new(), Vec::new());
         for &target in &targets {
             if target.arity > Relation::MAX_SLOTS {
@@ -116,10 +120,11 @@ impl Request {
         let (mut types, has_none) = (Types::default(), examples.negatives().is_empty());
         let is_positives_only = task.settings.evaluation == Some(Evaluation::PositivesOnly);
         let is_plain = declarations.dialect == Dialect::Plain && !is_positives_only;
-        let closes_world = task.settings.closes_world.unwrap_or(has_none && is_plain);
-        let samples = !closes_world && (is_positives_only || (has_none && self.weighs_unlabelled));
-
         let undeclared = task.add_declared_modes(host, declarations, &mut types)?;
+        let needs_none = self.finds_answers && answer_argument(task, examples, true).is_some();
+        let closes_world =
+            task.settings.closes_world.unwrap_or(has_none && is_plain && !needs_none);
+        let samples = !closes_world && (is_positives_only || (has_none && self.weighs_unlabelled));
         if closes_world || samples || !undeclared.is_empty() || task.heads.is_empty() {
             task.observe(host, examples, &mut types)?;
         }
@@ -142,7 +147,12 @@ impl Request {
                 host.note(&format!("{}: {note}", task.target));
             }
         }
-        if has_none && !closes_world && !is_positives_only && self.settings.closes_world.is_none() {
+        if has_none
+            && !needs_none
+            && !closes_world
+            && !is_positives_only
+            && self.settings.closes_world.is_none()
+        {
             host.note(&format!(
                 "{} has {} and no negatives, so what is learned may be too general. Give some, \
                  or try negatives(closed_world).",

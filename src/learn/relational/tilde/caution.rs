@@ -1,6 +1,8 @@
 //! How far to trust a test that was the best of many. Noise calls for caution, and clean data with
 //! an intricate concept for none, so held-out examples decide.
 
+use std::f64::consts::LOG2_E;
+
 use rand::RngExt;
 
 use super::Tilde;
@@ -19,15 +21,25 @@ const MOST_WORK: u64 = 300_000_000;
 pub struct Caution {
     /// What each bit that it takes to name a test is charged.
     pub price: f64,
-    /// The share of that charge which the test's gain must repay.
-    pub repaid: f64,
+    /// The bits that are added to the name of each step.
+    pub margin: f64,
+    /// Whether a test's gain must repay its charge.
+    pub must_repay: bool,
 }
 
 impl Caution {
-    /// Many tests divide the examples alike, so chance gains less than their number suggests.
-    pub const CAUTIOUS: Caution = Caution { price: 1.0, repaid: 0.7 };
+    /// With the margin, chance seldom splits a node.
+    pub const CAUTIOUS: Caution = Caution { price: 1.0, margin: 1.5, must_repay: true };
     /// It leaves the rest to pruning, as C4.5 does.
-    pub const BOLD: Caution = Caution { price: 0.5, repaid: 0.0 };
+    pub const BOLD: Caution = Caution { price: 0.5, margin: 0.0, must_repay: false };
+
+    /// The charge for a step that takes so many bits to name. With more than two classes chance
+    /// gains more, by the tail of the chi-squared distribution.
+    pub fn charge(self, bits: f64, classes: usize) -> f64 {
+        let (bits, freedom) = (bits + self.margin, classes.max(2) as f64 - 1.0);
+        let more = (bits * LOG2_E).sqrt() * (freedom.sqrt() - 1.0) + (freedom - 1.0) * LOG2_E / 2.0;
+        self.price * (bits + more)
+    }
 }
 
 impl Tilde<'_, '_, '_> {

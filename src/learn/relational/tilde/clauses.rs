@@ -51,10 +51,11 @@ pub fn theory(tree: &LogicalTree, helper: Atom) -> Theory {
 
 /// The goal by which a database has the head's key.
 pub fn row_goal(tree: &LogicalTree, heap: &mut Heap) -> Option<Cell> {
-    let source = tree.source.as_ref()?;
-    let mut args = Vec::from_iter(source.layouts[0].columns.iter().map(|_| heap.new_var()));
-    args[source.key] = heap.args(tree.head)[0];
-    Some(heap.compound(source.layouts[0].name, &args))
+    let (row, keys, _) = tree.source.as_ref()?.row(heap);
+    for (key, own) in keys.into_iter().zip(heap.args(tree.head).to_vec()) {
+        heap.unify(key, own);
+    }
+    Some(row)
 }
 
 fn has_negatives(node: &Node<Cell>) -> bool {

@@ -63,7 +63,8 @@ impl Search<'_, '_> {
                 let is_date = |kind| task.date_types.contains(&kind);
                 let are_alike = variable.is_shared && old.is_shared && variable.kind.fits(old.kind);
                 let mut literals = Vec::new();
-                if are_alike {
+                // Measurements that happen to be equal are no join.
+                if are_alike && !(is_quantity && self.problem.source().is_some()) {
                     literals.push(Literal::test(RelationId::EQUAL, own, Argument::Variable(other)));
                 }
                 if is_quantity

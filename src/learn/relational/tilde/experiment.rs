@@ -1,6 +1,6 @@
 //! The three kinds of problem that a tree is grown for: `pos` and `neg`, an argument, or a column.
 
-use super::model::{LogicalTree, Source};
+use super::model::LogicalTree;
 use super::problem::{Labelled, Problem};
 use super::{Settings, clauses};
 use crate::learn::evaluation::{Report, Split};
@@ -12,7 +12,7 @@ use crate::learn::relational::by_class::answer_argument;
 use crate::learn::relational::database::{ColumnProblem, Kind};
 use crate::learn::relational::experiment::in_folds;
 use crate::learn::relational::method::Method;
-use crate::learn::relational::problem::{self, Example, Examples, Task};
+use crate::learn::relational::problem::{self, Examples, Task};
 use crate::learn::relational::proof::{Prover, Theory, prepare_reachable};
 use crate::learn::run::Run;
 use crate::machine::with_deadline;
@@ -76,17 +76,16 @@ impl TreeExperiment {
     }
 
     pub fn of_column(settings: Settings, problem: ColumnProblem, common: Common) -> Result<Self> {
-        let ColumnProblem { mut task, layouts, key, target, keys, classes, values } = problem;
+        let atoms = (0..problem.keys.len()).map(|row| problem.arguments(row)).collect();
+        let ColumnProblem { mut task, source, values, .. } = problem;
         // A call of a table ends, however many rows it has.
         task.settings.inferences = 1 << 40;
-        let atom = |(key, class): (Example, u32)| vec![key[0], values[class as usize]];
-        let atoms = keys.into_iter().zip(classes).map(atom).collect();
-        let regresses = settings.regresses.or(match layouts[0].columns[target].1 {
+        let regresses = settings.regresses.or(match source.target_kind() {
             Kind::Number => None,
             kind => Some(kind == Kind::Date),
         });
-        let mut examples = Labelled::answered(&task, atoms, 1, &values, regresses)?;
-        examples.source = Some(Source { layouts, key, target });
+        let mut examples = Labelled::answered(&task, atoms, source.keys.len(), &values, regresses)?;
+        examples.source = Some(source);
         Ok(TreeExperiment { settings, task, examples, common, deadline: None })
     }
 

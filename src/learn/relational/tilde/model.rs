@@ -2,7 +2,7 @@
 //!
 //! A tree is `tree(Test, Counts, Yes, No)` or `leaf(Answer, Counts)`, and shares variables with the
 //! head. The context has `answer(Position)` unless the answers are `pos` and `neg`, `classes(List)`
-//! unless they are numbers, and `database(Key, Target, Tables)` for a column.
+//! unless they are numbers, and `database/4` for a column.
 
 use super::tree::{Answer, Fork, Node};
 use super::{clauses, text};
@@ -11,7 +11,7 @@ use crate::learn::experiment::Model;
 use crate::learn::host::Host;
 use crate::learn::options::finite;
 use crate::learn::outline::Outline;
-use crate::learn::relational::database::Layout;
+use crate::learn::relational::database::{Layout, Source};
 use crate::learn::relational::model::RelationalModel;
 use crate::learn::relational::problem::{Example, Examples, Task, add_new};
 use crate::learn::relational::proof::{Prover, Theory, prepare_reachable};
@@ -35,16 +35,6 @@ pub struct LogicalTree {
     /// It has the classes, and nothing else.
     pub schema: Schema,
     pub source: Option<Source>,
-}
-
-/// The database that a tree was learned from.
-#[derive(Clone)]
-pub struct Source {
-    /// The target's table comes first.
-    pub layouts: Vec<Layout>,
-    /// The places of the key and of the target in it.
-    pub key: usize,
-    pub target: usize,
 }
 
 impl LogicalTree {
@@ -76,18 +66,7 @@ impl LogicalTree {
                 ("classes", &[list]) => {
                     schema.classes = heap.elements(list).map(|it| Symbol::new(&heap, it)).collect()
                 }
-                ("database", &[key, target, tables]) => {
-                    let layouts: Vec<Layout> = heap
-                        .elements(tables)
-                        .map(|it| Layout::from_term(&heap, it))
-                        .collect::<Option<_>>()?;
-                    let columns = layouts.first()?.columns.len();
-                    source = Some(Source {
-                        key: place(key, columns)?,
-                        target: place(target, columns)?,
-                        layouts,
-                    });
-                }
+                ("database", _) => source = Some(Source::from_term(&heap, item)?),
                 _ => return None,
             }
         }
@@ -95,7 +74,9 @@ impl LogicalTree {
         let root = read_node(&heap, root, &mut schema, MAX_DEPTH, &mut { MAX_NODES })?;
         let is_sound = schema.classes.len() == classes
             && answer.map_or(classes == 2, |answer| heap.is_var(heap.args(head)[answer]))
-            && (source.is_none() || (answer == Some(1) && heap.args(head).len() == 2));
+            && source.as_ref().is_none_or(|source: &Source| {
+                answer == Some(source.keys.len()) && heap.args(head).len() == source.keys.len() + 1
+            });
         (is_sound && heap.functor(head).is_some()).then_some(LogicalTree {
             head: heap.deref(head),
             heap,
@@ -237,8 +218,11 @@ impl LogicalTree {
     }
 
     /// For a tree of a database.
-    pub fn predict_keys(&self, host: &mut dyn Host, keys: &[Cell]) -> Result<Vec<Prediction>> {
-        self.predict(host, &Vec::from_iter(keys.iter().map(|&key| vec![key, Cell::NIL])))
+    pub fn predict_keys(&self, host: &mut dyn Host, rows: &[Vec<Cell>]) -> Result<Vec<Prediction>> {
+        self.predict(
+            host,
+            &Vec::from_iter(rows.iter().map(|keys| [&keys[..], &[Cell::NIL]].concat())),
+        )
     }
 
     /// For an atom of the target, or for its one argument beside the answer.
@@ -311,12 +295,7 @@ impl Model for LogicalTree {
             let classes = self.schema.classes.to_term(own);
             items.push(own.compound("classes", &[classes]));
         }
-        if let Some(Source { layouts, key, target }) = &self.source {
-            let tables = own.list_of(layouts, |heap, layout| layout.to_term(heap));
-            items.push(
-                own.compound("database", &[Cell::count(key + 1), Cell::count(target + 1), tables]),
-            );
-        }
+        items.extend(self.source.as_ref().map(|source| source.to_term(own)));
         let args = [own.list(&items), self.head, self.node_term(own, &self.root)];
         let term = own.compound(NAME, &args);
         Ok(Record::new(own, term).load(heap))

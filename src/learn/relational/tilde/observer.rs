@@ -34,7 +34,11 @@ impl Tilde<'_, '_, '_> {
 
     pub(super) fn tell_leaf(&mut self, leaf: Tree, reason: Stop) -> Tree {
         self.run.explain(|| {
-            format!("  Leaf {}{}", text::answer(self.problem.schema(), &leaf), reason.text())
+            format!(
+                "  Leaf {}{}",
+                text::answer(self.problem.schema(), self.problem.source(), &leaf),
+                reason.text()
+            )
         });
         leaf
     }

@@ -1,12 +1,13 @@
 //! What a tree is grown from: the examples with their answers, and the language.
 
-use super::model::{LogicalTree, Source};
+use super::model::LogicalTree;
 use super::query::{Step, Variable};
 use super::scope::{OpenMode, open_modes};
 use super::scores::Answers;
 use super::{Settings, Tilde, terms};
 use crate::learn::relational::budget::Budget;
 use crate::learn::relational::coverage::Bindings;
+use crate::learn::relational::database::Source;
 use crate::learn::relational::problem::{Example, Examples, Role, Task};
 use crate::learn::relational::proof::{Prover, Value};
 use crate::learn::run::Run;
@@ -164,7 +165,7 @@ impl<'a> Problem<'a> {
     /// The head, and its variables. That of a column has the answer after them.
     pub fn head(&self, heap: &mut Heap) -> (Cell, Vec<Cell>) {
         let (head, slots) = self.task.relations[self.task.general_head().relation].load(heap);
-        let args = [slots[..].first().copied().unwrap_or(Cell::NIL), heap.new_var()];
+        let args = [&slots[..], &[heap.new_var()]].concat();
         let head = if self.source().is_some() {
             heap.compound(self.task.target.name, &args)
         } else {

@@ -1,5 +1,6 @@
 //! The refinement operator: the best few steps by which a test could extend a query.
 
+use super::caution::Caution;
 use super::conditions::Conditions;
 use super::problem::Problem;
 use super::query::{Comparison, Query, Step, join};
@@ -39,8 +40,7 @@ pub struct Search<'a, 'prover> {
     pub prover: &'a mut Prover<'prover>,
     pub monitor: &'a Monitor,
     pub scorer: Scorer,
-    /// What each bit that it takes to name a step is charged.
-    pub price: f64,
+    pub caution: Caution,
     /// The rows that a first join may have, and whether one had more.
     pub most_rows: usize,
     pub has_overflowed: bool,
@@ -143,7 +143,7 @@ impl Search<'_, '_> {
         gain: Gain,
         bits: f64,
     ) -> f64 {
-        let cost = self.price * (scope.cost + bits);
+        let cost = self.caution.charge(scope.cost + bits, self.scorer.classes());
         let score = Candidate::score(gain, cost);
         let is_better = |other: &Candidate| score > Candidate::score(other.gain, other.cost);
         // Two steps with the same gain and count are taken to divide the examples alike.

@@ -164,6 +164,11 @@ impl Scorer {
         }
     }
 
+    /// How many classes the node has. Numbers count as two.
+    pub fn classes(&self) -> usize {
+        if self.answers.are_numbers() { 2 } else { self.all.len() }
+    }
+
     pub fn impurity(&self) -> f64 {
         self.impurity
     }

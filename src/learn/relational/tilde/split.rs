@@ -98,7 +98,7 @@ impl Tilde<'_, '_, '_> {
         let removed = scorer.removed_by(split.gain);
         let is_perfect = removed > 0.999 * scorer.impurity();
         let least = if self.problem.settings.pruning.is_some() { LEAST_SHARE } else { TOLERANCE };
-        (split.gain > self.caution.repaid * split.cost() || is_perfect)
+        (!self.caution.must_repay || split.gain > split.cost() || is_perfect)
             && removed > least * self.root_impurity
     }
 
@@ -144,7 +144,7 @@ impl Tilde<'_, '_, '_> {
         self.prover.work = 0;
         let mut search = Search {
             problem: self.problem,
-            price: self.caution.price,
+            caution: self.caution,
             scorer: self.scorer(split),
             prover: self.prover,
             monitor: &self.run.monitor,

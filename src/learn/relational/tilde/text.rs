@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::model::{LogicalTree, Source};
+use super::model::LogicalTree;
 use super::tree::{Answer, Node};
 use crate::learn::outline::Outline;
-use crate::learn::relational::database::{Kind, variable_name};
-use crate::learn::table::file::date_text;
+use crate::learn::relational::database::{Kind, Source, variable_name};
+use crate::learn::table::file::{date_text, day_text};
 use crate::learn::table::schema::Schema;
 use crate::learn::table::tree::counts_lines;
 use crate::syntax::{Syntax, WriteOptions, numbered_name, write_term};
@@ -18,10 +18,13 @@ use crate::text::layout::{brief, counted};
 /// The width of a box in a picture, in characters.
 const WIDTH: usize = 44;
 
-pub fn answer<Test>(schema: &Schema, node: &Node<Test>) -> String {
+pub fn answer<Test>(schema: &Schema, source: Option<&Source>, node: &Node<Test>) -> String {
     match node.answer {
         Answer::Class(class) => schema.classes[class].to_string(),
-        Answer::Number(number) => brief(number),
+        Answer::Number(number) => {
+            let is_date = source.is_some_and(|source| source.target_kind() == Kind::Date);
+            is_date.then(|| day_text(number)).flatten().unwrap_or_else(|| brief(number))
+        }
     }
 }
 
@@ -52,7 +55,7 @@ pub fn outline(tree: &LogicalTree, is_picture: bool) -> Outline {
             (None, Answer::Class(class)) if is_picture => {
                 vec![tree.schema.classes[class].unquoted()]
             }
-            (None, _) => vec![answer(&tree.schema, node)],
+            (None, _) => vec![answer(&tree.schema, tree.source.as_ref(), node)],
         };
         let (text, detail) = match node.answer {
             _ if !is_picture => (goals.join(", "), format!(" ({})", counts(&tree.schema, node))),
@@ -104,8 +107,8 @@ impl<'a> Names<'a> {
             named: Vec::new(),
             dates: Vec::new(),
         };
-        if let Some(Source { layouts, key, target }) = source {
-            for (&arg, column) in heap.args(terms[0]).iter().zip([*key, *target]) {
+        if let Some(Source { layouts, keys, target, .. }) = source {
+            for (&arg, &column) in heap.args(terms[0]).iter().zip(keys.iter().chain([target])) {
                 names.name(
                     heap,
                     arg,

@@ -170,9 +170,14 @@ pub fn date_text(years: f64) -> Option<String> {
     Some(text.strip_suffix(" 00:00:00").or(text.strip_suffix(":00")).unwrap_or(&text).to_owned())
 }
 
+/// The same without the time.
+pub fn day_text(years: f64) -> Option<String> {
+    Some(date_text(years)?.split(' ').next()?.into())
+}
+
 /// The midnight at or before a date.
 pub fn start_of_day(years: f64) -> Option<f64> {
-    parse(date_text(years)?.split(' ').next()?, ISO)
+    parse(&day_text(years)?, ISO)
 }
 
 #[cfg(test)]

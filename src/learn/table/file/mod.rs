@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 
 pub use self::columns::{COLUMN_OPTIONS, Frame, Values};
-pub use self::dates::{date_text, start_of_day};
+pub use self::dates::{date_text, day_text, start_of_day};
 pub use self::numbers::Decimal;
 pub use self::objects::Objects;
 pub use self::relation::Relation;
