@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -31,6 +31,27 @@ class Column(NamedTuple):
 def frame_columns(frame: pd.DataFrame) -> list[Column]:
     """Return the columns of a DataFrame, without its index."""
     return [series_column(str(name), series) for name, series in frame.items()]
+
+
+def with_column_names(
+    options: Mapping[str, object], keys: Sequence[object], names: list[str]
+) -> dict[str, object]:
+    """Name the columns that options give by pandas's label or, failing that, by place from 0."""
+    places = {key: place for place, key in enumerate(keys)}
+
+    def named(column: object) -> object:
+        if isinstance(column, Hashable) and column in places:
+            return names[places[column]]
+        if isinstance(column, Iterable) and not isinstance(column, str):
+            return [named(it) for it in column]
+        if not isinstance(column, (int, np.integer)):
+            return column
+        if not 0 <= column < len(names):
+            raise ValueError(f"there is no column {column}: places are from 0 to {len(names) - 1}")
+        return names[column]
+
+    about_columns = ("class", "ignore", "use", "nominal")
+    return {name: named(it) if name in about_columns else it for name, it in options.items()}
 
 
 def series_column(name: str, series: pd.Series[Any]) -> Column:

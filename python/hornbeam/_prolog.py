@@ -112,9 +112,14 @@ class Prolog:
         """Add a fact of the dynamic predicate `name` for each row, or none if one is wrong.
 
         A row is a tuple or a list, or else a single value. A missing value is the atom `?`.
-        `replace` first removes the predicate's clauses. `arity` is needed if there may be no rows.
+        A named index comes first. `replace` first removes the predicate's clauses. `arity` is
+        needed if there may be no rows.
         """
+        pandas = sys.modules.get("pandas")
+        if pandas and isinstance(rows, pandas.Series) and set(rows.index.names) != {None}:
+            rows = rows.to_frame(None)
         if is_frame(rows):
+            rows = _with_keys(rows)
             width = rows.shape[1]
             columns = (it.astype(object).where(it.notna(), None).tolist() for _, it in rows.items())
             listed: list[Any] = list(zip(*columns, strict=True))
@@ -153,11 +158,12 @@ class Prolog:
         self, frame: pd.DataFrame, target: str | None = None, *, options: Options = None
     ) -> None:
         """Make a DataFrame the table to learn from. Its class is `target`, or the last column."""
-        from ._columns import frame_columns
+        from ._columns import frame_columns, with_column_names
 
-        given = {} if target is None else {"class": str(target)}
-        listed = option_list({**(options or {}), **given})
-        self._engine.load_table(frame_columns(_expect_frame(frame)), None, listed)
+        columns = frame_columns(_expect_frame(frame))
+        given = {**(options or {}), **({} if target is None else {"class": target})}
+        named = with_column_names(given, list(frame.columns), [it.name for it in columns])
+        self._engine.load_table(columns, None, option_list(named))
 
     def database(
         self,
@@ -238,7 +244,14 @@ class Prolog:
     def _read_all(self, role: str, sources: Iterable[Source]) -> list[Term]:
         if isinstance(sources, str):
             raise TypeError(f"{role} is a list, as in {role}=[{sources!r}]")
-        return [self._read(source) for source in sources]
+        terms = [self._read(source) for source in sources]
+        for term in terms:
+            if _is_row(term):
+                raise TypeError(
+                    f"{role} has {term!r}, which names no predicate. "
+                    "Write it as text such as 'p(a, b)', or as Compound('p', row)"
+                )
+        return terms
 
     def _learn(
         self, learner: Source, options: Options, examples: object, timeout: float | None

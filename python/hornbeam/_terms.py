@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ._native import Record, write
 
@@ -65,7 +65,10 @@ class Compound:
         return hash(tuple(_outline(self)))
 
     def __repr__(self) -> str:
-        return f"Compound({self.name!r}, {self.args!r})"
+        return "".join(_spelling(self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _assemble, (_steps(self),)
 
     def __str__(self) -> str:
         """Return the term as `writeq/1` writes it."""
@@ -90,6 +93,72 @@ def _outline(term: object) -> Iterator[object]:
             yield node
 
 
+def _parts(node: object) -> Sequence[object] | None:
+    return node.args if isinstance(node, Compound) else node if isinstance(node, list) else None
+
+
+def _spelling(term: object) -> Iterator[str]:
+    """Yield the pieces of a term's `repr`, without recursion. A term within itself is `...`."""
+    pending: list[tuple[str, object, bool]] = [("", term, False)]
+    opened: set[int] = set()
+    while pending:
+        text, node, is_end = pending.pop()
+        yield text
+        if is_end:
+            opened.remove(id(node))
+        elif (parts := _parts(node)) is None:
+            yield repr(node)
+        elif id(node) in opened:
+            yield "..."
+        else:
+            opened.add(id(node))
+            start, end = "[", "]"
+            if isinstance(node, Compound):
+                start, end = f"Compound({node.name!r}, (", ",))" if len(parts) == 1 else "))"
+            yield start
+            pending.append((end, node, True))
+            pending += reversed([(", " if at else "", it, False) for at, it in enumerate(parts)])
+
+
+# A leaf and None; or a compound's name, or None for a list, and the steps that made its parts.
+_Step: TypeAlias = tuple[Any, list[int] | None]
+
+
+def _steps(term: object) -> list[_Step]:
+    """Return a flat recipe for a term, since `pickle` recurses. Shared parts stay shared."""
+    steps: list[_Step] = []
+    places: dict[int, int] = {}
+    pending, opened = [(term, False)], set[int]()
+    while pending:
+        node, is_end = pending.pop()
+        if id(node) in places:
+            continue
+        if (parts := _parts(node)) is None:
+            steps.append((node, None))
+        elif is_end:
+            steps.append((getattr(node, "name", None), [places[id(it)] for it in parts]))
+        elif id(node) in opened:
+            raise ValueError("a term cannot contain itself")
+        else:
+            opened.add(id(node))
+            pending += [(node, True), *((it, False) for it in parts)]
+            continue
+        places[id(node)] = len(steps) - 1
+    return steps
+
+
+def _assemble(steps: list[_Step]) -> object:
+    """Follow the recipe of `_steps`. Pickles name this function."""
+    made: list[object] = []
+    for head, places in steps:
+        if places is None:
+            made.append(head)
+        else:
+            parts = [made[place] for place in places]
+            made.append(parts if head is None else Compound(head, parts))
+    return made[-1]
+
+
 def plain(value: object) -> object:
     """Return a value of a type that the engine knows, or None for a missing one."""
     if isinstance(record := getattr(value, "_record", None), Record):
@@ -99,6 +168,8 @@ def plain(value: object) -> object:
         return None
     if numpy and isinstance(value, numpy.datetime64):
         return None if numpy.isnat(value) else str(numpy.datetime_as_string(value, unit="auto"))
+    if numpy and isinstance(value, numpy.timedelta64):
+        return None if numpy.isnat(value) else float(value / numpy.timedelta64(1, "s"))
     if numpy and isinstance(value, numpy.bool_):
         return bool(value)
     if numpy and isinstance(value, numpy.ndarray):

@@ -16,7 +16,7 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._columns import Column, array_column, frame_columns, labels
+from ._columns import Column, array_column, frame_columns, labels, with_column_names
 from ._console import Routes, routed
 from ._errors import PrologError
 from ._native import Record
@@ -70,6 +70,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         targets = column_or_1d(y, warn=True)
         targets = check_array(targets, ensure_2d=False, dtype=None, input_name="y", estimator=self)
         check_consistent_length(checked, targets)
+        # scikit-learn keeps only labels that are text, and pandas's may be numbers or tuples.
+        self._keys = list(X.columns) if is_frame(X) and X.columns.is_unique else []
         if is_frame(X):
             if X.shape[1] == 0:
                 raise ValueError("the DataFrame has no columns to learn from")
@@ -77,8 +79,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return self._array_columns(checked), targets
 
     def _names(self) -> list[str]:
-        by_place = (f"x{place}" for place in range(self.n_features_in_))
-        return list(getattr(self, "feature_names_in_", by_place))
+        keys = self._keys or range(self.n_features_in_)
+        others = (f"x{key}" if isinstance(key, int) else str(key) for key in keys)
+        return list(getattr(self, "feature_names_in_", others))
 
     def _named(self, columns: list[Column]) -> list[Column]:
         return [it._replace(name=name) for name, it in zip(self._names(), columns, strict=True)]
@@ -88,10 +91,14 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _test_columns(self, X: ArrayLike) -> list[Column]:
         has_names = is_frame(X) and any(isinstance(name, str) for name in X.columns)
-        if is_frame(X) and has_names and hasattr(self, "feature_names_in_"):
-            if absent := [name for name in self._names() if name not in X.columns]:
+        had_names = hasattr(self, "feature_names_in_")
+        keys = self._names() if had_names else self._keys
+        if is_frame(X) and keys and has_names == had_names:
+            if absent := [str(key) for key in keys if key not in X.columns]:
                 raise ValueError(f"X lacks columns that were seen in fit: {', '.join(absent)}")
-            return frame_columns(X[self._names()])
+            if (chosen := X[keys]).shape[1] > len(keys):
+                raise ValueError("X has two columns of one name")
+            return self._named(frame_columns(chosen))
         if is_frame(X):
             validate_data(self, X, reset=False, skip_check_array=True)
             return self._named(frame_columns(X))
@@ -108,8 +115,12 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self, columns: list[Column], target: Column, weights: ArrayLike | None, regresses: bool
     ) -> None:
         weights = _weights(weights, len(target.array))
-        reading = option_list({"class": target.name}) + option_list(self.table_options)
         option_list(self.options)
+        own = {"class": target.name, "exact_class": True}
+        if any(option.name in own for option in option_list(self.table_options)):
+            raise ValueError("table_options are about X: the class is y")
+        given = with_column_names(self.table_options or {}, self._keys, self._names())
+        reading = option_list(own | given)
         options = {"assert": False, "regress": regresses, **(self.options or {})}
         with self._engine() as (prolog, notes):
             prolog._engine.load_table([*columns, target], weights, reading)

@@ -83,7 +83,7 @@ pub fn write(value: &Bound<'_, PyAny>) -> PyResult<String> {
 #[derive(Default)]
 pub struct Encoder {
     pub builder: Builder,
-    /// Whether `None` is the atom `?`, as it is in a row.
+    /// Whether `None` and NaN are the atom `?`, as they are in a row.
     pub allows_missing: bool,
     /// In the order of their first occurrence.
     pub names: Vec<String>,
@@ -195,7 +195,10 @@ impl Encoder {
         } else if let Ok(text) = value.cast::<PyString>() {
             builder.atom(text.to_str()?)
         } else if let Ok(number) = value.cast::<PyFloat>() {
-            builder.float(number.value())
+            match number.value() {
+                number if number.is_nan() && self.allows_missing => builder.atom("?"),
+                number => builder.float(number),
+            }
         } else if value.is_none() && self.allows_missing {
             builder.atom("?")
         } else {

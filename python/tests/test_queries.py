@@ -229,3 +229,21 @@ def test_the_extras_are_optional():
     absent = "import sys; sys.modules.update(numpy=None, pandas=None, sklearn=None, IPython=None)"
     use = "import hornbeam; pl = hornbeam.Prolog(); pl.facts('p', [1]); print(pl.once('p(X)'))"
     assert subprocess.check_output([sys.executable, "-c", f"{absent}; {use}"]) == b"{'X': 1}\n"
+
+
+def test_a_function_is_one_step_of_a_proof(pl):
+    pl.define("double", 2, lambda n: 2 * n)
+    assert str(pl.why("double(2, 4)")).strip() == "double(2, 4)"
+    assert str(pl.why("double(2, 5)")).strip() == "double(2, 5) fails"
+
+
+def test_clauses_replace_a_function(pl, capsys):
+    pl.define("double", 2, lambda n: 2 * n)
+    pl.consult("double(2, four). double(2, vier).")
+    assert "double/2 replaces the function" in capsys.readouterr().err
+    assert [it["X"] for it in pl.query("double(2, X)")] == ["four", "vier"]
+
+
+def test_a_row_is_no_example(pl):
+    with pytest.raises(TypeError, match="names no predicate"):
+        pl.induce(pos=[("ann", "cy")], neg=[("bob", "ann")])

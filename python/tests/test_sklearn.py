@@ -156,3 +156,32 @@ def test_trouble_is_told():
         Classifier("foil").fit(frame, labels)
     with pytest.raises(TimeoutError):
         Classifier("optimal_tree([max_depth(8)])", timeout=0.1).fit(*customers(3000, 5)[:2])
+
+
+@pytest.mark.parametrize("keys", [[1, 0], [7, 3], [("a", "b"), ("a", "c")]])
+def test_labels_that_are_not_text_name_columns_too(keys, pl):
+    frame, y = pd.DataFrame([[0, 5], [1, 5]] * 2).set_axis(keys, axis=1), ["no", "yes"] * 2
+    model = Classifier("id3").fit(frame, y)
+    assert model.predict(frame[keys[::-1]]).tolist() == y
+    with pytest.raises(ValueError, match="lacks columns"):
+        model.predict(frame[keys[1:]])
+    for key, score in zip(keys, (0.5, 1), strict=True):
+        assert (
+            model.set_params(table_options={"ignore": [key]}).fit(frame, y).score(frame, y) == score
+        )
+    pl.table(frame.assign(y=y), options={"ignore": [keys[0]]})
+    assert pl.once("example(_, [_ = V])") == {"V": 5}
+
+
+def test_table_options_are_about_the_attributes():
+    X = [[0.0], [-9.0], [3.0], [4.0]]
+    options = {"missing": [0, -9.0], "fold_case": True}
+    for y in ([0, 0, 0, 1], ["A", "A", "A", "a"]):
+        model = Classifier("majority", table_options=options).fit(X, y)
+        assert model.predict_proba(X[:1]).tolist() == [[0.75, 0.25]]
+    assert Regressor("majority", table_options=options).fit(X, [0, 0, 0, 8]).predict(X)[0] == 2
+    # With 0 and -9 missing, the only threshold is between 3 and 4.
+    tree = Classifier("id3", table_options=options).fit(X, ["a", "b", "a", "b"]).program_
+    assert [line.split()[2] for line in str(tree).splitlines()[1:]] == ["3.5", "3.5"]
+    with pytest.raises(ValueError, match="the class is y"):
+        Classifier(table_options={"class": "x0"}).fit(X, [0, 0, 0, 1])

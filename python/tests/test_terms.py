@@ -52,6 +52,7 @@ def test_any_value_comes_back_as_it_went(pl):
     for _ in range(500):
         term = random_term(chance, 4)
         assert echo(pl, term) == term
+        assert eval(repr(term)) == pickle.loads(pickle.dumps(term)) == term
 
 
 def test_values_are_never_source_text(pl):
@@ -73,6 +74,8 @@ def test_other_libraries_values_are_converted(pl):
     values = (np.int64(3), np.float32(0.5), np.bool_(True), False, np.arange(2), np.str_("s"))
     assert echo(pl, values) == [3, 0.5, "true", "false", [0, 1], "s"]
     assert echo(pl, datetime.date(2024, 2, 29)) == "2024-02-29"
+    for unit in ("ns", "ms", "s"):
+        assert echo(pl, np.array([90], "m8[s]").astype(f"m8[{unit}]")) == [90.0]
     for value in (None, {"a": 1}, b"bytes", [object()]):
         with pytest.raises(TypeError, match="Prolog has no term"):
             echo(pl, value)
@@ -84,6 +87,8 @@ def test_deep_terms_go_both_ways(pl):
         term = Compound("s", [[term]])
     assert echo(pl, term) == term
     assert len(str(term)) == 1 + 5 * 50_000
+    assert repr(term) == "Compound('s', ([" * 50_000 + "'z'" + "],))" * 50_000
+    assert pickle.loads(pickle.dumps(term)) == term
 
 
 def test_shared_parts_are_not_unfolded(pl):
@@ -91,6 +96,8 @@ def test_shared_parts_are_not_unfolded(pl):
     for _ in range(100):
         term = Compound("node", [term, term])
     left, right = echo(pl, term).args
+    assert left is right
+    left, right = pickle.loads(pickle.dumps(term)).args
     assert left is right
 
 
@@ -141,3 +148,16 @@ def test_the_rows_of_a_frame_keep_their_types(pl):
     pl.facts("r", pd.DataFrame({"n": [1, 2], "x": [0.5, None], "t": ["007", None], "d": days}))
     rows = [list(it.values()) for it in pl.query("r(N, X, T, D)")]
     assert repr(rows) == repr([[1, 0.5, "007", "2024-01-02"], [2, "?", "?", "?"]])
+
+
+def test_nan_in_any_row_is_missing(pl):
+    for rows in ([np.nan], [(np.float32("nan"),)], np.array([[np.nan]]), pd.Series([np.nan])):
+        pl.facts("gap", rows, replace=True)
+        assert list(pl.query("gap(X)")) == [{"X": "?"}]
+
+
+def test_a_named_index_is_an_argument(pl):
+    groups = pd.DataFrame({"who": ["ann", "bob", "ann"], "paid": [1, 2, 4]}).groupby("who")
+    for rows, total in ((groups.sum(), 5), (groups.paid.sum(), 5), (groups.who.count(), 2)):
+        pl.facts("total", rows, replace=True)
+        assert list(pl.query("total(ann, N)")) == [{"N": total}]

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builtin, Session};
+use crate::compile::PredicateId;
 use crate::program::{End, NewClause, Origin};
 use crate::term::{Cell, Error, Functor, Result};
 
@@ -19,6 +20,7 @@ pub struct Closures {
     /// A predicate's key is an atom, and that of a call with more answers is a number.
     by_key: FxHashMap<Cell, Closure>,
     calls: usize,
+    defined: FxHashSet<PredicateId>,
 }
 
 pub const BUILTINS: &[Builtin] = &[
@@ -53,7 +55,16 @@ impl Session {
         self.machine.note_change(&mut self.program, id);
         self.program.edition += 1;
         self.closures.by_key.insert(key, closure);
+        self.closures.defined.insert(id);
         Ok(())
+    }
+
+    /// Whether a closure is still the whole definition of a predicate.
+    pub fn is_closure(&self, id: PredicateId) -> bool {
+        let mut clauses = self.program[id].clauses.iter().map(|(_, clause)| clause);
+        self.closures.defined.contains(&id)
+            && clauses.next().is_some_and(|it| it.is_rule && it.origin == Origin::Asserted)
+            && clauses.next().is_none()
     }
 
     /// Ends an effect by unifying `arguments` with each list that `next` gives, until it fails.

@@ -104,10 +104,13 @@ impl Session {
 fn definition(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (heap, program) = (&mut session.machine.heap, &session.program);
     let (owner, goal) = program.strip_module(heap, args[0]);
-    let predicate = program.visible(owner, heap.expect_callable(goal)?).map(|id| &program[id]);
+    let id = program.visible(owner, heap.expect_callable(goal)?);
+    let is_closure = id.is_some_and(|id| session.is_closure(id));
+    let (heap, predicate) = (&mut session.machine.heap, id.map(|id| &program[id]));
     let kind = match predicate.filter(|it| matches!(it.definition, Definition::Clauses)) {
         Some(own) if own.owner.is_library() || own.is_transparent => "native",
         Some(own) if own.tabling.is_some() => "tabled",
+        Some(_) if is_closure => "native",
         Some(own) if own.is_dynamic => "dynamic",
         Some(own) if own.clauses.rules() == 0 => "facts",
         Some(_) => "rules",

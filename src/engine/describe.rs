@@ -137,8 +137,9 @@ impl Session {
     fn out_of_memory(&mut self) -> Diagnostic {
         let megabytes = self.machine.heap.memory_limit >> 20;
         let message = format!("resource error: out of memory, at the limit of {megabytes} MiB");
-        let means = if cfg!(feature = "cli") { "--memory-limit" } else { "the flag memory_limit" };
-        let raise = &format!("if the program does need more, raise the limit with {means}");
+        // A host that embeds the engine has no command line, even if it is built with one.
+        let option = if cfg!(feature = "cli") { " or --memory-limit" } else { "" };
+        let raise = &format!("if the program needs more, raise the flag memory_limit{option}");
         let Some(place) = self.recursing() else { return Diagnostic::error(message).help(raise) };
         let functor = self.program[place.0].functor;
         let diagnostic = Diagnostic::error(format!("{message}, while {functor} was recursing"))

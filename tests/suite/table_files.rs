@@ -90,6 +90,15 @@ fn a_fault_names_its_line_its_cause_and_its_mend() {
 }
 
 #[test]
+fn a_missing_number_matches_with_or_without_a_zero_fraction() {
+    let contents = b"n,c\n-9,p\n-9.0,q\n4,p\n";
+    let expected = "n-numeric\np-[n= ?]\nq-[n= ?]\np-[n=4]\n";
+    for options in ["missing([-9])", "missing([-9.0])"] {
+        assert_eq!(load(contents, options).stdout, expected, "{options}");
+    }
+}
+
+#[test]
 fn options_settle_what_is_ambiguous() {
     let contents = b"skipped\np|1|caf\xe9|none\nQ|2|CAF\xc9|4\n";
     let options = "skip(1), separator('|'), header(false), names([c, id, drink, n]), class(1), \

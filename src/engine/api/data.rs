@@ -85,6 +85,7 @@ impl Engine {
 
     /// Makes `frame` the table to learn from, as `load_table/2` does with a file. `options` is a
     /// list of its options `class`, `ignore`, `use`, `nominal`, `missing`, `fold_case` and `dates`.
+    /// With `exact_class(true)`, `missing` and `fold_case` are for the attributes alone.
     ///
     /// # Errors
     ///

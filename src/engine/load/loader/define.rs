@@ -77,19 +77,27 @@ impl Loader<'_> {
         read: &ReadTerm,
         text: &str,
     ) -> Result<PredicateId> {
-        let Session { program, machine, sources, .. } = &mut *self.session;
+        let Session { program, machine, .. } = &mut *self.session;
         if let Some(table) =
             program.lookup(functor).filter(|_| module.is_none() && program.rows(functor).is_some())
         {
             program.abolish(table);
         }
         let id = program.own_in(&mut machine.heap, program.owner_named(module), functor)?;
+        let is_closure = self.session.is_closure(id);
+        let Session { program, sources, .. } = &mut *self.session;
         let predicate = &mut program[id];
         predicate.is_learned_only = false;
         let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
         let first_origin = predicate.clauses.iter().next().map(|(_, clause)| clause.origin);
         let warning = match (self.state.defined.insert(id), first_origin) {
             _ if is_open => None,
+            _ if is_closure => {
+                program.erase_where(id, |_| true);
+                Some(Diagnostic::warning(format!(
+                    "{functor} replaces the function that defined it"
+                )))
+            }
             (true, Some(Origin::File { file, .. }))
                 if !sources.are_one_text(file, self.state.file) =>
             {

@@ -9,9 +9,9 @@ use crate::learn::table::weights::MOST_WEIGHT;
 use crate::term::{Atom, Error, Result};
 use crate::text::layout::counted;
 
-/// Those options of `load_table/2` that are not about a file.
+/// Those options of `load_table/2` that are not about a file, and one that only frames have.
 pub const COLUMN_OPTIONS: &[&str] =
-    &["class", "missing", "ignore", "nominal", "fold_case", "dates", "use"];
+    &["class", "missing", "ignore", "nominal", "fold_case", "dates", "use", "exact_class"];
 
 /// A table in memory.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +60,12 @@ fn text_column(name: &str, values: Values) -> TextColumn {
 }
 
 impl Reading<'_> {
+    /// Whether `missing` and `fold_case` leave it alone, as they must a class that a host gave apart.
+    pub(super) fn is_exact(&self, column: &TextColumn) -> bool {
+        self.format.class.as_ref() == Some(&column.name)
+            && matches!(self.options.flag("exact_class"), Ok(Some(true)))
+    }
+
     /// Reads `frame` in place of a file.
     pub fn take_frame(&mut self, frame: Frame) -> Result<()> {
         let Frame { columns, weights } = frame;
@@ -83,6 +89,7 @@ impl Reading<'_> {
         for column in &columns {
             Atom::try_new(&column.name)?;
         }
+        self.options.flag("exact_class")?;
         // These options are about how values are spelled.
         if ["missing", "nominal"].iter().any(|option| self.options.get(option).is_some()) {
             columns.iter_mut().for_each(TextColumn::spell_numbers);

@@ -110,9 +110,9 @@ impl Reading<'_> {
         let is_absent = |name: &&String| sheet.columns.iter().all(|it| it.name != **name);
         let absent: Vec<String> = names.iter().filter(is_absent).map(|name| quoted(name)).collect();
         if !absent.is_empty() {
+            let advice = if self.is_frame { "" } else { "; names([...]) renames the columns" };
             let cause = format!(
-                "no column is named {}. The model takes such values to be missing; names([...]) \
-                 renames the columns.",
+                "no column is named {}. The model takes such values to be missing{advice}.",
                 absent.join(" or ")
             );
             self.warn(sheet.header_line, cause);

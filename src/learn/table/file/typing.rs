@@ -308,8 +308,9 @@ impl Reading<'_> {
                 let whole = without_zero_fraction(text);
                 whole != text && number.is_some() && parse(whole, Decimal::Point) == number
             };
-            for column in &mut sheet.columns {
-                column.blank(|text| text == token || is_spelled(text));
+            let spellings = [token, without_zero_fraction(token)];
+            for column in sheet.columns.iter_mut().filter(|it| !self.is_exact(it)) {
+                column.blank(|text| spellings.contains(&text) || is_spelled(text));
             }
         }
     }
@@ -321,6 +322,7 @@ impl Reading<'_> {
         let name = quoted(&sheet.columns[class].name);
         if !has_class.contains(&true) {
             let cause = match has_class.len() {
+                0 if self.is_frame => "it has no rows".into(),
                 0 => "no rows follow the header. If it is an example, say header(false)".into(),
                 _ => format!(
                     "no row has a value for the class, {name}. Choose another column with \

@@ -232,7 +232,7 @@ impl Reading<'_> {
                 || numbers.iter().collect::<FxHashSet<_>>().len() == spelled.len()
         };
         let numbers = live.iter().map(number).collect::<Option<Vec<_>>>().filter(are_distinct);
-        let folds_case = self.format.folds_case;
+        let folds_case = self.format.folds_case && !self.is_exact(column);
 
         let (mut values, mut new_codes) = (Dictionary::default(), vec![MISSING; frequencies.len()]);
         let (mut spellings, mut clash) = (FxHashMap::default(), None);
