@@ -119,12 +119,7 @@ impl Dialogue {
         if !session.is_suspended() {
             return if self.open.is_some() { Status::Waiting } else { Status::Ready };
         }
-        let is_term = session.streams.wanted() == Some(Wanted::Term);
-        let text = text.map(|text| {
-            let whole = format!("{}{text}", session.streams.typed_ahead());
-            if is_term && !is_whole(&whole) { format!("{text}\n.") } else { text.into() }
-        });
-        session.streams.hand_in(text.as_deref());
+        session.streams.hand_in(text);
         self.resume(session, Ok(true))
     }
 
@@ -226,6 +221,11 @@ impl Dialogue {
     /// Reports any error and, unless a query waits, tidies up for the next.
     fn conclude(&mut self, session: &mut Session, outcome: Result<()>) -> Status {
         if needs_input(&outcome) {
+            let streams = &mut session.streams;
+            if streams.wanted() == Some(Wanted::Term) && looks_finished(streams.typed_ahead()) {
+                streams.add_full_stop();
+                return self.resume(session, Ok(true));
+            }
             return ask_for_input(session);
         }
         let status = match outcome {
@@ -291,6 +291,16 @@ pub fn is_whole(mut text: &str) -> bool {
         text = &text[end..];
     }
     text.trim() == ";" || pieces(text).all(|(piece, _)| piece == Piece::Comment)
+}
+
+/// Whether a term with no full stop has been typed, and does not plainly go on in the next line.
+fn looks_finished(text: &str) -> bool {
+    let (mut depth, mut is_finished) = (0, false);
+    for (piece, span) in pieces(text).filter(|(piece, _)| *piece != Piece::Comment) {
+        depth += i32::from(piece == Piece::Open) - i32::from(piece == Piece::Close);
+        is_finished = depth <= 0 && !matches!(&text[span], "," | ":-" | "-->");
+    }
+    is_finished
 }
 
 /// Shows the prompt of `prompt/2`, as a terminal does, unless the program has written its own.

@@ -30,6 +30,9 @@ fn every_kind_of_read_waits_under_every_control_construct() {
     let (mut toplevel, screen) = suspending(&[]);
     let cases: &[(&str, &[&str], &str)] = &[
         ("read(X), read(Y), read(Z)", &["a. f(b)", "", "c % why"], "X = a,\nY = f(b),\nZ = c.\n"),
+        ("read(X), read(Y)", &["[a,", "b", "]", "c :- % if", "d"], "X = [a, b],\nY = (c:-d).\n"),
+        ("peek_char(C), read(X)", &["yes"], "C = y,\nX = yes.\n"),
+        ("read(X), read_line_to_string(user_input, S)", &["a.\tb"], "X = a,\nS = \"\\tb\".\n"),
         ("catch(read(X), _, fail)", &["a."], "X = a.\n"),
         ("catch(read(_), error(syntax_error(_), _), read(X))", &["a b", "c"], "X = c.\n"),
         ("findall(_X, (between(1, 2, _), read(_X)), L)", &["a", "b"], "L = [a, b].\n"),

@@ -59,6 +59,10 @@ impl Streams {
         self.input_as_it_is(USER_INPUT).pending()
     }
 
+    pub fn add_full_stop(&mut self) {
+        self.input_as_it_is(USER_INPUT).append(".\n");
+    }
+
     /// What was typed for one query is not for the next.
     pub fn discard_typed(&mut self) {
         if self.suspends_reads() {
