@@ -1,7 +1,7 @@
 // Compiles the engine to WebAssembly, with the JavaScript that binds it, into `target/glue`.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -9,6 +9,8 @@ const TARGET = "wasm32-unknown-unknown";
 export const WEB = fileURLToPath(new URL("..", import.meta.url));
 const OUTPUT = join(WEB, "target");
 export const WASM = join(OUTPUT, "glue", "hornbeam_web_bg.wasm");
+/** A file that names the Cargo profile of the latest build. */
+export const PROFILE = join(OUTPUT, "glue", "profile");
 
 function run(program: string, ...args: string[]): void {
   if (spawnSync(program, args, { cwd: WEB, stdio: "inherit" }).status !== 0) throw new Error(`${program} failed.`);
@@ -41,6 +43,7 @@ export function buildEngine(profile: string): Buffer {
   const built = join(OUTPUT, TARGET, profile === "dev" ? "debug" : profile, "hornbeam_web.wasm");
   const options = ["--target", "web", "--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
   run(wasmBindgen(), built, "--out-dir", join(OUTPUT, "glue"), ...options);
+  writeFileSync(PROFILE, profile);
   return readFileSync(WASM);
 }
 

@@ -7,16 +7,21 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { WASM } from "../build/engine.ts";
+import { PROFILE, WASM } from "../build/engine.ts";
 import { gatherExamples } from "../build/examples.ts";
 import { buildPage } from "../build/page.ts";
 import { browser } from "./harness.ts";
 import { PAGE, Tab } from "./support.ts";
 
-void test("the file takes at most 6 MB, and 2.5 MB gzipped", () => {
+/** In MB, gzipped. That of `web-quick`, which no user gets, is there to catch a sudden growth. */
+const LARGEST: Record<string, number> = { web: 2.5, "web-quick": 3.2 };
+const profile = readFileSync(PROFILE, "utf8");
+const largest = LARGEST[profile] ?? 0;
+
+void test(`the ${profile} build takes at most 6 MB, and ${largest} MB gzipped`, { skip: !(profile in LARGEST) }, () => {
   const page = readFileSync(PAGE);
   assert.ok(page.length <= 6e6, `${page.length} bytes`);
-  assert.ok(gzipSync(page).length <= 2.5e6, `${gzipSync(page).length} bytes gzipped`);
+  assert.ok(gzipSync(page).length <= largest * 1e6, `${gzipSync(page).length} bytes gzipped`);
 });
 
 void test("a course's folder joins the menu, and can give the first screen", async (context) => {
