@@ -25,6 +25,8 @@ import { encode, type Workspace } from "./workspace.ts";
 
 export class App {
   private isRenderDue = false;
+  /** Takes back what a notice says of the project, once that no longer holds. */
+  private updateNotice: (() => unknown) | undefined;
   private readonly workspace: Workspace;
   private readonly examples: Examples;
   private readonly project: Project;
@@ -175,7 +177,10 @@ export class App {
     const isOther = project !== undefined && project !== this.project.name;
     const choice = isOther ? { [`Run queries on ${titleOf(workspace, project)}`]: () => this.use(project) } : {};
     const what = names.length > 3 ? `${names.length} files` : names.join(", ");
-    announce(`Added ${what}. Queries ${isOther ? "still " : ""}run on ${this.project.title}.`, { ...choice, ...(before && undoing(workspace, before)) });
+    const undo = before ? undoing(workspace, before) : {};
+    const [text, { title }] = [new Text(`Added ${what}. Queries ${isOther ? "still " : ""}run on ${this.project.title}.`), this.project];
+    announce(text, { ...choice, ...undo });
+    this.updateNotice = () => text.isConnected && this.project.title !== title && announce(`Added ${what}.`, undo);
   }
 
   private async openLink(): Promise<void> {
@@ -214,6 +219,7 @@ export class App {
     if (!workspace.has(editor.name)) editor.open(mainFile(workspace, project.name) ?? this.examples.first);
     this.fileList.render(editor.name);
     project.render();
+    this.updateNotice?.();
     showQueries(queriesOf(workspace, project.name), (query) => (prompt.run(query), prompt.offerFocus()));
     this.renderLoad();
   }

@@ -50,7 +50,7 @@ export function dialog(title: string, body: Child[], choices: string[] = [], cla
 }
 
 /** Shows a line under the page's header with a button for each action, until it is dismissed or replaced. */
-export function announce(text: string, actions: Record<string, () => void> = {}): void {
+export function announce(text: Child, actions: Record<string, () => void> = {}): void {
   const notice = part("notice");
   const buttons = Object.entries({ ...actions, Dismiss: () => {} }).map(([label, act]) =>
     button(label, () => (notice.replaceChildren(), act()), { className: "quiet" }),

@@ -9,6 +9,7 @@ import { type ChangeSpec, EditorState, type Text, Transaction, type TransactionS
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { part, sizeText } from "./dom.ts";
 import type { Message, Place } from "./engine/protocol.ts";
+import { insertsLines } from "./insertion.ts";
 import { type Completer, completionSource, prolog } from "./language.ts";
 import { isProlog } from "./projects.ts";
 import { remember } from "./settings.ts";
@@ -164,6 +165,7 @@ export class Editor {
       highlightActiveLineGutter(),
       highlightSpecialChars(),
       history(),
+      insertsLines,
       bracketMatching(),
       codeFolding({ placeholderText: "its answer" }),
       indentUnit.of("    "),

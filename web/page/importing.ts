@@ -3,7 +3,7 @@
 import { announce, dialog, element, onClick, part } from "./dom.ts";
 import type { Bytes } from "./engine/protocol.ts";
 import { baseName, fullName, splitExtension } from "./paths.ts";
-import { databasesAmong, isTable, type Kind, kindOf, projectOf } from "./projects.ts";
+import { biasOf, databasesAmong, foldersOfTables, isTable, type Kind, kindOf, projectOf } from "./projects.ts";
 import type { Contents } from "./storage.ts";
 import { isLike, isUnlabelled } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
@@ -46,15 +46,15 @@ async function dropped(transfer: DataTransfer): Promise<Incoming[]> {
 }
 
 /** The addition under names that overwrite nothing. Its files keep their names among each other. */
-function setApart(workspace: Workspace, files: Map<string, Bytes>): Map<string, Bytes> {
+function setApart(workspace: Workspace, files: Map<string, Bytes>, looseName?: string): Map<string, Bytes> {
   const [first = ""] = files.keys();
   const top = first.slice(0, first.indexOf("/") + 1);
   const isFolder = top !== "" && [...files.keys()].every((name) => name.startsWith(top));
-  const stem = [...files.keys()].includes("bias.pl") ? "problem" : splitExtension(baseName(first))[0];
+  const stem = [...files.keys()].includes("bias.pl") ? "problem" : (looseName ?? splitExtension(baseName(first))[0]);
   const folder = workspace.freeName(isFolder ? top.slice(0, -1) : stem);
   const rename = (name: string, bytes: Bytes): string => {
     if (isFolder) return `${folder}/${name.slice(top.length)}`;
-    return files.size === 1 ? workspace.freeName(name, bytes) : `${folder}/${name}`;
+    return files.size === 1 && looseName === undefined ? workspace.freeName(name, bytes) : `${folder}/${name}`;
   };
   return new Map([...files].map(([name, bytes]) => [rename(name, bytes), bytes]));
 }
@@ -75,6 +75,20 @@ async function settle(workspace: Workspace, files: Map<string, Bytes>): Promise<
   return choice === "Replace" ? files : setApart(workspace, files);
 }
 
+/** Asks before a database and Popper's problem come to share a folder, where the problem hides the database. */
+async function separate(workspace: Workspace, files: Map<string, Bytes>): Promise<Map<string, Bytes>> {
+  const names = [...files.keys()];
+  const hides = databasesAmong(workspace, workspace.names()).some((folder) => files.has(biasOf(folder)));
+  const isHiddenBy = (folder: string): boolean => workspace.has(biasOf(folder)) && !files.has(biasOf(folder));
+  if (!hides && !foldersOfTables(names).some(isHiddenBy)) return files;
+  const place = setApart(workspace, files, "database");
+  const [first = ""] = place.keys();
+  const body = `Tables in a folder with bias.pl are no database: the folder is Popper's problem. Keep apart adds the new files in the folder ${first.split("/")[0]}.`;
+  const choice = await dialog("Keep the tables and the problem apart?", [element("p", {}, body)], ["Keep apart", "Put together"]);
+  if (choice === "") return new Map();
+  return choice === "Keep apart" ? place : files;
+}
+
 /** Adds all the files or none. */
 async function add(workspace: Workspace, incoming: Incoming[]): Promise<Addition | undefined> {
   const refuse = (sizes: [string, number][]): void => {
@@ -83,7 +97,7 @@ async function add(workspace: Workspace, incoming: Incoming[]): Promise<Addition
   };
   refuse(incoming.map(([path, file]) => [fullName(path), file.size]));
   const read = await Promise.all(incoming.map(async ([path, file]) => [fullName(path), new Uint8Array(await file.arrayBuffer())] as const));
-  const files = await settle(workspace, new Map(read));
+  const files = await settle(workspace, await separate(workspace, new Map(read)));
   if (files.size === 0) return undefined;
   refuse([...files].map(([name, bytes]) => [name, bytes.length]));
   const overwrites = [...files].some(([name, bytes]) => workspace.conflicts(name, bytes));

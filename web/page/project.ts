@@ -1,7 +1,7 @@
 // The project that queries run on, and its menu. It changes only when the user says.
 
 import { element, part } from "./dom.ts";
-import { databasesAmong, mainFile, projectOf, titleOf } from "./projects.ts";
+import { databasesAmong, lossOf, mainFile, projectOf, titleOf } from "./projects.ts";
 import { recall, remember } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -42,7 +42,7 @@ export class Project {
     const projects = new Set([name, ...files.flatMap((file) => projectOf(workspace, file) ?? []), ...databasesAmong(workspace, files)]);
     const isGone = mainFile(workspace, name) === undefined;
     const option = (value: string): HTMLElement =>
-      element("option", { value }, titleOf(workspace, value) + (isGone && value === name ? " (deleted)" : ""));
+      element("option", { value }, titleOf(workspace, value) + (isGone && value === name ? ` (${lossOf(name)})` : ""));
     menu.replaceChildren(...[...projects].toSorted().map(option));
     menu.value = name;
   }

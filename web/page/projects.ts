@@ -18,9 +18,10 @@ const isAleph = (name: string): boolean => /\.[bfn]$/i.test(name);
 const folderProject = (name: string): string => folderOf(name) || "./";
 /** The folder that a project is, or is in. */
 export const homeOf = (project: string): string => (project === "./" ? "" : folderOf(project));
+export const biasOf = (folder: string): string => `${homeOf(folder)}bias.pl`;
 
 export function kindOf(workspace: Workspace, project: string): Kind {
-  if (project.endsWith("/")) return workspace.has(`${homeOf(project)}bias.pl`) ? "popper" : "database";
+  if (project.endsWith("/")) return workspace.has(biasOf(project)) ? "popper" : "database";
   if (isTable(project)) return "table";
   return isAleph(project) ? "aleph" : "program";
 }
@@ -34,10 +35,13 @@ export function projectOf(workspace: Workspace, name: string): string | undefine
 }
 
 /** The folders that hold two or more of these files as tables. */
-export function databasesAmong(workspace: Workspace, names: string[]): string[] {
+export function foldersOfTables(names: string[]): string[] {
   const folders = names.filter(isRelation).map(folderProject);
-  const repeated = new Set(folders.filter((folder, index) => folders.indexOf(folder) !== index));
-  return [...repeated].filter((folder) => kindOf(workspace, folder) === "database");
+  return [...new Set(folders.filter((folder, index) => folders.indexOf(folder) !== index))];
+}
+
+export function databasesAmong(workspace: Workspace, names: string[]): string[] {
+  return foldersOfTables(names).filter((folder) => kindOf(workspace, folder) === "database");
 }
 
 export function tablesOf(workspace: Workspace, database: string): string[] {
@@ -48,7 +52,7 @@ export function tablesOf(workspace: Workspace, database: string): string[] {
 export function mainFile(workspace: Workspace, project: string): string | undefined {
   const kind = kindOf(workspace, project);
   if (kind === "database") return tablesOf(workspace, project)[0];
-  return [kind === "popper" ? `${homeOf(project)}bias.pl` : project].find((name) => workspace.has(name));
+  return [kind === "popper" ? biasOf(project) : project].find((name) => workspace.has(name));
 }
 
 export function workingFolder(workspace: Workspace, project: string): string {
@@ -58,6 +62,12 @@ export function workingFolder(workspace: Workspace, project: string): string {
 /** As a menu or a sentence names it. */
 export function titleOf(workspace: Workspace, project: string): string {
   const kind = kindOf(workspace, project);
+  if (mainFile(workspace, project) === undefined) return project === "./" ? "the top folder" : project;
   if (kind === "database") return project === "./" ? "your tables, as a database" : `${project} (database)`;
   return project === "./" ? "bias.pl, bk.pl and exs.pl" : project;
+}
+
+/** What has become of a project that has no main file. */
+export function lossOf(project: string): string {
+  return project.endsWith("/") ? "has no bias.pl and no tables" : "has been deleted";
 }

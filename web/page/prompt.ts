@@ -6,6 +6,7 @@ import { bracketMatching } from "@codemirror/language";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { part } from "./dom.ts";
 import type { Wish } from "./engine/protocol.ts";
+import { insertsLines } from "./insertion.ts";
 import { type Completer, completionSource, prolog } from "./language.ts";
 import { recall, remember } from "./settings.ts";
 
@@ -50,6 +51,7 @@ export class Prompt {
     const extensions = [
       prolog,
       history(),
+      insertsLines,
       bracketMatching(),
       autocompletion({ override: [completionSource(actions.complete)], activateOnTyping: false, icons: false, aboveCursor: true, interactionDelay: 0 }),
       keys,

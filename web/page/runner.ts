@@ -6,7 +6,7 @@ import type { Launcher } from "./engine/launcher.ts";
 import { type Command, isWanted, type Item, type Status, type Wish } from "./engine/protocol.ts";
 import { Loaded, updateOptions } from "./loaded.ts";
 import { quotedAtom, resolve } from "./paths.ts";
-import { mainFile, titleOf } from "./projects.ts";
+import { lossOf, mainFile, titleOf } from "./projects.ts";
 import type { Question } from "./question.ts";
 import { leadingLoads } from "./source.ts";
 import type { Transcript } from "./transcript.ts";
@@ -187,7 +187,7 @@ export class Runner {
     const goals = [loaded.loadWithOptions ?? [], loaded.loads].flat();
     const commands: Command[] = [{ verb: "reset", folder: loaded.folder }];
     if (mainFile(workspace, loaded.project) === undefined) {
-      transcript.remark(`${loaded.project} has been deleted, so queries run on no program. Choose another above.`);
+      transcript.remark(`Queries run on no program, since ${titleOf(workspace, loaded.project)} ${lossOf(loaded.project)}. Choose another above.`);
     } else if (loaded.loadWithOptions === undefined) {
       commands.push({ verb: "load", text: loaded.path });
     }

@@ -91,3 +91,11 @@ onPage("a link holds the query that has just run, and its query takes the place 
   await tab.prompt.press("ArrowUp");
   assert.equal(await tab.prompt.innerText(), "typed(X");
 });
+
+onPage("lines that a keyboard inserts at once leave the rest of the file as it was", async (tab) => {
+  const before = await tab.download("Download the open file");
+  await tab.editor.click();
+  await tab.page.keyboard.press("ControlOrMeta+End");
+  await tab.page.keyboard.insertText("\na.\nb.");
+  assert.equal(await tab.download("Download the open file"), `${before}\na.\nb.`);
+});

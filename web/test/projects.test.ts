@@ -96,3 +96,27 @@ onPage("a table that fails to load answers nothing, and load options last", asyn
     assert.equal(await tab.entry.locator(".error").count(), 0);
   }
 });
+
+onPage("a database and Popper's problem do not hide each other, whichever comes first", async (tab) => {
+  await tab.drop(SHOP);
+  await tab.drop(popper("f", "red"));
+  await tab.click("Keep apart");
+  await tab.notice(/still run on your tables/);
+  assert.equal(await tab.ask("customer(bob, Town)."), "Town = york.");
+  await tab.drop(Object.fromEntries(Object.entries(SHOP).map(([name, text]) => [`problem/${name}`, text.replace("york", "hull")])));
+  await tab.click("Keep apart");
+  await tab.click("Run queries on problem-2/ (database)");
+  assert.equal(await tab.ask("customer(bob, Town)."), "Town = hull.");
+});
+
+onPage("what the page says of the project stays true", async (tab) => {
+  await tab.drop({ "first.pl": "a." });
+  await tab.drop(Object.fromEntries(Object.entries(popper("f", "red")).map(([name, text]) => [`f/${name}`, text])));
+  await tab.notice(/still run on first.pl/);
+  await tab.page.getByLabel("Queries run on").selectOption("f/");
+  assert.doesNotMatch(await tab.page.getByRole("alert").innerText(), /first.pl/);
+  await tab.click("Delete f/bias.pl");
+  await tab.ask("true.");
+  assert.match(await tab.entry.innerText(), /f\/ has no bias.pl/);
+  assert.equal(await tab.page.locator("#program option:checked").innerText(), "f/ (has no bias.pl and no tables)");
+});
