@@ -24,10 +24,13 @@ fn main() {
     );
     side_by_side("Start and halt", &[], "true", STARTS);
     // Written only now, since a child's peak memory starts at its parent's.
-    let [few_facts, facts] = [100_000, 1_000_000].map(|count| write_facts(scratch.path(), count));
-    side_by_side("Consult 1,000,000 facts", &[&facts], "true", 3);
+    let [few_facts, facts] =
+        [100_000, 1_000_000].map(|count| write_facts(scratch.path(), count, 1000));
+    side_by_side("Consult 1,000,000 facts with 1,000 atoms", &[&facts], "true", 3);
+    let varied = write_facts(scratch.path(), 1_000_000, 1_000_000);
+    side_by_side("The same with 1,000,000 atoms", &[&varied], "true", 3);
     for (name, stride) in [
-        ("Then 1,000,000 look-ups by the second argument, in order", 1),
+        ("Then, with few atoms, 1,000,000 look-ups by the second argument", 1),
         ("The same, scattered", 104_729),
     ] {
         let goal = format!("timed(look_ups(1000000, {stride}))");
@@ -68,13 +71,13 @@ fn main() {
     }
 }
 
-fn write_facts(folder: &Path, count: usize) -> PathBuf {
+fn write_facts(folder: &Path, count: usize, atoms: usize) -> PathBuf {
     let mut text = String::new();
     for id in 1..=count {
-        writeln!(text, "fact({id}, {}, item{}).", id * 7919 % count, id % 1000)
+        writeln!(text, "fact({id}, {}, item{}).", id * 7919 % count, id % atoms)
             .expect("a string takes any text");
     }
-    let path = folder.join(format!("facts{count}.pl"));
+    let path = folder.join(format!("facts{count}_{atoms}.pl"));
     fs::write(&path, text).expect("a scratch file");
     path
 }

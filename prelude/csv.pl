@@ -6,7 +6,7 @@
 %! csv_read_file_row(+File, -Row, +Options)
 %  Each row is row(Field, ...). The options are separator(Code), functor(Name), arity(N), and
 %  convert, strip and match_arity, each true or false; skip_header(Prefix) skips such lines at the
-%  top, and line(N) gives the number of a row. A .tsv file is parted by tabs.
+%  top, and line(N) gives the number of a row. A .tsv file is separated by tabs.
 csv_read_file(File, Rows) :- csv_read_file(File, Rows, []).
 
 csv_read_file(File, Rows, Given) :-

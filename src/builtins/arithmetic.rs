@@ -120,6 +120,16 @@ fn between(heap: &mut Heap, args: &[Cell], retry: &mut Retry) -> Result<bool> {
     // The state is the offset of the next answer from Low, and of the last.
     let [offset, last] = match retry.state() {
         Some(state) => state,
+        None if let [Some(low), Some(high)] = [0, 1].map(|at| heap.deref(args[at]).as_int())
+            && let value = heap.deref(args[2])
+            && (value.is_var() || value.as_int().is_some()) =>
+        {
+            match value.as_int() {
+                Some(value) => return Ok((low..=high).contains(&value)),
+                None if high < low => return Ok(false),
+                None => [0, high.abs_diff(low)],
+            }
+        }
         None => {
             let is_endless = heap
                 .deref(args[1])

@@ -173,7 +173,7 @@ impl Clause<'_> {
             return error("a comma is missing at the end of this line".into(), right - 1)
                 .label("add `,` after this")
                 .help(
-                    "goals and arguments are parted by commas, and a clause ends with a full stop",
+                    "goals and arguments are separated by commas, and a clause ends with a full stop",
                 );
         }
         let mend = match second {

@@ -398,3 +398,29 @@ fn a_name_of_no_table_is_not_joined_where_another_reading_is_likely() {
         assert!(messages.contains("_id is named as a reference, and is not joined"), "{messages}");
     }
 }
+
+#[test]
+fn two_plain_tests_beat_an_aggregate_that_mixes_them() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut enrolments = String::from("student_id,course_id,passed\n");
+    for (student, course) in
+        (1..=60).flat_map(|student| (1..=10).map(move |course| (student, course)))
+    {
+        if random.random_bool(0.4) {
+            _ = writeln!(enrolments, "{student},{course},{}", course % 2 == 1 || student % 4 >= 2);
+        }
+    }
+    let scratch = Scratch::new()
+        .with(
+            "db/students.csv",
+            table("id,year", (1..=60).map(|id| format!("{id},{}", id % 4 + 1))),
+        )
+        .with(
+            "db/courses.csv",
+            table("id,hard", (1..=10).map(|id| format!("{id},{}", id % 2 == 0))),
+        )
+        .with("db/enrolments.csv", enrolments);
+    let goal = "learn(tilde([target(enrolments:passed)]), M), \\+ (sub_term(G, M), nonvar(G), G = aggregate_all(_, _, _)), \
+                forall(enrolments(S, C, V), passed(S, C, V))";
+    scratch.prove(&["db"], goal);
+}

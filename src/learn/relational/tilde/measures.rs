@@ -193,7 +193,7 @@ impl Search<'_, '_> {
 
     /// Whether a score is within reach of the best.
     fn is_promising(&self, score: f64) -> bool {
-        self.best.first().is_none_or(|best| score + best.cost > 0.5 * best.gain.bits)
+        self.beams[0].candidates.first().is_none_or(|best| score + best.cost > 0.5 * best.gain.bits)
     }
 
     fn offer_measures(
@@ -204,6 +204,11 @@ impl Search<'_, '_> {
     ) -> Outcome {
         let (conditions, mut best) =
             (Vec::from_iter(&selection.conditions), (f64::NEG_INFINITY, 0));
+        // Conditions that leave each example one row make no aggregate.
+        let example = |row: u32| scope.bindings.origins[row as usize];
+        if selection.rows.windows(2).all(|pair| example(pair[0]) != example(pair[1])) {
+            return best;
+        }
         let (mut summaries, mut summed) = (Vec::new(), None);
         for (number, &(aggregate, quantity)) in measures.iter().enumerate() {
             let variable = quantity.map(|quantity| quantity.variable);

@@ -1,6 +1,7 @@
 //! TILDE (Blockeel and De Raedt, 1998): top-down induction of first-order logical decision trees.
 //! A node tests a conjunction, whose variables are shared down its yes branch.
 
+mod beam;
 mod caution;
 mod clauses;
 mod conditions;

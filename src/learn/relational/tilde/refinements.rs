@@ -1,9 +1,10 @@
 //! The refinement operator: the best few steps by which a test could extend a query.
 
+use super::beam::{Beam, Candidate};
 use super::caution::Caution;
 use super::conditions::Conditions;
 use super::problem::Problem;
-use super::query::{Comparison, Query, Step, join};
+use super::query::{Comparison, Query, join};
 use super::scope::Scope;
 use super::scores::{Gain, Scorer};
 use crate::learn::monitor::Monitor;
@@ -21,20 +22,6 @@ const SHARED_ROWS_PER_EXAMPLE: u64 = 30;
 const ALLOWANCE: u64 = 20_000_000;
 const ALLOWANCE_PER_EXAMPLE: u64 = 50_000;
 
-pub struct Candidate {
-    pub step: Step,
-    pub gain: Gain,
-    /// The bits that are charged for naming it among all the steps.
-    pub cost: f64,
-}
-
-impl Candidate {
-    /// Where two score alike, the one that leaves more to the no branch wins.
-    pub fn score(gain: Gain, cost: f64) -> f64 {
-        gain.bits - cost - 1e-7 * gain.passed as f64
-    }
-}
-
 pub struct Search<'a, 'prover> {
     pub problem: &'a Problem<'a>,
     pub prover: &'a mut Prover<'prover>,
@@ -44,9 +31,9 @@ pub struct Search<'a, 'prover> {
     /// The rows that a first join may have, and whether one had more.
     pub most_rows: usize,
     pub has_overflowed: bool,
-    /// The best so far, the best first, and how many are wanted.
-    pub best: Vec<Candidate>,
-    pub wanted: usize,
+    /// The best of all the steps. Any further beams are for those with no join, and for those with
+    /// joins but no aggregate.
+    pub beams: Vec<Beam>,
 }
 
 impl Search<'_, '_> {
@@ -144,24 +131,19 @@ impl Search<'_, '_> {
         bits: f64,
     ) -> f64 {
         let cost = self.caution.charge(scope.cost + bits, self.scorer.classes());
-        let score = Candidate::score(gain, cost);
-        let is_better = |other: &Candidate| score > Candidate::score(other.gain, other.cost);
-        // Two steps with the same gain and count are taken to divide the examples alike.
-        let twin = self.best.iter().position(|other| {
-            other.gain.passed == gain.passed && (other.gain.bits - gain.bits).abs() < 1e-9
-        });
-        let rival = twin.or((self.best.len() == self.wanted).then(|| self.wanted - 1));
-        if gain.passed == self.scorer.tested
-            || rival.is_some_and(|rival| !is_better(&self.best[rival]))
+        let kind = match comparison {
+            Some(Comparison { aggregate: Some(_), .. }) => self.beams.len(),
+            _ => 1 + usize::from(scope.joins() > 0),
+        };
+        for (_, beam) in self.beams.iter_mut().enumerate().filter(|(at, _)| *at == 0 || *at == kind)
         {
-            return score;
+            if gain.passed < self.scorer.tested && beam.has_room_for(gain, cost) {
+                let step = scope.step(conditions, comparison);
+                if self.problem.allows(&step) {
+                    beam.add(Candidate { step, gain, cost });
+                }
+            }
         }
-        let step = scope.step(conditions, comparison);
-        if self.problem.allows(&step) {
-            rival.map(|rival| self.best.remove(rival));
-            let place = self.best.iter().position(is_better).unwrap_or(self.best.len());
-            self.best.insert(place, Candidate { step, gain, cost });
-        }
-        score
+        Candidate::score(gain, cost)
     }
 }

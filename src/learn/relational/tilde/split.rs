@@ -3,8 +3,9 @@
 use rand::seq::IndexedRandom;
 
 use super::Tilde;
+use super::beam::{Beam, Candidate};
 use super::query::{Query, Step};
-use super::refinements::{Candidate, MOST_ROWS, Search};
+use super::refinements::{MOST_ROWS, Search};
 use super::scores::{Answers, Cut, Scorer};
 use crate::learn::relational::coverage::Aggregate;
 use crate::learn::relational::refine::roundest;
@@ -142,6 +143,11 @@ impl Tilde<'_, '_, '_> {
         let is_smallest = split.yes.len() <= SMALLEST_SAMPLE;
         self.prover.trim();
         self.prover.work = 0;
+        let mut beams = vec![Beam::new(wanted)];
+        // An aggregate can mix several causes, and so hide the plain steps that would name each.
+        if wanted > 1 && self.problem.aggregates && !self.problem.answers.are_numbers() {
+            beams.extend([Beam::new(1), Beam::new(1)]);
+        }
         let mut search = Search {
             problem: self.problem,
             caution: self.caution,
@@ -150,11 +156,15 @@ impl Tilde<'_, '_, '_> {
             monitor: &self.run.monitor,
             most_rows: if is_smallest { MOST_ROWS_OF_SMALLEST } else { MOST_ROWS },
             has_overflowed: false,
-            best: Vec::new(),
-            wanted,
+            beams,
         };
         search.refine(&split.query, &split.yes)?;
-        let Search { best, has_overflowed, .. } = search;
+        let (Search { beams, has_overflowed, .. }, mut best) = (search, Vec::<Candidate>::new());
+        for candidate in beams.into_iter().flat_map(|beam| beam.candidates) {
+            if best.iter().all(|other| !other.is_twin(candidate.gain)) {
+                best.push(candidate);
+            }
+        }
         self.budget.spend(self.prover.work);
         if has_overflowed && is_smallest {
             self.budget.bounds_reached.insert(format!(

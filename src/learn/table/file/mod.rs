@@ -164,7 +164,7 @@ impl<'a> Reading<'a> {
             (counted(table.len(), "row"), counted(table.columns.len(), "attribute"));
         let values = counted(table.class_count(), "value");
         let class = class.map_or("no class".into(), |name| format!("class {name} ({values})"));
-        let separator = self.separator.map_or(String::new(), |it| format!(", parted by {it}"));
+        let separator = self.separator.map_or(String::new(), |it| format!(", separated by {it}"));
         Ok((table, format!("{}: {rows}, {attributes}, {class}{separator}", self.file)))
     }
 
