@@ -104,7 +104,7 @@ impl<'a> Budget<'a> {
             ),
             Shortage::Memory => Some(
                 "the search reached the memory limit, and kept what it had. \
-                 --memory-limit raises it.",
+                 --memory-limit, or the flag memory_limit, raises it.",
             ),
             _ => None,
         }
