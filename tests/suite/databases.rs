@@ -424,3 +424,41 @@ fn two_plain_tests_beat_an_aggregate_that_mixes_them() {
                 forall(enrolments(S, C, V), passed(S, C, V))";
     scratch.prove(&["db"], goal);
 }
+
+#[test]
+fn a_second_folder_may_spell_labels_and_numbers_in_its_own_way() {
+    let rows = (1..=40).map(|id| format!("{id},{},{}", id % 2 == 0, [1.5, 2.5][id % 2]));
+    let scratch = Scratch::new()
+        .with("db/t.csv", table("id,even,y", rows))
+        .with("new/t.csv", "id;even;y\n1;TRUE;0,5\n2;False;0,5\n3;flase;0,5\n");
+    let goal = "learn(tilde([target(t:y), regress(true)]), M), predict(M, new, 'out.csv')";
+    let messages = scratch.prove(&["db"], goal);
+    assert!(messages.contains("never saw flase in t:even; did you mean false?"), "{messages}");
+    assert!(scratch.read("out.csv").contains("\n1;TRUE;0,5;1,5;\n2;False;0,5;2,5;\n"));
+}
+
+#[test]
+fn foil_passes_over_a_missing_number_that_it_never_met() {
+    let rows = (1..=40).map(|id| format!("{id},{},{}", id * 7 % 40, id * 7 % 40 > 29));
+    let goal = "learn(foil([target(t:y)]), _), assertz(t(99, ?, ?)), y(99, false)";
+    Scratch::new().with("db/t.csv", table("id,size,y", rows)).prove(&["db"], goal);
+}
+
+#[test]
+fn a_determination_of_not_brings_the_negated_modes() {
+    let program = ":- modeh(1, bad(+x)). :- modeb(1, big(+x)). :- modeb(1, not(seen(+x))).
+        :- determination(bad/1, big/1). :- determination(bad/1, not/1).
+        big(N) :- N > 10. seen(N) :- N mod 2 =:= 0.
+        pos(bad(N)) :- between(1, 30, N), big(N), \\+ seen(N).
+        neg(bad(N)) :- between(1, 30, N), \\+ pos(bad(N)).";
+    let goal = "learn(progol, M), M =@= [(bad(A) :- \\+ seen(A), big(A))]";
+    Scratch::new().with("p.pl", program).prove(&["p.pl"], goal);
+}
+
+#[test]
+fn a_tree_that_cannot_see_its_background_is_an_error() {
+    let module = ":- module(m, []). a(1). a(2). pos(t(1)). pos(t(2)). neg(t(3)). neg(t(4)).";
+    let goal = "m:learn(tilde, T), m:classify(T, 1, pos), \
+                catch((classify(T, 1, _), fail), error(existence_error(background, t), _), true)";
+    Scratch::new().with("m.pl", module).prove(&["m.pl"], goal);
+}

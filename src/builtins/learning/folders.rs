@@ -21,6 +21,7 @@ use crate::platform::files;
 use crate::program::{End, Hidden, NewClause, Origin, Program};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 use crate::text::layout::counted;
+use crate::text::spelling::suggestion;
 
 const EXTENSIONS: [&str; 3] = ["csv", "tsv", "arff"];
 
@@ -238,22 +239,32 @@ fn add_rows(
         monitor.check()?;
         let heap = &mut session.machine.heap;
         let (mark, pairs, mut cells) = (heap.mark(), rows.pairs(heap, row), Vec::new());
-        for &(name, kind) in &layout.columns {
+        for (&(name, kind), labels) in layout.columns.iter().zip(&layout.labels) {
             let cell =
                 pairs.iter().find(|pair| pair[0] == name.into()).map_or("?".into(), |pair| pair[1]);
-            let is_stray = kind.is_ordered() && cell.as_atom().is_some() && !is_missing(cell);
-            if is_stray && strays.iter().all(|&(column, _)| column != name) {
-                strays.push((name, cell));
+            let text = cell.as_atom().filter(|_| !is_missing(cell));
+            let label = text.filter(|_| !labels.is_empty()).map(|text| known_label(text, labels));
+            let is_stray = (kind.is_ordered() && text.is_some()) || label == Some(None);
+            if is_stray && strays.iter().all(|&(column, _, _)| column != name) {
+                strays.push((name, cell, labels));
             }
-            cells.push(if kind == Kind::Code { as_code(heap, cell) } else { cell });
+            cells.push(match label {
+                Some(Some(label)) => label.into(),
+                _ if kind == Kind::Code => as_code(heap, cell),
+                _ => cell,
+            });
         }
         add_row(heap, &mut session.program, id, &cells)?;
         found.extend(keys.iter().map(|&key| Symbol::new(heap, cells[key])));
         heap.release(mark);
     }
-    for (name, cell) in strays {
-        let (table, cell) = (layout.name, session.show(cell));
-        session.warn(&format!("{cell} in {table}:{name} is no number, and counts as missing."));
+    for (name, cell, labels) in strays {
+        let (table, text) = (layout.name, session.show(cell));
+        let guess = suggestion(&text, labels.iter().map(|label| label.text()));
+        session.warn(&match labels.is_empty() {
+            true => format!("{text} in {table}:{name} is no number, and counts as missing."),
+            false => format!("the model never saw {text} in {table}:{name}{guess}"),
+        });
     }
     let (heap, mut seen) = (session.heap(), FxHashSet::default());
     if keys.len() == 1
@@ -265,6 +276,16 @@ fn add_rows(
     }
     let cells = Vec::from_iter(found.iter().map(|key| key.to_term(heap)));
     Ok((0..rows.len()).map(|row| cells[row * keys.len()..][..keys.len()].to_vec()).collect())
+}
+
+/// The label that a text is, or else the only one that it is in another letter case.
+fn known_label(text: Atom, labels: &[Atom]) -> Option<Atom> {
+    if labels.contains(&text) {
+        return Some(text);
+    }
+    let lower = text.text().to_lowercase();
+    let mut alike = labels.iter().copied().filter(|label| label.text().to_lowercase() == lower);
+    alike.next().filter(|_| alike.next().is_none())
 }
 
 /// A text as the number that it spells, if it spells one. Exports often write 7 as `7.0`.

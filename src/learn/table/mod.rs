@@ -15,7 +15,7 @@ pub mod experiment;
 pub mod file;
 pub mod forest;
 pub mod format;
-mod identifiers;
+pub mod identifiers;
 pub mod information;
 pub mod instances;
 mod leaks;

@@ -9,6 +9,8 @@ use crate::term::{Atom, Cell, Functor, Heap};
 pub struct Layout {
     pub name: Atom,
     pub columns: Vec<(Atom, Kind)>,
+    /// For each column of few texts, those texts.
+    pub labels: Vec<Vec<Atom>>,
     pub format: Format,
 }
 
@@ -51,10 +53,15 @@ impl Layout {
         schema
     }
 
-    /// `table(Name, [Column-Kind, ...], Format)`.
+    /// `table(Name, [Column-Kind, ...], Format)`. A list of labels stands for the kind `text`.
     pub fn to_term(&self, heap: &mut Heap) -> Cell {
-        let columns = heap.list_of(&self.columns, |heap, &(name, kind)| {
-            heap.compound(Atom::MINUS, &[name.into(), KINDS[kind as usize].0.into()])
+        let columns = self.columns.iter().zip(&self.labels);
+        let columns = heap.list_of(columns, |heap, (&(name, kind), labels)| {
+            let kind = match kind {
+                Kind::Text if !labels.is_empty() => heap.list_of(labels, |_, &label| label.into()),
+                _ => KINDS[kind as usize].0.into(),
+            };
+            heap.compound(Atom::MINUS, &[name.into(), kind])
         });
         let format = self.format.to_term(heap);
         heap.compound("table", &[self.name.into(), columns, format])
@@ -64,18 +71,15 @@ impl Layout {
         let [name, columns, format] = heap.match_compound(term, "table")?;
         let column = |pair| {
             let [name, kind] = heap.match_compound(pair, Atom::MINUS)?;
-            let kind = KINDS.iter().find(|known| heap.deref(kind) == known.0.into())?;
-            Some((heap.expect_atom(name).ok()?, kind.1))
+            let labels = heap.elements(kind).map(|label| heap.expect_atom(label).ok());
+            let labels: Vec<Atom> = labels.collect::<Option<_>>()?;
+            let named = KINDS.iter().find(|known| heap.deref(kind) == known.0.into());
+            let kind = if labels.is_empty() { named?.1 } else { Kind::Text };
+            Some(((heap.expect_atom(name).ok()?, kind), labels))
         };
-        Some(Layout {
-            name: heap.expect_atom(name).ok()?,
-            columns: heap
-                .expect_list(columns)
-                .ok()?
-                .into_iter()
-                .map(column)
-                .collect::<Option<_>>()?,
-            format: Format::from_term(heap, format)?,
-        })
+        let columns = heap.expect_list(columns).ok()?.into_iter().map(column);
+        let (columns, labels) = columns.collect::<Option<(Vec<_>, Vec<_>)>>()?;
+        let (name, format) = (heap.expect_atom(name).ok()?, Format::from_term(heap, format)?);
+        Some(Layout { name, columns, labels, format })
     }
 }

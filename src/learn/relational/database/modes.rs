@@ -44,6 +44,7 @@ impl Database {
         let mut declarations = Declarations { dialect: Dialect::Aleph, ..Declarations::default() };
         let type_of =
             |heap: &mut Heap, place| self.name(root(&joins.references, place)).to_term(heap);
+        declarations.bias.has_gaps = true;
         let mut inputs = Vec::new();
         for table in self.reachable(joins, target.table) {
             let layout = &self.tables[table].layout;

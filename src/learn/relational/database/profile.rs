@@ -5,10 +5,13 @@ use rustc_hash::FxHashSet;
 use super::{Kind, Layout};
 use crate::learn::table::data::Column;
 use crate::learn::table::file::Relation;
+use crate::learn::table::identifiers::are_distinct;
 use crate::learn::table::schema::Attribute;
 use crate::learn::table::symbol::{Symbol, written};
 use crate::syntax::parse_number;
 use crate::term::{Atom, Cell, Heap, Result};
+
+const MOST_LABELS: usize = 200;
 
 pub struct Table {
     pub layout: Layout,
@@ -36,7 +39,7 @@ pub fn as_key(heap: &mut Heap, cell: Cell) -> Cell {
 
 impl Table {
     pub fn new(name: Atom, relation: &Relation) -> Result<Table> {
-        let (mut columns, mut profiles) = (Vec::new(), Vec::new());
+        let (mut columns, mut labels, mut profiles) = (Vec::new(), Vec::new(), Vec::new());
         for (name, attribute, column) in &relation.columns {
             let is_number = |symbol: &Symbol| {
                 let heap = &mut Heap::default();
@@ -50,9 +53,19 @@ impl Table {
                 false => Kind::Text,
             };
             columns.push((*name, kind));
+            // Names and other texts that hardly repeat do not belong in a model.
+            let count = attribute.values.len();
+            let are_few = count <= MOST_LABELS && !are_distinct(count, relation.rows);
+            let texts = attribute.values.symbols().iter().filter(|_| are_few);
+            labels.push(
+                texts.filter_map(|text| text.to_term(&mut Heap::default()).as_atom()).collect(),
+            );
             profiles.push(Profile::new(attribute, column, kind)?);
         }
-        Ok(Table { layout: Layout { name, columns, format: relation.format.clone() }, profiles })
+        Ok(Table {
+            layout: Layout { name, columns, labels, format: relation.format.clone() },
+            profiles,
+        })
     }
 }
 

@@ -34,6 +34,7 @@ impl Source {
                 let is_key = joins.keys[table] == Some(column) && *kind == Kind::Number;
                 if (is_key || joins.is_joined(Place { table, column })) && *kind != Kind::Date {
                     *kind = Kind::Code;
+                    layout.labels[column].clear();
                 }
             }
             layout

@@ -50,7 +50,7 @@ pub fn best_thresholds(
     }
 
     // A comparison would throw on a value that is no number, such as a missing one.
-    let relations = match points.len() == column.groups.len() {
+    let relations = match points.len() == column.groups.len() && !task.bias.has_gaps {
         true => [RelationId::AT_MOST, RelationId::GREATER],
         false => [RelationId::NUMBER_AT_MOST, RelationId::NUMBER_GREATER],
     };

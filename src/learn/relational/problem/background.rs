@@ -64,11 +64,18 @@ fn declared(
     let with_modes: Vec<Functor> = declarations.bodies.iter().map(|mode| mode.functor).collect();
     let pairs = declarations.determinations.iter().filter(|pair| pair.0 == target);
     let mut determined: Vec<Functor> = pairs.map(|pair| pair.1).collect();
-    // Aleph wants a determination of not/1 for a negated mode, which here needs none.
-    determined.retain(|it| it.arity != 1 || !(it.name == "not" || it.name == "\\+"));
+    let is_negation = |it: &mut Functor| it.arity == 1 && (it.name == "not" || it.name == "\\+");
+    let names_negation = determined.extract_if(.., is_negation).count() > 0;
     let needs_modes = !with_modes.is_empty() || declarations.dialect != Dialect::Plain;
     if determined.is_empty() {
         return needs_modes.then_some(with_modes);
+    }
+    // For Aleph, a determination of not/1 stands for every negated mode.
+    for mode in declarations.bodies.iter().filter(|_| names_negation) {
+        let term = mode.term.load(host.heap());
+        if host.heap().functor(term) != Some(mode.functor) {
+            add_new(&mut determined, mode.functor);
+        }
     }
     for functor in determined.extract_if(.., |it| needs_modes && !with_modes.contains(it)) {
         host.warn(&format!("{functor} has a determination but no modeb/2, so it is left out"));

@@ -14,6 +14,8 @@ pub struct Bias {
     /// A bit for each argument of the head that the body must use.
     pub used_arguments: u64,
     pub is_non_datalog: bool,
+    /// Whether any number may be missing in later data, as in a table.
+    pub has_gaps: bool,
     /// Any other constraints on one clause, each as `Body-Facts` for `'$bias_forbids'/5`.
     pub clause_constraints: Vec<Record>,
     /// The types, and the arguments of predicates, that may hold a constant.

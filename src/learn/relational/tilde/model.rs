@@ -14,7 +14,7 @@ use crate::learn::outline::Outline;
 use crate::learn::relational::database::{Layout, Source};
 use crate::learn::relational::model::RelationalModel;
 use crate::learn::relational::problem::{Example, Examples, Task, add_new};
-use crate::learn::relational::proof::{Prover, Theory, prepare_reachable};
+use crate::learn::relational::proof::{Fault, Prover, Theory, prepare_reachable};
 use crate::learn::relational::scoring;
 use crate::learn::table::classifier::report_term;
 use crate::learn::table::data::majority;
@@ -213,7 +213,12 @@ impl LogicalTree {
         };
         let atoms = Vec::from_iter(atoms.iter().map(atom));
         let predictions = self.predictions(&mut Prover::new(&task, &[], host, 1), &atoms)?;
+        let is_missing = task.kinds_of_fault(false).iter().any(|fault| fault.1 == Fault::Missing);
         task.report_faults(host);
+        if is_missing {
+            let cause = "load it, or call this in the module where the tree was learned";
+            return Err(Error::existence("background", self.target().name.into()).because(cause));
+        }
         Ok(predictions)
     }
 

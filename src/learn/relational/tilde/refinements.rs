@@ -18,7 +18,8 @@ use crate::term::Result;
 pub const MOST_ROWS: usize = 400_000;
 const ROWS_PER_EXAMPLE: u64 = 300;
 const SHARED_ROWS_PER_EXAMPLE: u64 = 30;
-/// After this much work, in all or for each example, only first joins are looked through.
+/// The work, in all or for each example, that each further layer of joins may take. First joins are
+/// always looked through.
 const ALLOWANCE: u64 = 20_000_000;
 const ALLOWANCE_PER_EXAMPLE: u64 = 50_000;
 
@@ -39,7 +40,7 @@ pub struct Search<'a, 'prover> {
 impl Search<'_, '_> {
     /// Tries the steps from each part, with no join first, then with one, and so on.
     pub fn refine(&mut self, query: &Query, examples: &[usize]) -> Result<()> {
-        let (start, mut scopes) = (self.prover.work, Vec::new());
+        let mut scopes = Vec::new();
         for (number, part) in query.parts.iter().enumerate() {
             let joined =
                 join(self.prover, self.problem.bindings(examples), &part.literals, self.most_rows)?;
@@ -53,29 +54,35 @@ impl Search<'_, '_> {
             .map(|each| MOST_ROWS.min(scaled(each) as usize));
         for depth in 1..=self.problem.settings.lookahead {
             scopes.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let mut deeper = Vec::new();
+            let mut joins = Vec::new();
             for (_, scope, conditions) in &scopes {
-                for call in &conditions.joins {
-                    let is_first = depth == 1 && scope.part == 0;
-                    if self.monitor.is_out_of_time()
-                        || (!is_first && self.prover.work - start > allowance)
-                    {
-                        break;
-                    }
-                    let (most, is_needed) = match scope.has_shared_inputs(&call.literal) {
-                        true => (shared_rows, false),
-                        false if is_first => (self.most_rows, true),
-                        false => (own_rows, false),
-                    };
-                    let Some(mut joined) = scope.joined(self.prover, call, most)? else {
-                        self.has_overflowed |= is_needed;
-                        continue;
-                    };
-                    joined.cost += (conditions.joins.len() as f64 + 1.0).log2();
-                    let explored = self.explore(joined)?;
-                    deeper
-                        .extend(Some(explored).filter(|_| depth < self.problem.settings.lookahead));
+                let cost = (conditions.joins.len() as f64 + 1.0).log2();
+                let join = |call| (scope, call, scope.has_shared_inputs(call), cost);
+                joins.extend(conditions.joins.iter().map(join));
+            }
+            // An example's own rows come first, so that the others cannot use up the allowance.
+            joins.sort_by_key(|&(scope, _, is_shared, _)| scope.is_shared || is_shared);
+            let (start, mut deeper) = (self.prover.work, Vec::new());
+            for (scope, call, is_shared, cost) in joins {
+                let is_first = depth == 1 && scope.part == 0;
+                if self.monitor.is_out_of_time()
+                    || (!is_first && self.prover.work - start > allowance)
+                {
+                    continue;
                 }
+                let most = match is_shared {
+                    true => shared_rows,
+                    false if is_first => self.most_rows,
+                    false => own_rows,
+                };
+                let Some(mut joined) = scope.joined(self.prover, call, most)? else {
+                    self.has_overflowed |= is_first && !is_shared;
+                    continue;
+                };
+                joined.is_shared |= is_shared;
+                joined.cost += cost;
+                let explored = self.explore(joined)?;
+                deeper.extend(Some(explored).filter(|_| depth < self.problem.settings.lookahead));
             }
             scopes = deeper;
         }
@@ -108,6 +115,11 @@ impl Search<'_, '_> {
         }
         for quantity in &conditions.quantities {
             best = best.max(self.offer_thresholds(&scope, quantity, &all, choice));
+        }
+        if scope.is_shared {
+            // How many others exceed an example in something is only that thing in disguise.
+            let is_own = |variable: usize| variable >= scope.first_own;
+            conditions.all.retain(|condition| condition.literal.variables().all(is_own));
         }
         if self.problem.aggregates && scope.part == 0 && scope.bindings.examples() < all.len() {
             best = best.max(self.offer_aggregates(&scope, &conditions, &all)?);

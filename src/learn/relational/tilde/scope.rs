@@ -78,6 +78,8 @@ pub struct Scope {
     /// A test that used no variable from this one on would belong to an earlier scope.
     pub first_own: usize,
     pub bindings: Bindings,
+    /// Whether some join leads to rows that many examples share.
+    pub is_shared: bool,
     /// The bits that it takes to name the joins.
     pub cost: f64,
 }
@@ -94,6 +96,7 @@ impl Scope {
             joins: Vec::new(),
             first_own: part.first_own,
             bindings,
+            is_shared: false,
             cost: 0.0,
         }
     }
@@ -236,8 +239,8 @@ impl Scope {
     }
 
     /// Whether a call has the same inputs in many examples.
-    pub fn has_shared_inputs(&self, call: &Literal) -> bool {
-        let inputs = Vec::from_iter(call.variables().filter(|&variable| variable < NEW));
+    pub fn has_shared_inputs(&self, call: &Call) -> bool {
+        let inputs = Vec::from_iter(call.literal.variables().filter(|&variable| variable < NEW));
         let hash = |row: &[Value]| hash_all(inputs.iter().map(|&input| row[input]));
         let pairs: FxHashSet<_> =
             self.bindings.numbered_rows().map(|(example, row)| (example, hash(row))).collect();

@@ -93,6 +93,10 @@ impl Path {
                 None => {}
             }
         }
+        // A later step may have put a constant on both sides.
+        goals.retain(|&goal| {
+            heap.match_compound::<2>(goal, "\\==").is_none() || !heap.is_ground(goal)
+        });
         heap.conjunction(&goals)
     }
 

@@ -3,7 +3,7 @@
 
 use csv::StringRecord;
 
-use super::numbers::{Decimal, infinity, is_not_available};
+use super::numbers::{Decimal, infinity, is_not_available, parse};
 use super::sheet::Sheet;
 use super::values::{folded, label, number_symbol};
 use super::{Reading, quoted};
@@ -117,11 +117,23 @@ impl Reading<'_> {
             );
             self.warn(sheet.header_line, cause);
         }
-        // Between commas, only a file that has decimal commas gets more of them.
-        let has_commas =
-            numeric.iter().any(|&at| sheet.columns[at].texts().any(|it| it.contains(',')));
-        let decimal =
-            if sheet.separator == Some(b',') && !has_commas { Decimal::Point } else { decimal };
+        // Between commas, only a file that has decimal commas gets more of them. Elsewhere a column
+        // that the model does not read may show the mark.
+        let has = |mark: char| {
+            numeric.iter().any(|&at| sheet.columns[at].texts().any(|it| it.contains(mark)))
+        };
+        let needs_comma = |text: &str| {
+            parse(text, Decimal::Comma).is_some() && parse(text, Decimal::Point).is_none()
+        };
+        let decimal = match sheet.separator {
+            Some(b',') if !has(',') => Decimal::Point,
+            _ if !has('.')
+                && sheet.columns.iter().any(|column| column.texts().any(needs_comma)) =>
+            {
+                Decimal::Comma
+            }
+            _ => decimal,
+        };
         Ok(Objects { sheet, decimal, needs_byte_order_mark: !self.is_bare_utf8, given })
     }
 
