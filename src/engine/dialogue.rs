@@ -120,7 +120,13 @@ impl Dialogue {
             return if self.open.is_some() { Status::Waiting } else { Status::Ready };
         }
         session.streams.hand_in(text);
-        self.resume(session, Ok(true))
+        // A time limit may have passed meanwhile, and a late reply is not for the next read.
+        let is_step = session.streams.wanted() == Some(Wanted::Step);
+        let in_time = if is_step { Ok(()) } else { session.machine.check_signals() };
+        if in_time.is_err() {
+            session.streams.discard_typed();
+        }
+        self.resume(session, in_time.map(|()| true))
     }
 
     /// Ends the query that waits, and drops those after it.

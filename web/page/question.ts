@@ -14,12 +14,14 @@ const STEPS = { c: "Creep", s: "Skip", r: "Retry", l: "Leap", n: "No trace", a: 
 const HINTS = { term: "A term, such as yes.", line: "A line of text", key: "Press a key" };
 
 export class Question {
-  private readonly field = element("input", { ariaLabel: "Input for the program", spellcheck: false, autocapitalize: "off", autocomplete: "off" });
+  private readonly field = element("textarea", { rows: 1, ariaLabel: "Input for the program", spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   private readonly typing: HTMLElement;
   private readonly stepping: HTMLElement;
   private readonly transcript: Transcript;
   private readonly focusPrompt: () => void;
   private open: { wanted: Wanted; finish(reply: Reply | undefined): void } | undefined;
+  /** The rest of several lines that were sent at once. Each answers one read. */
+  private linesAhead: string[] = [];
 
   constructor(transcript: Transcript, focusPrompt: () => void) {
     this.transcript = transcript;
@@ -27,7 +29,8 @@ export class Question {
     const { field } = this;
     const end = button("End of input", () => this.answer(undefined), { className: "quiet", title: "Ctrl-D" });
     this.typing = element("form", { className: "question" }, field, element("button", { className: "primary" }, "Send"), end);
-    this.typing.addEventListener("submit", (event) => (event.preventDefault(), this.answer(field.value)));
+    this.typing.addEventListener("submit", (event) => (event.preventDefault(), this.send()));
+    field.addEventListener("keydown", (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && (event.preventDefault(), this.send()));
     field.addEventListener("input", () => this.open?.wanted === "key" && this.answer(field.value));
     field.addEventListener("keydown", (event) => event.ctrlKey && event.key === "d" && (event.preventDefault(), this.answer(undefined)));
     const steps = Object.entries(STEPS).map(([key, label]) => button(label, () => this.step(key), { title: key, className: key === "c" ? "primary" : "" }));
@@ -42,7 +45,10 @@ export class Question {
     this.transcript.showQuestion(shown);
     if (wanted !== "step") this.field.focus({ preventScroll: true });
     else if (!shown.contains(document.activeElement)) shown.querySelector("button")?.focus({ preventScroll: true });
-    return new Promise((finish) => (this.open = { wanted, finish }));
+    return new Promise((finish) => {
+      this.open = { wanted, finish };
+      if (wanted !== "step" && this.linesAhead.length > 0) this.answer(this.linesAhead.shift());
+    });
   }
 
   /** Gives the tracer a key, if it waits for one. */
@@ -59,7 +65,14 @@ export class Question {
     const hadFocus = [this.typing, this.stepping].some((it) => it.contains(document.activeElement));
     this.transcript.showQuestion(undefined);
     this.field.value = "";
+    this.linesAhead = [];
     if (hadFocus) this.focusPrompt();
+  }
+
+  private send(): void {
+    if (!this.open) return;
+    this.linesAhead = this.field.value.replace(/\n$/, "").split("\n");
+    this.answer(this.linesAhead.shift());
   }
 
   private answer(text: string | undefined): void {

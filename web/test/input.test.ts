@@ -72,3 +72,20 @@ onPage("the tracer steps by buttons and keys, and the page shows when it is on",
   assert.equal(await tab.press("Trace is on"), "X = 2.");
   assert.equal(await toggle.getAttribute("aria-pressed"), "false");
 });
+
+onPage("lines that are pasted together answer one read each", async (tab) => {
+  await tab.ask("read_line_to_string(user_input, A), read(B), read(C).");
+  await tab.page.keyboard.insertText("two words\nyes % why\n[a,\nb]\nspare\n");
+  await tab.page.keyboard.press("Enter");
+  await tab.until("idle");
+  assert.match(await tab.outcome(), /A = "two words",\nB = yes,\nC = \[a, b\]\.$/);
+  await tab.ask("read(X).");
+  assert.match(await tab.answer("fresh"), /X = fresh\.$/);
+});
+
+onPage("a reply after a time limit is late, and is not given to the next read", async (tab) => {
+  await tab.ask("catch(call_with_time_limit(0.5, read(_)), E, true), read(Next).");
+  await tab.page.waitForTimeout(600);
+  await tab.answer("late");
+  assert.match(await tab.answer("next"), /E = time_limit_exceeded,\nNext = next\.$/);
+});

@@ -65,8 +65,10 @@ impl Streams {
 
     /// What was typed for one query is not for the next.
     pub fn discard_typed(&mut self) {
-        if self.suspends_reads() {
-            self.input_as_it_is(USER_INPUT).discard_pending();
+        let input = self.input_as_it_is(USER_INPUT);
+        if let Some(typing) = &mut input.typing {
+            (typing.key, typing.has_ended) = (None, false);
+            input.discard_pending();
         }
     }
 }
