@@ -373,6 +373,16 @@ fn a_table_with_no_key_is_learned_by_its_other_columns() {
 }
 
 #[test]
+fn predictions_beside_their_tables_are_left_out_of_the_database() {
+    let scratch = Scratch::new().with("db/t.csv", parents("id,kind"));
+    scratch.prove(&["db"], "learn(tilde([target(t:kind)]), M), predict(M, db, 'db/out.csv')");
+    let goal = "\\+ current_predicate(out/_), load_relation('db/out.csv'), out(5, 1, _, _)";
+    let run = scratch.run(&["db", "-g", goal, "-t", "halt"], "");
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    assert!(run.stderr.contains("which has the columns that predict/3 adds"), "{}", run.stderr);
+}
+
+#[test]
 fn a_column_leaves_the_library_its_names_and_a_date_is_predicted_as_one() {
     let rows =
         (1..=40).map(|id| format!("{id},{},{}", id % 2, ["2020-04-09", "2023-10-02"][id % 2]));

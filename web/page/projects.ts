@@ -2,6 +2,7 @@
 // Popper's problem or a database, by its folder, which ends in a slash. The top folder is `./`.
 
 import { baseName, folderOf, splitExtension } from "./paths.ts";
+import { holdsPredictions } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 export type Kind = "program" | "table" | "aleph" | "popper" | "database";
@@ -41,11 +42,12 @@ export function foldersOfTables(names: string[]): string[] {
 }
 
 export function databasesAmong(workspace: Workspace, names: string[]): string[] {
-  return foldersOfTables(names).filter((folder) => kindOf(workspace, folder) === "database");
+  const tables = names.filter((name) => isRelation(name) && !holdsPredictions(workspace, name));
+  return foldersOfTables(tables).filter((folder) => kindOf(workspace, folder) === "database");
 }
 
 export function tablesOf(workspace: Workspace, database: string): string[] {
-  return workspace.names().filter((name) => isRelation(name) && folderOf(name) === homeOf(database)).toSorted();
+  return workspace.names().filter((name) => isRelation(name) && folderOf(name) === homeOf(database) && !holdsPredictions(workspace, name)).toSorted();
 }
 
 /** The file in which to read a project. It has none if its files are gone. */

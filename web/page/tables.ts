@@ -26,6 +26,11 @@ export function headingsOf(workspace: Workspace, name: string): string[] {
   return isArff(name) ? attributesOf(workspace, name).map(({ heading }) => heading) : (rowsOf(workspace, name)[0] ?? []);
 }
 
+/** Whether it has the columns that `predict/3` adds, for which the engine leaves it out of a database. */
+export function holdsPredictions(workspace: Workspace, name: string): boolean {
+  return /^(.*[,;\t|])?predicted[,;\t|]confidence([,;\t|\r\n]|$)/.test(workspace.text(name, GLANCE));
+}
+
 /** The cells of the last column that are not missing. */
 function classesOf(workspace: Workspace, name: string): string[] {
   if (isArff(name)) return /^\{(.*)\}/.exec(attributesOf(workspace, name).at(-1)?.type ?? "")?.[1]?.split(",") ?? [];

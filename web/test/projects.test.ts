@@ -120,3 +120,15 @@ onPage("what the page says of the project stays true", async (tab) => {
   assert.match(await tab.entry.innerText(), /f\/ has no bias.pl/);
   assert.equal(await tab.page.locator("#program option:checked").innerText(), "f/ (has no bias.pl and no tables)");
 });
+
+onPage("predictions do not join the tables that they were made from", async (tab) => {
+  const customers = Array.from({ length: 12 }, (_, id) => `c${id},${id % 2 ? "leeds,yes" : "york,no"}\n`).join("");
+  await tab.drop({ "shop/customer.csv": `id,town,stays\n${customers}`, "shop/sale.csv": "customer_id,product_id\nc1,tea\nc1,jam\n" });
+  const offered = await tab.page.locator("#queries").innerText();
+  await tab.ask("learn(tilde([target(customer:stays)]), _T), predict(_T, '.', 'out.csv').");
+  await tab.reload();
+  assert.equal(await tab.ask("current_predicate(out/_)."), "false.");
+  assert.match(await tab.entry.innerText(), /Left out \S*out.csv/);
+  assert.equal(await tab.page.locator("#queries").innerText(), offered);
+  assert.equal(await tab.ask("load_relation('out.csv'), out(c1, _, _, Predicted, _)."), "Predicted = yes.");
+});

@@ -37,6 +37,9 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
+/// The columns that follow those of the input.
+pub const ADDED: [&str; 2] = ["predicted", "confidence"];
+
 pub(super) const OWN_OPTIONS: &[&str] = &["probabilities"];
 
 /// A model's answers, and the rows that they are for.
@@ -140,7 +143,7 @@ impl Answers {
     fn to_bytes(&self, heap: &mut Heap, separator: u8, lists_classes: bool) -> Vec<u8> {
         let (objects, mut sheet) = (&self.rows, Spreadsheet::new(separator));
         let listed = &self.classes.symbols()[..if lists_classes { self.own_classes } else { 0 }];
-        let mut added = vec!["predicted".to_owned(), "confidence".to_owned()];
+        let mut added = Vec::from(ADDED.map(String::from));
         added.extend(listed.iter().map(|class| format!("P({})", class.unquoted())));
         let renamed = |name: &str| {
             if added.iter().any(|it| it == name) { format!("{name} before") } else { name.into() }

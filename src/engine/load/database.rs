@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::builtins::learning::folders::{add_row, table_files};
 use crate::builtins::learning::loaded::reading;
+use crate::builtins::learning::predictions::ADDED;
 use crate::builtins::{Builtin, Session};
 use crate::learn::host::Host;
 use crate::learn::relational::database::{Database, Joins, Place, Table, as_key};
@@ -49,7 +50,8 @@ fn load_relation(session: &mut Session, file: Cell, options: Cell) -> Result<boo
             None => others.push(option),
         }
     }
-    session.changing_database(|session| session.load_relation(&path, name, others)).map(|()| true)
+    let (name, relation) = session.read_relation(&path, name, others)?;
+    session.changing_database(|session| session.add_relation(name, &relation)).map(|()| true)
 }
 
 fn reference(session: &mut Session, args: &[Cell]) -> Result<bool> {
@@ -76,10 +78,24 @@ impl Session {
         let files = table_files(self, folder)?;
         if !files.is_empty() {
             self.replace_database(|session| {
-                files.iter().try_for_each(|file| session.load_relation(file, None, Vec::new()))
+                files.iter().try_for_each(|file| session.load_unless_predictions(file))
             })?;
         }
         Ok(!files.is_empty())
+    }
+
+    /// Predictions that were written beside their tables would give the target away.
+    fn load_unless_predictions(&mut self, file: &Path) -> Result<()> {
+        let (name, relation) = self.read_relation(file, None, Vec::new())?;
+        if !relation.columns.windows(2).any(|pair| [pair[0].0, pair[1].0] == ADDED.map(Atom::from))
+        {
+            return self.add_relation(name, &relation);
+        }
+        self.note(&format!(
+            "Left out {}, which has the columns that predict/3 adds. load_relation/1 loads it.",
+            file.display()
+        ));
+        Ok(())
     }
 
     /// Starts a problem whose database has only the tables that `add` gives to `add_relation`.
@@ -137,12 +153,12 @@ impl Session {
         Ok(())
     }
 
-    fn load_relation(
+    fn read_relation(
         &mut self,
         path: &Path,
         name: Option<Atom>,
         mut options: Vec<Cell>,
-    ) -> Result<()> {
+    ) -> Result<(Atom, Relation)> {
         let file = Atom::try_new(&path.to_string_lossy())?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.map_or_else(|| Atom::try_new(&stem), Ok)?;
@@ -151,8 +167,7 @@ impl Session {
             options.push(self.heap().compound("header", &[Cell::TRUE]));
         }
         let options = self.heap().list(&options);
-        let relation = reading(self, file.into(), options, |reading| reading.relation())?;
-        self.add_relation(name, &relation)
+        Ok((name, reading(self, file.into(), options, |reading| reading.relation())?))
     }
 
     /// Asserts a table's rows, in place of the facts that its predicate had.
