@@ -75,7 +75,8 @@ onPage("the tracer steps by buttons and keys, and the page shows when it is on",
 
 onPage("lines that are pasted together answer one read each", async (tab) => {
   await tab.ask("read_line_to_string(user_input, A), read(B), read(C).");
-  await tab.page.keyboard.insertText("two words\nyes % why\n[a,\nb]\nspare\n");
+  // Firefox's driver would press Enter for each new line.
+  await tab.page.evaluate((text) => document.execCommand("insertText", false, text), "two words\nyes % why\n[a,\nb]\nspare\n");
   await tab.page.keyboard.press("Enter");
   await tab.until("idle");
   assert.match(await tab.outcome(), /A = "two words",\nB = yes,\nC = \[a, b\]\.$/);
