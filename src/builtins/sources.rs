@@ -63,6 +63,8 @@ pub struct Sources {
     pub loading: Vec<Loading>,
     /// How many errors loading has reported.
     pub errors: usize,
+    /// The file of each of those, until it is loaded again.
+    pub standing_errors: Vec<Option<u16>>,
     pub warnings: usize,
     /// The module that clauses are being read into, unless it is `user`.
     pub module: Option<Atom>,

@@ -84,7 +84,7 @@ impl Session {
             format!("the number of arguments differs: did you mean {}?", listed(&same_name))
         } else if !near.is_empty() {
             format!("did you mean {}?", listed(&near))
-        } else if self.sources.errors > 0 {
+        } else if !self.sources.standing_errors.is_empty() {
             "loading reported errors: were its clauses among those that were skipped?".into()
         } else if self.query_calls(functor) && self.sources.loading.is_empty() {
             format!("to define it, {}", self.how_to_add())

@@ -165,6 +165,7 @@ impl Session {
     /// since a new version of the file may still want the clauses that were asserted.
     pub(super) fn unload(&mut self, file: u16) -> Vec<PredicateId> {
         self.erase_clauses_of(file);
+        self.sources.standing_errors.retain(|&other| other != Some(file));
         // Its module may not come back under that name, and must not keep names from another.
         let modules = self.program.modules.values_mut().filter(|module| module.file == Some(file));
         modules.for_each(|module| module.exports.clear());

@@ -434,7 +434,11 @@ impl Session {
     }
 
     pub(crate) fn report_loading(&mut self, diagnostic: &Diagnostic) {
-        self.sources.errors += usize::from(diagnostic.is_error());
+        if diagnostic.is_error() {
+            let file = self.sources.loading_whole();
+            self.sources.errors += 1;
+            self.sources.standing_errors.push(file);
+        }
         match &mut self.sources.kept_errors {
             Some(kept) if diagnostic.is_error() => kept.push(diagnostic.render(false)),
             _ => self.report(diagnostic),
