@@ -19,6 +19,8 @@ from ._prolog import Prolog
 from ._terms import Compound, Term
 
 _MOST_ANSWERS = 10
+_CONDITIONAL = re.compile(r":-\s*if\b")
+_TAKE_REACHED = "findall(_N, (recorded('$query', _N, _Ref), erase(_Ref)), Reached)"
 
 
 class CellError(PrologError):
@@ -96,15 +98,26 @@ class Notebook:
         if arguments.answers < 1:
             raise UsageError("--answers takes a number from 1 up")
         # Queries leave their lines behind, and so does the magic, so that messages count rightly.
-        program, queries, predicates = "\n", [], set()
+        program, queries, predicates = "\n", list[str](), set()
+        # After an `:- if`, only the loader knows which queries count, so each leaves it a mark.
+        is_conditional, marked = False, set()
         for before, clause in split_clauses(text):
             if clause.startswith("?-"):
+                if is_conditional:
+                    before += f":- recordz('$query', {len(queries)}). "
+                    marked.add(len(queries))
                 queries.append(clause)
                 program += before + re.sub(r"[^\n]", " ", clause)
             else:
+                is_conditional |= bool(_CONDITIONAL.match(clause))
                 program += before + clause
                 predicates |= _predicates(prolog, clause)
-        prolog.consult(program, name=self._cell(prolog, predicates).name)
+        try:
+            prolog.consult(program, name=self._cell(prolog, predicates).name)
+        finally:
+            reached = prolog.once(_TAKE_REACHED) if marked else None
+        skipped = marked.difference(reached["Reached"] if reached else ())
+        queries = [query for place, query in enumerate(queries) if place not in skipped]
         for query in queries:
             if len(queries) > 1:
                 print(query)

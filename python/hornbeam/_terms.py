@@ -181,6 +181,10 @@ def plain(value: object) -> object:
             return value if isinstance(value, str) else list(value)
         case numbers.Integral():
             return int(value)
+        case numbers.Rational() if value.denominator == 1:
+            return int(value.numerator)
+        case decimal.Decimal() if value.as_tuple().exponent == 0:
+            return int(value)
         case numbers.Real() | decimal.Decimal():
             return float(value)
         case datetime.datetime():

@@ -169,6 +169,7 @@ impl Engine {
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.0.functions)?;
+        visit.call(&self.0.iterators.open)?;
         visit.call(&self.0.console.object)
     }
 }

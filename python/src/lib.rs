@@ -6,6 +6,7 @@ mod console;
 mod engine;
 mod errors;
 mod frames;
+mod iterators;
 mod predicates;
 mod query;
 mod terms;
@@ -14,6 +15,7 @@ mod turns;
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 /// Runs the `hornbeam` program, and gives its exit status.
 #[pyfunction]
@@ -34,6 +36,11 @@ fn split_clauses(text: &str) -> Vec<(&str, &str)> {
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // Windows has no fork.
+    if let Some(register) = module.py().import("os")?.getattr_opt("register_at_fork")? {
+        let hooks = [("after_in_child", wrap_pyfunction!(turns::note_fork, module)?)];
+        register.call((), Some(&hooks.into_py_dict(module.py())?))?;
+    }
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<query::Query>()?;

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Weak};
 
 use hornbeam::{Engine, Error, Reply, Term};
-use pyo3::exceptions::PyKeyError;
+use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyTuple};
+use pyo3::types::{PyBool, PyIterator, PyTuple};
 
 use crate::errors::to_prolog;
 use crate::terms::{Decoder, Encoder};
@@ -55,25 +55,44 @@ impl Predicate {
             let values = inputs.iter().map(|input| decoder.decode(input));
             let values = PyTuple::new(py, values.collect::<PyResult<Vec<_>>>()?)?;
             let result = function.call1(&values)?;
-            self.reply(decoder.has_variables.then(|| values.unbind()), result)
+            self.reply(shared, decoder.has_variables.then(|| values.unbind()), result)
         })
     }
 
-    fn reply(&self, inputs: Option<Py<PyTuple>>, result: Bound<'_, PyAny>) -> PyResult<Reply> {
+    fn reply(
+        &self,
+        shared: &Shared,
+        inputs: Option<Py<PyTuple>>,
+        result: Bound<'_, PyAny>,
+    ) -> PyResult<Reply> {
         if !self.has_result {
-            return Ok(if result.is_truthy()? { Reply::True(Vec::new()) } else { Reply::False });
+            return Ok(if self.passes(&result)? { Reply::True(Vec::new()) } else { Reply::False });
         } else if result.is_none() {
             return Ok(Reply::False);
         }
         let Ok(results) = result.cast::<PyIterator>() else {
             return answer(inputs.as_ref(), &result).map(Reply::True);
         };
-        let (shared, results) = (self.shared.clone(), results.clone().unbind());
+        let (shared, ticket) = (self.shared.clone(), shared.iterators.keep(results)?);
         Ok(Reply::Each(Box::new(move |engine| {
-            call(&shared, engine, |py, _| {
-                let result = results.bind(py).clone().next();
-                result.map(|result| answer(inputs.as_ref(), &result?)).transpose()
+            call(&shared, engine, |py, shared| {
+                let result = shared.iterators.next(py, &ticket)?;
+                result.map(|result| answer(inputs.as_ref(), &result)).transpose()
             })
         })))
+    }
+
+    /// The truth of a test's result. Work that has yet to run is true to Python, whatever it finds.
+    fn passes(&self, result: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let fault = if result.is_instance_of::<PyBool>() {
+            return result.is_truthy();
+        } else if result.is_instance_of::<PyIterator>() {
+            "gave an iterator. Return a truth, or yield the last argument and do not take it"
+        } else if result.hasattr("__await__")? || result.hasattr("__anext__")? {
+            "is async, and nothing awaits it"
+        } else {
+            return result.is_truthy();
+        };
+        Err(PyTypeError::new_err(format!("{} is a test, but its function {fault}", self.key)))
     }
 }

@@ -13,12 +13,16 @@ use pyo3::types::PyDict;
 
 use crate::console::{self, Console};
 use crate::errors::{self, Raised};
+use crate::iterators::Iterators;
 
 /// How often a running or a waiting thread takes the GIL, to look for signals and to print.
 const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 /// How long cleanup goals may run after a timeout.
 const GRACE: Duration = Duration::from_secs(1);
 const NEVER: u64 = u64::MAX;
+
+/// How many forks lie between the first process and this one.
+static FORKS: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     static THREAD: ThreadId = thread::current().id();
@@ -35,6 +39,7 @@ pub struct Shared {
     pub console: Console,
     /// The functions behind `define`, where Python's collector can see them.
     pub functions: Py<PyDict>,
+    pub iterators: Iterators,
     seat: Mutex<Seat>,
     freed: Condvar,
     /// The moments below count nanoseconds from this one.
@@ -51,6 +56,8 @@ struct Seat {
     engine: Option<Engine>,
     /// The thread whose turn it is.
     owner: Option<ThreadId>,
+    /// `FORKS` when that turn began.
+    forks: u64,
     waiting: usize,
     /// Why the engine was interrupted.
     stop: Option<PyErr>,
@@ -103,6 +110,7 @@ impl Shared {
             engine.set_interrupt_poll(move || polled.upgrade().is_some_and(|it| Shared::poll(&it)));
             Shared {
                 functions: PyDict::new(console.py()).unbind(),
+                iterators: Iterators::new(console.py()),
                 console: Console::new(console.unbind()),
                 seat: Mutex::new(Seat { engine: Some(engine), ..Seat::default() }),
                 freed: Condvar::new(),
@@ -125,7 +133,9 @@ impl Shared {
         let mut turn = self.take_turn(py, deadline)?;
         let engine = turn.engine.as_mut().expect("a turn starts with the engine");
         let outcome = py.detach(|| work(engine));
-        match turn.end() {
+        let ending = turn.end();
+        self.iterators.drop_ended(py);
+        match ending {
             (Some(stop), _) => Err(stop),
             (None, raised) => outcome.map_err(|error| errors::to_python(py, error, &raised)),
         }
@@ -148,6 +158,7 @@ impl Shared {
                     return Err(PyRuntimeError::new_err(cause));
                 };
                 let is_outermost = seat.owner.replace(thread).is_none();
+                seat.forks = FORKS.load(Relaxed);
                 let outer_deadline = self.deadline.load(Relaxed);
                 self.deadline.store(deadline.min(outer_deadline), Relaxed);
                 return Ok(Turn {
@@ -156,6 +167,11 @@ impl Shared {
                     is_outermost,
                     outer_deadline,
                 });
+            }
+            if seat.forks != FORKS.load(Relaxed) {
+                let cause = "another thread was running this engine when the process forked, \
+                             and is not here to finish: make a new Prolog in this process";
+                return Err(PyRuntimeError::new_err(cause));
             }
             drop(seat);
             py.detach(|| self.wait_a_little());
@@ -183,6 +199,7 @@ impl Shared {
             self.print(py);
             std::mem::swap(engine, &mut lent);
             lock(&self.seat).engine = Some(lent);
+            self.iterators.drop_ended(py);
             let outcome = work(py);
             let mut seat = lock(&self.seat);
             let mut lent = seat.engine.take().expect("each inner turn has ended");
@@ -231,6 +248,12 @@ impl Shared {
     fn after(&self, time: Duration) -> u64 {
         u64::try_from(self.start.elapsed().saturating_add(time).as_nanos()).unwrap_or(NEVER)
     }
+}
+
+/// Called in the child of a fork, which has none of its parent's other threads.
+#[pyfunction]
+pub fn note_fork() {
+    FORKS.fetch_add(1, Relaxed);
 }
 
 pub fn timed_out() -> PyErr {

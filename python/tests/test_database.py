@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pandas as pd
 import pytest
 
@@ -37,3 +39,11 @@ def test_frames_give_what_their_files_do(checkout):
 def test_a_wrong_key_is_named():
     with pytest.raises(PrologError, match="buy"):
         Prolog(quiet=True).database(shop(0, 6), keys={"orders:buy": "Customers"})
+
+
+def test_long_decimal_keys_stay_apart():
+    pl, frames = Prolog(quiet=True), shop(10**18, 12)
+    frames["Customers"].index = frames["Customers"].index.map(Decimal)
+    frames["orders"]["by"] = frames["orders"]["by"].map(Decimal)
+    pl.database(frames, keys={"orders:by": "Customers"})
+    assert [it["By"] - 10**18 for it in pl.query("orders(By, toy)")] == [2, 5, 8, 11]

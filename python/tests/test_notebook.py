@@ -69,3 +69,18 @@ def test_the_example_notebook_runs_and_draws():
     assert "setosa" in shown('pl.learn("c45")', "image/svg+xml")
     assert "naive_bayes" in shown("compare_learners", "text/html")
     assert "virginica" in shown("to_frame", "text/html")
+
+
+def test_a_query_in_a_branch_that_is_not_taken_is_not_asked(run):
+    cell = "%%hornbeam\n:- if({}).\n?- X = 1.\n:- else.\n?- X = 2.\n:- endif."
+    assert run(cell.format("true"), "a") == "X = 1.\n"
+    assert run(cell.format("fail"), "a") == "X = 2.\n"
+
+
+def test_an_error_is_not_blamed_once_its_cell_is_mended(run):
+    run("%%hornbeam\np(1 2).", "a", succeeds=False)
+    run("%%hornbeam\nother.", "b")
+    run("%%hornbeam\nother.", "b")
+    assert "loading reported errors" in run("%hornbeam absent", succeeds=False)
+    run("%%hornbeam\np(1, 2).", "a")
+    assert "loading reported errors" not in run("%hornbeam absent", succeeds=False)

@@ -2,6 +2,7 @@ import contextlib
 import gc
 import io
 import itertools
+import multiprocessing
 import signal
 import subprocess
 import sys
@@ -247,3 +248,78 @@ def test_clauses_replace_a_function(pl, capsys):
 def test_a_row_is_no_example(pl):
     with pytest.raises(TypeError, match="names no predicate"):
         pl.induce(pos=[("ann", "cy")], neg=[("bob", "ann")])
+
+
+def test_a_query_that_waits_in_a_generator_of_its_owner_is_collected():
+    closed = []
+
+    class Owner:
+        def __init__(self):
+            prolog = Prolog()
+            prolog.define("item", 1, self.items)
+            self.answers = prolog.query("item(X)")
+
+        def items(self):
+            try:
+                yield from (1, 2)
+            finally:
+                closed.append(True)
+
+    assert next(Owner().answers) == {"X": 1}
+    gc.collect()
+    assert closed == [True]
+
+
+@pytest.mark.parametrize(
+    "goal", ["item(_)", "item(_), !", "catch((item(_), throw(up)), up, true), other"]
+)
+def test_a_generator_may_use_the_engine_as_it_is_closed(pl, goal):
+    def items():
+        try:
+            yield from (1, 2)
+        finally:
+            pl.facts("closed", ["yes"])
+
+    pl.define("item", 1, items)
+    pl.define("other", 0, lambda: pl.once("closed(yes)") is not None)
+    assert pl.once(goal) == {}
+    assert values(pl.query("closed(X)")) == ["yes"]
+
+
+@pytest.mark.filterwarnings("ignore:coroutine")
+def test_a_test_that_has_not_run_does_not_pass(pl):
+    def generator(_):
+        yield from ()
+
+    async def coroutine(_):
+        return False
+
+    async def both(_):
+        yield False
+
+    for function in (generator, coroutine, both, lambda it: filter(None, [it])):
+        pl.define("check", 1, function)
+        with pytest.raises(TypeError, match="check/1 is a test"):
+            pl.once("check(0)")
+    gc.collect()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_does_not_wait_for_a_thread_that_it_lacks(pl):
+    idle, entered, forked = Prolog(), threading.Event(), threading.Event()
+    pl.define("hold", 0, lambda: entered.set() or forked.wait())
+
+    def child():
+        assert idle.once("X = 1") == {"X": 1}
+        with pytest.raises(RuntimeError, match="forked"):
+            pl.once("true", timeout=10)
+
+    with ThreadPoolExecutor() as pool:
+        held = pool.submit(pl.once, "hold")
+        entered.wait()
+        process = multiprocessing.get_context("fork").Process(target=child)
+        process.start()
+        forked.set()
+    process.join()
+    assert (held.result(), process.exitcode) == ({}, 0)

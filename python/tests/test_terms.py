@@ -1,6 +1,8 @@
 import datetime
 import pickle
 import random
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -161,3 +163,8 @@ def test_a_named_index_is_an_argument(pl):
     for rows, total in ((groups.sum(), 5), (groups.paid.sum(), 5), (groups.who.count(), 2)):
         pl.facts("total", rows, replace=True)
         assert list(pl.query("total(ann, N)")) == [{"N": total}]
+
+
+def test_a_whole_decimal_or_fraction_keeps_its_digits(pl):
+    given = [Decimal(10**22 + 1), Fraction(14, 2), Decimal("7.0"), Fraction(1, 2), Decimal("inf")]
+    assert repr(echo(pl, given)) == repr([10**22 + 1, 7, 7.0, 0.5, float("inf")])
