@@ -61,6 +61,11 @@ export function workingFolder(workspace: Workspace, project: string): string {
   return project.startsWith(OWN_EXAMPLES) && workspace.isExample(mainFile(workspace, project) ?? "") ? "" : homeOf(project);
 }
 
+/** The project, as the engine names it from its working directory. */
+export function pathOf(project: string, folder: string): string {
+  return project.slice(folder.length) || "./";
+}
+
 /** As a menu or a sentence names it. */
 export function titleOf(workspace: Workspace, project: string): string {
   const kind = kindOf(workspace, project);

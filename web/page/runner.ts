@@ -6,7 +6,7 @@ import type { Launcher } from "./engine/launcher.ts";
 import { type Command, isWanted, type Item, type Status, type Wish } from "./engine/protocol.ts";
 import { Loaded, updateOptions } from "./loaded.ts";
 import { quotedAtom, resolve } from "./paths.ts";
-import { lossOf, mainFile, titleOf } from "./projects.ts";
+import { lossOf, mainFile, pathOf, titleOf, workingFolder } from "./projects.ts";
 import type { Question } from "./question.ts";
 import { leadingLoads } from "./source.ts";
 import type { Transcript } from "./transcript.ts";
@@ -53,8 +53,8 @@ export class Runner {
       written: (files) => around.transcript.addFiles(files),
     });
     around.workspace.watch((change) => {
+      if (change.author !== "program") this.loaded?.noteEdits(change);
       updateOptions(change);
-      if (change.author !== "program") this.loaded?.noteEdits(change.names);
     });
   }
 
@@ -76,7 +76,8 @@ export class Runner {
   }
 
   load(project: string): void {
-    this.begin(`consult(${quotedAtom(project)}).`, async () => {
+    const path = pathOf(project, workingFolder(this.around.workspace, project));
+    this.begin(`consult(${quotedAtom(path)}).`, async () => {
       if (await this.bringUpToDate(project, true)) this.around.transcript.remark(`Loaded ${titleOf(this.around.workspace, project)}.`);
       return "ready";
     });

@@ -11,13 +11,15 @@ export type Author = "editor" | "user" | "program" | "other tab";
 
 export interface Change {
   names: string[];
+  /** Of those files, the ones that are now different, with what they held. */
+  previous: Contents;
   author: Author;
   renamed: { from: string; to: string } | undefined;
 }
 
 export const encode = (text: string): Bytes => new TextEncoder().encode(text);
 
-const areSame = (a: Bytes | undefined, b: Bytes | undefined): boolean =>
+export const areSame = (a: Bytes | undefined, b: Bytes | undefined): boolean =>
   a === b || (a?.length === b?.length && a?.every((byte, index) => byte === b?.[index]) === true);
 
 function causeOf(author: Author, isDeleted: boolean): string {
@@ -92,6 +94,7 @@ export class Workspace {
    */
   change(files: Contents, author: Author, series = Symbol()): Contents {
     const before: Contents = new Map([...files.keys()].map((name) => [name, this.own.get(name)]));
+    const held = [...files.keys()].map((name) => [name, this.bytes(name)] as const);
     const renamed = renaming(before, files);
     if (author !== "other tab" && !renamed) this.keepVersions(files, author, series);
     for (const [name, bytes] of files) {
@@ -100,7 +103,8 @@ export class Workspace {
       this.lastWrites.set(name, { author, series });
     }
     if (author !== "other tab") void this.storage.save([...files.keys()]);
-    this.watchers.forEach((watcher) => watcher({ names: [...files.keys()], author, renamed }));
+    const previous = new Map(held.filter(([name, bytes]) => !areSame(bytes, this.bytes(name))));
+    this.watchers.forEach((watcher) => watcher({ names: [...files.keys()], previous, author, renamed }));
     return before;
   }
 

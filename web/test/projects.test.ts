@@ -81,16 +81,57 @@ onPage("after an edit, what runs is what the files say", async (tab) => {
   assert.equal(await tab.ask("e(E)."), "E = 3.");
 });
 
+onPage("a file that holds what was loaded has not changed", async (tab) => {
+  await tab.drop(popper("f", "red"));
+  await tab.ask("assertz(kept(1)).");
+  await tab.drop(popper("f", "red"));
+  await tab.edit("bk.pl", "slip.");
+  await tab.write(popper("f", "red")["bk.pl"]!);
+  await tab.click("Delete exs.pl");
+  await tab.click("Undo");
+  assert.equal(await tab.ask("kept(X)."), "X = 1.");
+  await tab.drop(popper("g", "round"));
+  await tab.click("Replace");
+  await tab.notice(/^Added/);
+  assert.equal(await tab.ask("current_predicate(kept/1)."), "false.");
+  assert.match(await tab.entry.innerText(), /since (bias|exs).pl has changed/);
+});
+
+onPage("a file that was loaded between an edit and its undoing is loaded again", async (tab) => {
+  await tab.drop({ "main.pl": ":- read(_), consult(helper).", "helper.pl": "h(1)." });
+  await tab.ask("h(X).");
+  await tab.edit("helper.pl", "h(2).");
+  await tab.page.getByLabel("Input for the program").focus();
+  assert.match(await tab.answer("go"), /X = 2\.$/);
+  await tab.edit("helper.pl", "h(1).");
+  await tab.ask("h(X).");
+  assert.match(await tab.answer("go"), /X = 1\.$/);
+});
+
+onPage("the query that Load shows can be asked, for a project in a folder", async (tab) => {
+  const problem = Object.entries(popper("f", "red")).map(([name, text]) => [`f/${name}`, text]);
+  await tab.drop({ "week/main.pl": "a.", "data/fruit.csv": TRAIN, ...Object.fromEntries(problem) });
+  for (const project of ["week/main.pl", "data/fruit.csv", "f/"]) {
+    await tab.page.getByLabel("Queries run on").selectOption(project);
+    await tab.press("Load");
+    await tab.entry.getByRole("heading").getByRole("button").click();
+    assert.equal(await tab.press("Run"), "true.");
+    await tab.press("Load");
+    assert.doesNotMatch(await tab.entry.innerText(), /as you last did/);
+  }
+});
+
 onPage("a table that fails to load answers nothing, and load options last", async (tab) => {
   const classes = "setof(_C, _A^example(_C, _A), Classes).";
   await tab.drop({ "fruit.csv": TRAIN });
   assert.equal(await tab.ask(classes), "Classes = [cherry, melon].");
-  await tab.drop({ "fruit.csv": Buffer.from(TRAIN.replaceAll("cherry", "pêche"), "latin1") });
+  const latin1 = { "fruit.csv": Buffer.from(TRAIN.replaceAll("cherry", "pêche"), "latin1") };
+  await tab.drop(latin1);
   await tab.click("Replace");
   await tab.notice(/^Added/);
   assert.doesNotMatch(await tab.ask(classes), /melon/);
   await tab.ask("load_table('fruit.csv', [encoding(latin1)]), true.");
-  for (const step of [async () => {}, () => tab.reload()]) {
+  for (const step of [async () => {}, () => tab.drop(latin1), () => tab.reload()]) {
     await step();
     assert.equal(await tab.ask(classes), "Classes = [melon, pêche].");
     assert.equal(await tab.entry.locator(".error").count(), 0);
