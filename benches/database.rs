@@ -1,6 +1,7 @@
 //! Times `tilde` on generated databases of a shop, from loading to the asserted clauses.
 //!
-//! `cargo bench --bench database -- [ROWS]...`. The accuracy is on a second database of 100,000 rows.
+//! `cargo bench --bench database -- [ROWS]...`. The accuracy is on a second database of
+//! 100,000 rows.
 
 mod support;
 

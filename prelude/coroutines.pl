@@ -82,7 +82,18 @@ newest_watcher(Variable, Done) :-
 %  X = 1,
 %  Y = 2,
 %  Z = 3.
-when(Condition, Goal) :- must_be(acyclic, Condition), check_when(Condition, Condition, Goal).
+when(Condition, Goal) :-
+    ( acyclic_term(Condition) -> true ; check_connectives(Condition, []) ),
+    check_when(Condition, Condition, Goal).
+
+% The terms in a condition may be cyclic, but not the condition itself.
+check_connectives(Condition, Above) :-
+    (   nonvar(Condition), ( Condition = (A, B) ; Condition = (A ; B) )
+    ->  ( member(Outer, Above), Outer == Condition -> must_be(acyclic, Condition) ; true ),
+        check_connectives(A, [Condition|Above]),
+        check_connectives(B, [Condition|Above])
+    ;   true
+    ).
 
 check_when(Condition, Open, Goal) :-
     awaited(Open, Rest, Awaited),
@@ -95,9 +106,11 @@ check_when(Condition, Open, Goal) :-
 % watch. Rest means the same as Condition, but ground/1 in it does not look again at what is done.
 awaited(Condition, _, _) :- var(Condition), !, throw(error(instantiation_error, context(when/2, _))).
 awaited(nonvar(X), nonvar(X), Variables) :- !, ( var(X) -> Variables = [X] ; Variables = [] ).
-awaited(ground(Term), Rest, Variables) :- !, awaited('$all_ground'([Term]), Rest, Variables).
-awaited('$all_ground'(Terms), '$all_ground'(Left), Variables) :- !,
-    from_first_unbound(Terms, Left),
+awaited(ground(Term), Rest, Variables) :- !, awaited('$all_ground'([Term], Term), Rest, Variables).
+awaited('$all_ground'(Terms, Whole), '$all_ground'(Left, Whole), Variables) :- !,
+    from_first_unbound(Terms, Known),
+    % setarg/3 may have brought new variables.
+    ( Known == [] -> term_variables(Whole, Left) ; Left = Known ),
     ( Left = [First|_] -> Variables = [First] ; Variables = [] ).
 awaited(?=(A, B), ?=(A, B), Variables) :- !,
     ( unifiable(A, B, Open) -> Variables = Open ; Variables = [] ).

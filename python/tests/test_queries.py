@@ -245,6 +245,15 @@ def test_clauses_replace_a_function(pl, capsys):
     assert [it["X"] for it in pl.query("double(2, X)")] == ["four", "vier"]
 
 
+def test_a_function_replaces_clauses(pl, capsys):
+    pl.consult("double(2, four).")
+    pl.define("double", 2, lambda n: 2 * n)
+    assert "double/2 replaces the clauses" in capsys.readouterr().err
+    pl.define("double", 2, lambda n: n + n)
+    assert capsys.readouterr().err == ""
+    assert list(pl.query("double(2, X)")) == [{"X": 4}]
+
+
 def test_a_row_is_no_example(pl):
     with pytest.raises(TypeError, match="names no predicate"):
         pl.induce(pos=[("ann", "cy")], neg=[("bob", "ann")])

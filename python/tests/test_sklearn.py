@@ -114,6 +114,12 @@ def test_labels_come_back_as_they_were(classes):
     assert np.array_equal(Classifier("id3").fit(X, y).predict(X), y)
 
 
+@pytest.mark.parametrize("spelled", [[1, 0], ["True", "False"], ["TRUE", "false"]])
+def test_truth_values_may_be_spelled_otherwise(spelled):
+    model = Classifier("c45").fit(pd.DataFrame({"on": [True, False] * 5}), ["lit", "dark"] * 5)
+    assert list(model.predict(pd.DataFrame({"on": spelled}))) == ["lit", "dark"]
+
+
 def test_weights_count():
     model = Classifier("majority").fit([[0], [1], [2]], ["a", "a", "b"], sample_weight=[1, 1, 6])
     assert model.predict_proba([[0]]).tolist() == [[0.25, 0.75]]

@@ -50,6 +50,9 @@ impl Session {
         let clause = heap.clause(head, &[body]);
         let clause = NewClause::new(heap, clause)?;
         let id = self.program.own(heap, functor)?;
+        if self.program[id].clauses.iter().next().is_some() && !self.is_closure(id) {
+            self.warn(&format!("the function {functor} replaces the clauses of that predicate"));
+        }
         self.program.erase_where(id, |_| true);
         self.program.add(id, clause, Origin::Asserted, End::Back);
         self.machine.note_change(&mut self.program, id);

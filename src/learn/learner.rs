@@ -62,7 +62,7 @@ impl Choice {
         let name = heap.expect_callable(term)?.name;
         let Some(learner) = learners.iter().find(|learner| name == learner.name) else {
             let names: Vec<&str> = learners.iter().map(|learner| learner.name).collect();
-            return Err(unknown(heap, "learner", term, &names));
+            return Err(unknown(heap, "learner", name.into(), &names));
         };
         let arguments = match learner.new {
             Constructor::General { arguments, .. } => arguments,

@@ -233,10 +233,7 @@ fn a_list_of_clauses_counts_its_default_and_predicts_for_a_folder() {
         "{}",
         run.stdout
     );
-    assert_eq!(
-        scratch.read("out.csv"),
-        "key,kind,predicted,confidence\nn1,b,false,1\nn2,a,true,1\n"
-    );
+    assert_eq!(scratch.read("out.csv"), "key,kind,predicted,confidence\nn1,b,false,\nn2,a,true,\n");
 }
 
 #[test]
@@ -471,4 +468,26 @@ fn a_tree_that_cannot_see_its_background_is_an_error() {
     let goal = "m:learn(tilde, T), m:classify(T, 1, pos), \
                 catch((classify(T, 1, _), fail), error(existence_error(background, t), _), true)";
     Scratch::new().with("m.pl", module).prove(&["m.pl"], goal);
+}
+
+#[test]
+fn a_first_column_of_scattered_integers_is_the_key() {
+    let rows = (1..=40).map(|row| format!("{},{},{}", row * row * 977, row % 4, row % 4 > 1));
+    let goal = "learn(tilde([target(t:y)]), _), forall(t(K, _, V), y(K, V))";
+    let messages = Scratch::new().with("db/t.csv", table("ssn,size,y", rows)).prove(&["db"], goal);
+    assert!(messages.contains("t:ssn is taken for the key"), "{messages}");
+}
+
+#[test]
+fn a_repeated_row_has_one_answer_and_a_table_that_hides_the_library_is_warned_of() {
+    let rows = (0..40).map(|row| format!("c{},{},{}", row % 2, row % 5, row % 2 == 0));
+    let scratch =
+        Scratch::new().with("db/t.csv", table("a,b,y", rows)).with("db/last.csv", "p,q\n1,2\n");
+    for learner in ["tilde", "foil"] {
+        let goal = format!(
+            "learn({learner}([target(t:y)]), M), show(M), predict(M, db, 'out.csv'), \
+             findall(Y, y(c0, 2, Y), [true]), aggregate_all(count, y(_, _, _), 10)"
+        );
+        assert!(scratch.prove(&["db"], &goal).contains("the table last/2 hides the library's"));
+    }
 }

@@ -188,5 +188,13 @@ fn attributes_that_come_back_from_a_record_still_wake() {
 fn when_ground_follows_new_variables_and_shows_its_whole_condition() {
     let partly = "when(ground(f(X, Y)), Z = 1), X = g(W), Y = 2, var(Z), \
                   copy_term(W, V, [when(ground(f(g(V), 2)), _)]), W = 3, Z == 1";
-    crate::support::check_goals("", &[partly]);
+    crate::support::check_goals(
+        "",
+        &[
+            partly,
+            "T = f(X, Y), when(ground(T), Z = 1), X = 1, setarg(1, T, W), Y = 2, var(Z), W = 1, Z == 1",
+            "\\+ \\+ (X = f(X, Y), when((ground(X), nonvar(Y)), Z = 1), Y = 1, Z == 1)",
+            "\\+ \\+ (C = (nonvar(_), C), catch((when(C, true), fail), error(type_error(_, _), _), true))",
+        ],
+    );
 }

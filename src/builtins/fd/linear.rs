@@ -124,8 +124,8 @@ impl Store<'_> {
         }
     }
 
-    /// The commonest wake, in one word: `X #\= Y + C` with one side known. Gives the other side, and
-    /// the value that it cannot have.
+    /// The commonest wake, in one word: `X #\= Y + C` with one side known. Gives the other side,
+    /// and the value that it cannot have.
     #[inline]
     fn one_variable_differs(&self, propagator: Propagator) -> Option<(Cell, i64)> {
         let &[truth, relation, constant, a, x, b, y] = propagator.operands(self.heap) else {

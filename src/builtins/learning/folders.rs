@@ -79,16 +79,21 @@ pub(super) fn answers(
         let cause = "clauses do not name their columns, so first load the database that they \
                      were learned from";
         let list = DecisionList::new(&session.declarations.database, &theory);
-        let list = list.ok_or_else(|| other.because(cause))?;
+        let list =
+            list.ok_or_else(|| Error::existence("database", "of the model".into()).because(cause))?;
         let called = list.source.layouts.iter().map(Layout::functor);
         let called = called.filter(|&table| theory.calls(table)).collect();
         let tables = Tables { source: &list.source, called };
         tables.visit(session, folder, options, |session, keys| {
             let (answers, heap) = (list.answers(session, keys)?, session.heap());
-            let class = |answer: Option<Cell>| {
+            let mut class = |answer: Option<Cell>| {
                 answer.map_or(NO_ANSWER, |class| classes.add_term(heap, class))
             };
-            Ok(answers.into_iter().map(class).map(Prediction::certain).collect())
+            // Clauses keep no counts, and so give no probabilities.
+            Ok(answers
+                .into_iter()
+                .map(|answer| Prediction::Class(class(answer), Vec::new()))
+                .collect())
         })?
     } else {
         return Ok(None);

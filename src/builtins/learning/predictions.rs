@@ -152,7 +152,10 @@ impl Answers {
         sheet.copy_cells(headings.iter().map(String::as_str));
         sheet.add_row(&added);
         for (row, prediction) in self.predictions.iter().enumerate() {
-            let probability = |class| objects.localised(rounded(prediction.probability(class), 4));
+            let probability = |class| match prediction {
+                Prediction::Class(_, shares) if shares.is_empty() => String::new(),
+                _ => objects.localised(rounded(prediction.probability(class), 4)),
+            };
             let answer = match *prediction {
                 Prediction::Class(NO_ANSWER, _) => ["?".into(), String::new()],
                 Prediction::Class(class, _) => match &self.classes[class] {

@@ -36,6 +36,13 @@ impl ColumnProblem {
                 .because("a column's examples are its table's rows"));
         }
         let key = database.key_for(&joins, target)?;
+        if let Some(column) = key.filter(|_| joins.keys[target.table].is_none()) {
+            host.note(&format!(
+                "{} is taken for the key.",
+                database.text(Place { column, ..target })
+            ));
+            joins.keys[target.table] = key;
+        }
         joins.references.retain(|&(from, to)| from != target && to != target);
         let others =
             (0..database.tables[target.table].profiles.len()).filter(|&at| at != target.column);
@@ -61,7 +68,7 @@ impl ColumnProblem {
             labelled.filter(|row| !is_missing(row.1)).unzip();
         if labels.is_empty() {
             let cause = format!("no row has a value for {}", name.column);
-            return Err(Error::existence("examples", name.to_term(heap)).because(cause));
+            return Err(Error::domain("class_column", name.column.into()).because(cause));
         }
         request.examples = Some(examples);
         request.target = Some(Functor::new(predicate, keys.len()));
@@ -79,7 +86,7 @@ impl ColumnProblem {
         {
             let value = task.values.lock().load(heap, repeated[0]);
             let key = database.text(Place { column, ..target });
-            let cause = format!("{key} is named as the key, and two rows have this value");
+            let cause = format!("{key} is the key, and two rows have this value");
             return Err(Error::domain("unique_key", value).because(cause));
         }
         let label = |&label: &Cell| task.values.lock().intern(heap, label);
@@ -127,7 +134,7 @@ fn with_stated_facts(host: &mut dyn Host) -> Result<Database> {
 
 impl Database {
     /// The key of the target's table, or else a column that is named as its key, whose values are
-    /// checked later.
+    /// checked later, or else a first column of distinct integers.
     fn key_for(&self, joins: &Joins, target: Place) -> Result<Option<usize>> {
         let (layout, name) = (&self.tables[target.table].layout, self.name(target));
         let is_own = |&column: &usize| {
@@ -137,6 +144,9 @@ impl Database {
                 && is_own_key(&own, &layout.name.text())
         };
         let key = joins.keys[target.table].or_else(|| (0..layout.columns.len()).find(is_own));
+        let first = &self.tables[target.table].profiles[0];
+        let is_first = first.is_unique && !first.values.is_empty() && target.column > 0;
+        let key = key.or(is_first.then_some(0));
         if key == Some(target.column) {
             let cause = format!("it is the key of {}", name.table);
             return Err(Error::domain("class_column", name.column.into()).because(cause));

@@ -30,6 +30,18 @@ enum Evidence {
     Name(Likeness),
 }
 
+/// Why a unique column is taken for its table's key, the weakest reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    /// `account_id` in `loans`.
+    OtherId,
+    /// `code`, or `loan_no`.
+    OwnCode,
+    First,
+    /// `id`, or `loan_id`.
+    OwnId,
+}
+
 impl Database {
     pub fn joins(&self) -> Joins {
         let keys = (0..self.tables.len()).map(|table| self.key(table)).collect();
@@ -92,17 +104,20 @@ impl Database {
     fn key(&self, table: usize) -> Option<usize> {
         let merit = |place: Place| {
             let (profile, name) = (self.profile(place), self.name(place).column.text());
-            let is_name = self.tables[table].layout.columns[place.column].1 != Kind::Number;
+            let is_own = is_own_key(&name, &self.name(place).table.text());
+            let is_number = self.tables[table].layout.columns[place.column].1 == Kind::Number;
+            let names_rows =
+                is_own || is_key_name(&name) || !is_number || profile.density() > SPARSE;
             if !profile.is_unique || profile.values.is_empty() {
                 None
-            } else if is_own_key(&name, &self.name(place).table.text()) {
-                Some(if is_key_name(&name) { 4 } else { 3 - u8::from(place.column > 0) * 2 })
-            } else if place.column == 0
-                && (is_name || is_key_name(&name) || profile.density() > SPARSE)
-            {
-                Some(2)
+            } else if is_own && is_key_name(&name) {
+                Some(Merit::OwnId)
+            } else if place.column == 0 && names_rows {
+                Some(Merit::First)
+            } else if is_own {
+                Some(Merit::OwnCode)
             } else {
-                is_key_name(&name).then_some(0)
+                is_key_name(&name).then_some(Merit::OtherId)
             }
         };
         let merits =
@@ -143,16 +158,14 @@ impl Database {
         if is_own_key && (from.table == to.table || name < self.likeness(from, from.table, None)) {
             return None;
         }
-        // `num_orders` counts orders, and `product_price` is no product.
         let is_drawn = !is_dense || own.chance_of_span(other) > UNLIKELY;
-        let is_sure = is_key_name(&self.name(from).column.text()) || name == Likeness::Exact;
+        // A column `orders` may as well count orders, and `num_orders` does.
+        let is_sure = is_key_name(&self.name(from).column.text())
+            || (name == Likeness::Exact && share == 1.0);
         if name > Likeness::AnyKey && (is_sure || is_drawn) {
             let least =
                 if name > Likeness::Abbreviated { SHARE_WITH_A_NAME } else { SHARE_WITHOUT_A_NAME };
-            let is_count = !is_key_name(&self.name(from).column.text())
-                && is_dense
-                && (share < 1.0 && !is_drawn);
-            return (share >= least && !is_count).then_some(Evidence::Name(name));
+            return (share >= least).then_some(Evidence::Name(name));
         }
         if !is_key || share < SHARE_WITHOUT_A_NAME || own.values.len() < FEWEST_VALUES {
             None
@@ -190,12 +203,10 @@ impl Database {
         readings.retain(|&(evidence, _)| evidence == best);
         // Of the keys of tables that go one to one, any will do, and the largest has every value.
         let is_same_key = |to: Place| {
-            let (a, b) = (self.profile(first), self.profile(to));
+            let [name, other] = [to, first].map(|key| self.name(key).column.text());
+            let are_namesakes = are_alike(&name, &other) && !is_bare_key(&name);
             root(&joins.references, to) == root(&joins.references, first)
-                || are_alike(&self.name(to).column.text(), &self.name(first).column.text())
-                    && (best > Evidence::Values
-                        || a.density() < SPARSE && a.share_in(b).max(b.share_in(a)) == 1.0)
-                    && !is_bare_key(&self.name(to).column.text())
+                || (are_namesakes && best != Evidence::Range)
         };
         if readings.iter().all(|&(_, to)| is_same_key(to)) {
             let keys = readings.iter().rev().map(|&(_, to)| to);
@@ -205,7 +216,8 @@ impl Database {
             let rivals = Vec::from_iter(readings.iter().map(|&(_, to)| self.text(to)));
             let from = self.text(from);
             joins.doubts.push(format!(
-                "{from} may refer to {}, so it is not joined. Say which, as in reference({from}, {}).",
+                "{from} may refer to {}, so it is not joined. Say which, as in \
+                 reference({from}, {}).",
                 rivals.join(" or to "),
                 rivals[0]
             ));

@@ -51,7 +51,7 @@ impl ColumnExperiment {
             (self.problem.task.target.name, Vec::new(), Vec::new());
         let (row, keys, _) = self.problem.source.row(heap);
         for (class, &value) in self.problem.values.iter().enumerate() {
-            let mut goals = vec![row];
+            let mut goals = vec![self.problem.source.each_once(heap, row)];
             if let Some(theory) = theories.get(class) {
                 let own = theory.only(|it| it == self.problem.task.target).load(heap);
                 let bodies: Vec<Cell> =
@@ -195,6 +195,7 @@ impl<'a> DecisionList<'a> {
         let clause = theory.0.first()?.load(heap);
         let [head, body] = heap.head_and_body(clause);
         let (predicate, row) = (heap.functor(head)?, *heap.conjuncts(body).first()?);
+        let row = heap.match_compound(row, "distinct").map_or(row, |[_, row]| row);
         let (&value, keys) = heap.args(head).split_last()?;
         let table =
             database.tables.iter().position(|it| Some(it.layout.functor()) == heap.functor(row))?;

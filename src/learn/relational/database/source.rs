@@ -54,6 +54,16 @@ impl Source {
         (row, keys, heap.args(row)[self.target])
     }
 
+    /// A goal that gives each set of keys once, though a table with no key may have a row twice.
+    pub fn each_once(&self, heap: &mut Heap, row: Cell) -> Cell {
+        if self.keys.len() == 1 {
+            return row;
+        }
+        let keys = Vec::from_iter(self.keys.iter().map(|&key| heap.args(row)[key]));
+        let keys = heap.list(&keys);
+        heap.compound("distinct", &[keys, row])
+    }
+
     /// `database(Keys, Target, Tables, References)`. Tables and columns are numbered from 1.
     pub fn to_term(&self, heap: &mut Heap) -> Cell {
         let number = |at: usize| Cell::count(at + 1);

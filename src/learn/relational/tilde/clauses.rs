@@ -17,7 +17,8 @@ pub fn theory(tree: &LogicalTree, helper: Atom) -> Theory {
         // The cuts of the helper would leave it only its first key, and pass over a bound answer.
         let mut args = heap.args(tree.head).to_vec();
         let given = std::mem::replace(&mut args[answer], heap.new_var());
-        let mut goals = Vec::from_iter(row_goal(tree, heap));
+        let row = row_goal(tree, heap).zip(tree.source.as_ref());
+        let mut goals = Vec::from_iter(row.map(|(row, source)| source.each_once(heap, row)));
         goals.extend([
             heap.compound(helper, &args),
             heap.compound(Atom::EQUALS, &[given, args[answer]]),

@@ -156,6 +156,8 @@ impl Reading<'_> {
         let is_numeric = attribute.is_numeric || attribute.cuts.is_some();
         let dates = if is_numeric { self.dates(sheet, at)? } else { None };
         let folds_case = self.format.folds_case;
+        let truths: Option<Vec<bool>> =
+            known.symbols().iter().map(|value| truth(&value.unquoted())).collect();
         let value = |(code, text): (usize, &str)| {
             if let Some(number) = dates
                 .as_ref()
@@ -165,6 +167,12 @@ impl Reading<'_> {
             {
                 let number = scratch.float(number);
                 return Ok(Symbol::new(scratch, number));
+            }
+            if let (Some(truths), Some(truth), false) = (&truths, truth(text), is_numeric)
+                && let [at] =
+                    *(0..truths.len()).filter(|&at| truths[at] == truth).collect::<Vec<_>>()
+            {
+                return Ok(known.symbols()[at].clone());
             }
             let is_known = |value: &Symbol| known.code(value).is_some();
             match number_symbol(text, decimal) {
@@ -182,5 +190,14 @@ impl Reading<'_> {
             }
         };
         sheet.columns[at].texts().enumerate().map(value).collect()
+    }
+}
+
+/// Programs spell a truth value in several ways, and a model that knows one understands the rest.
+fn truth(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
     }
 }

@@ -289,10 +289,11 @@ impl Reading<'_> {
         let by_alias = || sheet.columns.iter().position(|it| it.alias.as_ref() == Some(&text));
         by_number.or_else(|| sheet.find(&text)).or_else(by_alias).ok_or_else(|| {
             let guess = suggestion(&text, names.map(quoted));
-            Error::domain("column", which).because(format!(
-                "{} has no such column{guess} (a number from 1 to {count} will do too)",
-                self.file
-            ))
+            // A frame's columns may be named by numbers, and are counted from 0.
+            let hint = format!(" (a number from 1 to {count} will do too)");
+            let hint = if self.is_frame { "" } else { &hint };
+            Error::domain("column", which)
+                .because(format!("{} has no such column{guess}{hint}", self.file))
         })
     }
 

@@ -164,9 +164,9 @@ fn warn_of_contradictions(table: &Table, mut uncovered: Vec<usize>, run: &mut Ru
     uncovered.dedup_by_key(|&mut row| table.number(row));
     for rows in uncovered.chunk_by(|&a, &b| table.classes[a] == table.classes[b]) {
         run.warn(format!(
-            "no rule covers {} of {} (the first is example {}). The examples contradict each \
-             other: no value or range tells them from those of another class. Add an attribute \
-             that does, or use cn2, which allows for noise.",
+            "no rule covers {} of {} (the first is example {}). As far as this learner's \
+             conditions can tell, they contradict examples of another class. Add an attribute \
+             that tells them apart, or use cn2, which allows for noise.",
             counted(rows.len(), "example"),
             table.schema.classes[table.classes[rows[0]]],
             table.number(rows[0])
