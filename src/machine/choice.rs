@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::compile::{Address, Code, PredicateId};
 use crate::program::{Cursor, Rows};
-use crate::term::{Cell, Trail, push_hot};
+use crate::term::{Cell, RecordSet, Trail, push_hot};
 
 /// The state to go back to on failure.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +41,10 @@ pub enum Progress {
     Clauses(PredicateId, Cursor),
     /// The next row. The goal keeps the rows that it started with.
     Row(Arc<dyn Rows>, usize),
+    /// The next answer of a complete table.
+    Answer(Arc<RecordSet>, usize),
+    /// The position of an incomplete table, and the consumer of it that has been resumed.
+    Consumer(usize, usize),
 }
 
 /// What belongs to a choicepoint whose alternative is `Code::REDO`.
@@ -166,7 +170,11 @@ impl Choices {
     /// The progress that belonged to the choicepoint just popped.
     #[inline]
     pub fn pending_redo(&mut self) -> &mut Redo {
-        let level = self.level();
+        self.redo_at(self.level())
+    }
+
+    #[inline]
+    pub fn redo_at(&mut self, level: usize) -> &mut Redo {
         while self.redos.pop_if(|redo| redo.level > level).is_some() {}
         self.redos.last_mut().expect("a redo has its progress")
     }

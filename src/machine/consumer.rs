@@ -1,5 +1,6 @@
 //! Suspending the rest of a clause at a call of an incomplete table, and resuming it with an answer.
 
+use super::choice::Progress;
 use super::collect::ones;
 use super::{Machine, link};
 use crate::compile::{Address, Code, Instr};
@@ -140,7 +141,6 @@ impl Machine {
         (position, consumer, answer): (usize, usize, usize),
     ) -> bool {
         let table = &mut self.tables.stack[position];
-        let answer = table.answers.template(answer, &mut self.heap);
         let own = &mut table.consumers[consumer];
         let start = own.record.load_all(&mut self.heap);
         let (frames, catches) = (std::mem::take(&mut own.frames), std::mem::take(&mut own.catches));
@@ -160,10 +160,25 @@ impl Machine {
             }
             self.cp = continuation;
         }
-        let own = &mut self.tables.stack[position].consumers[consumer];
-        (own.frames, own.catches) = (frames, catches);
+        (self.x[0], self.p) = (self.heap.cells()[start], self.cp);
+        // The frames serve for its later answers too, unless a throw could drop them.
+        if catches.is_empty() && answer + 1 < self.tables.stack[position].answers.len() {
+            self.push_choice(Code::REDO, 1);
+            let progress = Progress::Consumer(position, consumer);
+            self.choices.set_redo(program.helpers().table_answers, progress);
+        }
+        let table = &mut self.tables.stack[position];
+        (table.consumers[consumer].frames, table.consumers[consumer].catches) = (frames, catches);
+        table.answers.unify(answer, &mut self.heap, self.x[0])
+    }
+
+    /// Returns to a resumed consumer with its next answer, if there is one by now.
+    #[inline]
+    pub(super) fn resume_again(&mut self, position: usize, consumer: usize) -> bool {
+        let Some(answer) = self.tables.stack[position].next_answer(consumer) else { return false };
+        self.push_choice(Code::REDO, 1);
         self.p = self.cp;
-        self.heap.unify(self.heap.cells()[start], answer)
+        self.tables.stack[position].answers.unify(answer, &mut self.heap, self.x[0])
     }
 
     /// Pushes the choicepoint of the current frame's catch, and makes the bindings that followed it.

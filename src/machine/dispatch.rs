@@ -328,6 +328,11 @@ impl Machine {
                 self.inspect_clauses(program, predicate, Some((id, cursor)))
             }
             Progress::State(state) => self.search(program, predicate, Some(state)),
+            Progress::Answer(ref answers, next) => {
+                let has_more = next + 1 < answers.len();
+                Ok(self.next_answer(has_more))
+            }
+            Progress::Consumer(position, consumer) => Ok(self.resume_again(position, consumer)),
             Progress::Row(ref rows, row) => {
                 let rows = rows.clone();
                 Ok(self.call_rows(predicate, program[predicate].functor.arity, rows, row))

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::consumer::Consumer;
 use crate::compile::PredicateId;
-use crate::program::Rows;
-use crate::term::{Cell, Functor, Heap, RecordSet, Result, Tag};
+use crate::term::{Cell, Heap, RecordSet, Result};
 
 /// What a table costs beside its answers, in cells.
 const TABLE_OVERHEAD: usize = 20;
@@ -31,7 +30,7 @@ pub struct Tables {
 pub enum State {
     Fresh,
     Incomplete(usize),
-    Complete(Arc<Answers>),
+    Complete(Arc<RecordSet>),
 }
 
 pub struct Generator {
@@ -47,7 +46,8 @@ pub struct Generator {
 pub struct Incomplete {
     call: usize,
     pub predicate: PredicateId,
-    pub answers: Answers,
+    /// The values of the call's variables, in each answer.
+    pub answers: RecordSet,
     pub consumers: Vec<Consumer>,
     /// The consumers before this have seen every answer.
     next_consumer: usize,
@@ -61,37 +61,6 @@ struct Modes {
     keys: RecordSet,
     best: Vec<usize>,
     is_outdone: Vec<bool>,
-}
-
-/// The values of a call's variables, in each answer.
-pub struct Answers {
-    pub records: RecordSet,
-    /// The functor of the template that lists those variables.
-    template: Functor,
-}
-
-impl Answers {
-    #[inline]
-    pub fn template(&self, row: usize, heap: &mut Heap) -> Cell {
-        if self.template.arity == 0 {
-            return self.template.name.into();
-        }
-        let header = heap.allocate(1);
-        heap.fill(header, Cell::header(self.template));
-        self.records.load(row, heap);
-        Cell::pointer(Tag::Struct, header)
-    }
-}
-
-impl Rows for Answers {
-    fn len(&self) -> usize {
-        self.records.len()
-    }
-
-    fn build(&self, row: usize, heap: &mut Heap) -> Cell {
-        let template = self.template(row, heap);
-        heap.compound(self.template.name, &[template])
-    }
 }
 
 impl Tables {
@@ -130,7 +99,7 @@ impl Tables {
             let own = heap.cells()[start..start + key.len()].to_vec();
             let own = heap.list(&own);
             if heap.can_unify(own, wanted) {
-                self.size -= TABLE_OVERHEAD + answers.records.size();
+                self.size -= TABLE_OVERHEAD + answers.size();
                 *state = State::Fresh;
             }
             heap.release(mark);
@@ -155,16 +124,9 @@ impl Tables {
     }
 
     /// Opens the table of a fresh call, and gives its position.
-    pub fn open(
-        &mut self,
-        call: usize,
-        predicate: PredicateId,
-        template: Functor,
-        level: usize,
-    ) -> usize {
+    pub fn open(&mut self, call: usize, predicate: PredicateId, level: usize) -> usize {
         let (position, agenda_length) = (self.stack.len(), self.agenda.len());
-        let answers = Answers { records: RecordSet::default(), template };
-        let (consumers, next_consumer, is_on_agenda, modes) = Default::default();
+        let (answers, consumers, next_consumer, is_on_agenda, modes) = Default::default();
         self.stack.push(Incomplete {
             call,
             predicate,
@@ -182,7 +144,7 @@ impl Tables {
 
     #[inline]
     pub fn add_answer(&mut self, position: usize, heap: &Heap, values: &[Cell]) -> Result<()> {
-        let records = &mut self.stack[position].answers.records;
+        let records = &mut self.stack[position].answers;
         let (count, size) = (records.len(), records.size());
         if records.insert(heap, values)? == count {
             self.size += records.size() - size;
@@ -191,37 +153,38 @@ impl Tables {
         Ok(())
     }
 
-    /// The number of the best answer for `key`, in a table with modes.
+    /// The number of a key, in a table with modes, and that of its best answer so far.
+    #[inline]
     pub fn best_answer(
         &mut self,
         position: usize,
         heap: &Heap,
         key: Cell,
-    ) -> Result<Option<usize>> {
+    ) -> Result<(usize, Option<usize>)> {
         let modes = self.stack[position].modes.get_or_insert_default();
         let size = modes.keys.size();
         let number = modes.keys.insert(heap, heap.args(key))?;
         self.size += modes.keys.size() - size;
-        Ok(modes.best.get(number).copied())
+        Ok((number, modes.best.get(number).copied()))
     }
 
-    /// Makes an answer the best for its key, which `best_answer` has just been asked about.
+    /// Makes an answer the best for its key, whose number `best_answer` has given.
     pub fn replace_answer(
         &mut self,
         position: usize,
         heap: &Heap,
-        [key, values]: [Cell; 2],
+        number: usize,
+        key_and_values: [Cell; 2],
     ) -> Result<()> {
         let table = &mut self.stack[position];
-        let (modes, records) = (table.modes.get_or_insert_default(), &mut table.answers.records);
-        let (number, size) = (modes.keys.insert(heap, heap.args(key))?, records.size());
-        let answer = records.push(heap, &[key, values])?;
+        let (modes, size) = (table.modes.get_or_insert_default(), table.answers.size());
+        let answer = table.answers.push(heap, &key_and_values)?;
         match modes.best.get_mut(number) {
             Some(best) => modes.is_outdone[std::mem::replace(best, answer)] = true,
             None => modes.best.push(answer),
         }
         modes.is_outdone.push(false);
-        self.size += records.size() - size;
+        self.size += table.answers.size() - size;
         self.announce(position, 0);
         Ok(())
     }
@@ -251,13 +214,9 @@ impl Tables {
         let leader = self.generators.last().filter(|it| it.oldest == it.position)?;
         while let Some(&position) = self.agenda[leader.agenda_length..].last() {
             let table = &mut self.stack[position];
-            while let Some(consumer) = table.consumers.get_mut(table.next_consumer) {
-                while consumer.seen < table.answers.records.len() {
-                    consumer.seen += 1;
-                    if table.modes.as_ref().is_none_or(|modes| !modes.is_outdone[consumer.seen - 1])
-                    {
-                        return Some((position, table.next_consumer, consumer.seen - 1));
-                    }
+            while table.next_consumer < table.consumers.len() {
+                if let Some(answer) = table.next_answer(table.next_consumer) {
+                    return Some((position, table.next_consumer, answer));
                 }
                 table.next_consumer += 1;
             }
@@ -278,7 +237,7 @@ impl Tables {
             for table in self.stack.drain(generator.position..) {
                 self.size -= table.size();
                 let (call, answers) = (table.call, table.finish());
-                self.size += TABLE_OVERHEAD + answers.records.size();
+                self.size += TABLE_OVERHEAD + answers.size();
                 self.states[call] = State::Complete(Arc::new(answers));
             }
         }
@@ -304,17 +263,30 @@ impl Tables {
 }
 
 impl Incomplete {
+    /// Takes the next answer that a consumer has not seen, and that no better one has replaced.
+    #[inline]
+    pub fn next_answer(&mut self, consumer: usize) -> Option<usize> {
+        let seen = &mut self.consumers[consumer].seen;
+        while *seen < self.answers.len() {
+            *seen += 1;
+            if self.modes.as_ref().is_none_or(|modes| !modes.is_outdone[*seen - 1]) {
+                return Some(*seen - 1);
+            }
+        }
+        None
+    }
+
     fn size(&self) -> usize {
         let waiting: usize = self.consumers.iter().map(Consumer::size).sum();
         let keys = self.modes.as_ref().map_or(0, |modes| modes.keys.size());
-        TABLE_OVERHEAD + self.answers.records.size() + waiting + keys
+        TABLE_OVERHEAD + self.answers.size() + waiting + keys
     }
 
-    fn finish(mut self) -> Answers {
+    fn finish(mut self) -> RecordSet {
         if let Some(modes) = self.modes {
-            self.answers.records = self.answers.records.selection(&modes.best);
+            self.answers = self.answers.selection(&modes.best);
         }
-        self.answers.records.close();
+        self.answers.close();
         self.answers
     }
 }

@@ -5,14 +5,16 @@
 //! copied, and run again for each answer. When nothing is left to do, the tables are complete.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::Machine;
+use super::choice::Progress;
 use super::tables::State;
 use crate::compile::{Code, PredicateId};
 use crate::program::{Predicate, Program, Tabling};
-use crate::term::{Atom, Cell, Error, Result, Tag};
+use crate::term::{Atom, Cell, Error, RecordSet, Result, Tag};
 
 /// Under a learner's limit, filling tables may take this many inferences, which are not counted. A
 /// proof then costs the same whichever thread has the tables already.
@@ -43,7 +45,7 @@ impl Machine {
         if self.tables.is_idle() {
             self.limits.suspend_count(ALLOWANCE);
         }
-        let position = self.tables.open(call, id, self.heap.expect_callable(own)?, level);
+        let position = self.tables.open(call, id, level);
         self.note_read(&program[id]);
         let first = std::mem::replace(&mut self.x[0], template);
         self.push_choice(Code::COMPLETE, 1);
@@ -84,10 +86,7 @@ impl Machine {
     /// Gives the caller the answers of a complete table, or makes it wait for those of another.
     fn consume(&mut self, program: &Program, template: Cell, state: State) -> Result<bool> {
         match state {
-            State::Complete(answers) => {
-                self.x[0] = template;
-                Ok(self.call_rows(program.helpers().table_answers, 1, answers, 0))
-            }
+            State::Complete(answers) => Ok(self.first_answer(program, template, answers)),
             State::Incomplete(position) => {
                 let id = self.tables.stack[position].predicate;
                 if program[id].tabling.as_ref().is_some_and(|tabling| self.has_sum(tabling)) {
@@ -111,6 +110,32 @@ impl Machine {
         }
     }
 
+    fn first_answer(&mut self, program: &Program, template: Cell, answers: Arc<RecordSet>) -> bool {
+        (self.x[0], self.p) = (template, self.cp);
+        if answers.len() <= 1 {
+            return answers.len() == 1 && answers.unify(0, &mut self.heap, template);
+        }
+        self.push_choice(Code::REDO, 1);
+        let matches = answers.unify(0, &mut self.heap, template);
+        self.choices.set_redo(program.helpers().table_answers, Progress::Answer(answers, 1));
+        matches
+    }
+
+    /// Goes on to the next answer of a complete table, after backtracking has popped the choicepoint.
+    #[inline]
+    pub(super) fn next_answer(&mut self, has_more: bool) -> bool {
+        let level = self.choices.level();
+        if has_more {
+            self.push_choice(Code::REDO, 1);
+        }
+        let Progress::Answer(answers, next) = &mut self.choices.redo_at(level).progress else {
+            return false;
+        };
+        *next += 1;
+        self.p = self.cp;
+        answers.unify(*next - 1, &mut self.heap, self.x[0])
+    }
+
     fn has_sum(&mut self, tabling: &Tabling) -> bool {
         !tabling.moded.is_empty() && {
             let modes = tabling.modes.load(&mut self.heap);
@@ -125,9 +150,8 @@ impl Machine {
         let tabling = program[self.tables.stack[position].predicate].tabling.as_ref();
         match (tabling.filter(|tabling| !tabling.moded.is_empty()), self.heap.args(template)) {
             (Some(tabling), &[key, values]) => {
-                if tabling
-                    .worse()
-                    .is_some_and(|worse| self.is_no_better(position, key, values, worse))
+                if let Some(worse) = tabling.worse()
+                    && self.keep_if_better(position, [key, values], worse)?
                 {
                     return Ok(false);
                 }
@@ -141,29 +165,41 @@ impl Machine {
         }
     }
 
-    /// Most answers of a table that keeps one least or greatest value are refused here, at once.
-    fn is_no_better(&mut self, position: usize, key: Cell, values: Cell, worse: Ordering) -> bool {
-        let Ok(Some(best)) = self.tables.best_answer(position, &self.heap, key) else {
-            return false;
-        };
-        let record = self.tables.stack[position].answers.records.cells(best);
-        let kept = record[record[1].address()];
-        !kept.is_pointer() && self.heap.compare(self.heap.args(values)[0], kept) != worse.reverse()
+    /// Deals with an answer for a table that keeps one least or greatest value, unless the value
+    /// that is kept would have to be copied to be compared.
+    fn keep_if_better(
+        &mut self,
+        position: usize,
+        [key, values]: [Cell; 2],
+        worse: Ordering,
+    ) -> Result<bool> {
+        let (number, best) = self.tables.best_answer(position, &self.heap, key)?;
+        if let Some(best) = best {
+            let record = self.tables.stack[position].answers.cells(best);
+            let kept = record[record[1].address()];
+            if kept.is_pointer() {
+                return Ok(false);
+            } else if self.heap.compare(self.heap.args(values)[0], kept) != worse.reverse() {
+                return Ok(true);
+            }
+        }
+        self.tables.replace_answer(position, &self.heap, number, [key, values]).map(|()| true)
     }
 
     /// `'$kept_answer'(Table, Key, Values)`: the best answer so far for Key.
     pub(super) fn kept_answer(&mut self) -> Result<bool> {
         let position = self.heap.expect_count(self.x[0])?;
-        let Some(best) = self.tables.best_answer(position, &self.heap, self.x[1])? else {
+        let (_, Some(best)) = self.tables.best_answer(position, &self.heap, self.x[1])? else {
             return Ok(false);
         };
-        let start = self.tables.stack[position].answers.records.load(best, &mut self.heap);
+        let start = self.tables.stack[position].answers.load(best, &mut self.heap);
         Ok(self.heap.unify(self.x[2], self.heap.cells()[start + 1]))
     }
 
     pub(super) fn keep_answer(&mut self) -> Result<()> {
         let position = self.heap.expect_count(self.x[0])?;
-        self.tables.replace_answer(position, &self.heap, [self.x[1], self.x[2]])
+        let (number, _) = self.tables.best_answer(position, &self.heap, self.x[1])?;
+        self.tables.replace_answer(position, &self.heap, number, [self.x[1], self.x[2]])
     }
 
     /// Backtracking has popped a generator's choicepoint, with the caller's template.

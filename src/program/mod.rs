@@ -75,7 +75,7 @@ pub struct Helpers {
     /// `run_woken(Bindings)`, which calls the hooks of attributed variables.
     pub wake: PredicateId,
     pub wake_once: PredicateId,
-    /// What the choicepoint over a complete table's answers belongs to.
+    /// What the choicepoint over a table's answers belongs to.
     pub table_answers: PredicateId,
     pub moded_answer: PredicateId,
     /// `counted(Goal)`, inside which no call may wait for an incomplete table.

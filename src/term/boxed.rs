@@ -146,10 +146,15 @@ impl Heap {
         let padding = cells * BYTES_PER_CELL - bytes.len();
         let start = self.allocate(1 + cells);
         self.cells[start] = header(kind, padding as u8, cells);
-        for (cell, chunk) in self.cells[start + 1..].iter_mut().zip(bytes.chunks(BYTES_PER_CELL)) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            *cell = Cell::int(i64::from_le_bytes(word));
+        for (cell, at) in
+            self.cells[start + 1..][..cells].iter_mut().zip((0..).step_by(BYTES_PER_CELL))
+        {
+            // One load of eight bytes is much quicker than gathering seven.
+            let word = bytes[at..].first_chunk().map_or_else(
+                || bytes[at..].iter().rfold(0, |word, &byte| word << 8 | i64::from(byte)),
+                |&eight| i64::from_le_bytes(eight) & ((1 << PAYLOAD_BITS) - 1),
+            );
+            *cell = Cell::int(word);
         }
         Cell::pointer(Tag::Boxed, start)
     }

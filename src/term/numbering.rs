@@ -3,7 +3,10 @@
 //! It is open-addressed, and each slot has a hash beside its number. So a look-up mostly misses the
 //! cache once, and growing reads none of the things.
 
-const FEWEST_SLOTS: usize = 4;
+use super::Cell;
+
+const FEWEST_SLOTS: usize = 16;
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 const EMPTY: Slot = Slot { hash: 0, number: u32::MAX };
 
 #[derive(Clone, Copy)]
@@ -71,8 +74,19 @@ impl Numbering {
 
 /// Neighbouring slots are probed in turn, so every bit of a key must reach the low bits.
 #[inline]
-pub(super) fn hash(key: &(impl std::hash::Hash + ?Sized)) -> u32 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) fn hash(key: &str) -> u32 {
     let hash = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, key);
     (hash.wrapping_mul(GOLDEN_RATIO) >> 32) as u32
+}
+
+/// Each cell is scrambled by itself, so that those of a long record are done side by side.
+#[inline]
+pub(super) fn hash_cells(cells: &[Cell]) -> u32 {
+    let (mut sum, mut position) = (0u64, GOLDEN_RATIO);
+    for cell in cells {
+        position = position.wrapping_add(GOLDEN_RATIO);
+        let product = u128::from(cell.bits() ^ position) * u128::from(GOLDEN_RATIO);
+        sum = sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+    }
+    (sum.wrapping_mul(GOLDEN_RATIO) >> 32) as u32
 }
