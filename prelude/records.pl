@@ -25,7 +25,10 @@ recordz(Key, Term, Reference) :-
 recorded(Key, Term) :- clause('$record'(Key, Term), true).
 recorded(Key, Term, Reference) :- clause('$record'(Key, Term), true, Reference).
 
-key_pattern(Key, Pattern) :- functor(Key, Name, Arity), functor(Pattern, Name, Arity).
+key_pattern(Key, Pattern) :-
+    (   atomic(Key) -> Pattern = Key
+    ;   functor(Key, Name, Arity), functor(Pattern, Name, Arity)
+    ).
 
 %! flag(+Key, -Old, +New)
 %  Key had the value Old, at first 0, and now has New: an atom, or an expression that may use Old.

@@ -360,35 +360,43 @@ impl Test {
         })
     }
 
-    /// Whether a bound term with this tag may pass.
-    pub(super) fn admits(self, tag: Tag) -> bool {
-        let is_compound = matches!(tag, Tag::Struct | Tag::List);
+    /// A bit for each tag that a term which passes may have.
+    #[inline(always)]
+    fn tags(self) -> u8 {
+        let [var, attributed, structure, list, boxed, atom, int] =
+            [Tag::Var, Tag::AttVar, Tag::Struct, Tag::List, Tag::Boxed, Tag::Atom, Tag::Int]
+                .map(|tag| 1 << tag as u8);
         match self {
-            Test::Var => false,
-            Test::Nonvar => true,
-            Test::Atom => tag == Tag::Atom,
-            Test::Number | Test::Integer => matches!(tag, Tag::Int | Tag::Boxed),
-            Test::Float => tag == Tag::Boxed,
-            Test::Atomic => !is_compound,
-            Test::Compound => is_compound,
-            Test::Callable => is_compound || tag == Tag::Atom,
+            Test::Var => var | attributed,
+            Test::Nonvar => !(var | attributed),
+            Test::Atom => atom,
+            Test::Number | Test::Integer => int | boxed,
+            Test::Float => boxed,
+            Test::Atomic => atom | int | boxed,
+            Test::Compound => structure | list,
+            Test::Callable => structure | list | atom,
         }
+    }
+
+    /// Whether a term with this tag may pass.
+    #[inline(always)]
+    pub(super) fn admits(self, tag: Tag) -> bool {
+        self.tags() >> tag as u8 & 1 != 0
     }
 
     /// Whether the dereferenced `term` passes.
     #[inline(always)]
     pub fn holds(self, term: Cell, cells: &[Cell]) -> bool {
-        let is_number = || term.as_int().is_some() || term.is_boxed_number(cells);
+        if term.is(Tag::Boxed) { self.holds_of_box(term, cells) } else { self.admits(term.tag()) }
+    }
+
+    #[inline(always)]
+    fn holds_of_box(self, term: Cell, cells: &[Cell]) -> bool {
         match self {
-            Test::Var => term.is_var(),
-            Test::Nonvar => !term.is_var(),
-            Test::Atom => term.as_atom().is_some(),
-            Test::Number => is_number(),
-            Test::Integer => is_number() && term.as_float(cells).is_none(),
+            Test::Number => term.is_boxed_number(cells),
+            Test::Integer => term.is_boxed_number(cells) && term.as_float(cells).is_none(),
             Test::Float => term.as_float(cells).is_some(),
-            Test::Atomic => !term.is_var() && !term.is_compound(),
-            Test::Compound => term.is_compound(),
-            Test::Callable => term.is_compound() || term.as_atom().is_some(),
+            _ => self.admits(Tag::Boxed),
         }
     }
 }

@@ -38,7 +38,11 @@ use tables::Tables;
 /// Frames grow by this many cells at a time.
 const FRAME_GROWTH: usize = 1 << 12;
 
+#[repr(C)]
 pub struct Machine {
+    /// The argument and temporary registers. They come first, so the loop needs no pointer to them
+    /// beside that to the machine.
+    x: [Cell; 256],
     pub heap: Heap,
     pub limits: Limits,
     /// The instructions that led to the latest exception, innermost first.
@@ -48,8 +52,6 @@ pub struct Machine {
     /// The latest predicate that was entered without code, as its caller named it. Its owner is
     /// the module that a transparent predicate works in.
     pub entered: PredicateId,
-    /// The argument and temporary registers.
-    x: [Cell; 256],
     /// The next instruction.
     p: Address,
     /// Where to go on when the current predicate succeeds.

@@ -197,7 +197,9 @@ pub struct Clauses {
 impl Clauses {
     pub(super) fn new(arity: usize) -> Clauses {
         let indexes = (0..arity.min(MOST_INDEXES)).map(|_| OnceLock::new()).collect();
-        let (store, order, deep, variable_names, matching_rules) = Default::default();
+        // Most predicates that are made at run time get one clause, and a vector would grow to four.
+        let store = SlotMap::with_capacity_and_key(1);
+        let (order, deep, variable_names, matching_rules) = Default::default();
         let (fallback, largest, generation, living, rules) = Default::default();
         Clauses {
             store,

@@ -83,7 +83,7 @@ pub struct Helpers {
 }
 
 impl Program {
-    #[inline]
+    #[inline(always)]
     fn namesakes(&self, functor: Functor) -> &[(Owner, PredicateId)] {
         self.names.get(&Cell::header(functor)).map_or(&[], SmallVec::as_slice)
     }

@@ -144,17 +144,22 @@ impl Program {
     }
 
     /// The predicate to enter for a meta-call, if that is known without making one.
-    #[inline]
+    #[inline(always)]
     pub fn callee(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
         match *self.namesakes(functor) {
             [(Owner::Library, id)] if owner == Owner::User && !self[id].is_private => Some(id),
-            [(only, id)] if only == owner => Some(id),
-            _ => self.find(owner, functor).or_else(|| {
-                // These two are entered by a predicate of the caller's own.
-                let needs_caller = |id| self[id].is_transparent || self[id].is_dynamic;
-                self.visible(owner, functor).filter(|&id| !needs_caller(id) || owner.is_library())
-            }),
+            [(only, id)] | [_, (only, id)] if only == owner => Some(id),
+            _ => self.callee_among_several(owner, functor),
         }
+    }
+
+    #[inline(never)]
+    fn callee_among_several(&self, owner: Owner, functor: Functor) -> Option<PredicateId> {
+        self.find(owner, functor).or_else(|| {
+            // These two are entered by a predicate of the caller's own.
+            let needs_caller = |id| self[id].is_transparent || self[id].is_dynamic;
+            self.visible(owner, functor).filter(|&id| !needs_caller(id) || owner.is_library())
+        })
     }
 
     /// The defined predicate that `owner` means by `functor`.

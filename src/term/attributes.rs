@@ -8,7 +8,7 @@ use super::{Atom, Cell, Heap, Tag};
 
 impl Heap {
     /// The chain of a variable's cell, which keeps it once it is bound.
-    #[inline]
+    #[inline(always)]
     pub fn attributes(&self, var: Cell) -> Cell {
         if var.is(Tag::AttVar) { self.cells[var.address() + 1] } else { Cell::NIL }
     }
@@ -26,11 +26,17 @@ impl Heap {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&self, term: Cell, name: Atom) -> Option<Cell> {
-        let var = Some(self.deref(term)).filter(|var| var.is(Tag::AttVar))?;
-        let link = self.cells[self.link_address(var, name)];
-        (link != Cell::NIL).then(|| self.cells[link.address() + 2])
+        let mut link = self.attributes(self.deref(term));
+        while link != Cell::NIL {
+            let &[_, own, value, more] = self.cells[link.address()..].first_chunk()?;
+            if own == name.into() {
+                return Some(value);
+            }
+            link = more;
+        }
+        None
     }
 
     /// Gives an attribute to an unbound variable, until backtracking undoes it.

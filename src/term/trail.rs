@@ -252,6 +252,7 @@ impl Heap {
     }
 
     /// Overwrites a cell until backtracking restores it.
+    #[inline]
     pub fn assign(&mut self, address: usize, value: Cell) {
         let old = std::mem::replace(&mut self.cells[address], value);
         if address < self.trail.boundary {

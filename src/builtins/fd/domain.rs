@@ -29,6 +29,60 @@ pub fn intervals(bounds: &[Cell]) -> impl Iterator<Item = (i64, i64)> {
     bounds.chunks_exact(2).map(|interval| (interval[0].int_value(), interval[1].int_value()))
 }
 
+/// The least and the greatest value, from the same.
+#[inline(always)]
+pub fn hull(bounds: &[Cell]) -> Option<(i64, i64)> {
+    Some((bounds.first()?.int_value(), bounds.last()?.int_value()))
+}
+
+/// Stores the `parts` of each interval of a stored domain. At most one may be split.
+#[inline(always)]
+pub fn store_parts<const N: usize>(
+    heap: &mut Heap,
+    domain: Cell,
+    parts: impl Fn(i64, i64) -> [(i64, i64); N],
+) -> Cell {
+    let bounds = domain.arg_addresses(heap.cells());
+    let mut stored = Stored::new(heap, bounds.len() / 2 + N);
+    for at in bounds.step_by(2) {
+        for part in parts(heap.cells()[at].int_value(), heap.cells()[at + 1].int_value()) {
+            stored.push(heap, part);
+        }
+    }
+    stored.finish(heap)
+}
+
+/// A domain's term while it is written at the top of the heap.
+struct Stored {
+    header: usize,
+    end: usize,
+}
+
+impl Stored {
+    #[inline(always)]
+    fn new(heap: &mut Heap, most_intervals: usize) -> Stored {
+        let header = heap.allocate(1 + 2 * most_intervals);
+        Stored { header, end: header + 1 }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, heap: &mut Heap, (low, high): (i64, i64)) {
+        if low <= high {
+            heap.fill(self.end + 1, Cell::int(high));
+            heap.fill(self.end, Cell::int(low));
+            self.end += 2;
+        }
+    }
+
+    #[inline(always)]
+    fn finish(self, heap: &mut Heap) -> Cell {
+        let functor = Functor::new(Atom::DOMAIN, self.end - self.header - 1);
+        heap.fill(self.header, Cell::header(functor));
+        heap.resume_at(self.end);
+        Cell::pointer(Tag::Struct, self.header)
+    }
+}
+
 impl Domain {
     #[inline]
     pub fn interval(low: i64, high: i64) -> Domain {
@@ -38,15 +92,17 @@ impl Domain {
     }
 
     #[inline(always)]
-    fn push(&mut self, low: i64, high: i64) {
+    pub fn push(&mut self, low: i64, high: i64) {
         if low <= high {
             self.0.push((low, high));
         }
     }
 
     /// The union of intervals in any order.
+    #[inline]
     pub fn of(intervals: impl IntoIterator<Item = (i64, i64)>) -> Domain {
-        let mut all = Domain(intervals.into_iter().filter(|(low, high)| low <= high).collect());
+        let mut all = Domain::default();
+        intervals.into_iter().for_each(|(low, high)| all.push(low, high));
         if all.0.len() < 2 {
             return all;
         }
@@ -60,32 +116,35 @@ impl Domain {
     }
 
     /// From the arguments of its term on the heap, which are the bounds of each interval.
-    #[inline]
+    #[inline(always)]
     pub fn load(bounds: &[Cell]) -> Domain {
         let mut domain = Domain::default();
-        domain.0.extend(intervals(bounds));
+        intervals(bounds).for_each(|interval| domain.0.push(interval));
         domain
     }
 
-    /// The same, without the values outside `low` and `high`.
-    #[inline]
-    pub fn load_between(bounds: &[Cell], low: i64, high: i64) -> Domain {
-        let mut domain = Domain::default();
-        for (from, to) in intervals(bounds) {
-            domain.push(from.max(low), to.min(high));
-        }
-        domain
-    }
-
-    #[inline]
     pub fn store(&self, heap: &mut Heap) -> Cell {
-        let start = heap.allocate(1 + 2 * self.0.len());
-        heap.fill(start, Cell::header(Functor::new(Atom::DOMAIN, 2 * self.0.len())));
-        for (&(low, high), address) in self.0.iter().zip((start + 1..).step_by(2)) {
-            heap.fill(address, Cell::int(low));
-            heap.fill(address + 1, Cell::int(high));
+        let mut stored = Stored::new(heap, self.0.len());
+        self.0.iter().for_each(|&interval| stored.push(heap, interval));
+        stored.finish(heap)
+    }
+
+    /// Stores what it has in common with a stored domain.
+    #[inline]
+    pub fn store_intersection(&self, heap: &mut Heap, other: Cell) -> Cell {
+        let (mut own, bounds) = (&self.0[..], other.arg_addresses(heap.cells()));
+        let mut stored = Stored::new(heap, own.len() + bounds.len() / 2);
+        for at in bounds.step_by(2) {
+            let (from, to) = (heap.cells()[at].int_value(), heap.cells()[at + 1].int_value());
+            while let [(low, high), rest @ ..] = own {
+                stored.push(heap, (from.max(*low), to.min(*high)));
+                if *high > to {
+                    break;
+                }
+                own = rest;
+            }
         }
-        Cell::pointer(Tag::Struct, start)
+        stored.finish(heap)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -131,6 +190,7 @@ impl Domain {
     }
 
     /// The values of `sign * X + offset`, for a sign of 1 or -1.
+    #[inline(always)]
     pub fn mapped(mut self, sign: i64, offset: i64) -> Domain {
         let is_modest = |value: i64| value.abs() < SUP / 2;
         if let (Some(first), Some(last)) = (self.0.first(), self.0.last())
@@ -145,6 +205,10 @@ impl Domain {
             }
             return self;
         }
+        self.mapped_widely(sign, offset)
+    }
+
+    fn mapped_widely(&self, sign: i64, offset: i64) -> Domain {
         Domain::of(self.0.iter().map(|&(low, high)| {
             let low = if low == INF { i128::MIN / 2 } else { low.into() };
             let high = if high == SUP { i128::MAX / 2 } else { high.into() };

@@ -154,11 +154,15 @@ impl Store<'_> {
     }
 
     /// The bounds of a term's values below zero, at zero and above it.
+    #[inline(always)]
     fn signed_parts(&self, term: Cell) -> Domain {
         let (low, high) = point(self.heap, term).map_or_else(|| self.bounds(term), |it| (it, it));
-        let zero = (low <= 0 && 0 <= high && self.contains(term, 0)).then_some((0, 0));
-        let parts = [(low, high.min(-1))].into_iter().chain(zero).chain([(low.max(1), high)]);
-        Domain(parts.filter(|(low, high)| low <= high).collect())
+        let mut parts = Domain::interval(low, high.min(-1));
+        if low <= 0 && 0 <= high && self.contains(term, 0) {
+            parts.push(0, 0);
+        }
+        parts.push(low.max(1), high);
+        parts
     }
 }
 
@@ -194,11 +198,19 @@ fn sizes((low, high): Interval) -> (i128, i128) {
     (low.abs().min(high.abs()).into(), most)
 }
 
+#[inline(always)]
 fn product(a: i128, b: i128) -> i128 {
+    if a.max(b) <= SUP.into() {
+        return i128::from(a as i64) * i128::from(b as i64);
+    }
     a.saturating_mul(b).min(ENDLESS)
 }
 
+#[inline(always)]
 fn power(base: i128, exponent: i128) -> i128 {
+    if exponent == 2 {
+        return product(base, base);
+    }
     base.saturating_pow(exponent.min(126) as u32).min(ENDLESS)
 }
 

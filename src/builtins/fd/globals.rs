@@ -29,6 +29,7 @@ impl Store<'_> {
                 Some(small) if other.is_var() && INF < small && small < SUP => {
                     self.exclude(other, small)?
                 }
+                Some(_) if !other.is_var() => require(value != other)?,
                 _ if other.is_var()
                     && let Some(big) = Bound::of_integer(self.heap, value) =>
                 {

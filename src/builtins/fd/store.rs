@@ -9,9 +9,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::domain::{Domain, INF, SUP, intervals, point};
+use super::domain::{Domain, INF, SUP, hull, intervals, point, store_parts};
 use super::exact::Exact;
-use crate::term::{Atom, Cell, Error, Heap, Number};
+use crate::term::{Atom, Cell, Error, Heap, Number, Tag};
 
 /// After so many changes to endless domains in one go, and then so many more to one of them, it
 /// wakes nothing: `X #> Y, Y #> X, X #> 0` would go on for ever. The constraints still hold, and are
@@ -148,9 +148,14 @@ impl Store<'_> {
     }
 
     #[inline(always)]
+    fn stored_domain(&self, attribute: Cell) -> Cell {
+        self.heap.cells()[attribute.address() + 1]
+    }
+
+    #[inline(always)]
     pub fn intervals(&self, attribute: Cell) -> &[Cell] {
-        let cells = self.heap.cells();
-        &cells[cells[attribute.address() + 1].arg_addresses(cells)]
+        let (cells, start) = (self.heap.cells(), self.stored_domain(attribute).address());
+        &cells[start + 1..][..cells[start].functor().arity]
     }
 
     /// The hook of a variable just bound may not have run yet, so it can be anything.
@@ -159,13 +164,11 @@ impl Store<'_> {
         if let Some(value) = term.as_int() {
             return (value, value);
         }
-        match self.attribute(term).map(|attribute| self.intervals(attribute)) {
-            Some([low, .., high]) => (low.int_value(), high.int_value()),
-            _ => point(self.heap, term).map_or((INF, SUP), |value| (value, value)),
-        }
+        let own = self.attribute(term).and_then(|attribute| hull(self.intervals(attribute)));
+        own.unwrap_or_else(|| point(self.heap, term).map_or((INF, SUP), |value| (value, value)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn domain(&self, term: Cell) -> Domain {
         match self.attribute(term) {
             Some(attribute) => Domain::load(self.intervals(attribute)),
@@ -173,10 +176,11 @@ impl Store<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, term: Cell, value: i64) -> bool {
         let Some(attribute) = self.attribute(term) else {
-            return self.domain(term).meets(value, value);
+            let (low, high) = self.bounds(term);
+            return low <= value && value <= high;
         };
         let mut intervals = self.intervals(attribute).chunks_exact(2);
         intervals.find(|it| value <= it[1].int_value()).is_some_and(|it| it[0].int_value() <= value)
@@ -186,9 +190,8 @@ impl Store<'_> {
     #[inline]
     pub fn size(&self, term: Cell) -> Option<u64> {
         let Some(attribute) = self.attribute(term) else { return (!term.is_var()).then_some(1) };
-        let (low, high) = self.bounds(term);
-        let intervals = self.intervals(attribute).chunks_exact(2);
-        let size = intervals.map(|it| it[1].int_value().abs_diff(it[0].int_value()) + 1).sum();
+        let (low, high) = hull(self.intervals(attribute))?;
+        let size = intervals(self.intervals(attribute)).map(|(from, to)| to.abs_diff(from) + 1).sum();
         (low > INF && high < SUP).then_some(size)
     }
 
@@ -208,12 +211,19 @@ impl Store<'_> {
 /// Changing.
 impl Store<'_> {
     /// Makes sure that a term is an integer or has the attribute, and gives it dereferenced.
-    #[inline]
+    #[inline(always)]
     pub fn declare(&mut self, term: Cell) -> Outcome<Cell> {
         let term = self.heap.deref(term);
+        if term.is(Tag::Int) || self.attribute(term).is_some() {
+            return Ok(term);
+        }
+        self.declare_new(term)
+    }
+
+    fn declare_new(&mut self, term: Cell) -> Outcome<Cell> {
         if !term.is_var() {
             point(self.heap, term).ok_or_else(|| Error::type_error("integer", term))?;
-        } else if self.attribute(term).is_none() {
+        } else {
             let domain = Domain::interval(INF, SUP).store(self.heap);
             let attribute =
                 self.heap.compound(Atom::FD, &[domain, Cell::NIL, Cell::NIL, Cell::NIL, Cell::NIL]);
@@ -222,16 +232,27 @@ impl Store<'_> {
         Ok(self.heap.deref(term))
     }
 
+    /// A term that is about to lose a value, which only a variable can, and its attribute.
+    #[inline(always)]
+    fn narrowable(&mut self, term: Cell) -> Outcome<(Cell, Cell)> {
+        if let Some(attribute) = self.attribute(term) {
+            return Ok((term, attribute));
+        }
+        let term = self.declare(term)?;
+        Ok((term, self.attribute(term).ok_or(Stop::Inconsistent)?))
+    }
+
     /// Keeps the values from `low` to `high`.
-    #[inline]
     pub fn bound(&mut self, term: Cell, low: i64, high: i64) -> Outcome {
-        let (least, most) = self.bounds(self.heap.deref(term));
+        let term = self.heap.deref(term);
+        let (least, most) = self.bounds(term);
         if low <= least && most <= high {
             return Ok(());
         }
-        let term = self.declare(term)?;
-        let attribute = self.attribute(term).ok_or(Stop::Inconsistent)?;
-        self.shrink(term, &Domain::load_between(self.intervals(attribute), low, high))
+        let (term, attribute) = self.narrowable(term)?;
+        let old = self.stored_domain(attribute);
+        let domain = store_parts(self.heap, old, |from, to| [(from.max(low), to.min(high))]);
+        self.shrink(term, attribute, domain)
     }
 
     pub fn restrict(&mut self, term: Cell, allowed: &Domain) -> Outcome {
@@ -240,66 +261,58 @@ impl Store<'_> {
             let (value, _) = self.bounds(term);
             return require(allowed.meets(value, value));
         };
-        let bounds = self.intervals(attribute);
-        if allowed.covers(intervals(bounds)) {
+        let old = self.stored_domain(attribute);
+        if allowed.covers(intervals(self.intervals(attribute))) {
             return Ok(());
         }
-        self.shrink(term, &Domain::load(bounds).intersection(allowed))
+        let domain = allowed.store_intersection(self.heap, old);
+        self.shrink(term, attribute, domain)
     }
 
     /// Takes away a value, unless that point stands for many.
-    #[inline]
+    #[inline(always)]
     pub fn exclude(&mut self, term: Cell, value: i64) -> Outcome {
         let term = self.heap.deref(term);
         if value == INF || value == SUP || !self.contains(term, value) {
             return Ok(());
         }
-        let term = self.declare(term)?;
-        let mut domain = self.domain(term);
-        let place = domain.0.partition_point(|interval| interval.1 < value);
-        match domain.0[place] {
-            (low, high) if low == high => _ = domain.0.remove(place),
-            (low, _) if low == value => domain.0[place].0 += 1,
-            (_, high) if high == value => domain.0[place].1 -= 1,
-            (_, high) => {
-                domain.0[place].1 = value - 1;
-                domain.0.insert(place + 1, (value + 1, high));
-            }
-        }
-        self.shrink(term, &domain)
+        self.remove(term, value)
     }
 
-    /// Gives a declared term a domain that is strictly smaller.
-    #[inline]
-    fn shrink(&mut self, term: Cell, domain: &Domain) -> Outcome {
-        let (Some(&(low, _)), Some(&(_, high)), Some(attribute)) =
-            (domain.0.first(), domain.0.last(), self.attribute(term))
-        else {
-            return Err(Stop::Inconsistent);
-        };
+    fn remove(&mut self, term: Cell, value: i64) -> Outcome {
+        let (term, attribute) = self.narrowable(term)?;
+        let sides = |from: i64, to: i64| [(from, to.min(value - 1)), (from.max(value + 1), to)];
+        let old = self.stored_domain(attribute);
+        let domain = store_parts(self.heap, old, sides);
+        self.shrink(term, attribute, domain)
+    }
+
+    /// Gives a variable a stored domain that is strictly smaller.
+    #[inline(always)]
+    fn shrink(&mut self, term: Cell, attribute: Cell, domain: Cell) -> Outcome {
+        let (low, high) = hull(self.heap.args(domain)).ok_or(Stop::Inconsistent)?;
         let is_endless = low == INF || high == SUP;
         if low == high && !is_endless {
             self.bind(term, attribute, Cell::int(low));
             return Ok(());
         }
         if low == high
-            && let Some(value) = self.only_big_value(attribute, domain)
+            && let Some(value) = self.only_big_value(attribute, low)
         {
             return self.fix(term, &value);
         }
-        let event = if self.bounds(term) == (low, high) { Event::Change } else { Event::Bounds };
-        let stored = domain.store(self.heap);
-        self.heap.assign(attribute.address() + 1, stored);
+        let keeps_bounds = hull(self.intervals(attribute)) == Some((low, high));
+        self.heap.assign(attribute.address() + 1, domain);
         if !is_endless || self.may_wake_endless(attribute, 1) {
-            self.wake(attribute, event);
+            self.wake(attribute, if keeps_bounds { Event::Change } else { Event::Bounds });
         }
         Ok(())
     }
 
     #[cold]
-    fn only_big_value(&self, attribute: Cell, domain: &Domain) -> Option<Number> {
-        let left = self.exact_in(attribute).intersection(&Exact::widened(domain));
-        left.only_value().map(|value| value.clone().into())
+    fn only_big_value(&self, attribute: Cell, end: i64) -> Option<Number> {
+        let beyond = Exact::widened(&Domain::interval(end, end));
+        self.exact_in(attribute).intersection(&beyond).only_value().map(|it| it.clone().into())
     }
 
     /// Gives a variable smaller domains of both kinds, which leave it more than one value.
@@ -345,9 +358,7 @@ impl Store<'_> {
     /// The machine need call no hook for a variable that has only this attribute.
     #[inline]
     fn bind(&mut self, variable: Cell, attribute: Cell, value: Cell) {
-        if self.heap.args(self.heap.attributes(variable))[2] == Cell::NIL
-            && self.heap.args(self.heap.attributes(variable))[0] == Atom::CLPFD.into()
-        {
+        if self.heap.args(self.heap.attributes(variable))[2] == Cell::NIL {
             self.heap.assign(variable.address(), value);
         } else {
             self.heap.unify(variable, value);
@@ -415,7 +426,7 @@ impl Store<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dequeue(&mut self) -> Option<Propagator> {
         let propagator = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front())?;
         propagator.set_queued(self.heap, NO);
