@@ -4,7 +4,7 @@
 //! not move, so the caller's cells stay valid, and closing the query undoes all that it did there.
 
 use super::{Effect, Machine, Stop, link};
-use crate::compile::{Address, Code};
+use crate::compile::{Address, Code, PredicateId};
 use crate::platform::clock::{self, Duration, Instant};
 use crate::program::{Owner, Program};
 use crate::term::{Cell, Error, ErrorKind, Functor, Heap, Mark, Result, needs_input};
@@ -251,6 +251,12 @@ impl Machine {
             let in_use = machines().flat_map(Machine::code_in_use);
             program.reclaim_code(machines().map(size).sum(), in_use);
         }
+    }
+
+    /// Whether a goal of this machine, or of one that is parked, has a cursor among these clauses.
+    pub fn is_going_through(&self, id: PredicateId) -> bool {
+        let machines = std::iter::once(self).chain(&self.parking.machines);
+        machines.flat_map(|machine| machine.choices.cursors().1).any(|cursor| cursor.0 == id)
     }
 
     fn live_frames(&self) -> &[Cell] {

@@ -423,6 +423,16 @@ impl Clauses {
         clause
     }
 
+    /// Makes a living clause the last. No cursor may be open, since it would lose its place.
+    pub(super) fn move_to_back(&mut self, clause: ClauseKey) {
+        self.generation += 1;
+        self.store[clause].rank = self.generation as i64;
+        self.for_each_index(clause, |index, key, _| {
+            index.remove(key, clause);
+            index.insert(key, clause, End::Back);
+        });
+    }
+
     /// Hides a clause from the goals called from now on. Says whether there was one to hide.
     pub(super) fn erase(&mut self, key: ClauseKey) -> bool {
         let Some(clause) = self.store.get_mut(key).filter(|clause| !clause.is_erased()) else {

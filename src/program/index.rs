@@ -128,7 +128,6 @@ impl Index {
         }
     }
 
-    /// Unlinks an erased clause.
     pub fn remove(&mut self, key: Option<Cell>, clause: ClauseKey) {
         let (chain, links) = self.parts(key);
         let [previous, next] = [&mut links.previous, &mut links.next]
@@ -137,6 +136,9 @@ impl Index {
         if !next.is_null() || chain.last == clause {
             links.join(chain, previous, next);
             chain.length -= 1;
+            if chain.start == clause {
+                chain.start = next;
+            }
         }
         if let (Some(key), 0) = (key, chain.length) {
             self.keyed.remove(&key);

@@ -285,6 +285,19 @@ impl Program {
         was_there
     }
 
+    /// Moves those of these clauses that are still there to the end of a predicate that no goal is
+    /// going through.
+    pub fn move_to_back(&mut self, id: PredicateId, keys: &[ClauseKey]) {
+        let clauses = &mut self[id].clauses;
+        for key in keys.iter().copied().chain(clauses.fallback()) {
+            if clauses.get(key).is_some() {
+                clauses.move_to_back(key);
+            }
+        }
+        self.changed(id);
+        self.outdate_tables(id);
+    }
+
     /// Erases the clauses of a predicate that came from certain places.
     pub fn erase_where(&mut self, id: PredicateId, is_doomed: impl Fn(Origin) -> bool) {
         let doomed = self[id].clauses.iter().filter(|(_, clause)| is_doomed(clause.origin));

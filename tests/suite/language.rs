@@ -143,6 +143,26 @@ fn reloading_drops_the_declarations_that_are_gone() {
 }
 
 #[test]
+fn reloaded_clauses_keep_their_place() {
+    let old = ":- dynamic c/1, n/1, k/2. c(0). c(5). n(0). k(a, 0).";
+    let run = reloading(
+        old,
+        "assertz(c(1), _R), nb_setval(r, _R), asserta(c(2)), retract(n(0)), assertz(n(1)),
+         forall(between(1, 20, I), (assertz(k(I, I)), assertz(k(a, I)))), once(k(a, 3))",
+        &format!("{old} :- assertz(c(9))."),
+        "findall(X, c(X), Cs), findall(X, n(X), Ns), findall(X, k(a, X), _Ks), numlist(0, 20, _Ks),
+         nb_getval(r, _R), clause(C, true, _R)",
+    );
+    assert_eq!(run.stdout, "true.\nCs = [2, 0, 5, 1, 9],\nNs = [0, 1],\nC = c(1).\n");
+
+    let files = Scratch::new()
+        .with("a.pl", ":- multifile m/1. m(1). m(2).")
+        .with("b.pl", ":- multifile m/1. m(3).");
+    let run = files.run(&["a.pl", "b.pl"], "[a], findall(X, m(X), Ms).");
+    assert_eq!(run.stdout, "Ms = [1, 2, 3].\n");
+}
+
+#[test]
 fn a_module_that_is_renamed_gives_up_its_exports() {
     let run =
         reloading(":- module(old, [v/1]). v(1).", "true", ":- module(new, [v/1]). v(2).", "v(X)");

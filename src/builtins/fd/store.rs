@@ -191,7 +191,8 @@ impl Store<'_> {
     pub fn size(&self, term: Cell) -> Option<u64> {
         let Some(attribute) = self.attribute(term) else { return (!term.is_var()).then_some(1) };
         let (low, high) = hull(self.intervals(attribute))?;
-        let size = intervals(self.intervals(attribute)).map(|(from, to)| to.abs_diff(from) + 1).sum();
+        let size =
+            intervals(self.intervals(attribute)).map(|(from, to)| to.abs_diff(from) + 1).sum();
         (low > INF && high < SUP).then_some(size)
     }
 

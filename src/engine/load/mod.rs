@@ -7,15 +7,15 @@ pub mod libraries;
 mod loader;
 pub mod modules;
 pub mod problem;
+mod reload;
 
 use std::path::{Path, PathBuf};
 
-use crate::builtins::{Declaration, Loading, Session, SourceFile, read_file};
-use crate::compile::PredicateId;
+use crate::builtins::{Loading, Session, SourceFile, read_file};
 use crate::learn::table::file::is_table_file;
 use crate::platform::files;
-use crate::program::{Origin, Owner};
 use crate::term::{Atom, Cell, Error, Record, Result};
+use reload::Followers;
 
 /// Each file that is being loaded takes some 10 kB of the stack.
 const MAX_NESTING: usize = 256;
@@ -85,12 +85,7 @@ impl Session {
         }
         let bytes = read_file(path)?;
         let file = self.register(path, None)?;
-        let once_dynamic = if known.is_some() { self.unload(file) } else { Vec::new() };
-        let outcome = self.load_source(file, bytes);
-        self.then(outcome, |session, outcome| {
-            once_dynamic.into_iter().for_each(|id| session.withdraw(id, Declaration::Dynamic));
-            outcome
-        })
+        if known.is_some() { self.reload(file, bytes) } else { self.load_source(file, bytes) }
     }
 
     /// Consults text that is in no file.
@@ -113,11 +108,8 @@ impl Session {
         let Some(file) = self.sources.files.iter().rposition(is_known) else {
             return self.consult_text(name, text);
         };
-        let once_dynamic = self.unload(file as u16);
-        let outcome = self.load_source(file as u16, text.into());
-        let outcome = self.without_waiting(outcome).map(drop);
-        once_dynamic.into_iter().for_each(|id| self.withdraw(id, Declaration::Dynamic));
-        outcome
+        let outcome = self.reload(file as u16, text.into());
+        self.without_waiting(outcome).map(drop)
     }
 
     /// Reads a file as if its text stood in the one being loaded.
@@ -161,45 +153,11 @@ impl Session {
         Ok(file)
     }
 
-    /// Takes back a file's clauses and declarations. What it made dynamic is left so and returned,
-    /// since a new version of the file may still want the clauses that were asserted.
-    pub(super) fn unload(&mut self, file: u16) -> Vec<PredicateId> {
-        self.erase_clauses_of(file);
-        self.sources.standing_errors.retain(|&other| other != Some(file));
-        // Its module may not come back under that name, and must not keep names from another.
-        let modules = self.program.modules.values_mut().filter(|module| module.file == Some(file));
-        modules.for_each(|module| module.exports.clear());
-        let mut dynamic = Vec::new();
-        for (id, declaration) in self.disown_declarations(file) {
-            match declaration {
-                Declaration::Dynamic => dynamic.push(id),
-                _ => self.withdraw(id, declaration),
-            }
-        }
-        dynamic
-    }
-
-    /// Removes the clauses of a file and of those that it includes, and the static predicates that
-    /// this leaves empty.
-    fn erase_clauses_of(&mut self, whole: u16) {
-        let sources = &self.sources;
-        let is_from_file =
-            |origin| matches!(origin, Origin::File { file, .. } if sources.whole(file) == whole);
-        let affected = self.program.predicates(Owner::User);
-        let affected = affected.filter(|(_, predicate)| {
-            predicate.clauses.iter().any(|(_, clause)| is_from_file(clause.origin))
-        });
-        for id in affected.map(|(id, _)| id).collect::<Vec<_>>() {
-            self.program.erase_where(id, is_from_file);
-            let predicate = &self.program[id];
-            if predicate.clauses.len() == 0 && !predicate.is_dynamic && !predicate.is_multifile {
-                self.program.abolish(id);
-            }
-        }
-        self.machine.reclaim_clauses(&mut self.program);
-    }
-
     fn load_source(&mut self, file: u16, bytes: Vec<u8>) -> Result<bool> {
+        self.load_before(file, bytes, Followers::default())
+    }
+
+    fn load_before(&mut self, file: u16, bytes: Vec<u8>, followers: Followers) -> Result<bool> {
         if self.sources.loading.len() == MAX_NESTING {
             return Err(Error::resource("nesting")
                 .because(format!("files load each other more than {MAX_NESTING} deep")));
@@ -219,6 +177,7 @@ impl Session {
             session.sources.module = outer;
             (session.sources.allows_singletons, session.sources.allows_discontiguous) = style;
             let goals = session.sources.loading.pop().map(|loading| loading.initializations);
+            session.restore_order(file, followers);
             outcome?;
             session.import_file(file, outer, imports.as_ref())?;
             session.each(goals.unwrap_or_default().into_iter(), Session::run_initialization)

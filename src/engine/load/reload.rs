@@ -1,0 +1,99 @@
+//! Loading a file again, in place of what it held.
+
+use rustc_hash::FxHashMap;
+
+use crate::builtins::{Declaration, Session};
+use crate::compile::PredicateId;
+use crate::program::{ClauseKey, Origin, Owner};
+use crate::term::Result;
+
+/// The clauses of each predicate, asserted or from other files, that came after a file's own.
+pub(super) type Followers = FxHashMap<PredicateId, Vec<ClauseKey>>;
+
+impl Session {
+    pub(super) fn reload(&mut self, file: u16, bytes: Vec<u8>) -> Result<bool> {
+        let mut followers = self.followers_of(file);
+        let once_dynamic = self.unload(file);
+        // If all of the file's clauses were retracted, its new ones come first, as in SWI-Prolog.
+        for &id in &once_dynamic {
+            let keys = self.program[id].clauses.iter().map(|(key, _)| key);
+            followers.entry(id).or_insert_with(|| keys.collect());
+        }
+        let outcome = self.load_before(file, bytes, followers);
+        self.then(outcome, |session, outcome| {
+            once_dynamic.into_iter().for_each(|id| session.withdraw(id, Declaration::Dynamic));
+            outcome
+        })
+    }
+
+    fn is_from(&self, whole: u16, origin: Origin) -> bool {
+        matches!(origin, Origin::File { file, .. } if self.sources.whole(file) == whole)
+    }
+
+    fn followers_of(&self, file: u16) -> Followers {
+        let mut followers = Followers::default();
+        for (id, predicate) in self.program.predicates(Owner::User) {
+            let clauses = predicate.clauses.iter();
+            let mut rest = clauses.skip_while(|(_, clause)| !self.is_from(file, clause.origin));
+            if rest.next().is_some() {
+                let others = rest.filter(|(_, clause)| !self.is_from(file, clause.origin));
+                followers.insert(id, others.map(|(key, _)| key).collect());
+            }
+        }
+        followers
+    }
+
+    /// Puts the followers behind the file's new clauses, and before what its directives have added.
+    pub(super) fn restore_order(&mut self, file: u16, followers: Followers) {
+        for (id, mut keys) in followers {
+            if keys.is_empty() || self.machine.is_going_through(id) {
+                continue;
+            }
+            let clauses = Vec::from_iter(self.program[id].clauses.iter());
+            let last = clauses.iter().rposition(|(_, clause)| self.is_from(file, clause.origin));
+            if let Some(last) = last {
+                keys.extend(clauses[last + 1..].iter().map(|&(key, _)| key));
+                self.program.move_to_back(id, &keys);
+            }
+        }
+    }
+
+    /// Takes back a file's clauses and declarations. What it made dynamic is left so and returned,
+    /// since a new version of the file may still want the clauses that were asserted.
+    pub(in crate::engine) fn unload(&mut self, file: u16) -> Vec<PredicateId> {
+        self.erase_clauses_of(file);
+        self.sources.standing_errors.retain(|&other| other != Some(file));
+        // Its module may not come back under that name, and must not keep names from another.
+        let modules = self.program.modules.values_mut().filter(|module| module.file == Some(file));
+        modules.for_each(|module| module.exports.clear());
+        let mut dynamic = Vec::new();
+        for (id, declaration) in self.disown_declarations(file) {
+            match declaration {
+                Declaration::Dynamic => dynamic.push(id),
+                _ => self.withdraw(id, declaration),
+            }
+        }
+        dynamic
+    }
+
+    /// Removes the clauses of a file and of those that it includes, and the static predicates that
+    /// this leaves empty.
+    pub(super) fn erase_clauses_of(&mut self, whole: u16) {
+        let predicates = self.program.predicates(Owner::User).map(|(id, _)| id);
+        for id in predicates.collect::<Vec<_>>() {
+            let clauses = self.program[id].clauses.iter();
+            let own = clauses.filter(|(_, clause)| self.is_from(whole, clause.origin));
+            let keys = Vec::from_iter(own.map(|(key, _)| key));
+            if keys.is_empty() {
+                continue;
+            }
+            keys.into_iter().for_each(|key| _ = self.program.erase(id, key));
+            self.program.edition += 1;
+            let predicate = &self.program[id];
+            if predicate.clauses.len() == 0 && !predicate.is_dynamic && !predicate.is_multifile {
+                self.program.abolish(id);
+            }
+        }
+        self.machine.reclaim_clauses(&mut self.program);
+    }
+}
