@@ -80,6 +80,19 @@ fn a_faulty_background_is_named_and_there_is_no_claim() {
 }
 
 #[test]
+fn the_claim_says_that_the_body_uses_every_variable_of_the_head() {
+    let program = "p(a). p(b). q(x). q(y). q(z). r(c). r(d).
+        pos(t(a, x)). pos(t(b, y)). pos(t(a, z)). neg(t(c, x)). neg(t(d, y)).";
+    let bound = "each variable of the head in the body";
+    assert!(
+        on_file(program, "learn(smallest, M), M =@= [(t(A, B) :- p(A), q(B))]").contains(bound)
+    );
+    let goal = "learn(smallest([non_datalog(true)]), M), M =@= [(t(A, _) :- p(A))]";
+    let claim = on_file(program, goal);
+    assert!(claim.contains("It is the smallest") && !claim.contains(bound), "{claim}");
+}
+
+#[test]
 fn answers_may_have_variables() {
     let bias = "head_pred(t,2). body_pred(up,2). direction(t,(in,in)). direction(up,(in,out)).";
     let examples = "pos(t(r(a, 1), r(b, 3))). pos(t(r(c, 2), r(c, 4))).

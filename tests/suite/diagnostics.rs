@@ -162,3 +162,14 @@ fn the_right_party_is_blamed() {
     ]);
     insta::assert_snapshot!(loaded);
 }
+
+#[test]
+fn a_misspelt_option_of_a_stream_is_warned_of() {
+    let goal = "write_term('a b', [qouted(true), portray(true)]), read_term_from_atom(x, _, \
+                [variable_name(_)]), open(file, write, _, [encodng(utf8)])";
+    let warnings = Scratch::new().prove(&[], goal);
+    assert_eq!(warnings.matches("Warning").count(), 3, "{warnings}");
+    for name in ["quoted", "variable_names", "encoding"] {
+        assert!(warnings.contains(&format!("did you mean {name}?")), "{warnings}");
+    }
+}

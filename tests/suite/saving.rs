@@ -185,6 +185,8 @@ fn nothing_that_was_loaded_or_written_by_hand_is_replaced() {
         ("t.csv", table),
         ("new.csv", table),
         ("test.csv", table),
+        ("mine.json", "{\"size\": 1}"),
+        ("mine.dot", "digraph { a -> b }"),
     ];
     let scratch =
         files.iter().fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text));
@@ -202,6 +204,12 @@ fn nothing_that_was_loaded_or_written_by_hand_is_replaced() {
         "predict(M, 'new.csv', 'new.csv')",
         "predict(M, 'new.csv', 't.csv')",
         "predict(M, 'new.csv', 'loaded.pl')",
+        "predict(M, 'new.csv', 'mine.pl')",
+        "predict(M, 'new.csv', 'test.csv')",
+        "save_model(M, model), predict(M, 'new.csv', model)",
+        "save_report(R, 'test.csv')",
+        "save_report(R, 'mine.json')",
+        "draw(M, 'mine.dot')",
         "consult('program.svg'), draw(M, 'program.svg')",
     ] {
         let goal = format!(
@@ -211,6 +219,9 @@ fn nothing_that_was_loaded_or_written_by_hand_is_replaced() {
         files.iter().for_each(|(name, text)| assert_eq!(scratch.read(name), *text, "{goal}"));
     }
     let again = "save_learned(theory), save_model(M, model), save_report(R, 'r.csv'), \
-                 draw(M, 'tree.svg'), predict(M, 'new.csv', 'test.csv')";
-    scratch.prove(&["t.csv"], &format!("{start}, {again}, load_model(model, _), {again}"));
+                 save_report(R, 'r.json'), draw(M, 'tree.svg'), draw(M, 'tree.dot'), \
+                 predict(M, 'new.csv', 'out.csv'), predict(M, 'new.csv', 'out.tsv')";
+    for _ in 0..2 {
+        scratch.prove(&["t.csv"], &format!("{start}, {again}, load_model(model, _), {again}"));
+    }
 }

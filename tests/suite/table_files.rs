@@ -26,6 +26,7 @@ fn every_way_of_saving_gives_the_same_table() {
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\n\n"),
         CLEAN.replace('\n', ",,\n,,,,\n"),
+        CLEAN.replace("yes\n", "yes,\n").replace("no\n", "no,\n"),
         CLEAN.replace("Lee", "\"Lee\""),
         CLEAN.replace('?', ""),
         CLEAN.replace('?', "NA"),
@@ -47,6 +48,22 @@ fn every_way_of_saving_gives_the_same_table() {
         assert_eq!(run.stdout, EXPECTED, "{text}\n{}", run.stderr);
         assert!(!run.stderr.contains("Warning"), "{text}\n{}", run.stderr);
     }
+}
+
+#[test]
+fn a_separator_after_each_row_does_not_make_row_names() {
+    let run = load("x,z,y\n1,5,a,\n2,6,b,\n", "");
+    assert_eq!(run.stdout, "x-numeric\nz-numeric\na-[x=1,z=5]\nb-[x=2,z=6]\n", "{}", run.stderr);
+}
+
+#[test]
+fn dates_that_name_their_month_may_be_spelt_either_way_round() {
+    let dated = |days: [&str; 3]| {
+        load(format!("d,y\n{}\n", days.map(|it| it.to_owned() + ",a").join("\n")), "")
+    };
+    let plain = dated(["2021-01-02", "2021-03-05", "2020-02-03"]);
+    assert!(plain.stdout.starts_with("d-numeric"), "{}", plain.stderr);
+    assert_eq!(dated(["2 Jan 2021", "5 March 2021", "\"Feb 3, 2020\""]).stdout, plain.stdout);
 }
 
 #[test]

@@ -173,6 +173,10 @@ fn open(session: &mut Session, args: &[Cell]) -> Result<bool> {
         return Err(Error::permission("open", "source_sink", option));
     }
     options.eof_action.get_or_insert(if heap.iso { EofAction::Error } else { EofAction::EofCode });
+    if let Some(&list) = args.get(3) {
+        let known = ["type", "encoding", "reposition", "eof_action", "alias"];
+        session.warn_of_misspelt_options(list, &known);
+    }
     let channel =
         open_file(&name, mode, &options).map_err(|error| file_error("open", args[0], error))?;
     let file_name = Some(Atom::try_new(&name.to_string_lossy())?);

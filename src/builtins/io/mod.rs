@@ -13,6 +13,7 @@ use std::io;
 use super::Session;
 use super::stream::{Channel, EofAction, Input, StreamId, USER_INPUT, USER_OUTPUT, io_error};
 use crate::term::{Atom, Cell, Error, Heap, Result, Term, Text};
+use crate::text::spelling::closest;
 
 const STREAM: &str = "$stream";
 
@@ -59,6 +60,20 @@ fn expect_options(heap: &Heap, list: Cell) -> Result<Vec<Cell>> {
         return Err(Error::instantiation());
     }
     heap.expect_list(list)
+}
+
+impl Session {
+    /// SWI-Prolog has many options that do no harm when ignored, so only a near miss is reported.
+    fn warn_of_misspelt_options(&mut self, list: Cell, known: &[&str]) {
+        let heap = &self.machine.heap;
+        let names = heap.elements(list).filter_map(|option| heap.functor(option));
+        let unknown = names.map(|it| it.name.text()).filter(|it| !known.contains(&it.as_str()));
+        for name in Vec::from_iter(unknown) {
+            if let Some(meant) = closest(&name, known) {
+                self.warn(&format!("the option {name} is ignored; did you mean {meant}?"));
+            }
+        }
+    }
 }
 
 /// The name of an option and its dereferenced value.

@@ -48,7 +48,8 @@ enum Report {
     Singletons,
 }
 
-fn reports(heap: &Heap, options: Cell) -> Result<Vec<(Report, Cell)>> {
+fn reports(session: &mut Session, options: Cell) -> Result<Vec<(Report, Cell)>> {
+    let heap = &session.machine.heap;
     let mut reports = Vec::new();
     for option in expect_options(heap, options)? {
         match option_parts(heap, option, "read_option")? {
@@ -60,6 +61,7 @@ fn reports(heap: &Heap, options: Cell) -> Result<Vec<(Report, Cell)>> {
             _ => {}
         }
     }
+    session.warn_of_misspelt_options(options, &["variables", "variable_names", "singletons"]);
     Ok(reports)
 }
 
@@ -111,7 +113,7 @@ fn read_term(session: &mut Session, args: &[Cell]) -> Result<bool> {
     let (stream, [target, options]) = split_stream(args);
     let heap = session.heap();
     stream.map(|stream| heap.expect_bound(stream)).transpose()?;
-    let (reports, iso) = (reports(heap, options)?, heap.iso);
+    let (reports, iso) = (reports(session, options)?, session.heap().iso);
     let port = session.port(stream, Direction::Input, Content::Text)?;
     let text = session.read_from(port, |input| input.read_clause(iso))?;
     let (heap, syntax) = session.reading_in(session.module_option(options));
@@ -123,8 +125,9 @@ fn read_term(session: &mut Session, args: &[Cell]) -> Result<bool> {
 }
 
 fn read_from_text(session: &mut Session, args: &[Cell]) -> Result<bool> {
+    let text = Form::String.expect(session.heap(), args[0])?;
+    let reports = reports(session, args[2])?;
     let (heap, syntax) = session.reading_in(session.module_option(args[2]));
-    let (text, reports) = (Form::String.expect(heap, args[0])?, reports(heap, args[2])?);
     let text = if heap.deref(args[0]) == Cell::NIL { "[]" } else { text.trim_start() };
     let read = (!text.is_empty()).then(|| parse_term(heap, syntax, text)).transpose()?;
     Ok(deliver(heap, read, args[1], &reports))

@@ -59,6 +59,16 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 const DOMAIN: &str = "write_option";
+const OPTIONS: &[&str] = &[
+    "quoted",
+    "ignore_ops",
+    "numbervars",
+    "variable_names",
+    "max_depth",
+    "priority",
+    "spacing",
+    "fullstop",
+];
 
 impl Session {
     pub(super) fn text_of(&self, term: Cell, options: &WriteOptions) -> Result<String> {
@@ -139,6 +149,7 @@ impl Session {
     /// What `write_term/2` writes.
     pub(super) fn text_with_options(&mut self, term: Cell, list: Cell) -> Result<String> {
         let (options, full_stop, new_line) = self.write_options(list)?;
+        self.warn_of_misspelt_options(list, OPTIONS);
         let module = named_module(self.heap(), list).filter(|&module| module != Atom::USER);
         let (heap, syntax) = self.reading_in(module);
         let text = write_term(heap, syntax, term, &options)?;

@@ -79,9 +79,14 @@ fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> 
     }
     let separator = if has_extension("tsv") { b'\t' } else { answers.rows.separator() };
     let bytes = answers.to_bytes(session.heap(), separator, lists_classes);
-    session.replace_file(args[2], bytes)?;
+    session.replace_file_if(args[2], &bytes, has_predictions)?;
     session.note(&format!("{}: {}", out.display(), counted(answers.rows.len(), "prediction")));
     Ok(true)
+}
+
+fn has_predictions(text: &str) -> bool {
+    let header = text.lines().next().unwrap_or_default();
+    Vec::from_iter(header.split(|it: char| !it.is_alphabetic())).windows(2).any(|it| it == ADDED)
 }
 
 fn answers_for_file(

@@ -75,14 +75,24 @@ pub fn refusal(file: Cell, cause: &str) -> Error {
     Error::permission("overwrite", "file", file).because(format!("{cause}. Choose another name"))
 }
 
+/// The text that writing to a path would destroy, if any.
+fn text_at_risk(path: &Path) -> Result<Option<String>> {
+    let is_stream = standard_stream(path).is_some() || path.starts_with("/dev/fd");
+    let text = (files::is_file(path) && !is_stream).then(|| read_text(path)).transpose()?;
+    Ok(text.filter(|text| !text.is_empty()))
+}
+
+/// Its first two words, which tell one kind of report or picture from other files.
+fn opening(text: &str) -> Vec<&str> {
+    text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).take(2).collect()
+}
+
 /// Saves a model or a theory, in place of nothing but an unchanged one of its kind.
 pub fn save_sealed(session: &mut Session, file: Cell, kind: &str, body: &str) -> Result<()> {
-    let path = session.heap().expect_path(file)?;
-    if files::is_file(&path) && standard_stream(&path).is_none() && !path.starts_with("/dev/fd") {
-        let old = read_text(&path)?;
-        if !(old.is_empty() || is_sealed(kind, &old) || (kind == "theory" && is_format_1(&old))) {
-            return Err(refusal(file, &format!("it is not a saved {kind}, or was edited since")));
-        }
+    if let Some(old) = text_at_risk(&session.heap().expect_path(file)?)?
+        && !(is_sealed(kind, &old) || (kind == "theory" && is_format_1(&old)))
+    {
+        return Err(refusal(file, &format!("it is not a saved {kind}, or was edited since")));
     }
     write(session, file, format!("{}\n{body}", seal(kind, body)).as_bytes())
 }
@@ -93,8 +103,20 @@ impl Session {
         self.memos.loaded_files.extend(files::canonical(path));
     }
 
-    /// Writes a picture, a report or predictions, in place of any file that was not loaded.
+    /// Writes a picture or a report, in place of nothing but one that starts as it does.
     pub fn replace_file(&mut self, file: Cell, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let new = String::from_utf8_lossy(bytes.as_ref());
+        self.replace_file_if(file, bytes.as_ref(), |old| opening(old) == opening(&new))
+    }
+
+    /// Writes in place of no file that was loaded, and of no other unless it was just saved or
+    /// `is_earlier_output`.
+    pub fn replace_file_if(
+        &mut self,
+        file: Cell,
+        bytes: &[u8],
+        is_earlier_output: impl Fn(&str) -> bool,
+    ) -> Result<()> {
         let path = self.heap().expect_path(file)?;
         if let Some(old) = files::canonical(&path).filter(|old| files::is_file(old))
             && (self.memos.loaded_files.contains(&old)
@@ -102,7 +124,12 @@ impl Session {
         {
             return Err(refusal(file, "it was loaded"));
         }
-        write(self, file, bytes.as_ref())?;
+        if !files::canonical(&path).is_some_and(|old| self.memos.saved_files.contains(&old))
+            && text_at_risk(&path)?.is_some_and(|old| !is_earlier_output(&old))
+        {
+            return Err(refusal(file, "it is not an earlier output of this kind"));
+        }
+        write(self, file, bytes)?;
         self.memos.saved_files.extend(files::canonical(&path));
         Ok(())
     }

@@ -16,8 +16,8 @@ This page is made from the help in the source: `UPDATE_REFERENCE=1 cargo test --
 pub fn markdown(chapters: &[Chapter]) -> String {
     let mut text = format!("{INTRODUCTION}\n");
     for Chapter { title, .. } in chapters {
-        text +=
-            &format!("- [{title}](#{})\n", title.to_lowercase().replace(',', "").replace(' ', "-"));
+        let anchor = title.to_lowercase().replace([',', ':', '(', ')', '/'], "").replace(' ', "-");
+        text += &format!("- [{title}](#{anchor})\n");
     }
     for chapter in chapters {
         text += &format!("\n## {}\n", chapter.title);

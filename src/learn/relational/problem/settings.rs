@@ -84,6 +84,8 @@ pub struct Settings {
     pub constants: bool,
     pub structure: bool,
     pub invents: bool,
+    /// Whether `smallest` may leave a variable of the head out of the body.
+    pub is_non_datalog: bool,
     /// In one clause: the constants that are found, and the literals on numbers.
     pub max_constants: usize,
     pub max_numeric: usize,
@@ -121,6 +123,7 @@ impl Default for Settings {
             constants: true,
             structure: false,
             invents: false,
+            is_non_datalog: false,
             max_constants: 3,
             max_numeric: 3,
             common: Common::default(),
@@ -209,6 +212,7 @@ impl Settings {
             ("constants", &mut self.constants),
             ("structure", &mut self.structure),
             ("invent", &mut self.invents),
+            ("non_datalog", &mut self.is_non_datalog),
             ("noisy", &mut self.is_noisy),
         ] {
             *setting = options.flag(name)?.unwrap_or(*setting);

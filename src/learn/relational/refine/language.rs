@@ -146,7 +146,7 @@ impl Language {
             head: Head {
                 kinds: mode.kinds(),
                 inputs: first_n(arity) & !positions(mode, Role::Output),
-                required: first_n(arity) & task.bias.used_in_body(true) as Mask,
+                required: first_n(arity) & task.bias.used_in_body(!settings.is_non_datalog) as Mask,
                 generated: 0,
             },
             patterns: Vec::new(),

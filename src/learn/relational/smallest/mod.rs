@@ -92,6 +92,7 @@ pub const SMALLEST: Learner = Learner {
         "constants",
         "comparisons",
         "invent",
+        "non_datalog",
         "noisy",
     ],
     new: Constructor::Relations(|_| Ok(Box::new(Smallest))),

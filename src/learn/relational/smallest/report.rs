@@ -130,6 +130,9 @@ fn bounds(language: &Language, calls: usize) -> String {
     if !language.is_wide() {
         bounds.insert(0, "plain calls only".into());
     }
+    if language.head.required.count_ones() as usize == language.head.arity() {
+        bounds.push("each variable of the head in the body".into());
+    }
     if !language.recursions.is_empty() {
         let clauses = counted(language.max_clauses - 1, "recursive clause");
         bounds.push(format!("{clauses} with up to {}", counted(calls, "recursive call")));

@@ -15,10 +15,20 @@ fn starts_with_year(text: &str) -> bool {
     text.bytes().take(4).all(|it| it.is_ascii_digit())
 }
 
-/// A date that starts with its year can be read only one way, whatever the others of its column do.
+/// A date that starts with its year or names its month can be read only one way, whatever the
+/// others of its column do.
 fn parse(text: &str, pattern: &str) -> Option<f64> {
-    let is_iso = matches!(pattern, DAY_FIRST | MONTH_FIRST) && starts_with_year(text);
-    dates::parse(text, if is_iso { ISO } else { pattern })
+    let is_word = |at| {
+        let part = text.split(['-', '/', '.', ' ', ',']).filter(|it| !it.is_empty()).nth(at);
+        part.is_some_and(|it| it.starts_with(char::is_alphabetic))
+    };
+    let own = match pattern {
+        DAY_FIRST | MONTH_FIRST if starts_with_year(text) => ISO,
+        DAY_FIRST if is_word(0) => MONTH_FIRST,
+        MONTH_FIRST if is_word(1) => DAY_FIRST,
+        _ => pattern,
+    };
+    dates::parse(text, own)
 }
 
 /// The first text that is no date by a pattern.

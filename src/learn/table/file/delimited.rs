@@ -30,6 +30,16 @@ enum Evidence {
     Values(String, bool),
 }
 
+impl Above {
+    /// The rows of a text, with this one as the current.
+    fn reread<'t>(&self, text: &'t str, dialect: Dialect) -> Rows<'t> {
+        let mut rows = Rows::new(&text[self.start..], dialect);
+        rows.line = self.line;
+        rows.advance();
+        rows
+    }
+}
+
 impl Reading<'_> {
     pub(super) fn read_delimited(&mut self, text: &str, like: Option<&Schema>) -> Result<Sheet> {
         let skip = self.options.count("skip", 0..)?;
@@ -66,7 +76,16 @@ impl Reading<'_> {
         let mut names_known = first.iter().any(|cell| is_known(cell) && !is_number(cell));
         let has_own_header = names_known || matches!(evidence(&sheet, &first), Evidence::Names);
         let is_full = |row: &&Above| row.cells.len() == width && row.cells[0].starts_with('#');
-        if let Some(last) =
+        let ends_in_separator = sheet.columns.last().is_some_and(|it| it.texts().next().is_none());
+        let is_one_short = |row: &&Above| row.cells.len() + 1 == sheet.columns.len();
+        if let Some(last) = above.last().filter(is_one_short)
+            && ends_in_separator
+            && !has_own_header
+        {
+            // Each row but the header ends in a separator.
+            (sheet, first) = self.body(&mut last.reread(&text, dialect), last.cells.len())?;
+            names_known = first.iter().any(|cell| is_known(cell));
+        } else if let Some(last) =
             above.last().filter(|it| self.is_above_row_names(it, &sheet, has_own_header))
         {
             sheet.columns[1..]
@@ -80,10 +99,7 @@ impl Reading<'_> {
             return Ok(sheet);
         } else if let Some(row) = above.iter().find(is_full).filter(|_| !has_own_header) {
             // No header follows, so this line is no comment.
-            rows = Rows::new(&text[row.start..], dialect);
-            rows.line = row.line;
-            rows.advance();
-            (sheet, first) = self.body(&mut rows, width)?;
+            (sheet, first) = self.body(&mut row.reread(&text, dialect), width)?;
             names_known = first.iter().any(|cell| is_known(cell));
         } else if above.last().is_some_and(|it| it.cells.len() + 1 == width && width > 3)
             && !has_own_header
