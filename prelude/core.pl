@@ -46,6 +46,7 @@ call_hooks(att(Name, Attribute, More), Value) :-
     (   Name == freeze -> '$thaw'(Attribute, Value)
     ;   Name == '$watchers' -> '$notify'(Attribute)
     ;   Name == clpfd -> '$fd_unify'(Attribute, Value)
+    ;   Name == '$steps' -> '$count_inferences'(Attribute)
     ;   Name:attr_unify_hook(Attribute, Value)
     ),
     call_hooks(More, Value).

@@ -92,6 +92,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::control("$catch(?Catcher, -State)", "", Control::Catch).private(),
     Builtin::control("$cleanup(:Goal, -State)", "", Control::Cleanup).private(),
     Builtin::control("$exit(?State)", "", Control::Exit).private(),
+    Builtin::control("$count_inferences(+N)", "", Control::CountInferences).private(),
     Builtin::control("$bag_open(?List)", "", Control::BagOpen).private(),
     Builtin::control("$bag_add(?Term)", "", Control::BagAdd).private(),
     Builtin::control("$bag_close(?List, ?Tail)", "", Control::BagClose).private(),

@@ -39,7 +39,7 @@ pub use event::{Event, Figure, Listener, Message, Place, TreeNode};
 pub use flags::MEMORY_LIMITS;
 pub use library::{FILES as LIBRARY_FILES, PACKAGES, PROTECTED_MARK};
 pub use session::Session;
-pub use sources::{Loading, SourceFile, read_file};
+pub use sources::{Followers, Loading, SourceFile, read_file};
 
 /// A chapter of the help: some families of built-ins, and some files of `prelude/`.
 pub struct Topic {

@@ -8,6 +8,7 @@ use super::Declaration;
 use crate::compile::PredicateId;
 use crate::platform::clock::SystemTime;
 use crate::platform::files;
+use crate::program::ClauseKey;
 use crate::syntax::ReadTerm;
 use crate::term::{Atom, Error, Functor, Record, Result, Text};
 
@@ -49,7 +50,12 @@ pub struct Loading {
     pub is_foreign: bool,
     /// The term that a hook or a directive is running for, and its line.
     pub current: Option<(ReadTerm, u32)>,
+    pub followers: Followers,
 }
+
+/// The clauses of each predicate, asserted or from other files, that came after a file's own when
+/// it was last loaded.
+pub type Followers = FxHashMap<PredicateId, Vec<ClauseKey>>;
 
 #[derive(Default)]
 pub struct Sources {

@@ -45,6 +45,9 @@ impl Machine {
                 let Some(address) = address else { return Ok(false) };
                 self.heap.assign_copy_for_good(address, self.x[2]);
             }
+            Control::CountInferences => {
+                self.limits.count(self.heap.expect_count(self.x[0])? as u64)
+            }
             Control::BagOpen => {
                 self.heap.expect_partial_list(self.x[0])?;
                 self.bags.push((RecordList::default(), self.choices.level()));

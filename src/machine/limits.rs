@@ -81,6 +81,12 @@ impl Limits {
         self.fuel == 0
     }
 
+    /// Counts many at once. The next call is then a safepoint.
+    pub(super) fn count(&mut self, inferences: u64) {
+        self.due += inferences;
+        self.schedule(1);
+    }
+
     pub fn inferences(&self) -> u64 {
         self.due - self.fuel
     }

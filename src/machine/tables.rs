@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::consumer::Consumer;
 use crate::compile::PredicateId;
 use crate::term::{Cell, Heap, RecordSet, Result};
@@ -22,6 +24,10 @@ pub struct Tables {
     pub generators: Vec<Generator>,
     /// The tables that have answers which some consumer has not seen.
     agenda: Vec<usize>,
+    /// For `forget`: the calls by their predicate and by any constant that is their first argument,
+    /// and how many are in there.
+    index: FxHashMap<(Cell, Option<Cell>), Vec<usize>>,
+    indexed: usize,
     /// In cells.
     size: usize,
 }
@@ -89,8 +95,21 @@ impl Tables {
 
     /// Forgets the complete tables of the calls whose key unifies with `key`.
     pub fn forget(&mut self, heap: &mut Heap, key: &[Cell]) {
+        for call in std::mem::replace(&mut self.indexed, self.states.len())..self.states.len() {
+            let own = self.calls.cells(call);
+            let first = own.get(1).copied().filter(|it| !it.is_pointer());
+            self.index.entry((own[0], first)).or_default().push(call);
+        }
+        let calls = match key.get(1).map(|&it| heap.deref(it)).filter(|it| !it.is_pointer()) {
+            None => Vec::from_iter(0..self.states.len()),
+            first => {
+                let lists = [first, None].map(|first| self.index.get(&(key[0], first)));
+                lists.into_iter().flatten().flatten().copied().collect()
+            }
+        };
         let (wanted, mark) = (heap.list(key), heap.mark());
-        for (call, state) in self.states.iter_mut().enumerate() {
+        for call in calls {
+            let state = &mut self.states[call];
             let State::Complete(answers) = state else { continue };
             if self.calls.cells(call)[0] != key[0] {
                 continue;

@@ -33,6 +33,8 @@ pub enum Control {
     Exit,
     /// `nb_setarg/3`, which must not run while a guard holds the top of the heap.
     AssignForGood,
+    /// `'$count_inferences'(N)`, for work that was done without calls.
+    CountInferences,
     BagOpen,
     BagAdd,
     BagClose,

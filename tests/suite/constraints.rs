@@ -9,6 +9,24 @@ use crate::support::{check_answers, check_goals, seeds, session};
 const IMPORT: &str = ":- use_module(library(clpfd)).\n";
 
 #[test]
+fn propagation_never_walks_through_a_wide_domain_unchecked() {
+    let length = "len([], 0). len([_|T], N) :- N #> 0, N #= M + 1, len(T, M).";
+    check_goals(
+        &format!("{IMPORT}{length}"),
+        &[
+            "\\+ ( X #>= 0, Y #>= 0, 4*X + 6*Y #= 1000000000001 )",
+            "[X, Y] ins 0..1000000000000, 2*X #= 2*Y + Z, \\+ Z = 1",
+            "1000000000039 mod X #= 0, X in 2..1000000000000, \\+ X = 2",
+            "(2^80 + 1) mod X #= 0, X #> 1, X #< 2^79, \\+ X = 2",
+            "91 mod X #= 0, X in -90..90, findall(X, label([X]), [-13, -7, -1, 1, 7, 13])",
+            "[X, Y] ins 0..1000000000000,
+             call_with_inference_limit((X #< Y, Y #< X), 100000, inference_limit_exceeded)",
+            "length(L, 300), len(L, N), N == 300",
+        ],
+    );
+}
+
+#[test]
 fn propagation_narrows_and_answers_show_what_is_left() {
     check_answers(
         IMPORT,

@@ -160,6 +160,19 @@ fn reloaded_clauses_keep_their_place() {
         .with("b.pl", ":- multifile m/1. m(3).");
     let run = files.run(&["a.pl", "b.pl"], "[a], findall(X, m(X), Ms).");
     assert_eq!(run.stdout, "Ms = [1, 2, 3].\n");
+
+    let hook =
+        ":- multifile term_expansion/2, m/1. term_expansion(item, stored(Which)) :- m(Which).";
+    let files = Scratch::new()
+        .with(
+            "a.pl",
+            format!(":- dynamic n/1. {hook} m(a). item. n(0). :- once(n(N)), assertz(first(N))."),
+        )
+        .with("b.pl", ":- multifile m/1. m(b).");
+    let again = "forall(between(1, 100, _I), assertz(n(_I))), [a]";
+    let run =
+        files.run(&["a.pl", "b.pl"], &format!("{again}.\nstored(X).\nfindall(N, first(N), Ns)."));
+    assert_eq!(run.stdout, "true.\nX = a.\nNs = [0, 0].\n", "{}", run.stderr);
 }
 
 #[test]

@@ -257,3 +257,16 @@ fn a_table_that_asked_about_a_predicate_follows_it() {
         ],
     );
 }
+
+#[test]
+fn abolishing_a_goal_forgets_just_the_calls_that_unify_with_it() {
+    check_answers(
+        ":- table k/2.
+         k(Key, _) :- nb_getval(calls, N), M is N + 1, nb_setval(calls, M),
+             member(Key, [1, 2, f(1), 1.5]).
+         calls(Count) :- nb_setval(calls, 0), forall(member(K, [1, 2, f(1), 1.5, _]), k(K, _)),
+             nb_getval(calls, Count).
+         after(Key, Count) :- calls(_), abolish_table_subgoals(k(Key, _)), calls(Count).",
+        &[("maplist(after, [1, 3, f(_), 1.5, _], Counts)", "Counts = [2, 1, 2, 2, 5]")],
+    );
+}

@@ -3,10 +3,11 @@
 //! The operands are `Truth, Relation, Constant`, and then a coefficient and a term for each addend.
 
 use dashu_int::IBig;
+use dashu_int::ops::Gcd;
 use smallvec::SmallVec;
 
 use super::domain::{INF, SUP, clamp};
-use super::store::{Event, Kind, Outcome, Propagator, Store, require};
+use super::store::{Event, Kind, Outcome, Propagator, Stop, Store, require};
 use crate::term::{Cell, Number};
 
 /// Stands for no bound. No sum of real bounds comes near it.
@@ -67,6 +68,14 @@ impl Sum {
         (relations[operands[1].int_value() as usize], sum)
     }
 
+    /// Whether no integers make it zero, since a factor of every coefficient is none of the constant.
+    /// Bounds alone would take a step for each value to find that.
+    fn has_no_root(&self) -> bool {
+        let factor = |&(by, term): &(i64, Cell)| if term.is_var() { by.unsigned_abs() } else { 1 };
+        let common = self.addends.iter().map(factor).reduce(|a, b| a.gcd(b));
+        common.is_some_and(|common| self.constant % i128::from(common) != 0)
+    }
+
     /// The relation and the sum that hold just when these do not.
     pub fn negated(mut self, relation: Relation) -> (Relation, Sum) {
         match relation {
@@ -84,6 +93,7 @@ impl Store<'_> {
     /// Posts that `truth`, a 0, a 1 or a variable, says whether the sum is so related to zero.
     pub fn post_linear(&mut self, relation: Relation, mut sum: Sum, truth: Cell) -> Outcome {
         let is_reified = truth != Cell::int(1);
+        require(is_reified || relation != Relation::Equal || !sum.has_no_root())?;
         match sum.addends[..] {
             [(a, x), (b, y)]
                 if !is_reified && relation == Relation::Equal && a == -b && sum.constant == 0 =>
@@ -216,6 +226,7 @@ impl Store<'_> {
                 let x = self.heap.deref(x);
                 self.restrict(y, &self.domain(x).mapped(-a * b, -b * constant)).map(|()| false)
             }
+            (Relation::Equal, [_, _]) if sum.has_no_root() => Err(Stop::Inconsistent),
             _ => self.enforce_bounds(relation, sum),
         }
     }

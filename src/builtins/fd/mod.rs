@@ -15,8 +15,9 @@ use domain::{INF, SUP};
 use exact::{Bound, Exact};
 use store::{Event, Kind, Outcome, Stop, Store, require};
 
-/// Propagation goes back to the machine after this many steps.
+/// Propagation goes back to the machine after this many steps, or new cells.
 const STEPS_AT_A_TIME: usize = 20_000;
+const CELLS_AT_A_TIME: usize = 1 << 20;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::pure("$fd_compare(+Name, ?Left, ?Right, ?Truth)", "", |heap, args| {
@@ -102,7 +103,7 @@ fn solve(heap: &mut Heap, change: impl FnOnce(&mut Store) -> Outcome) -> Result<
 fn propagate(store: &mut Store) -> Outcome {
     while !propagate_some(store)? {
         if !std::mem::take(&mut store.has_woken_endless) {
-            return store.pause();
+            return store.pause(STEPS_AT_A_TIME);
         }
     }
     Ok(())
@@ -111,6 +112,7 @@ fn propagate(store: &mut Store) -> Outcome {
 /// Says whether nothing more follows.
 #[inline(always)]
 fn propagate_some(store: &mut Store) -> Outcome<bool> {
+    let full = store.heap.top() + CELLS_AT_A_TIME;
     for _ in 0..STEPS_AT_A_TIME {
         let Some(propagator) = store.dequeue() else { return Ok(true) };
         let is_entailed = match propagator.kind(store.heap) {
@@ -126,6 +128,8 @@ fn propagate_some(store: &mut Store) -> Outcome<bool> {
         };
         if is_entailed || (propagator.is_open(store.heap) && store.propagate_wide(propagator)?) {
             propagator.entail(store.heap);
+        } else if store.heap.top() > full {
+            break;
         }
     }
     Ok(false)

@@ -1,26 +1,26 @@
 //! The constraint store, which lies on the heap, so that backtracking, copying and collection need
 //! know nothing of it.
 //!
-//! A variable's attribute is `fd(Domain, OnValue, OnBounds, OnChange, Exact)`, with the propagators
-//! that each event wakes, and `[]` for no exact domain.
+//! A variable's attribute is `fd(Domain, OnValue, OnBounds, OnChange, Exact, Changes)`, with the
+//! propagators that each event wakes, `[]` for no exact domain, and a count of its endless changes.
 //! A propagator is `propagator(IsEntailed, IsQueued, Kind, Operands...)`.
 
 use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
 
 use super::domain::{Domain, INF, SUP, hull, intervals, point, store_parts};
 use super::exact::Exact;
 use crate::term::{Atom, Cell, Error, Heap, Number, Tag};
 
-/// After so many changes to endless domains in one go, and then so many more to one of them, it
-/// wakes nothing: `X #> Y, Y #> X, X #> 0` would go on for ever. The constraints still hold, and are
-/// checked as values come.
-const FREE_ENDLESS_CHANGES: usize = 1000;
+/// After so many changes to endless domains in one go, each variable may have only so many more in
+/// its life that wake anything. Otherwise `X #> Y, Y #> X, X #> 0` would go on for ever, and each
+/// link of a growing chain would move all the others. The constraints still hold, and are checked as
+/// values come.
+const FREE_ENDLESS_CHANGES: usize = 100;
 const MOST_ENDLESS_CHANGES_EACH: usize = 50;
 /// Added to a propagator's kind while its operands may have bounds that a `Domain` cannot hold.
 const OPEN: i64 = 16;
 const EXACT_PLACE: usize = 5;
+const CHANGES_PLACE: usize = 6;
 const NO: Cell = Cell::int(0);
 const YES: Cell = Cell::int(1);
 
@@ -124,8 +124,6 @@ pub struct Store<'a> {
     /// The cheap propagators that wait to run, and the costly.
     queues: [VecDeque<Propagator>; 2],
     endless_changes: usize,
-    /// The changes of each attribute, once there have been too many in all.
-    changes_of: FxHashMap<Cell, usize>,
     /// Whether one of those has woken anything since this was last cleared.
     pub has_woken_endless: bool,
 }
@@ -133,8 +131,8 @@ pub struct Store<'a> {
 /// Reading. A term here is dereferenced, and is an integer or has the attribute.
 impl Store<'_> {
     pub fn new(heap: &mut Heap) -> Store<'_> {
-        let (queues, endless_changes, changes_of, has_woken_endless) = Default::default();
-        Store { heap, queues, endless_changes, changes_of, has_woken_endless }
+        let (queues, endless_changes, has_woken_endless) = Default::default();
+        Store { heap, queues, endless_changes, has_woken_endless }
     }
 
     #[inline(always)]
@@ -226,8 +224,10 @@ impl Store<'_> {
             point(self.heap, term).ok_or_else(|| Error::type_error("integer", term))?;
         } else {
             let domain = Domain::interval(INF, SUP).store(self.heap);
-            let attribute =
-                self.heap.compound(Atom::FD, &[domain, Cell::NIL, Cell::NIL, Cell::NIL, Cell::NIL]);
+            let attribute = self.heap.compound(
+                Atom::FD,
+                &[domain, Cell::NIL, Cell::NIL, Cell::NIL, Cell::NIL, Cell::int(0)],
+            );
             self.heap.put_attribute(term, Atom::CLPFD, attribute);
         }
         Ok(self.heap.deref(term))
@@ -336,9 +336,10 @@ impl Store<'_> {
     fn may_wake_endless(&mut self, attribute: Cell, cost: usize) -> bool {
         self.endless_changes += cost;
         let may_wake = self.endless_changes <= FREE_ENDLESS_CHANGES || {
-            let own = self.changes_of.entry(attribute).or_default();
-            *own += cost;
-            *own <= MOST_ENDLESS_CHANGES_EACH
+            let address = attribute.address() + CHANGES_PLACE;
+            let own = self.heap.cells()[address].int_value() as usize + cost;
+            self.heap.assign(address, Cell::count(own));
+            own <= MOST_ENDLESS_CHANGES_EACH
         };
         self.has_woken_endless |= may_wake;
         may_wake
@@ -434,9 +435,11 @@ impl Store<'_> {
         Some(propagator)
     }
 
-    /// Leaves the queue to a woken goal, so that the machine can collect garbage and see Ctrl-C.
-    pub fn pause(&mut self) -> Outcome {
+    /// Leaves the queue to a woken goal, so that the machine can collect garbage and see its limits.
+    /// The steps so far are counted as inferences.
+    pub fn pause(&mut self, steps: usize) -> Outcome {
         let variable = self.heap.new_var();
+        self.heap.put_attribute(variable, "$steps".into(), Cell::count(steps));
         while let Some(propagator) = self.dequeue() {
             self.subscribe(propagator, variable, Event::Value)?;
         }

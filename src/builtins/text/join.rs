@@ -60,11 +60,16 @@ fn split_string(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let is_padding = |c| padding.contains(c);
     let mut rest = Some(text.trim_matches(is_padding));
     let parts = std::iter::from_fn(|| {
-        // Padding goes first, so separators that are also padding count as one.
-        let text = rest?.trim_start_matches(is_padding);
-        let (part, after) = text.split_once(|c| separators.contains(c)).unzip();
-        rest = after;
-        Some(part.unwrap_or(text).trim_end_matches(is_padding))
+        let starts_with_separator = rest?.starts_with(|c| separators.contains(c));
+        let text = if starts_with_separator { rest? } else { rest?.trim_start_matches(is_padding) };
+        let (part, after) =
+            text.split_at(text.find(|c| separators.contains(c)).unwrap_or(text.len()));
+        // A separator that is also padding takes all the padding after it.
+        rest = after.chars().next().map(|separator| match is_padding(separator) {
+            true => after.trim_start_matches(is_padding),
+            false => &after[separator.len_utf8()..],
+        });
+        Some(part.trim_end_matches(is_padding))
     });
     unify_parts(heap, args[3], Form::String, parts)
 }

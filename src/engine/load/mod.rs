@@ -11,11 +11,10 @@ mod reload;
 
 use std::path::{Path, PathBuf};
 
-use crate::builtins::{Loading, Session, SourceFile, read_file};
+use crate::builtins::{Followers, Loading, Session, SourceFile, read_file};
 use crate::learn::table::file::is_table_file;
 use crate::platform::files;
 use crate::term::{Atom, Cell, Error, Record, Result};
-use reload::Followers;
 
 /// Each file that is being loaded takes some 10 kB of the stack.
 const MAX_NESTING: usize = 256;
@@ -167,6 +166,7 @@ impl Session {
             initializations: Vec::new(),
             is_foreign: false,
             current: None,
+            followers,
         });
         let style = (self.sources.allows_singletons, self.sources.allows_discontiguous);
         let (outer, imports) = (self.sources.module, self.sources.imports.take());
@@ -176,8 +176,8 @@ impl Session {
             session.machine.open_files -= 1;
             session.sources.module = outer;
             (session.sources.allows_singletons, session.sources.allows_discontiguous) = style;
+            session.restore_order();
             let goals = session.sources.loading.pop().map(|loading| loading.initializations);
-            session.restore_order(file, followers);
             outcome?;
             session.import_file(file, outer, imports.as_ref())?;
             session.each(goals.unwrap_or_default().into_iter(), Session::run_initialization)

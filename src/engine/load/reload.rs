@@ -1,14 +1,12 @@
 //! Loading a file again, in place of what it held.
 
-use rustc_hash::FxHashMap;
-
-use crate::builtins::{Declaration, Session};
+use crate::builtins::{Declaration, Followers, Session};
 use crate::compile::PredicateId;
-use crate::program::{ClauseKey, Origin, Owner};
+use crate::program::{Origin, Owner};
 use crate::term::Result;
 
-/// The clauses of each predicate, asserted or from other files, that came after a file's own.
-pub(super) type Followers = FxHashMap<PredicateId, Vec<ClauseKey>>;
+/// More than this many would take too long to move behind each new clause.
+const FEW_FOLLOWERS: usize = 64;
 
 impl Session {
     pub(super) fn reload(&mut self, file: u16, bytes: Vec<u8>) -> Result<bool> {
@@ -19,6 +17,7 @@ impl Session {
             let keys = self.program[id].clauses.iter().map(|(key, _)| key);
             followers.entry(id).or_insert_with(|| keys.collect());
         }
+        followers.retain(|_, keys| !keys.is_empty());
         let outcome = self.load_before(file, bytes, followers);
         self.then(outcome, |session, outcome| {
             once_dynamic.into_iter().for_each(|id| session.withdraw(id, Declaration::Dynamic));
@@ -43,16 +42,30 @@ impl Session {
         followers
     }
 
-    /// Puts the followers behind the file's new clauses, and before what its directives have added.
-    pub(super) fn restore_order(&mut self, file: u16, followers: Followers) {
-        for (id, mut keys) in followers {
-            if keys.is_empty() || self.machine.is_going_through(id) {
+    /// Puts a predicate's followers behind the clause just loaded, in time for the next expansion.
+    pub(super) fn follow_new_clause(&mut self, id: PredicateId) {
+        if let Some(keys) = self.sources.loading.last().and_then(|it| it.followers.get(&id))
+            && keys.len() <= FEW_FOLLOWERS
+            && !self.machine.is_going_through(id)
+        {
+            self.program.move_to_back(id, keys);
+        }
+    }
+
+    /// Puts the followers behind the new clauses of the file being loaded, and before what its
+    /// directives have added.
+    pub(super) fn restore_order(&mut self) {
+        let Some(loading) = self.sources.loading.last() else { return };
+        let file = loading.file;
+        for (&id, keys) in &loading.followers {
+            if self.machine.is_going_through(id) {
                 continue;
             }
             let clauses = Vec::from_iter(self.program[id].clauses.iter());
             let last = clauses.iter().rposition(|(_, clause)| self.is_from(file, clause.origin));
             if let Some(last) = last {
-                keys.extend(clauses[last + 1..].iter().map(|&(key, _)| key));
+                let later = clauses[last + 1..].iter().map(|&(key, _)| key);
+                let keys = Vec::from_iter(keys.iter().copied().chain(later));
                 self.program.move_to_back(id, &keys);
             }
         }

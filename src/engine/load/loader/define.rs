@@ -41,6 +41,7 @@ impl Loader<'_> {
         self.session.program.check_neck(&mut self.session.machine.heap, id, &clause)?;
         let is_as_written = term == read.term || self.is_in_unit();
         let key = self.session.program.add(id, clause, origin, End::Back);
+        self.session.follow_new_clause(id);
         if !read.variables.is_empty() && is_as_written {
             let name = |var| {
                 read.variables

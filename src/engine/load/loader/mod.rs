@@ -327,7 +327,9 @@ impl Loader<'_> {
             term = self.rewrite("$expanded_goals", term)?.unwrap_or(term);
         }
         if let Some(goal) = self.directive_goal(term) {
-            self.state.latest = None;
+            if self.state.latest.take().is_some() {
+                self.session.restore_order();
+            }
             let goal = in_module(&mut self.session.machine.heap, self.session.sources.module, goal);
             self.session.begin_query(goal);
             let outcome =
