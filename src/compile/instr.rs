@@ -363,19 +363,14 @@ impl Test {
     /// A bit for each tag that a term which passes may have.
     #[inline(always)]
     fn tags(self) -> u8 {
-        let [var, attributed, structure, list, boxed, atom, int] =
-            [Tag::Var, Tag::AttVar, Tag::Struct, Tag::List, Tag::Boxed, Tag::Atom, Tag::Int]
-                .map(|tag| 1 << tag as u8);
-        match self {
-            Test::Var => var | attributed,
-            Test::Nonvar => !(var | attributed),
-            Test::Atom => atom,
-            Test::Number | Test::Integer => int | boxed,
-            Test::Float => boxed,
-            Test::Atomic => atom | int | boxed,
-            Test::Compound => structure | list,
-            Test::Callable => structure | list | atom,
-        }
+        const VAR: u8 = 1 << Tag::Var as u8 | 1 << Tag::AttVar as u8;
+        const COMPOUND: u8 = 1 << Tag::Struct as u8 | 1 << Tag::List as u8;
+        const ATOM: u8 = 1 << Tag::Atom as u8;
+        const BOXED: u8 = 1 << Tag::Boxed as u8;
+        const NUMBER: u8 = 1 << Tag::Int as u8 | BOXED;
+        // In the order of the tests. A `match` would cost the instruction loop a second dispatch.
+        [VAR, !VAR, ATOM, NUMBER, NUMBER, BOXED, ATOM | NUMBER, COMPOUND, COMPOUND | ATOM]
+            [self as usize]
     }
 
     /// Whether a term with this tag may pass.

@@ -63,6 +63,8 @@ pub fn normalise(
         depth: 0,
         bound: Vec::new(),
         is_unbound_case: false,
+        integers: Vec::new(),
+        has_split_on_integers: false,
     };
     normaliser.body(body)
 }
@@ -85,14 +87,19 @@ struct Normaliser<'a> {
     /// Variables that are sure to be bound here.
     bound: Vec<Cell>,
     is_unbound_case: bool,
+    /// Those that are sure to be integers, so that constraints on them are arithmetic.
+    integers: Vec<Cell>,
+    has_split_on_integers: bool,
 }
 
 impl Normaliser<'_> {
     fn body(&mut self, body: Cell) -> Result<Vec<Goal>, TooLarge> {
         self.depth += 1;
         let (terms, bound) = (self.heap.conjuncts(body), self.bound.len());
+        let integers = self.integers.len();
         let goals = self.sequence(&terms);
         self.bound.truncate(bound);
+        self.integers.truncate(integers);
         self.depth -= 1;
         goals
     }
@@ -104,7 +111,11 @@ impl Normaliser<'_> {
         }
         let mut goals = Vec::new();
         for (index, &term) in terms.iter().enumerate().filter(|&(_, &term)| term != Cell::TRUE) {
-            if let Some(split) = self.split_on_position(&terms[index..])? {
+            let split = match self.split_on_position(&terms[index..])? {
+                None => self.split_on_integers(&terms[index..])?,
+                split => split,
+            };
+            if let Some(split) = split {
                 goals.push(split);
                 break;
             }
@@ -133,10 +144,7 @@ impl Normaliser<'_> {
         if self.depth > 1 || self.goals > SHORT_CLAUSE || self.is_bound(position).is_some() {
             return Ok(None);
         }
-        let bound = self.bound.len();
-        self.bound.push(self.heap.deref(position));
-        let then = self.sequence(rest)?;
-        self.bound.truncate(bound);
+        let then = self.assuming(&[self.heap.deref(position)], &[], rest)?;
         self.is_unbound_case = true;
         let otherwise = self.sequence(rest)?;
         self.is_unbound_case = false;
@@ -146,6 +154,58 @@ impl Normaliser<'_> {
             otherwise,
             is_soft: false,
         }))
+    }
+
+    /// Likewise from its first constraint on, for the case that the operands which the clause has
+    /// met so far are all integers.
+    fn split_on_integers(&mut self, rest: &[Cell]) -> Result<Option<Goal>, TooLarge> {
+        let inner =
+            |goal, name| self.heap.match_compound(goal, name).map_or(goal, |[first, _]| first);
+        let first = inner(inner(rest[0], Atom::SEMICOLON), Atom::ARROW);
+        if self.depth > 1
+            || self.goals > SHORT_CLAUSE
+            || self.has_split_on_integers
+            || self.constraint(first).is_none()
+        {
+            return Ok(None);
+        }
+        self.has_split_on_integers = true;
+        let parts = rest.iter().flat_map(|&goal| self.heap.subterms(goal));
+        let operands =
+            parts.filter_map(|part| self.constraint(part)).flat_map(|(accept, sides)| {
+                sides.into_iter().filter(move |side| accept != Orders::EQUAL || !side.is_var())
+            });
+        let operands = Vec::from_iter(operands);
+        let operands = self.heap.list(&operands);
+        let mut integers = self.heap.variables(operands);
+        integers.retain(|&variable| !self.is_new(variable, rest[0]));
+        if integers.is_empty() {
+            return Ok(None);
+        }
+        let condition = integers.iter().map(|&it| Goal::IsType(Test::Integer, it)).collect();
+        let then = self.assuming(&integers, &integers, rest)?;
+        Ok(Some(Goal::If { condition, then, otherwise: self.sequence(rest)?, is_soft: false }))
+    }
+
+    fn assuming(
+        &mut self,
+        bound: &[Cell],
+        integers: &[Cell],
+        terms: &[Cell],
+    ) -> Result<Vec<Goal>, TooLarge> {
+        let before = (self.bound.len(), self.integers.len());
+        self.bound.extend(bound);
+        self.integers.extend(integers);
+        let goals = self.sequence(terms);
+        self.bound.truncate(before.0);
+        self.integers.truncate(before.1);
+        goals
+    }
+
+    /// Whether the clause has not met a variable before this goal.
+    fn is_new(&self, variable: Cell, goal: Cell) -> bool {
+        let parts = self.heap.subterms(self.clause);
+        parts.take_while(|&part| part != self.heap.deref(goal)).all(|part| part != variable)
     }
 
     /// Whether to compile for a bound position or for any, if that is settled.
@@ -182,12 +242,20 @@ impl Normaliser<'_> {
             }
         }
         if let Some((accept, sides)) = self.constraint(term) {
-            let earlier = || {
-                self.heap.subterms(self.clause).take_while(|&part| part != self.heap.deref(term))
-            };
-            let is_new = sides.map(|side| side.is_var() && earlier().all(|part| part != side));
+            let is_new = sides.map(|side| side.is_var() && self.is_new(side, term));
             let post = self.call(functor, args);
-            return Ok(constraints::with_arithmetic(self.heap, accept, sides, is_new, post));
+            let goal = constraints::with_arithmetic(
+                self.heap,
+                &self.integers,
+                accept,
+                sides,
+                is_new,
+                post,
+            );
+            if let Goal::Is(result, _) = goal {
+                self.integers.push(result);
+            }
+            return Ok(goal);
         }
         Ok(match self.linker.pure_builtin(functor) {
             Some(builtin) if args.len() <= Instr::MAX_BUILTIN_ARGS => Goal::Builtin(builtin, args),
@@ -211,7 +279,8 @@ impl Normaliser<'_> {
     /// their outcome.
     fn decision(&mut self, goal: Cell) -> Option<(Goal, Goal)> {
         let (accept, [a, b]) = self.constraint(goal)?;
-        let (known, holds) = (constraints::known(self.heap, [a, b])?, self.heap.new_var());
+        let known = constraints::known(self.heap, &self.integers, [a, b])?;
+        let holds = (!known.is_empty()).then(|| self.heap.new_var())?;
         let branch = |condition, then, otherwise| Goal::If {
             condition,
             then: vec![then],

@@ -239,6 +239,33 @@ fn compiled_constraints_agree_with_called_ones() {
 }
 
 #[test]
+fn clauses_of_several_constraints_agree_with_called_ones() {
+    let random = &mut ChaCha8Rng::seed_from_u64(7);
+    let (mut program, mut goals) = (format!("{IMPORT}:- style_check(-singleton).\n"), Vec::new());
+    for case in seeds(100) {
+        // `Z` is first met in the body, and `W` gives it back.
+        let [a, b, c, d] = [(); 4].map(|()| {
+            let side = if random.random_ratio(1, 2) { "Z".into() } else { expression(random, 1) };
+            let relation = pick(random, &["#=", "#=", "#=", "#\\=", "#<", "#>="]);
+            format!("{side} {relation} {}", expression(random, 1))
+        });
+        let body = match case % 4 {
+            0 => format!("{a}, {b}, {c}"),
+            1 => format!("( {a} -> {b} ; {c} ), {d}"),
+            2 => format!("{a}, ( {b} ; {c} ), {d}"),
+            _ => format!("{a}, \\+ ( {b}, fail ), !, {c}"),
+        };
+        program += &format!("c{case}(X, Y, W) :- {body}, W = Z.\n");
+        goals.push(format!(
+            "forall((between(-2, 2, X), member(Y, [0, 3, -1])), \
+             (findall(Z, (c{case}(X, Y, Z), Z in -9..9, label([Z])), L), \
+              Goal = ({body}), findall(Z, (Goal, Z in -9..9, label([Z])), L)))"
+        ));
+    }
+    check_goals(&program, &goals.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
 fn bounds_of_any_size_prune_and_label() {
     check_answers(
         IMPORT,
