@@ -42,10 +42,21 @@ statistics :-
 
 %! load_files(:Files)
 %! load_files(:Files, +Options)
-%  As consult/1, or with if(not_loaded) or if(changed) as ensure_loaded/1.
+%  As consult/1, or with if(not_loaded) or if(changed) as ensure_loaded/1. module(Module) loads into
+%  that module, and imports(List) is as in use_module/2. With stream(Stream), Files only names the text.
 load_files(Files) :- consult(Files).
 load_files(Files, Options) :-
-    ( option(if(When), Options), When \== true -> ensure_loaded(Files) ; consult(Files) ).
+    strip_module(Files, Caller, Plain),
+    option(module(Module), Options, Caller),
+    forall(( member(Option, Options), functor(Option, Name, _),
+             \+ memberchk(Name, [module, stream, imports, if, silent, must_be_module, register]) ),
+           ( format(string(Text), "load_files/2 ignores ~q", [Option]), '$warn'(Text) )),
+    (   option(stream(Stream), Options)
+    ->  read_string(Stream, _, Source), '$consult_text'(Module:Plain, Source)
+    ;   option(imports(Imports), Options), Imports \== all -> use_module(Module:Plain, Imports)
+    ;   option(if(When), Options), When \== true -> ensure_loaded(Module:Plain)
+    ;   consult(Module:Plain)
+    ).
 
 %! file_base_name(+Path, -Name)
 %! file_directory_name(+Path, -Folder)

@@ -22,11 +22,16 @@
 >>(Parameters, Body, A, B, C, D, E, F, G) :- lambda(Parameters, Body, [A, B, C, D, E, F, G]).
 
 lambda(Head, Body, Arguments) :-
+    '$lambda_copy'(Head, Body, Arguments, Goal, Extra),
+    ( Extra == [] -> call(Goal) ; apply(Goal, Extra) ).
+
+%! '$lambda_copy'(+Head, +Body, +Arguments, -Goal, -Extra)
+%  Goal is a copy of the body, whose parameters have taken all but the Extra arguments.
+'$lambda_copy'(Head, Body, Arguments, Goal, Extra) :-
     ( nonvar(Head), Head = Shared/List -> true ; Shared = [], List = Head ),
     ( is_list(List) -> true ; must_be(list, List) ),
     copy_term_nat(Shared/List>>Body, Shared/Parameters>>Goal),
-    bind_parameters(Parameters, Arguments, Extra, Head>>Body),
-    ( Extra == [] -> call(Goal) ; apply(Goal, Extra) ).
+    bind_parameters(Parameters, Arguments, Extra, Head>>Body).
 
 bind_parameters([], Extra, Extra, _).
 bind_parameters([Parameter|Parameters], Arguments, Extra, Lambda) :-

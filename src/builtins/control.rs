@@ -108,8 +108,8 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(heap.unify(args[1], body))
     })
     .private(),
-    Builtin::effect("$limit_inferences(+Count, +Outer)", "", limit_inferences).private(),
-    Builtin::effect("$swap_deadline(+New, -Old)", "", swap_deadline).private(),
+    Builtin::control("$limit_inferences(+Count, +Outer)", "", Control::LimitInferences).private(),
+    Builtin::control("$swap_deadline(+New, -Old)", "", Control::SwapDeadline).private(),
     Builtin::effect("$set_alarm(+Seconds, -Left)", "", set_alarm).private(),
 ];
 
@@ -127,28 +127,6 @@ fn free_variables(heap: &mut Heap, args: &[Cell]) -> Result<bool> {
     let free = heap.variables(both).split_off(heap.variables(bound).len());
     let witness = if let [only] = free[..] { only } else { heap.compound("free", &free) };
     Ok(heap.unify(args[2], goal) && heap.unify(args[3], witness))
-}
-
-/// A deadline is an inference count, or `none`.
-fn deadline(heap: &Heap, cell: Cell) -> u64 {
-    heap.deref(cell).as_int().map_or(u64::MAX, |count| count as u64)
-}
-
-fn swap_deadline(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    let machine = &mut session.machine;
-    let old = machine.limits.replace_soft_deadline(deadline(&machine.heap, args[0]));
-    let old = i64::try_from(old).ok().and_then(Cell::try_int).unwrap_or(Atom::NONE.into());
-    Ok(machine.heap.unify(args[1], old))
-}
-
-fn limit_inferences(session: &mut Session, args: &[Cell]) -> Result<bool> {
-    // What `call_with_inference_limit/3` itself calls between its two changes of the deadline.
-    const OVERHEAD: u64 = 4;
-    let machine = &mut session.machine;
-    let own = (machine.limits.inferences() + OVERHEAD)
-        .saturating_add(machine.heap.expect_count(args[0])? as u64);
-    machine.limits.replace_soft_deadline(own.min(deadline(&machine.heap, args[1])));
-    Ok(true)
 }
 
 /// Sets the alarm to some seconds from now, or to `none`, and gives what the old one had left.

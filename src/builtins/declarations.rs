@@ -25,7 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::effect(
         "meta_predicate(:Heads)",
         "Marks the arguments that are goals with 0 to 9, ^ or //, and others that need a module \
-         with a colon. A call into or from a module passes them as Module:Argument.",
+         with a colon. A call passes them as Module:Argument.",
         meta_predicate,
     ),
     Builtin::effect(

@@ -30,6 +30,17 @@ pub const BUILTINS: &[Builtin] = &[
             load_each(session, files, Again::Reload, None)
         },
     ),
+    Builtin::effect("$consult_text(:Name, +Text)", "", |session, args| {
+        let (named, name) = session.heap().strip_module(args[0]);
+        let name = session.heap().expect_path(name)?.display().to_string();
+        let Term::String(text) = session.heap().view(args[1]) else { return Ok(false) };
+        let into = session.named_or_loading(named);
+        let outer = std::mem::replace(&mut session.sources.module, into);
+        let outcome = session.reconsult_text(&name, &text);
+        session.sources.module = outer;
+        outcome.map(|()| true)
+    })
+    .private(),
     Builtin::pure("[]", "Consults no files.", |_, _| Ok(true)),
     Builtin::effect(
         "ensure_loaded(:Files)",

@@ -7,6 +7,9 @@ use crate::compile::{Code, MAX_REGISTER_ARGS, PredicateId, is_control, prepare_b
 use crate::program::{Control, Owner, Program};
 use crate::term::{Atom, Cell, Functor, RecordList, Result, Tag, deref};
 
+/// What `call_with_inference_limit/3` itself calls between its two changes of the deadline.
+const LIMIT_OVERHEAD: u64 = 4;
+
 impl Machine {
     #[inline]
     pub(super) fn control(
@@ -48,6 +51,16 @@ impl Machine {
             Control::CountInferences => {
                 self.limits.count(self.heap.expect_count(self.x[0])? as u64)
             }
+            Control::SwapDeadline => {
+                let old = self.limits.replace_soft_deadline(self.deadline(0));
+                let old = i64::try_from(old).ok().and_then(Cell::try_int);
+                self.heap.unify(self.x[1], old.unwrap_or(Atom::NONE.into()));
+            }
+            Control::LimitInferences => {
+                let count = self.heap.expect_count(self.x[0])? as u64;
+                let own = (self.limits.inferences() + LIMIT_OVERHEAD).saturating_add(count);
+                self.limits.replace_soft_deadline(own.min(self.deadline(1)));
+            }
             Control::BagOpen => {
                 self.heap.expect_partial_list(self.x[0])?;
                 self.bags.push((RecordList::default(), self.choices.level()));
@@ -66,6 +79,10 @@ impl Machine {
         }
         self.p = self.cp;
         Ok(true)
+    }
+
+    fn deadline(&self, register: usize) -> u64 {
+        self.heap.deref(self.x[register]).as_int().map_or(u64::MAX, |count| count as u64)
     }
 
     /// Calls `goal` with `extra` more arguments, which are in the registers after the first.

@@ -14,6 +14,7 @@ const NURSERY: usize = 1 << 18;
 /// test with a large term would never end.
 const STRESS_CELLS_PER_CALL: usize = 64;
 const STRESS_FREE_CELLS: usize = 4096;
+const EXCEEDED: &str = "inference_limit_exceeded";
 
 pub struct Limits {
     /// Set from any thread to stop the running goal.
@@ -92,10 +93,19 @@ impl Limits {
     }
 
     /// Sets the inference count at which `inference_limit_exceeded` is thrown, and gives the old.
-    pub fn replace_soft_deadline(&mut self, deadline: u64) -> u64 {
+    pub(super) fn replace_soft_deadline(&mut self, deadline: u64) -> u64 {
         let old = std::mem::replace(&mut self.soft_deadline, deadline);
         self.hasten();
         old
+    }
+
+    /// A nested query puts the deadline back as it ends, but one that has thrown must not do so again.
+    pub(super) fn note_thrown(&mut self, error: &Error) {
+        if self.soft_deadline <= self.inferences()
+            && matches!(error.kind(), ErrorKind::Ball(ball) if ball.cells() == [EXCEEDED.into()])
+        {
+            self.soft_deadline = u64::MAX;
+        }
     }
 
     /// Puts the hard deadline, if there is one, `allowance` inferences away until `resume_count`.
@@ -159,7 +169,7 @@ impl Machine {
         }
         if now >= limits.soft_deadline {
             limits.soft_deadline = u64::MAX;
-            return Err(Error::ball(&self.heap, "inference_limit_exceeded".into()));
+            return Err(Error::ball(&self.heap, EXCEEDED.into()));
         }
         self.check_signals()?;
         self.heap.forget_undone_attributes();

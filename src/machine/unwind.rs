@@ -16,6 +16,7 @@ impl Machine {
         let raised_by =
             raised_by.filter(|functor| !functor.name.with_text(|name| name.starts_with('$')));
         let error = error.detached(&mut self.heap, raised_by);
+        self.limits.note_thrown(&error);
         self.note_backtrace();
         self.heap.refused_cycle = None;
         self.choices.guard.alternative = Code::FAIL;

@@ -246,8 +246,13 @@ impl Program {
     #[inline]
     pub fn meta_arguments(&self, caller: Owner, callee: PredicateId) -> Option<(Atom, u32)> {
         let (callee, context) = (&self[callee], caller.context());
-        let needs_module = context != Atom::USER || callee.owner.context() != Atom::USER;
-        (callee.meta_arguments != 0 && needs_module).then_some((context, callee.meta_arguments))
+        // The library needs no module to find the predicates of `user`.
+        let needs_module = || {
+            context != Atom::USER
+                || callee.meta_declaration.is_some()
+                || callee.owner.context() != Atom::USER
+        };
+        (callee.meta_arguments != 0 && needs_module()).then_some((context, callee.meta_arguments))
     }
 
     pub fn set_meta_arguments(&mut self, id: PredicateId, bits: u32) {

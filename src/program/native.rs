@@ -35,6 +35,10 @@ pub enum Control {
     AssignForGood,
     /// `'$count_inferences'(N)`, for work that was done without calls.
     CountInferences,
+    /// `'$swap_deadline'(New, Old)`, each an inference count or `none`.
+    SwapDeadline,
+    /// `'$limit_inferences'(Count, Outer)` puts the deadline `Count` away, or at `Outer` if sooner.
+    LimitInferences,
     BagOpen,
     BagAdd,
     BagClose,

@@ -66,6 +66,9 @@ fn table() -> RwLockReadGuard<'static, Table> {
 
 /// The one-character ASCII atoms come first, each numbered by its code.
 const ASCII_ATOMS: u32 = 128;
+/// The last eighth of the table is kept for names of so many bytes, so that one runaway
+/// concatenation leaves the next goal room to work.
+const SHORT_NAME: usize = 256;
 
 impl Atom {
     /// Interns a name of our own. A user's text goes through [`Atom::try_new`].
@@ -77,7 +80,8 @@ impl Atom {
 
     /// Interns a user's text, unless the table is full.
     pub fn try_new(name: &str) -> Result<Atom> {
-        Atom::intern(name, TABLE_LIMIT).ok_or_else(|| Error::resource("atoms"))
+        let reserve = if name.len() > SHORT_NAME { TABLE_LIMIT / 8 } else { 0 };
+        Atom::intern(name, TABLE_LIMIT - reserve).ok_or_else(|| Error::resource("atoms"))
     }
 
     fn intern(name: &str, limit: usize) -> Option<Atom> {

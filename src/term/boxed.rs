@@ -4,6 +4,7 @@
 //! unification, copying and collection need no case for raw data.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use dashu_int::IBig;
 use rustc_hash::FxBuildHasher;
@@ -134,6 +135,34 @@ impl Heap {
         let at = index * WIDE_CHARACTER;
         char::from_u32(u32::from_le_bytes([byte(at), byte(at + 1), byte(at + 2), 0]))
             .unwrap_or_default()
+    }
+
+    /// A new string of some characters of a dereferenced one, copied a word at a time. It gives
+    /// `None` if those of a wide string are all ASCII, and so need a box of the other kind.
+    pub fn substring(&mut self, string: Cell, range: Range<usize>) -> Option<Cell> {
+        // The bits that ASCII characters may set, in each three cells of a wide string.
+        const ASCII: [i64; 3] = [0x7f_0000_7f00_007f, 0x00_7f00_007f_0000, 0x00_007f_0000_7f00];
+        let old = string.box_cells(&self.cells);
+        let kind = old[0].functor().name.0 >> 8;
+        let width = if kind == STRING { 1 } else { WIDE_CHARACTER };
+        let (from, length) = (range.start * width, range.len() * width);
+        let (old, shift) = (&old[1 + from / BYTES_PER_CELL..], 8 * (from % BYTES_PER_CELL) as u32);
+        let count = length.div_ceil(BYTES_PER_CELL);
+        let padding = count * BYTES_PER_CELL - length;
+        let mut new = Vec::from_iter((0..count).map(|at| {
+            let next = old.get(at + 1).map_or(0, |it| it.int_value() << (PAYLOAD_BITS - shift));
+            Cell::int((old[at].int_value() >> shift | next) & ((1 << PAYLOAD_BITS) - 1))
+        }));
+        let last = new.last_mut()?;
+        *last = Cell::int(last.int_value() & ((1 << (PAYLOAD_BITS - 8 * padding as u32)) - 1));
+        let is_ascii =
+            |cells: &[Cell]| cells.iter().zip(ASCII).all(|(it, bits)| it.int_value() & !bits == 0);
+        if kind == WIDE_STRING && new.chunks(ASCII.len()).all(is_ascii) {
+            return None;
+        }
+        let start = self.extend(&[header(kind, padding as u8, count)]);
+        self.extend(&new);
+        Some(Cell::pointer(Tag::Boxed, start))
     }
 
     /// Whether a dereferenced cell is a string.

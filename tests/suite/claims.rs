@@ -93,6 +93,27 @@ fn the_claim_says_that_the_body_uses_every_variable_of_the_head() {
 }
 
 #[test]
+fn the_claim_names_the_call_before_a_negation_and_a_mode_that_is_left_out() {
+    let program = "pos(t(a)). pos(t(b)). neg(t(c)). neg(t(d)).
+        bad(c). bad(d). thing(a). thing(b). thing(c). thing(d).";
+    assert!(on_file(program, "learn(smallest, _)").contains("before a negation"));
+    let program = ":- modeh(1, f(+t, -u)). :- modeh(1, f(+t, #u)). :- modeb(1, e(+t, -u)).
+        e(a, x). e(b, y). pos(f(a, x)). pos(f(b, y)). neg(f(a, y)).";
+    let report = on_file(program, "learn(smallest, _)");
+    assert!(
+        report.contains("It may not be the smallest") && report.contains("modeh/2"),
+        "{report}"
+    );
+}
+
+#[test]
+fn one_rule_with_two_thresholds_is_better_than_none() {
+    let program = "age(ann, 5). age(bob, 9). age(cy, 14). age(di, 17). age(ed, 30). age(flo, 45).
+        pos(teen(cy)). pos(teen(di)). neg(teen(ann)). neg(teen(bob)). neg(teen(ed)). neg(teen(flo)).";
+    on_file(program, "learn(smallest, [_]), findall(X, teen(X), [cy, di])");
+}
+
+#[test]
 fn answers_may_have_variables() {
     let bias = "head_pred(t,2). body_pred(up,2). direction(t,(in,in)). direction(up,(in,out)).";
     let examples = "pos(t(r(a, 1), r(b, 3))). pos(t(r(c, 2), r(c, 4))).

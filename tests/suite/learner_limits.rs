@@ -1,6 +1,6 @@
 //! Learners inside limits and modules. Each endless background would hang its test.
 
-use crate::support::{check_answers, check_goals};
+use crate::support::{Scratch, check_answers, check_goals};
 
 const ENDLESS: &str = "
     spin(_) :- repeat, numlist(1, 20000, L), msort(L, _), fail.
@@ -60,4 +60,13 @@ fn a_time_limit_ends_any_goal_that_a_learner_calls() {
             "numlist(1, 99, L), evolve([L], score, [_], [time_limit(0.5)])",
         ],
     );
+}
+
+#[test]
+fn the_background_may_limit_its_own_inferences() {
+    let program = "count(0). count(N) :- N > 0, M is N - 1, count(M).
+        quick(N) :- call_with_inference_limit(count(N), 100, Outcome), Outcome \\== inference_limit_exceeded.
+        pos(t(1)). pos(t(5)). pos(t(9)). neg(t(500)). neg(t(700)).";
+    let goal = "learn(smallest([background([quick/1])]), M), M =@= [(t(A) :- quick(A))]";
+    Scratch::new().with("p.pl", program).prove(&["p.pl"], goal);
 }

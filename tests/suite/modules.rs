@@ -178,3 +178,25 @@ fn a_wrong_answer_or_a_lost_assertion_fails_its_test() {
     let run = session(program, "run_tests.");
     assert!(run.stderr.contains("3 failed, 1 passed"), "{}", run.stderr);
 }
+
+#[test]
+fn a_meta_predicate_of_user_gets_its_module_from_user_too() {
+    let program = ":- meta_predicate home(0, -). home(Module:_, Module). own(M) :- home(true, M).";
+    let goal = "own(user), home(true, user), G = home(true), call(G, user), home(m:true, m)";
+    Scratch::new().with("p.pl", program).prove(&["p.pl"], goal);
+}
+
+#[test]
+fn load_files_reads_a_stream_into_a_module() {
+    let load = |text| {
+        format!(
+            "open_string(\"who({text}).\", S{text}), load_files(sub, [stream(S{text}), module(m)])"
+        )
+    };
+    let goal = format!(
+        "{}, {}, findall(X, m:who(X), [2]), \\+ current_predicate(who/1)",
+        load(1),
+        load(2)
+    );
+    Scratch::new().with("sub.pl", "who(disk).").prove(&[], &goal);
+}

@@ -185,6 +185,36 @@ fn small_things_are_as_in_swi_prolog() {
 }
 
 #[test]
+fn a_depth_limit_holds_inside_the_library() {
+    check_goals(
+        "s(L, R) :- s(L, R).",
+        &["call_with_depth_limit(phrase(s, []), 9, depth_limit_exceeded)"],
+    );
+    let program = "down(0). down(N) :- N > 0, M is N - 1, down(M).
+        loop :- loop.  np --> np, [and], np.  np --> [cats].
+        through(G) :- call(G, 50).  pair(1, a). pair(2, b).
+        exceeds(G) :- findall(R, call_with_depth_limit(G, 20, R), [depth_limit_exceeded]).
+        q(1) :- loop.  q(2).  q(3).";
+    check_goals(
+        program,
+        &[
+            "maplist(exceeds, [once(loop), call(down, 50), maplist(down, [1, 50]), catch(loop, _, true),
+                 through(down), through(user:down), through([N]>>down(N)), setof(X, Y^(down(50), X = Y), _),
+                 phrase((np, [x]), [cats]), apply(down, [50]), forall(true, loop)])",
+            "call_with_depth_limit(through(down), 60, 52), call_with_depth_limit(through(integer), 9, 2)",
+            "call_with_depth_limit(setof(X, Y^pair(X, Y), L), 9, _), L == [1, 2]",
+            "findall(Y-L, call_with_depth_limit(bagof(X, pair(X, Y), L), 9, _), [a-[1], b-[2]])",
+            "call_with_depth_limit(foldl([X, A, B]>>(B is A + X), [1, 2], 0, S), 9, _), S == 3",
+            "call_with_depth_limit(aggregate_all(count, X, pair(X, _), N), 9, _), N == 2",
+            "call_with_depth_limit(findall(x, loop, L), 20, R), L-R == []-21",
+            "findall(X-R, call_with_depth_limit(q(X), 20, R), [2-21, 3-1])",
+            "catch(call_with_depth_limit(through(_), 9, _), error(instantiation_error, _), true)",
+            "call_with_inference_limit(format(\"~@\", [loop]), 1000, inference_limit_exceeded)",
+        ],
+    );
+}
+
+#[test]
 fn a_depth_limit_counts_static_and_dynamic_calls_alike() {
     let clauses =
         |name: &str| format!("{name}(0).\n{name}(N) :- N > 0, M is N - 1, {name}(M), !.\n");
@@ -197,4 +227,22 @@ fn a_depth_limit_counts_static_and_dynamic_calls_alike() {
         )
     });
     check_goals(&program, &[&goals[0], &goals[1]]);
+}
+
+#[test]
+fn a_long_part_of_a_string_is_the_string_of_its_characters() {
+    check_goals(
+        "",
+        &["forall(( member(S, [\"abcdefghijklmnopqrstuvwxyz\", \"aébcdefghijklmnopqrstuvwxyz😀\"]),
+                    sub_atom(S, B, L, _, Atom) ),
+                  ( sub_string(S, B, L, _, Part), atom_string(Atom, Same), Part == Same ))"],
+    );
+}
+
+#[test]
+fn short_atoms_can_be_made_after_long_ones_have_filled_the_table() {
+    let program = "fill(Size) :- format(atom(Long), '~*c', [Size, 0'x]), between(1, inf, N),
+        catch(( atom_concat(N, Long, _), fail ), error(resource_error(atoms), _), true), !.";
+    let goal = "maplist(fill, [1000000, 300]), forall(between(1, 10000, N), atom_concat(a, N, _))";
+    check_goals(program, &[goal]);
 }

@@ -102,6 +102,29 @@ fn a_theory_that_holds_its_model_works_inside_a_module() {
 }
 
 #[test]
+fn a_saved_theory_and_a_new_one_replace_each_other() {
+    let scratch = Scratch::new()
+        .with("old.csv", "x,c\n1,lo\n2,lo\n8,hi\n9,hi\n")
+        .with("new.csv", "x,c\n1,hi\n2,hi\n8,lo\n9,lo\n");
+    let answers = |class| format!("findall(C, class_of([x = 1], C), [{class}])");
+    let (old, new) = (answers("lo"), answers("hi"));
+    scratch.prove(&["old.csv"], &format!("learn(c45, _), save_learned('t.pl'), [t], [t], {old}"));
+    scratch.prove(&["t.pl", "new.csv"], &format!("{old}, learn(c45, _), {new}, [t], {old}"));
+}
+
+#[test]
+fn predictions_beside_the_training_tables_can_be_made_again() {
+    let table = "id,size,kind\n1,1,a\n2,2,a\n3,8,b\n4,9,b\n";
+    let scratch = Scratch::new().with("old/things.csv", table).with("new/things.csv", table);
+    for _ in 0..2 {
+        scratch.prove(
+            &["old"],
+            "learn(tilde([target(things:kind)]), T), predict(T, new, 'old/out.csv')",
+        );
+    }
+}
+
+#[test]
 fn each_module_saves_what_it_learned() {
     let module = |name| format!(":- module({name}, []).\n:- dynamic class_of/2, class_of_model/1.");
     let scratch = Scratch::new().with("one.pl", module("one")).with("two.pl", module("two"));
@@ -186,6 +209,9 @@ fn nothing_that_was_loaded_or_written_by_hand_is_replaced() {
         ("new.csv", table),
         ("test.csv", table),
         ("mine.json", "{\"size\": 1}"),
+        ("mine.svg", "<svg xmlns=\"http://www.w3.org/2000/svg\">\n<text>Mine</text></svg>"),
+        ("noted.csv", "x,predicted,confidence,note\n1,a,1,check\n"),
+        ("marks.csv", "class,precision,teacher\n5a,high,Lee\n"),
         ("mine.dot", "digraph { a -> b }"),
     ];
     let scratch =
@@ -210,6 +236,9 @@ fn nothing_that_was_loaded_or_written_by_hand_is_replaced() {
         "save_report(R, 'test.csv')",
         "save_report(R, 'mine.json')",
         "draw(M, 'mine.dot')",
+        "draw(M, 'mine.svg')",
+        "predict(M, 'new.csv', 'noted.csv')",
+        "save_report(R, 'marks.csv')",
         "consult('program.svg'), draw(M, 'program.svg')",
     ] {
         let goal = format!(
@@ -220,7 +249,7 @@ fn nothing_that_was_loaded_or_written_by_hand_is_replaced() {
     }
     let again = "save_learned(theory), save_model(M, model), save_report(R, 'r.csv'), \
                  save_report(R, 'r.json'), draw(M, 'tree.svg'), draw(M, 'tree.dot'), \
-                 predict(M, 'new.csv', 'out.csv'), predict(M, 'new.csv', 'out.tsv')";
+                 predict(M, 'new.csv', 'out.csv'), predict(M, 'new.csv', 'out.tsv', [probabilities(true)])";
     for _ in 0..2 {
         scratch.prove(&["t.csv"], &format!("{start}, {again}, load_model(model, _), {again}"));
     }

@@ -67,6 +67,12 @@ fn dates_that_name_their_month_may_be_spelt_either_way_round() {
 }
 
 #[test]
+fn codes_that_differ_only_in_leading_zeros_are_warned_of() {
+    assert!(load("code,c\n007,a\n7,b\n", "").stderr.contains("nominal([code])"));
+    assert!(!load("code,c\n007,a\n0.5,b\n.5,b\n8,a\n", "").stderr.contains("Warning"));
+}
+
+#[test]
 fn text_stays_text() {
     let run =
         load("code,region,note,class\n007,NA,\"a,\nb\",p\nA12,EU,\"say \"\"hi\"\").\",q\n", "");

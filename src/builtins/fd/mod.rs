@@ -119,6 +119,7 @@ fn propagate_some(store: &mut Store) -> Outcome<bool> {
             _ if propagator.is_entailed(store.heap) => continue,
             Kind::Linear | Kind::Reified => store.propagate_linear(propagator)?,
             Kind::ReifiedIn => store.propagate_membership(propagator)?,
+            Kind::Function if store.is_creeping(propagator) => continue,
             Kind::Function => store.propagate_function(propagator)?,
             Kind::Different => store.propagate_different(propagator)?,
             Kind::Element => store.propagate_element(propagator)?,

@@ -7,6 +7,8 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::domain::{Domain, INF, SUP, hull, intervals, point, store_parts};
 use super::exact::Exact;
 use crate::term::{Atom, Cell, Error, Heap, Number, Tag};
@@ -17,6 +19,10 @@ use crate::term::{Atom, Cell, Error, Heap, Number, Tag};
 /// values come.
 const FREE_ENDLESS_CHANGES: usize = 100;
 const MOST_ENDLESS_CHANGES_EACH: usize = 50;
+/// Likewise for the runs of functions in one go, whose bounds may creep through a wide domain, as
+/// in `X mod Y #> X`.
+const FREE_FUNCTION_RUNS: usize = 1000;
+const MOST_FUNCTION_RUNS_EACH: usize = 500;
 /// Added to a propagator's kind while its operands may have bounds that a `Domain` cannot hold.
 const OPEN: i64 = 16;
 const EXACT_PLACE: usize = 5;
@@ -126,13 +132,17 @@ pub struct Store<'a> {
     endless_changes: usize,
     /// Whether one of those has woken anything since this was last cleared.
     pub has_woken_endless: bool,
+    function_runs: usize,
+    /// The runs of each function, once there have been too many in all.
+    runs_of: FxHashMap<Cell, usize>,
 }
 
 /// Reading. A term here is dereferenced, and is an integer or has the attribute.
 impl Store<'_> {
     pub fn new(heap: &mut Heap) -> Store<'_> {
-        let (queues, endless_changes, has_woken_endless) = Default::default();
-        Store { heap, queues, endless_changes, has_woken_endless }
+        let (queues, endless_changes, has_woken_endless, function_runs, runs_of) =
+            Default::default();
+        Store { heap, queues, endless_changes, has_woken_endless, function_runs, runs_of }
     }
 
     #[inline(always)]
@@ -343,6 +353,18 @@ impl Store<'_> {
         };
         self.has_woken_endless |= may_wake;
         may_wake
+    }
+
+    /// Counts a function's run, and says whether to skip it. One whose operands are known must run.
+    #[inline]
+    pub fn is_creeping(&mut self, function: Propagator) -> bool {
+        self.function_runs += 1;
+        self.function_runs > FREE_FUNCTION_RUNS && {
+            let ([_, x, y], own) =
+                (function.first(self.heap), self.runs_of.entry(function.0).or_default());
+            *own += 1;
+            *own > MOST_FUNCTION_RUNS_EACH && (x.is_var() || y.is_var())
+        }
     }
 
     /// Makes a term equal to an integer of any size.

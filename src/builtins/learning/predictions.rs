@@ -84,9 +84,12 @@ fn predict(session: &mut Session, args: &[Cell], options: Cell) -> Result<bool> 
     Ok(true)
 }
 
+/// Whether its header ends as `predict/3` ends one, with no column added by hand.
 fn has_predictions(text: &str) -> bool {
     let header = text.lines().next().unwrap_or_default();
-    Vec::from_iter(header.split(|it: char| !it.is_alphabetic())).windows(2).any(|it| it == ADDED)
+    let Some((before, after)) = header.rsplit_once(ADDED[1]) else { return false };
+    let has_only_classes = after.is_empty() || after.trim_end_matches('"').ends_with(')');
+    before.trim_end_matches(|it: char| !it.is_alphabetic()).ends_with(ADDED[0]) && has_only_classes
 }
 
 fn answers_for_file(

@@ -45,6 +45,11 @@ fn is_format_1(theory: &str) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("\n:- dynamic(("))
 }
 
+/// Whether a file is a theory just as `save_learned/1` wrote it.
+pub fn is_saved_theory(text: &str) -> bool {
+    text.starts_with("% Hornbeam theory") && is_sealed("theory", text)
+}
+
 fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read_file(path)?).0.into_owned())
 }
@@ -82,9 +87,17 @@ fn text_at_risk(path: &Path) -> Result<Option<String>> {
     Ok(text.filter(|text| !text.is_empty()))
 }
 
-/// Its first two words, which tell one kind of report or picture from other files.
+/// The words that start a file: the headings of a report, or the settings of a picture. In JSON and
+/// DOT, the first line has too few to tell.
 fn opening(text: &str) -> Vec<&str> {
-    text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).take(2).collect()
+    let mut lines = text
+        .lines()
+        .map(|line| line.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()));
+    let mut words = Vec::from_iter(lines.next().into_iter().flatten());
+    if words.len() < 3 {
+        words.extend(lines.next().into_iter().flatten().take(1));
+    }
+    words
 }
 
 /// Saves a model or a theory, in place of nothing but an unchanged one of its kind.
@@ -101,6 +114,12 @@ impl Session {
     /// Keeps `replace_file` from a file of data.
     pub fn protect(&mut self, path: &Path) {
         self.memos.loaded_files.extend(files::canonical(path));
+    }
+
+    pub fn unprotect(&mut self, path: &Path) {
+        if let Some(path) = files::canonical(path) {
+            self.memos.loaded_files.remove(&path);
+        }
     }
 
     /// Writes a picture or a report, in place of nothing but one that starts as it does.

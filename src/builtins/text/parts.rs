@@ -6,6 +6,9 @@ use crate::builtins::Builtin;
 use crate::program::Retry;
 use crate::term::{Cell, Error, Heap, Result};
 
+/// A longer part of a string is copied in words, and not by characters.
+const SHORT: usize = 16;
+
 pub const BUILTINS: &[Builtin] = &[
     Builtin::search(
         "atom_concat(?Front, ?Back, ?Atom)",
@@ -94,7 +97,20 @@ fn sub_text(heap: &mut Heap, args: &[Cell], retry: &mut Retry, form: Form) -> Re
         retry.again([start as u64, count as u64]);
     }
     let measures = [start, count, size - start - count];
-    Ok(args[1..4].iter().zip(measures).all(|(&arg, measure)| heap.unify(arg, Cell::count(measure)))
-        && (part.is_some()
-            || form.unify(heap, args[4], &whole.slice(heap, start..start + count))?))
+    if !args[1..4].iter().zip(measures).all(|(&arg, measure)| heap.unify(arg, Cell::count(measure)))
+    {
+        return Ok(false);
+    }
+    let built = match whole {
+        _ if part.is_some() => return Ok(true),
+        Characters::String(string)
+            if form == Form::String
+                && count > SHORT
+                && let Some(part) = heap.substring(string, start..start + count) =>
+        {
+            part
+        }
+        _ => form.build(heap, &whole.slice(heap, start..start + count))?,
+    };
+    Ok(heap.unify(args[4], built))
 }

@@ -92,6 +92,7 @@ impl Session {
         {
             return self.add_relation(name, &relation);
         }
+        self.unprotect(file);
         self.note(&format!(
             "Left out {}, which has the columns that predict/3 adds. load_relation/1 loads it.",
             file.display()

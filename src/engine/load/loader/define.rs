@@ -36,8 +36,12 @@ impl Loader<'_> {
             }
             _ => self.start_predicate(&clause, read, text)?,
         };
-        let origin =
-            Origin::File { file: self.state.file, line: self.line_at(text, read.span.start) };
+        let origin = match self.state.is_theory {
+            true => Origin::Learned,
+            false => {
+                Origin::File { file: self.state.file, line: self.line_at(text, read.span.start) }
+            }
+        };
         self.session.program.check_neck(&mut self.session.machine.heap, id, &clause)?;
         let is_as_written = term == read.term || self.is_in_unit();
         let key = self.session.program.add(id, clause, origin, End::Back);
@@ -92,6 +96,10 @@ impl Loader<'_> {
         let is_open = predicate.is_dynamic || predicate.is_multifile || predicate.is_discontiguous;
         let first_origin = predicate.clauses.iter().next().map(|(_, clause)| clause.origin);
         let warning = match (self.state.defined.insert(id), first_origin) {
+            (true, _) if self.state.is_theory => {
+                program.erase_where(id, |origin| origin == Origin::Learned);
+                None
+            }
             _ if is_open => None,
             _ if is_closure => {
                 program.erase_where(id, |_| true);

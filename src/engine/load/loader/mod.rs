@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::conditional::Conditionals;
 use super::modules::in_module;
 use crate::builtins::Session;
+use crate::builtins::learning::saving::is_saved_theory;
 use crate::compile::PredicateId;
 use crate::engine::Diagnostic;
 use crate::learn::host::Host;
@@ -27,6 +28,8 @@ struct Loader<'a> {
 struct State {
     file: u16,
     name: String,
+    /// Whether `save_learned/1` wrote it. Its clauses then count as learned, and are replaced as such.
+    is_theory: bool,
     conditionals: Conditionals,
     /// The predicates that this load has given clauses, and the latest of them.
     defined: FxHashSet<PredicateId>,
@@ -62,6 +65,7 @@ pub fn load(session: &mut Session, file: u16, bytes: Vec<u8>) -> Result<bool> {
     let state = State {
         file,
         name: session.sources.files[usize::from(file)].name.clone(),
+        is_theory: str::from_utf8(&bytes).is_ok_and(is_saved_theory),
         conditionals: Conditionals::default(),
         defined: FxHashSet::default(),
         previous: None,

@@ -51,7 +51,8 @@ impl Vocabulary {
                 None => groups.push(vec![mode]),
             }
         }
-        if task.heads.iter().any(|other| other.relation != task.general_head().relation) {
+        let head = task.general_head();
+        if task.heads.iter().any(|it| it.relation != head.relation || it.slots != head.slots) {
             vocabulary.verdict.limit(Reason::Omitted(
                 "every modeh/2 but one, with the examples that only they match".into(),
             ));

@@ -133,6 +133,9 @@ fn bounds(language: &Language, calls: usize) -> String {
     if language.head.required.count_ones() as usize == language.head.arity() {
         bounds.push("each variable of the head in the body".into());
     }
+    if language.head.generated != 0 && language.patterns.iter().any(|it| it.is_negated) {
+        bounds.push("a call that binds the head's variables before a negation".into());
+    }
     if !language.recursions.is_empty() {
         let clauses = counted(language.max_clauses - 1, "recursive clause");
         bounds.push(format!("{clauses} with up to {}", counted(calls, "recursive call")));

@@ -111,9 +111,12 @@ impl Score {
         }
         let more_constants = self.constants.saturating_sub(narrower.constants);
         if self.errors != narrower.errors {
-            // A constant for each positive that it gains would only memorise them.
-            return self.errors + (2 * more_constants).max(1) <= narrower.errors
-                && (more_constants <= FEW_CONSTANTS || self.compresses());
+            // A constant for each positive that it gains would only memorise them. One clause
+            // for them all does not, and is better than none.
+            let is_only_rule = self.clauses == 1 && self.errors == 0 && self.positives > 1;
+            return (is_only_rule && narrower.clauses == 0)
+                || self.errors + (2 * more_constants).max(1) <= narrower.errors
+                    && (more_constants <= FEW_CONSTANTS || self.compresses());
         }
         let is_clearly_better = if self.compresses() && self.label_bits() >= FEWEST_LABEL_BITS {
             !is_first || !narrower.compresses() || 3 * self.weight() <= 2 * narrower.weight()

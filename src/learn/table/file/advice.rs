@@ -40,6 +40,26 @@ impl Reading<'_> {
         }
     }
 
+    /// For a numeric column. Codes such as `007` and `7` may differ, though their numbers do not.
+    pub(super) fn check_leading_zeros(&mut self, sheet: &Sheet, at: usize) {
+        let column = &sheet.columns[at];
+        let twins = column.texts().enumerate().find_map(|(code, text)| {
+            let plain = text.strip_prefix('0')?.trim_start_matches('0');
+            let is_code = plain.starts_with(|it: char| it.is_ascii_digit());
+            (is_code && column.code(plain).is_some()).then_some((code, text, plain))
+        });
+        if let Some((code, text, plain)) = twins.filter(|_| !self.is_relation) {
+            let name = quoted(&column.name);
+            self.warn(
+                sheet.line_of(column, code),
+                format!(
+                    "{text} and {plain} are one number in {name}. If they are different codes, say \
+                 nominal([{name}])."
+                ),
+            );
+        }
+    }
+
     fn warn_of_identifier(&mut self, sheet: &Sheet, at: usize, evidence: &str) {
         // The learners leave a column of such a name out, and say so.
         if self.is_relation || is_identifier_name(&sheet.columns[at].name) {

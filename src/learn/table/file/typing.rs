@@ -173,6 +173,7 @@ impl Reading<'_> {
             let mut column = Column::numeric(sheet.columns[at].codes.clone(), &numbers);
             if exact.is_empty() || exact.len() == column.levels.len() {
                 self.check_row_numbers(sheet, at, &numbers);
+                self.check_leading_zeros(sheet, at);
                 (column.exact, sheet.columns[at].codes) = (exact, Vec::new());
                 return Ok((Attribute::numeric(), column));
             }
