@@ -145,14 +145,12 @@ fn match_head(heap: &mut Heap, record: &Record, is_rule: bool, args: &[Cell]) ->
     }
     let start = record.load_all(heap);
     let (cells, trail) = heap.parts();
-    let matches = (start..)
-        .zip(args)
-        .skip(matched)
-        .all(|(address, &arg)| trail.unify(cells, cells[address], arg));
+    for (address, &arg) in (start + matched..).zip(&args[matched..]) {
+        trail.unify(cells, cells[address], arg).then_some(())?;
+    }
     let body = if is_rule { cells[start + args.len()] } else { Cell::TRUE };
     let is_unchecked = heap.occurs_check == OccursCheck::Off;
-    (matches && (is_unchecked || args.iter().all(|&arg| heap.passes_occurs_check(arg))))
-        .then_some(body)
+    (is_unchecked || args.iter().all(|&arg| heap.passes_occurs_check(arg))).then_some(body)
 }
 
 pub(super) fn match_goal(heap: &mut Heap, clause: &Clause, goal: Cell) -> Option<Cell> {

@@ -147,7 +147,7 @@ impl Heap {
     }
 
     /// The functor of a clause's head that has been stripped of the modules that are known.
-    #[inline]
+    #[inline(always)]
     pub fn expect_head(&self, head: Cell) -> Result<Functor> {
         match self.match_compound(head, Atom::COLON) {
             Some([module, _]) if self.is_var(module) => Err(Error::instantiation()
