@@ -5,10 +5,10 @@
 :- dynamic('$depth_twin'/4).
 
 %! call_with_depth_limit(:Goal, +Limit, -Result)
-%  Calls Goal, failing each call nested deeper than Limit. Result is the greatest depth reached on the
-%  way to each answer, or depth_limit_exceeded if Goal fails after the limit was passed. A library
-%  call is one level, and the goals that it is given are one below. Tabled and woken goals are not
-%  limited.
+%  Calls Goal, failing each call nested deeper than Limit. Result is the greatest depth reached on
+%  the way to each answer, or depth_limit_exceeded if Goal fails after the limit was passed. A
+%  library call is one level, and the goals that it is given are one below. Tabled and woken goals
+%  are not limited.
 %  ?- call_with_depth_limit(true, 10, R).
 %  R = 1.
 call_with_depth_limit(Goal, Limit, Result) :-
@@ -57,11 +57,14 @@ goal_places(aggregate_all(_, _, _, _), [3]) :- !.
 goal_places(Goal, Places) :-
     functor(Goal, Name, _),
     member(Places-Names,
-           [ [1]-[call, apply, phrase, >>, once, ignore, not, maplist, foldl, include, exclude, partition,
-                  convlist, predsort, call_nth, time, assertion, call_with_inference_limit],
+           [ [1]-[call, apply, phrase, >>, once, ignore, not, maplist, foldl, include, exclude,
+                  partition, convlist, predsort, call_nth, time, assertion,
+                  call_with_inference_limit],
              [2]-[findall, bagof, setof, aggregate, aggregate_all, limit, offset, order_by,
                   call_with_time_limit, with_output_to],
-             [1, 2]-[forall, foreach, call_cleanup], [1, 3]-[catch], [1, 2, 3]-[setup_call_cleanup] ]),
+             [1, 2]-[forall, foreach, call_cleanup],
+             [1, 3]-[catch],
+             [1, 2, 3]-[setup_call_cleanup] ]),
     memberchk(Name, Names).
 
 % The goal that one of these stands for.
@@ -90,6 +93,8 @@ limited_arguments([Argument|Arguments], Place, Places, At, [Limited|Rest]) :-
 limited_closure(Closure, At, Limited) :-
     (   var(Closure) -> Limited = Closure
     ;   Closure = Variables^Goal -> Limited = Variables^Inner, limited_closure(Goal, At, Inner)
+    ;   Closure = Module:Goal, atom(Module)
+    ->  At = at(_, Depth, State), limited_closure(Goal, at(Module, Depth, State), Limited)
     ;   Limited = '$library':at_depth(At, Closure)
     ).
 

@@ -43,7 +43,8 @@ statistics :-
 %! load_files(:Files)
 %! load_files(:Files, +Options)
 %  As consult/1, or with if(not_loaded) or if(changed) as ensure_loaded/1. module(Module) loads into
-%  that module, and imports(List) is as in use_module/2. With stream(Stream), Files only names the text.
+%  that module, and imports(List) is as in use_module/2. With stream(Stream), Files only names the
+%  text.
 load_files(Files) :- consult(Files).
 load_files(Files, Options) :-
     strip_module(Files, Caller, Plain),

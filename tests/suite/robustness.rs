@@ -203,6 +203,7 @@ fn a_depth_limit_holds_inside_the_library() {
                  phrase((np, [x]), [cats]), apply(down, [50]), forall(true, loop)])",
             "call_with_depth_limit(through(down), 60, 52), call_with_depth_limit(through(integer), 9, 2)",
             "call_with_depth_limit(setof(X, Y^pair(X, Y), L), 9, _), L == [1, 2]",
+            "call_with_depth_limit(setof(X, user:(Y^pair(X, Y)), L), 9, _), L == [1, 2]",
             "findall(Y-L, call_with_depth_limit(bagof(X, pair(X, Y), L), 9, _), [a-[1], b-[2]])",
             "call_with_depth_limit(foldl([X, A, B]>>(B is A + X), [1, 2], 0, S), 9, _), S == 3",
             "call_with_depth_limit(aggregate_all(count, X, pair(X, _), N), 9, _), N == 2",
