@@ -8,7 +8,7 @@ use super::Declaration;
 use crate::compile::PredicateId;
 use crate::platform::clock::SystemTime;
 use crate::platform::files;
-use crate::program::ClauseKey;
+use crate::program::{ClauseKey, Origin};
 use crate::syntax::ReadTerm;
 use crate::term::{Atom, Error, Functor, Record, Result, Text};
 
@@ -91,6 +91,11 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Whether a clause came from a file, or from one that it includes.
+    pub fn is_from(&self, whole: u16, origin: Origin) -> bool {
+        matches!(origin, Origin::File { file, .. } if self.whole(file) == whole)
+    }
+
     /// Where a path given by the program points: beside the file being loaded, if it is there.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         let beside = self.folder().map(|folder| folder.join(path));

@@ -2,7 +2,7 @@
 
 use super::host::Host;
 use crate::compile::PredicateId;
-use crate::program::{End, NewClause, Origin, Owner, Program};
+use crate::program::{End, NewClause, Origin, Program};
 use crate::term::{Cell, Error, Functor, Result};
 
 impl<Any: Host + ?Sized> Learned for Any {}
@@ -51,7 +51,7 @@ pub trait Learned: Host {
         let program = self.program();
         let Some(id) = program.find(program.learned_owner(target), target) else { return };
         erase_learned(program, id);
-        let hides = program.find(Owner::Library, target).is_some_and(|id| program[id].is_defined());
+        let hides = program.library_definition(target).is_some();
         if hides && program[id].is_learned_only && program[id].clauses.len() == 0 {
             program.abolish(id);
         }

@@ -162,9 +162,13 @@ impl Program {
         })
     }
 
+    pub fn library_definition(&self, functor: Functor) -> Option<PredicateId> {
+        self.find(Owner::Library, functor).filter(|&id| self[id].is_defined())
+    }
+
     /// The defined predicate that `owner` means by `functor`.
     pub fn visible(&self, mut owner: Owner, functor: Functor) -> Option<PredicateId> {
-        let of_library = || self.find(Owner::Library, functor).filter(|&id| self[id].is_defined());
+        let of_library = || self.library_definition(functor);
         let exported = || of_library().filter(|&id| !self[id].is_private);
         for _ in 0..LONGEST_CHAIN {
             let own = self.find(owner, functor);

@@ -130,11 +130,7 @@ impl Store<'_> {
             )?;
         }
         if y.is_var() && FUNCTIONS[operation.0].1 == 2 {
-            let blurred = |(low, high): Interval| match shape.blurs_divisor() && low == high {
-                true => (low - i64::from(low > 1), high + i64::from(high < -1)),
-                false => (low, high),
-            };
-            let is_supported = |part| xs.0.iter().any(|&other| gives(other, blurred(part)));
+            let is_supported = |part| xs.0.iter().any(|&other| gives(other, part));
             self.restrict(
                 y,
                 &Domain::of(ys.0.iter().filter_map(|&part| trim(part, is_supported))),
@@ -227,12 +223,6 @@ fn quotient(dividend: i128, divisor: i128) -> i128 {
 }
 
 impl Shape {
-    /// Whether a divisor is tried with its neighbour. Ruling out one at each wake would be trial
-    /// division.
-    pub fn blurs_divisor(self) -> bool {
-        matches!(self, Shape::Modulo | Shape::Remainder)
-    }
-
     /// Bounds on the value, over intervals that each have one sign. `None` if it has no value
     /// there.
     #[inline]

@@ -247,12 +247,7 @@ impl Store<'_> {
         };
         self.restrict_exactly(x, &supported(&xs, &|x| ys.iter().any(|y| gives(x, y))))?;
         if operation.functor().arity == 2 {
-            let blurred = |(low, high): &Interval| match shape.blurs_divisor() && low == high {
-                true => (low - i8::from(*low > IBig::ONE), high + i8::from(*high < -IBig::ONE)),
-                false => (low.clone(), high.clone()),
-            };
-            let is_supported = |y: &Interval| xs.iter().any(|x| gives(x, &blurred(y)));
-            self.restrict_exactly(y, &supported(&ys, &is_supported))?;
+            self.restrict_exactly(y, &supported(&ys, &|y| xs.iter().any(|x| gives(x, y))))?;
         }
         Ok(())
     }

@@ -46,8 +46,8 @@ fn is_format_1(theory: &str) -> bool {
 }
 
 /// Whether a file is a theory just as `save_learned/1` wrote it.
-pub fn is_saved_theory(text: &str) -> bool {
-    text.starts_with("% Hornbeam theory") && is_sealed("theory", text)
+pub fn is_saved_theory(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"% Hornbeam theory") && is_sealed("theory", &String::from_utf8_lossy(bytes))
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -137,16 +137,17 @@ impl Session {
         is_earlier_output: impl Fn(&str) -> bool,
     ) -> Result<()> {
         let path = self.heap().expect_path(file)?;
-        if let Some(old) = files::canonical(&path).filter(|old| files::is_file(old))
-            && (self.memos.loaded_files.contains(&old)
-                || self.sources.files.iter().any(|source| source.path.as_ref() == Some(&old)))
-        {
-            return Err(refusal(file, "it was loaded"));
-        }
-        if !files::canonical(&path).is_some_and(|old| self.memos.saved_files.contains(&old))
-            && text_at_risk(&path)?.is_some_and(|old| !is_earlier_output(&old))
-        {
-            return Err(refusal(file, "it is not an earlier output of this kind"));
+        if let Some(old) = files::canonical(&path).filter(|old| files::is_file(old)) {
+            if self.memos.loaded_files.contains(&old)
+                || self.sources.files.iter().any(|source| source.path.as_ref() == Some(&old))
+            {
+                return Err(refusal(file, "it was loaded"));
+            }
+            if !self.memos.saved_files.contains(&old)
+                && text_at_risk(&path)?.is_some_and(|text| !is_earlier_output(&text))
+            {
+                return Err(refusal(file, "it is not an earlier output of this kind"));
+            }
         }
         write(self, file, bytes)?;
         self.memos.saved_files.extend(files::canonical(&path));

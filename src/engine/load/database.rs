@@ -10,7 +10,6 @@ use crate::learn::host::Host;
 use crate::learn::relational::database::{Database, Joins, Place, Table, as_key};
 use crate::learn::relational::problem::Declarations;
 use crate::learn::table::file::Relation;
-use crate::program::Owner;
 use crate::term::{Atom, Cell, Error, Functor, Result};
 use crate::text::layout::counted;
 
@@ -192,11 +191,7 @@ impl Session {
         let names = Vec::from_iter(relation.columns.iter().map(|column| column.0.into()));
         let header = self.heap().compound(name, &names);
         self.note(&format!("Loaded {} of {}.", counted(relation.rows, "row"), self.show(header)));
-        if self
-            .program
-            .find(Owner::Library, functor)
-            .is_some_and(|id| self.program[id].is_defined())
-        {
+        if self.program.library_definition(functor).is_some() {
             self.warn(&format!(
                 "the table {functor} hides the library's predicate, and another Prolog may refuse \
                  it. Rename the table, or use load_relation/2 with as(Name)."

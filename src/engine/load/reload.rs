@@ -2,7 +2,7 @@
 
 use crate::builtins::{Declaration, Followers, Session};
 use crate::compile::PredicateId;
-use crate::program::{Origin, Owner};
+use crate::program::Owner;
 use crate::term::Result;
 
 /// More than this many would take too long to move behind each new clause.
@@ -25,17 +25,14 @@ impl Session {
         })
     }
 
-    fn is_from(&self, whole: u16, origin: Origin) -> bool {
-        matches!(origin, Origin::File { file, .. } if self.sources.whole(file) == whole)
-    }
-
     fn followers_of(&self, file: u16) -> Followers {
         let mut followers = Followers::default();
         for (id, predicate) in self.program.predicates(Owner::User) {
             let clauses = predicate.clauses.iter();
-            let mut rest = clauses.skip_while(|(_, clause)| !self.is_from(file, clause.origin));
+            let mut rest =
+                clauses.skip_while(|(_, clause)| !self.sources.is_from(file, clause.origin));
             if rest.next().is_some() {
-                let others = rest.filter(|(_, clause)| !self.is_from(file, clause.origin));
+                let others = rest.filter(|(_, clause)| !self.sources.is_from(file, clause.origin));
                 followers.insert(id, others.map(|(key, _)| key).collect());
             }
         }
@@ -62,7 +59,8 @@ impl Session {
                 continue;
             }
             let clauses = Vec::from_iter(self.program[id].clauses.iter());
-            let last = clauses.iter().rposition(|(_, clause)| self.is_from(file, clause.origin));
+            let last =
+                clauses.iter().rposition(|(_, clause)| self.sources.is_from(file, clause.origin));
             if let Some(last) = last {
                 let later = clauses[last + 1..].iter().map(|&(key, _)| key);
                 let keys = Vec::from_iter(keys.iter().copied().chain(later));
@@ -92,16 +90,13 @@ impl Session {
     /// Removes the clauses of a file and of those that it includes, and the static predicates that
     /// this leaves empty.
     pub(super) fn erase_clauses_of(&mut self, whole: u16) {
-        let predicates = self.program.predicates(Owner::User).map(|(id, _)| id);
-        for id in predicates.collect::<Vec<_>>() {
-            let clauses = self.program[id].clauses.iter();
-            let own = clauses.filter(|(_, clause)| self.is_from(whole, clause.origin));
-            let keys = Vec::from_iter(own.map(|(key, _)| key));
-            if keys.is_empty() {
-                continue;
-            }
-            keys.into_iter().for_each(|key| _ = self.program.erase(id, key));
-            self.program.edition += 1;
+        let sources = &self.sources;
+        let is_own = |origin| sources.is_from(whole, origin);
+        let affected = self.program.predicates(Owner::User).filter(|(_, predicate)| {
+            predicate.clauses.iter().any(|(_, clause)| is_own(clause.origin))
+        });
+        for id in affected.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.program.erase_where(id, is_own);
             let predicate = &self.program[id];
             if predicate.clauses.len() == 0 && !predicate.is_dynamic && !predicate.is_multifile {
                 self.program.abolish(id);

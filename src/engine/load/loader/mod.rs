@@ -65,7 +65,7 @@ pub fn load(session: &mut Session, file: u16, bytes: Vec<u8>) -> Result<bool> {
     let state = State {
         file,
         name: session.sources.files[usize::from(file)].name.clone(),
-        is_theory: str::from_utf8(&bytes).is_ok_and(is_saved_theory),
+        is_theory: is_saved_theory(&bytes),
         conditionals: Conditionals::default(),
         defined: FxHashSet::default(),
         previous: None,

@@ -18,10 +18,8 @@ fn starts_with_year(text: &str) -> bool {
 /// A date that starts with its year or names its month can be read only one way, whatever the
 /// others of its column do.
 fn parse(text: &str, pattern: &str) -> Option<f64> {
-    let is_word = |at| {
-        let part = text.split(['-', '/', '.', ' ', ',']).filter(|it| !it.is_empty()).nth(at);
-        part.is_some_and(|it| it.starts_with(char::is_alphabetic))
-    };
+    let is_word =
+        |at| dates::parts(text).nth(at).is_some_and(|it| it.starts_with(char::is_alphabetic));
     let own = match pattern {
         DAY_FIRST | MONTH_FIRST if starts_with_year(text) => ISO,
         DAY_FIRST if is_word(0) => MONTH_FIRST,

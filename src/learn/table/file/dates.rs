@@ -11,6 +11,11 @@ pub const MONTH_FIRST: &str = "MM/dd/yyyy HH:mm:ss.SSS";
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
+/// The day, month and year of a text, in its own order, and whatever follows them.
+pub fn parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['-', '/', '.', ' ', ',']).filter(|it| !it.is_empty())
+}
+
 /// Whether a text could be a date under one of the three patterns above, and no other thing.
 pub fn has_date_form(text: &str) -> bool {
     if text.len() > 40 || !text.contains(|it: char| it.is_ascii_digit()) {
@@ -20,8 +25,7 @@ pub fn has_date_form(text: &str) -> bool {
         |part: &str| part.get(..3).is_some_and(|it| MONTHS.contains(&&*it.to_lowercase()));
     let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
     let is_short = |part: &str| (1..=2).contains(&part.len()) && digits(part) == part.len();
-    let parts: Vec<&str> =
-        text.split(['-', '/', '.', ' ', ',']).filter(|it| !it.is_empty()).collect();
+    let parts: Vec<&str> = parts(text).collect();
     let [first, second, third, ..] = parts[..] else { return false };
     // Blanks and commas part only the dates that name their month.
     let is_parted =
