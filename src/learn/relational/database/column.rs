@@ -12,7 +12,6 @@ use crate::learn::relational::hypothesis::Relation;
 use crate::learn::relational::problem::{Example, Request, Task};
 use crate::learn::relational::proof::Value;
 use crate::learn::table::schema::is_missing;
-use crate::program::Owner;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 use crate::text::layout::counted;
 
@@ -108,8 +107,7 @@ fn predicate_name(
     arity: usize,
 ) -> Result<Atom> {
     let (functor, program) = (Functor::new(name.column, arity), host.program());
-    let is_built_in =
-        program.find(Owner::Library, functor).is_some_and(|id| program[id].is_defined());
+    let is_built_in = program.library_definition(functor).is_some();
     if !is_built_in && database.tables.iter().all(|table| table.layout.functor() != functor) {
         return Ok(name.column);
     }
