@@ -45,8 +45,9 @@ call_definition(native, Module:Goal, _, Depth, State) :-
     (   call_of(Goal, Inner)
     ->  '$call_at_depth'(Module:Inner, Depth, State)
     ;   Goal =.. [Name|Arguments], Below is Depth + 1,
-        limited_arguments(Arguments, 1, Places, at(Module, Below, State), Limited),
+        limited_arguments(Arguments, 1, Places, at(Module, Below), Limited),
         Call =.. [Name|Limited],
+        b_setval('$depth', State),
         call(Module:Call)
     ).
 call_definition(_, Goal, _, _, _) :- call(Goal).
@@ -54,15 +55,20 @@ call_definition(_, Goal, _, _, _) :- call(Goal).
 % The places of the arguments that a library predicate calls.
 goal_places(aggregate(_, _, _, _), [3]) :- !.
 goal_places(aggregate_all(_, _, _, _), [3]) :- !.
+goal_places(distinct(_), [1]) :- !.
+goal_places(max_member(_, _, _), [1]) :- !.
+goal_places(min_member(_, _, _), [1]) :- !.
 goal_places(Goal, Places) :-
     functor(Goal, Name, _),
     member(Places-Names,
            [ [1]-[call, apply, phrase, >>, once, ignore, not, maplist, foldl, include, exclude,
                   partition, convlist, predsort, call_nth, time, assertion,
-                  call_with_inference_limit],
+                  call_with_inference_limit, call_dcg, checklist, scanl, map_list_to_pairs,
+                  map_assoc, mapargs, mapsubterms, concurrent_maplist, rb_fold],
              [2]-[findall, bagof, setof, aggregate, aggregate_all, limit, offset, order_by,
-                  call_with_time_limit, with_output_to],
-             [1, 2]-[forall, foreach, call_cleanup],
+                  call_with_time_limit, with_output_to, distinct, ^, rb_map],
+             [3]-[findnsols, rb_apply],
+             [1, 2]-[forall, foreach, call_cleanup, concurrent_forall],
              [1, 3]-[catch],
              [1, 2, 3]-[setup_call_cleanup] ]),
     memberchk(Name, Names).
@@ -72,6 +78,7 @@ call_of(apply(Closure, More), Goal) :- is_list(More), extended(Closure, More, Go
 call_of(phrase(Body, List), Goal) :- call_of(phrase(Body, List, []), Goal).
 call_of(phrase(Body, List, Rest), Goal) :-
     nonvar(Body), dcg_translate_rule((all --> Body), (Head :- Goal)), Head = all(List, Rest).
+call_of(call_dcg(Body, S0, S), Goal) :- call_of(phrase(Body, S0, S), Goal).
 call_of(Lambda, Goal) :-
     Lambda =.. [>>, Head, Body|Arguments],
     '$lambda_copy'(Head, Body, Arguments, Copy, Extra),
@@ -94,11 +101,15 @@ limited_closure(Closure, At, Limited) :-
     (   var(Closure) -> Limited = Closure
     ;   Closure = Variables^Goal -> Limited = Variables^Inner, limited_closure(Goal, At, Inner)
     ;   Closure = Module:Goal, atom(Module)
-    ->  At = at(_, Depth, State), limited_closure(Goal, at(Module, Depth, State), Limited)
+    ->  At = at(_, Depth), limited_closure(Goal, at(Module, Depth), Limited)
     ;   Limited = '$library':at_depth(At, Closure)
     ).
 
-at_depth(at(Module, Depth, State), Goal) :- '$call_at_depth'(Module:Goal, Depth, State).
+% The state is not in the closure, which the library may copy. An inner limit may leave its own.
+at_depth(at(Module, Depth), Goal) :-
+    b_getval('$depth', State),
+    '$call_at_depth'(Module:Goal, Depth, State),
+    b_setval('$depth', State).
 at_depth(At, Goal, A) :- at_depth(At, call(Goal, A)).
 at_depth(At, Goal, A, B) :- at_depth(At, call(Goal, A, B)).
 at_depth(At, Goal, A, B, C) :- at_depth(At, call(Goal, A, B, C)).
